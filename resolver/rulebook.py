@@ -7,11 +7,11 @@ from enum import StrEnum
 from functools import cached_property
 
 from resolver.expressions.compiler import Expression
+from resolver.expressions.sentences import Sentence
 from resolver.expressions.types import Type
-from resolver.facts import Fact, FactType
 from resolver.limits import Limits
-from resolver.sentences import Sentence
-from resolver.situations import Situation
+from resolver.situations.facts import Fact, FactType
+from resolver.situations.read import Situation
 from resolver.values import Status, Value
 
 

@@ -2,11 +2,11 @@ import pytest
 from django.conf import settings as django_settings
 from hypothesis import HealthCheck, settings
 
-from tests import postgresql
-from tests.site import signed_in
+from tests.support import postgresql
+from tests.support.site import signed_in
 from wiki.accounts.models import Role
 from wiki.articles.models import Game
-from wiki.transfer.importing import load_starter_content
+from wiki.transfer.games.load import load_starter_content
 
 collect_ignore = [] if postgresql.IS_WANTED else ["commands/test_postgresql.py"]
 

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-from tests import postgresql
+from tests.support import postgresql
 
 for name in [name for name in os.environ if name.startswith("CHARGEWIKI_")]:
     del os.environ[name]

@@ -3,15 +3,15 @@ from dataclasses import asdict
 
 import pytest
 
-from resolver.examples import failures
+from resolver.authoring.examples import failures
 from resolver.expressions.functions import FUNCTIONS
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
-from tests.rulebooks import ROOT, TODAY
+from tests.support.rulebooks import ROOT, TODAY
 from wiki.accounts.limits import CommunityLimits
 from wiki.articles.limits import ArticleLimits
 from wiki.mediawiki.limits import ImportLimits
-from wiki.transfer.files import read_yaml
+from wiki.text.yaml_read import read_yaml
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

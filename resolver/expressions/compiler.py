@@ -23,7 +23,7 @@ from resolver.expressions.types import (
     require,
 )
 from resolver.limits import Limits
-from resolver.spelling import SpellingError, read_number
+from resolver.typed_input import SpellingError, read_number
 from resolver.values import Record, Value
 
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}

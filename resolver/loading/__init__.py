@@ -7,7 +7,6 @@ from pydantic import ValidationError
 
 from resolver.errors import Problem, RulebookError, quoted
 from resolver.expressions.compiler import TRUTHS, Scope
-from resolver.facts import Fact, FactType, fact_paths
 from resolver.limits import Limits
 from resolver.loading.checker import Checker, shape_problems
 from resolver.loading.dependencies import check_dependencies
@@ -18,7 +17,8 @@ from resolver.loading.findings import build_findings, finding_type
 from resolver.loading.questions import build_questions
 from resolver.loading.schema import LANGUAGE, RulebookShape, Shape
 from resolver.rulebook import Rulebook, Ruling, Step
-from resolver.spelling import read_date
+from resolver.situations.facts import Fact, FactType, fact_paths
+from resolver.typed_input import read_date
 
 _KEYS = {
     field.alias or name

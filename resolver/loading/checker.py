@@ -9,10 +9,10 @@ from pydantic import ValidationError
 from resolver.errors import InvalidError, Path, Problem, RulebookError, no_such, quoted
 from resolver.expressions.compiler import Expression, Scope, compile_expression
 from resolver.expressions.runtime import constant
+from resolver.expressions.sentences import Sentence, compile_sentence
 from resolver.expressions.types import YES_NO, ExpressionError, Type
 from resolver.limits import Limits
-from resolver.sentences import Sentence, compile_sentence
-from resolver.spelling import SpellingError
+from resolver.typed_input import SpellingError
 
 _MAX_PROBLEMS = 200
 

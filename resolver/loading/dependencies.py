@@ -3,9 +3,9 @@
 from graphlib import CycleError, TopologicalSorter
 
 from resolver.errors import Path
-from resolver.facts import Fact
 from resolver.loading.checker import Checker
 from resolver.rulebook import Finding, Rulebook
+from resolver.situations.facts import Fact
 
 # Evaluation recurses, at up to three frames a level, and must stay inside Python's 1,000.
 _MAX_LEVELS = 280

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from resolver.errors import Path
 from resolver.expressions.types import BASE, DISTANCE, NUMBER, PIECE, YES_NO, list_of
-from resolver.facts import Fact, FactType
 from resolver.loading.checker import Checker
 from resolver.loading.schema import DrawingShape, FanShape, OverlayShape, PlacementShape
 from resolver.rulebook import Drawing, FanDrawing, Overlay, OverlayKind, Placement, Shade
+from resolver.situations.facts import Fact, FactType
 
 _REQUIRED = {
     OverlayKind.RING: ["length"],

@@ -1,16 +1,16 @@
-"""Checks and builds a rulebook's examples. Running them is `resolver.examples`."""
+"""Checks and builds a rulebook's examples. Running them is `resolver.authoring.examples`."""
 
 from collections.abc import Mapping
 
 from resolver.errors import Path
 from resolver.expressions.types import Kind
-from resolver.facts import Fact
 from resolver.limits import Limits
 from resolver.loading.checker import Checker
 from resolver.loading.schema import ExampleShape, RulebookShape
 from resolver.rulebook import Example, Expectation, Finding
-from resolver.situations import read_situation
-from resolver.spelling import SpellingError, read_choice, read_date, read_number, read_yes_no
+from resolver.situations.facts import Fact
+from resolver.situations.read import read_situation
+from resolver.typed_input import SpellingError, read_choice, read_date, read_number, read_yes_no
 from resolver.values import Status, Value
 
 _ROUNDED_FROM_PLACES = 4

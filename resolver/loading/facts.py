@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from resolver.errors import Path
 from resolver.expressions.types import DICE
-from resolver.facts import NUMERIC, Fact, FactType
 from resolver.loading.checker import Checker
 from resolver.loading.schema import FactShape
 from resolver.loading.tables import check_tables, measure_of, placing_of, with_geometry
-from resolver.situations import read_value
-from resolver.spelling import read_number
+from resolver.situations.facts import NUMERIC, Fact, FactType
+from resolver.situations.read import read_value
+from resolver.typed_input import read_number
 from resolver.values import Number
 
 _NESTED = {FactType.RECORD, FactType.LIST, FactType.TABLE}

@@ -8,11 +8,11 @@ from graphlib import CycleError, TopologicalSorter
 from resolver.errors import Path, quoted
 from resolver.expressions import types
 from resolver.expressions.types import Kind, Type
-from resolver.facts import Fact
 from resolver.loading.checker import Checker
 from resolver.loading.schema import FindingShape, RulebookShape, RuleShape
 from resolver.rulebook import Fan, Finding, Rule, Ruling
-from resolver.situations import read_situation
+from resolver.situations.facts import Fact
+from resolver.situations.read import read_situation
 
 _TYPES = {
     "yes_no": types.YES_NO,

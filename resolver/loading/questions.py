@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from resolver.charts import MAX_BARS
 from resolver.errors import Path, quoted
 from resolver.expressions.types import CHANCE, DICE, DISTANCE, YES_NO
-from resolver.facts import NUMERIC, Fact
+from resolver.figures.chart import MAX_BARS
 from resolver.loading.checker import Checker
 from resolver.loading.schema import ChartShape, HeadlineShape, LaneShape, RulebookShape
 from resolver.rulebook import Chart, Finding, Headline, Lane, Mark, Question
-from resolver.situations import Situation, read_situation
+from resolver.situations.facts import NUMERIC, Fact
+from resolver.situations.read import Situation, read_situation
 
 
 def build_questions(

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
-from resolver.facts import FactType
 from resolver.rulebook import Authority, MarkKind, OverlayKind, Tone
+from resolver.situations.facts import FactType
 
 LANGUAGE = 1
 

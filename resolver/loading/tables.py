@@ -5,9 +5,9 @@ from typing import get_args
 
 from resolver.errors import Path
 from resolver.expressions.types import YES_NO, Shape
-from resolver.facts import Fact, FactType, Measure, Placing
 from resolver.loading.checker import Checker
 from resolver.loading.schema import FactShape, Look
+from resolver.situations.facts import Fact, FactType, Measure, Placing
 
 _NAME = {"name": FactShape(type=FactType.TEXT, label="Name")}
 _BUILT_IN = {

@@ -4,8 +4,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.servers import run, serving
-from tests.site import PASSWORD
+from tests.support.servers import run, serving
+from tests.support.site import PASSWORD
 
 PHONE = {"width": 390, "height": 844}
 _NAMES = ["chromium", "chromium-browser", "google-chrome"]

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.site import PASSWORD, WARMACHINE, image_file
+from tests.support.site import PASSWORD, WARMACHINE, image_file
 
 
 def test_from_sign_up_to_proposal_to_approval_to_the_published_page(visit, sign_in):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.site import WARMACHINE
+from tests.support.site import WARMACHINE
 
 
 def test_a_moderator_previews_a_live_widget_and_saves_a_revision(sign_in):

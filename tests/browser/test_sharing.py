@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import assert_accessible
-from tests.site import WARMACHINE
+from tests.support.site import WARMACHINE
 
 CHARGE = f"{WARMACHINE}/resolve/charge?spd=6&melee_range=1&gap=9"
 

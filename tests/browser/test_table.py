@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.site import WARMACHINE
+from tests.support.site import WARMACHINE
 
 TABLE = f"{WARMACHINE}/resolve/table"
 FAILS = "The charge fails this way, but another angle works."

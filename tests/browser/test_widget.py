@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.site import WARMACHINE
+from tests.support.site import WARMACHINE
 
 ASSAULT = f"{WARMACHINE}/articles/assault"
 CHARGE = f"{WARMACHINE}/resolve/charge"

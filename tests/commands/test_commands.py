@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from tests.rulebooks import ROOT
-from tests.servers import SQLITE, fetch, run, serving
-from tests.site import PASSWORD, WARMACHINE
+from tests.support.rulebooks import ROOT
+from tests.support.servers import SQLITE, fetch, run, serving
+from tests.support.site import PASSWORD, WARMACHINE
 
 
 def test_an_installed_wheel_serves_a_filled_site_from_any_folder(tmp_path):

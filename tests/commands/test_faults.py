@@ -11,9 +11,9 @@ from itertools import count
 
 import pytest
 
-from tests.mediawiki.exports import export
-from tests.servers import MANAGE, answers, editor, environment, fetch, run, serving, started
-from tests.site import PASSWORD
+from tests.support.servers import MANAGE, answers, editor, environment, fetch, run, serving, started
+from tests.support.site import PASSWORD
+from tests.wiki.mediawiki.exports import export
 
 GAME = "/games/wh40k-11e"
 

@@ -8,8 +8,8 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from benchmarks.content import game
-from tests.servers import MANAGE, editor, run, serving
-from tests.site import PASSWORD, WARMACHINE, image_file
+from tests.support.servers import MANAGE, editor, run, serving
+from tests.support.site import PASSWORD, WARMACHINE, image_file
 
 # For each process: 1 GB, and ten minutes of processor. A request gets one minute.
 CAPPED = ["sh", "-c", 'ulimit -d 1000000; ulimit -t 600; exec "$@"', "sh", *MANAGE]

@@ -7,11 +7,11 @@ from threading import Event
 from urllib.request import ProxyHandler, build_opener
 from zipfile import ZipFile
 
-from tests import postgresql
 from tests.commands.test_faults import until
-from tests.mediawiki.exports import export
-from tests.servers import SQLITE, answers, editor, fetch, run, serving
-from tests.site import PASSWORD, WARMACHINE, image_file
+from tests.support import postgresql
+from tests.support.servers import SQLITE, answers, editor, fetch, run, serving
+from tests.support.site import PASSWORD, WARMACHINE, image_file
+from tests.wiki.mediawiki.exports import export
 
 
 def test_two_servers_that_start_together_share_everything_through_the_database(tmp_path):

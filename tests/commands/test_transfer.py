@@ -2,8 +2,8 @@ import json
 import shutil
 from zipfile import ZipFile
 
-from tests.rulebooks import ROOT
-from tests.servers import run
+from tests.support.rulebooks import ROOT
+from tests.support.servers import run
 
 
 def test_check_game_gives_file_and_line_and_touches_no_site(tmp_path):

@@ -4,8 +4,8 @@ from html import unescape
 
 import pytest
 
-from tests.servers import editor, fetch, run, serving
-from tests.site import PASSWORD, WARMACHINE
+from tests.support.servers import editor, fetch, run, serving
+from tests.support.site import PASSWORD, WARMACHINE
 
 WRITERS = range(20)
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.rulebooks import GAMES, starter
+from tests.support.rulebooks import GAMES, starter
 from wiki.articles.models import Article, Kind
 
 pytestmark = pytest.mark.django_db

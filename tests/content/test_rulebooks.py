@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from resolver.examples import exercised, failures
-from tests.rulebooks import GAMES, ROOT, TODAY, folder, starter
+from resolver.authoring.examples import exercised, failures
+from tests.support.rulebooks import GAMES, ROOT, TODAY, folder, starter
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -18,8 +18,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.releases.reading import SECRET_KEY, headline, resolved
-from tests.servers import MANAGE, editor, environment, fetch, serving
-from tests.site import PASSWORD, WARMACHINE, image_file
+from tests.support.servers import MANAGE, editor, environment, fetch, serving
+from tests.support.site import PASSWORD, WARMACHINE, image_file
 
 SITUATIONS = [
     f"{WARMACHINE}/resolve/charge?spd=6&melee_range=1&gap=10",

@@ -14,7 +14,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.releases.reading import SECRET_KEY, headline, resolved, signed_in_page, text_of
-from tests.servers import SQLITE, editor, fetch, run, serving
+from tests.support.servers import SQLITE, editor, fetch, run, serving
 
 RELEASES = [Path(__file__).parent / name for name in ["format-1"]]
 SAME_KEY = {"CHARGEWIKI_SECRET_KEY": SECRET_KEY}

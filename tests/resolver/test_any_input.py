@@ -8,14 +8,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from resolver.english import rule_text
+from resolver.authoring.examples import failures
+from resolver.authoring.plain_english import rule_text
 from resolver.errors import RulebookError
-from resolver.examples import failures
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
-from tests.rulebooks import TODAY, document, rule, small, verdict
-from wiki.transfer.files import FolderError, parse_yaml
-from wiki.transfer.writing import yaml_text
+from tests.support.rulebooks import TODAY, document, rule, small, verdict
+from wiki.text.yaml_read import FolderError, parse_yaml
+from wiki.text.yaml_write import yaml_text
 
 PIECES = """a b n x 0 1 2.5 'x' yes ( ) [ ] { } , : . + - * / ** < == = in not and or if else
 for lambda

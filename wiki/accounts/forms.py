@@ -6,10 +6,10 @@ from django.conf import settings
 from django.contrib.auth.forms import BaseUserCreationForm
 
 from wiki.accounts.models import Site, User
-from wiki.articles.html import site_html
 from wiki.articles.limits import ArticleError
-from wiki.articles.syntax import parse
-from wiki.search.words import folded
+from wiki.articles.markup.html import site_html
+from wiki.articles.markup.syntax import parse
+from wiki.text.words import folded
 
 
 class NewUserForm(BaseUserCreationForm):  # type: ignore[type-arg]

@@ -8,9 +8,9 @@ from django.urls import reverse
 
 from wiki.accounts.forms import NewUserForm, RoleForm
 from wiki.accounts.models import Role, SetupToken, User
-from wiki.articles import stamp
 from wiki.articles.changes import Action, record
 from wiki.articles.models import Game
+from wiki.caching import stamp
 
 
 class AccountError(Exception):

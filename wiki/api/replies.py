@@ -7,13 +7,13 @@ from typing import Any
 
 from django.urls import reverse
 
-from resolver.facts import Fact
 from resolver.rulebook import Ruling
+from resolver.situations.facts import Fact
 from resolver.values import Record, Status, Undecided, Value
-from resolver.verdicts import Verdict
+from resolver.verdicts.verdict import Verdict
 from wiki.articles.models import Game
-from wiki.rulebooks.loading import Clocks
-from wiki.search.finding import Hit
+from wiki.rulebooks.compiled import Clocks
+from wiki.search.rank import Hit
 
 Json = dict[str, Any]
 

@@ -7,14 +7,14 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from resolver.codec import too_big
 from resolver.errors import Problem, SituationError, no_such, quoted
 from resolver.limits import Limits
 from resolver.rulebook import Rulebook
-from resolver.situations import Situation, read_situation
+from resolver.situations.read import Situation, read_situation
+from resolver.situations.url import too_big
 from wiki.api.schemas import ResolveRequest
 from wiki.articles.models import Game
-from wiki.rulebooks.loading import Clocks, set_clocks
+from wiki.rulebooks.compiled import Clocks, set_clocks
 
 
 @dataclass(frozen=True)

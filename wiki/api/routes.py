@@ -6,16 +6,16 @@ from ninja import NinjaAPI, Query, Swagger
 from ninja.errors import ValidationError
 
 from resolver.errors import Problem, SituationError, no_such
-from resolver.evaluation import Evaluation
+from resolver.evaluation.engine import Evaluation
 from resolver.limits import OutOfStepsError
-from resolver.verdicts import Verdict
+from resolver.verdicts.verdict import Verdict
 from wiki.api import replies, schemas
 from wiki.api.replies import Json
 from wiki.api.requests import read_request
 from wiki.articles.models import Game
 from wiki.articles.searching import search
+from wiki.rulebooks.current import Holdings, kept_holdings
 from wiki.search.index import Filters
-from wiki.widgets.holdings import Holdings, kept_holdings
 
 api = NinjaAPI(
     title="Chargewiki",

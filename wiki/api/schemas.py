@@ -6,8 +6,8 @@ from typing import Any, Literal
 from ninja import Schema
 from pydantic import ConfigDict, Field
 
-from resolver.facts import FactType
 from resolver.rulebook import Authority
+from resolver.situations.facts import FactType
 from resolver.values import Status
 
 FindingValue = bool | int | float | str | list[str]

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from wiki.articles import stamp
 from wiki.articles.models import Article, Change, Game, Revision
+from wiki.caching import stamp
 
 Action = Change.Action
 

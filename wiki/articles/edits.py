@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from wiki.articles.comparing import Span, differences, merge
 from wiki.articles.models import Revision
+from wiki.text.diff import Span, differences, merge
 
 DETAILS = {
     "authority": "Authority",

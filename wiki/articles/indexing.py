@@ -7,8 +7,8 @@ from django.utils.text import Truncator
 
 from wiki.articles import graph
 from wiki.articles.limits import ArticleError
+from wiki.articles.markup.syntax import Parsed, inline_text, parse
 from wiki.articles.models import Article, Kind, Revision
-from wiki.articles.syntax import Parsed, inline_text, parse
 from wiki.search import index
 from wiki.search.models import Entry
 

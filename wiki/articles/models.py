@@ -6,8 +6,8 @@ from django.db import models
 from django.utils import timezone
 
 from resolver.rulebook import Authority
-from wiki.articles.addresses import url_of
 from wiki.articles.titles import MAX_TITLE
+from wiki.templating.urls import url_of
 
 
 class Game(models.Model):

@@ -4,16 +4,17 @@ from typing import Any
 
 from django.db import transaction
 
-from wiki.articles import graph, stamp
+from wiki.articles import graph
 from wiki.articles.changes import Action, record
-from wiki.articles.comparing import has_markers
 from wiki.articles.edits import Edit, edit_of, rebased
-from wiki.articles.expansion import expand
 from wiki.articles.indexing import readable, reindex
 from wiki.articles.limits import ArticleError
+from wiki.articles.markup.includes import expand
 from wiki.articles.models import Alias, Article, Game, Kind, Link, Revision
-from wiki.articles.rulings import apply_details, check_details
+from wiki.articles.ruling_details import apply_details, check_details
 from wiki.articles.titles import TitleError, clean_title, slug_of, title_key, unused
+from wiki.caching import stamp
+from wiki.text.diff import has_markers
 
 _LONGEST_TARGET = 600  # PostgreSQL cannot index much more.
 

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from wiki.articles.keeping import kept
 from wiki.articles.models import Game
-from wiki.search.finding import Results, find
+from wiki.caching.per_worker import kept
 from wiki.search.index import Filters, frequency, size
-from wiki.search.questions import Wanted, phrase_of, read_question
+from wiki.search.query import Wanted, phrase_of, read_question
+from wiki.search.rank import Results, find
 from wiki.search.sql import Phrase
 
 

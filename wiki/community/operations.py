@@ -3,10 +3,11 @@ from django.db.models import QuerySet
 
 from wiki.accounts.models import User
 from wiki.accounts.throttle import throttle
-from wiki.articles import graph, stamp
+from wiki.articles import graph
 from wiki.articles.changes import Action, recent_changes, record
 from wiki.articles.edits import plain_lines
 from wiki.articles.models import Article, Change, Game
+from wiki.caching import stamp
 from wiki.community.models import Comment, Report
 
 

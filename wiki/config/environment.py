@@ -16,7 +16,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
-from resolver.spelling import SpellingError, read_yes_no
+from resolver.typed_input import SpellingError, read_yes_no
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance

@@ -74,10 +74,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "wiki.config.gate.Gate",
+    "wiki.config.middleware.Gate",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "wiki.pages.caching.PageCache",
+    "wiki.views.page_cache.PageCache",
     "wiki.config.compression.Compression",
     "django.middleware.http.ConditionalGetMiddleware",
     "corsheaders.middleware.CorsMiddleware",
@@ -102,12 +102,12 @@ TEMPLATES = [
         "DIRS": [TEMPLATE_DIR],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["wiki.articles.macros"],
+            "builtins": ["wiki.templating.jinja"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "wiki.pages.access.frame",
+                "wiki.views.access.frame",
             ],
         },
     }
@@ -131,7 +131,7 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [_RESOURCES / "static"]
 STORAGES = {
     "default": environment.storage(),
-    "staticfiles": {"BACKEND": "wiki.config.storage.StaticStorage"},
+    "staticfiles": {"BACKEND": "wiki.config.static_storage.StaticStorage"},
 }
 WHITENOISE_USE_FINDERS = True
 
@@ -145,7 +145,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
 ]
-CSRF_FAILURE_VIEW = "wiki.pages.access.csrf_failure"
+CSRF_FAILURE_VIEW = "wiki.views.access.csrf_failure"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 

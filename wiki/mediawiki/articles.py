@@ -8,15 +8,15 @@ from functools import lru_cache, partial
 from cachetools import LRUCache
 
 from wiki.articles.limits import ArticleLimits
-from wiki.mediawiki import braces
-from wiki.mediawiki.braces import Call, Node
-from wiki.mediawiki.converting import Conversion, Converted, as_written, converted
-from wiki.mediawiki.export import Export
-from wiki.mediawiki.lines import escaped
-from wiki.mediawiki.markdown import boxed
-from wiki.mediawiki.names import FILE, TEMPLATE, Title
-from wiki.mediawiki.pieces import Done, Transcluded
-from wiki.mediawiki.templates import Expander, Frame, TooMuchError, included_nodes
+from wiki.mediawiki.dump.names import FILE, TEMPLATE, Title
+from wiki.mediawiki.dump.store import Export
+from wiki.mediawiki.wikitext import braces
+from wiki.mediawiki.wikitext.braces import Call, Node
+from wiki.mediawiki.wikitext.convert import Conversion, Converted, as_written, converted
+from wiki.mediawiki.wikitext.markdown import boxed
+from wiki.mediawiki.wikitext.markdown_inline import escaped
+from wiki.mediawiki.wikitext.placeholders import Done, Transcluded
+from wiki.mediawiki.wikitext.templates import Expander, Frame, TooMuchError, included_nodes
 
 _VALUE = re.compile(r"\{\{value ([^={}]+)=([^{}]*)\}\}")
 _PLAIN = re.compile(r"(?:(?!'')[^|{}\[\]<>&\n\x7f]){0,200}")

@@ -7,10 +7,10 @@ from django.utils.text import Truncator
 from wiki.articles import graph
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.titles import TitleError, clean_title, title_key, unused
-from wiki.mediawiki.converting import Citation
-from wiki.mediawiki.lines import line
-from wiki.mediawiki.pieces import Pieces
-from wiki.transfer.dates import DateError, read_day
+from wiki.mediawiki.wikitext.convert import Citation
+from wiki.mediawiki.wikitext.markdown_inline import line
+from wiki.mediawiki.wikitext.placeholders import Pieces
+from wiki.transfer.spreadsheets.dates import DateError, read_day
 
 _NOT_IN_TITLES = str.maketrans("[]{}|#", "()()/ ")
 

@@ -10,9 +10,9 @@ from django.db import transaction
 from django.urls import reverse
 
 from wiki.articles.models import Game
-from wiki.mediawiki.export import Export
+from wiki.mediawiki.dump.names import FILE, Title
+from wiki.mediawiki.dump.store import Export
 from wiki.mediawiki.models import ImportedName
-from wiki.mediawiki.names import FILE, Title
 from wiki.uploads.images import ImageError, reencoded, within_limit
 from wiki.uploads.operations import file_name, keep
 

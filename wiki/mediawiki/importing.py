@@ -11,21 +11,22 @@ from django.db.models import F
 from django.utils import timezone
 
 from resolver.errors import no_such
-from wiki.articles import graph, stamp
-from wiki.articles.histories import add_histories
+from wiki.articles import graph
+from wiki.articles.bulk_import import add_histories
 from wiki.articles.limits import ArticleError
+from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Alias, Article, Game, Kind, Revision
-from wiki.articles.syntax import parse
 from wiki.articles.titles import title_key
+from wiki.caching import stamp
 from wiki.mediawiki.articles import Converter
 from wiki.mediawiki.citations import draft_ruling
-from wiki.mediawiki.converting import Citation, Converted
-from wiki.mediawiki.export import Export, Page
+from wiki.mediawiki.dump.names import TEMPLATE
+from wiki.mediawiki.dump.read import ExportError
+from wiki.mediawiki.dump.store import Export, Page
 from wiki.mediawiki.images import Images
 from wiki.mediawiki.models import ImportedName, ImportedPage
-from wiki.mediawiki.names import TEMPLATE
 from wiki.mediawiki.planning import moved_to, plan
-from wiki.mediawiki.reading import ExportError
+from wiki.mediawiki.wikitext.convert import Citation, Converted
 
 # Small enough that an editor waits a fraction of a second for the lock.
 _BATCH_PAGES, _BATCH_CHARACTERS = 100, 150_000

@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from wiki.articles import graph
 from wiki.articles.models import Game
 from wiki.articles.titles import MAX_TITLE, TitleError, clean_title, title_key
-from wiki.mediawiki.export import Export, Page
+from wiki.mediawiki.dump.names import CATEGORY, TEMPLATE, Title
+from wiki.mediawiki.dump.store import Export, Page
 from wiki.mediawiki.models import ImportedPage
-from wiki.mediawiki.names import CATEGORY, TEMPLATE, Title
 
 _ROOM_FOR_A_SUFFIX = 20
 

@@ -7,12 +7,13 @@ from django.db import transaction
 
 from wiki.accounts.models import Standing, User
 from wiki.accounts.operations import AccountError
-from wiki.articles import operations, stamp
+from wiki.articles import operations
 from wiki.articles.changes import Action, record
 from wiki.articles.edits import edit_of, merged
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Revision
 from wiki.articles.titles import TitleError
+from wiki.caching import stamp
 from wiki.moderation.operations import delete
 from wiki.moderation.proposals import reject
 

@@ -1,14 +1,15 @@
 """What moderators do to pages."""
 
 from wiki.accounts.models import User
-from wiki.articles import operations, stamp
+from wiki.articles import operations
 from wiki.articles.changes import Action, record
 from wiki.articles.indexing import reindex
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Kind, Revision
 from wiki.articles.titles import slug_of, title_key
+from wiki.caching import stamp
 from wiki.moderation.proposals import why_reviewed
-from wiki.rulebooks.loading import is_cited
+from wiki.rulebooks.compiled import is_cited
 
 
 @stamp.writing()

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from wiki.accounts.models import Standing, User
 from wiki.accounts.throttle import throttle
-from wiki.articles import graph, operations, stamp
+from wiki.articles import graph, operations
 from wiki.articles.changes import Action, record
 from wiki.articles.edits import ConflictError, Edit, edit_of, rebased
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
+from wiki.caching import stamp
 
 State = Revision.State
 

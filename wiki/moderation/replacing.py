@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from django.conf import settings
 
 from wiki.accounts.models import User
-from wiki.articles import operations, stamp
+from wiki.articles import operations
 from wiki.articles.changes import Action, record
-from wiki.articles.comparing import Span, differences
 from wiki.articles.edits import edit_of
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game
+from wiki.caching import stamp
+from wiki.text.diff import Span, differences
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from resolver.authoring.examples import failures
 from resolver.errors import Problem, RulebookError
-from resolver.examples import failures
-from resolver.facts import fact_paths
-from wiki.articles import stamp
+from resolver.situations.facts import fact_paths
 from wiki.articles.changes import Action, record
-from wiki.articles.keeping import today
 from wiki.articles.models import Game
-from wiki.rulebooks.loading import compile_text, published
+from wiki.caching import stamp
+from wiki.caching.per_worker import today
+from wiki.rulebooks.compiled import compile_text, published
 from wiki.rulebooks.models import PublishedRulebook
-from wiki.rulebooks.rulings import copies
+from wiki.rulebooks.ruling_copies import copies
 
 
 def editable(document: Mapping[str, Any]) -> dict[str, Any]:

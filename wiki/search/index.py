@@ -11,7 +11,7 @@ from django.db import connection
 from wiki.search import postgresql, sqlite
 from wiki.search.models import Entry
 from wiki.search.sql import Phrase, Sought, Terms, rows
-from wiki.search.words import indexed
+from wiki.text.words import indexed
 
 
 @dataclass(frozen=True)

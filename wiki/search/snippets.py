@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from wiki.search.questions import Wanted
-from wiki.search.words import folded, tokens
+from wiki.search.query import Wanted
+from wiki.text.words import folded, tokens
 
 _LENGTH, _LEAD_IN = 220, 50
 

@@ -7,9 +7,9 @@ from django.db import transaction
 
 from wiki.accounts.models import User
 from wiki.accounts.throttle import throttle
-from wiki.articles import stamp
 from wiki.articles.changes import Action, record
 from wiki.articles.models import Game
+from wiki.caching import stamp
 from wiki.uploads.images import ImageError, reencoded
 from wiki.uploads.models import Upload
 

@@ -8,19 +8,19 @@ from itertools import groupby
 
 from django.utils.safestring import SafeString
 
-from resolver.codec import Pairs
 from resolver.errors import Problem
-from resolver.facts import fact_at, label_at
 from resolver.rulebook import Question, Rulebook, reachable
+from resolver.situations.facts import fact_at, label_at
+from resolver.situations.url import Pairs
 from wiki.articles.models import Game
-from wiki.rulebooks.loading import Clocks
-from wiki.widgets.clocks import Timing
-from wiki.widgets.controls import Control, Controls, control_id
-from wiki.widgets.editions import Comparison
-from wiki.widgets.entries import Entries, walk
-from wiki.widgets.presenting import FactLink, Shown
-from wiki.widgets.state import State, write_embed
+from wiki.rulebooks.compiled import Clocks
+from wiki.widgets.form.controls import Control, Controls, control_id
+from wiki.widgets.form.entries import Entries, walk
+from wiki.widgets.form.state import State, write_embed
+from wiki.widgets.permalinks import Timing
 from wiki.widgets.table.board import Board
+from wiki.widgets.verdict.editions import Comparison
+from wiki.widgets.verdict.present import FactLink, Shown
 
 
 @dataclass

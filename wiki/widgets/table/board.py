@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from resolver.codec import Pairs
-from resolver.drawings import Drawn, DrawnFan
-from resolver.facts import FactType
+from resolver.figures.table import Drawn, DrawnFan
 from resolver.geometry.shapes import Disc
 from resolver.rulebook import Shade
-from wiki.widgets.controls import Control, Controls
-from wiki.widgets.entries import as_pairs
-from wiki.widgets.state import State
+from resolver.situations.facts import FactType
+from resolver.situations.url import Pairs
+from wiki.widgets.form.controls import Control, Controls
+from wiki.widgets.form.entries import as_pairs
+from wiki.widgets.form.state import State
 from wiki.widgets.table.picture import Picture
 from wiki.widgets.table.pieces import Layout, Placed
 

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from resolver.drawings import Band, Drawn, DrawnFan
 from resolver.expressions.types import DISTANCE
+from resolver.expressions.wording import value_text
+from resolver.figures.table import Band, Drawn, DrawnFan
 from resolver.geometry import shapes
 from resolver.geometry.shapes import Disc, Piece, Polygon
 from resolver.rulebook import OverlayKind, Tone
-from resolver.wording import value_text
 from wiki.widgets.table.labels import Box, Label, Labels, around, beside, bounds
 from wiki.widgets.table.paths import UNITS_PER_INCH, at, line, outline, sector, units
 from wiki.widgets.table.pieces import Layout, Placed, Pointer

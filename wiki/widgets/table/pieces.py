@@ -7,14 +7,14 @@ from typing import get_args
 
 from resolver.errors import SituationError
 from resolver.expressions.types import Shape
-from resolver.facts import Fact, FactType
 from resolver.geometry.shapes import Disc, Piece, bearing
 from resolver.limits import Limits
 from resolver.loading.schema import Look
-from resolver.situations import read_value
-from resolver.tables import NEEDED, piece_of
+from resolver.situations.facts import Fact, FactType
+from resolver.situations.read import read_value
+from resolver.situations.table import NEEDED, piece_of
 from resolver.values import Value
-from wiki.widgets.entries import Entries, Entry
+from wiki.widgets.form.entries import Entries, Entry
 
 _LOOKS = get_args(Look)
 _STAND_INS: dict[str, Value] = {"x": 0, "y": 0, "base_mm": 30, "polygon": [(0, 0), (1, 0), (0, 1)]}

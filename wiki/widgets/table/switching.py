@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 
 from django.utils.text import capfirst
 
-from resolver.codec import encode, typed
-from resolver.drawings import better_at_an_angle, lay_out
-from resolver.facts import NUMERIC, FactType
+from resolver.expressions.wording import value_text
+from resolver.figures.table import better_at_an_angle, lay_out
 from resolver.rulebook import Question
-from resolver.verdicts import Verdict
-from resolver.wording import value_text
-from wiki.widgets.state import State
+from resolver.situations.facts import NUMERIC, FactType
+from resolver.situations.url import encode, typed
+from resolver.verdicts.verdict import Verdict
+from wiki.widgets.form.state import State
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from resolver.facts import FactType
+from resolver.expressions.wording import decimal_text
 from resolver.geometry import shapes
 from resolver.geometry.placing import shift_to_gap
 from resolver.geometry.shapes import Disc, Point, Polygon
 from resolver.limits import Limits
-from resolver.spelling import SpellingError, read_number
-from resolver.wording import decimal_text
-from wiki.widgets.entries import Entries, Entry, add_row, remove_row
-from wiki.widgets.state import State
+from resolver.situations.facts import FactType
+from resolver.typed_input import SpellingError, read_number
+from wiki.widgets.form.entries import Entries, Entry, add_row, remove_row
+from wiki.widgets.form.state import State
 from wiki.widgets.table.pieces import Layout, Placed
 
 # One more than measurements are rounded to, so that a typed 3″ measures as exactly 3″.

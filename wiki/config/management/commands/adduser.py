@@ -10,7 +10,7 @@ from wiki.accounts.forms import NewUserForm
 from wiki.accounts.models import Role
 from wiki.accounts.operations import add_user
 from wiki.articles.models import Game
-from wiki.config.management.site import SiteCommand, migrate
+from wiki.config.management.base import SiteCommand, migrate
 
 
 class Command(SiteCommand):

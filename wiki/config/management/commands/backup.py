@@ -7,8 +7,8 @@ from django.core.management import CommandError
 
 from wiki.accounts.models import User
 from wiki.articles.models import Game
-from wiki.config.management.site import SiteCommand, migrate, path
-from wiki.transfer.backups import BackupError, back_up
+from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.transfer.backups.archive import BackupError, back_up
 
 
 class Command(SiteCommand):

@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from wiki.config.management.site import SiteCommand, migrate, path
-from wiki.rulebooks.loading import published
-from wiki.transfer.checking import broken_parts
-from wiki.transfer.files import FolderError
-from wiki.transfer.folders import read_folder
-from wiki.transfer.importing import import_game
+from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.rulebooks.compiled import published
+from wiki.text.yaml_read import FolderError
+from wiki.transfer.games.check import broken_parts
+from wiki.transfer.games.load import import_game
+from wiki.transfer.games.read import read_folder
 
 
 class Command(SiteCommand):

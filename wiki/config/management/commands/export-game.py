@@ -6,11 +6,11 @@ from django.core.management import CommandError
 
 from resolver.errors import no_such
 from wiki.articles.models import Game
-from wiki.config.management.site import SiteCommand, migrate, path
-from wiki.rulebooks.loading import published
-from wiki.rulebooks.rulings import edited_since
-from wiki.transfer.exporting import export_game
-from wiki.transfer.files import FolderError
+from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.rulebooks.compiled import published
+from wiki.rulebooks.ruling_copies import edited_since
+from wiki.text.yaml_read import FolderError
+from wiki.transfer.games.export import export_game
 
 
 class Command(SiteCommand):

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.conf import settings
 
-from wiki.config.management.site import SiteCommand, migrate, path
-from wiki.transfer.files import FolderError
-from wiki.transfer.folders import read_folder
-from wiki.transfer.importing import STARTER, import_game
+from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.text.yaml_read import FolderError
+from wiki.transfer.games.load import STARTER, import_game
+from wiki.transfer.games.read import read_folder
 
 
 class Command(SiteCommand):

@@ -10,11 +10,11 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from wiki.articles.models import Game
-from wiki.config.management.site import SiteCommand, migrate, path
-from wiki.mediawiki.export import Export
+from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.mediawiki.dump.read import ExportError, read_export
+from wiki.mediawiki.dump.store import Export
 from wiki.mediawiki.images import find_files
 from wiki.mediawiki.importing import Import
-from wiki.mediawiki.reading import ExportError, read_export
 
 _COUNTED = {
     "pages": "New pages",

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from wiki.config.management.site import SiteCommand, migrate, path
-from wiki.transfer.backups import BackupError, restore
+from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.transfer.backups.archive import BackupError, restore
 
 
 class Command(SiteCommand):

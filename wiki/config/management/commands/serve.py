@@ -16,10 +16,10 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from wiki.accounts.operations import issue_setup_token
-from wiki.config.management.site import SiteCommand, migrate
-from wiki.config.warming import warm
-from wiki.transfer.files import FolderError
-from wiki.transfer.importing import load_starter_content
+from wiki.config.management.base import SiteCommand, migrate
+from wiki.config.warm_up import warm
+from wiki.text.yaml_read import FolderError
+from wiki.transfer.games.load import load_starter_content
 
 _THREADS_PER_WORKER = 3
 _UNUSED_STATIC = ["ext", "*-4.*", "admin", "redoc.*"]

@@ -1,0 +1,1 @@
+"""Facts, and reading a situation from JSON, a URL or a file."""

@@ -1,0 +1,105 @@
+"""Errata, renames and roll-backs, and the links that must outlive them."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.support.drafts import Drafting
+from tests.support.site import WARMACHINE, words
+from wiki.rulebooks.compiled import today
+
+GAME = "/games/wh40k-11e"
+MAY, MAY_NOT = "This unit may charge.", "This unit may not charge."
+
+
+@pytest.fixture
+def draft(administrator):
+    return Drafting(administrator, GAME)
+
+
+def supersede(client, old, days, game=GAME):
+    day = (today() + timedelta(days)).isoformat()
+    form = {"title": "New", "id": "new", "body": "x", "authority": "errata", "source": "x"}
+    reply = client.post(f"{game}/new?kind=ruling&supersedes={old}", form | {"from": day})
+    assert reply.status_code == 302
+
+
+def headline(client, path):
+    return client.get(GAME + path).context["widget"].shown.answer.text
+
+
+def roll_back(draft):
+    reply = draft.client.post(f"{GAME}/drafts", {"roll_back": 1})
+    draft.url = reply.url.removesuffix("/review")
+
+
+@pytest.mark.parametrize("old", ["short-charge", "failed-charge", "charge-attack", "assault-shot"])
+def test_encoding_a_successor_changes_no_verdict_until_a_copy_is_edited(moderator, old):
+    draft = Drafting(moderator)
+    supersede(moderator, old, -5, WARMACHINE)
+    assert draft.get("/review").context["lapsing"]
+    moderator.post(f"{WARMACHINE}/drafts", {"encode": "new"})
+    review = draft.get("/review").context
+    impact = review["impact"]
+    assert (review["lapsing"], impact.examples, impact.embeds, impact.found) == ([], [], [], [])
+
+
+def test_errata_from_tomorrow_must_pass_the_examples_too(draft, administrator):
+    supersede(administrator, "within-12", 1)
+    assert "is published" not in words(draft.publish())
+    draft.review(carry=["may_charge:otherwise new", "too-far-to-declare new"])
+    assert "is published" in words(draft.publish())
+
+
+def test_a_ruling_changed_after_the_review_stops_the_publishing(draft, administrator):
+    review = draft.get("/review")
+    supersede(administrator, "within-12", 1)
+    assert "A ruling was changed meanwhile" in words(draft.publish(review))
+
+
+@pytest.mark.parametrize("change", [{"name": "may-i"}, {"remove": ""}])
+def test_a_permalink_outlives_its_question(draft, client, change):
+    query = client.get(f"{GAME}/resolve/declare?gap=7").context["widget"].timing.permalink
+    draft.item("questions", "declare", **change)
+    assert "is published" in words(draft.publish())
+    assert headline(client, f"/resolve/declare?{query}") == MAY
+
+
+def test_links_that_use_a_new_name_survive_its_roll_back(draft, client):
+    draft.item("facts", "fell_back", name="retreated")
+    draft.item("questions", "declare", name="may-i")
+    draft.publish()
+    roll_back(draft)
+    assert "Rulebook 3 is published" in words(draft.publish())
+    assert headline(client, "/resolve/may-i?gap=7&retreated=yes") == MAY_NOT
+
+
+def test_rolling_back_errata_names_the_rules_that_would_lapse(draft, administrator):
+    supersede(administrator, "within-12", -5)
+    administrator.post(f"{GAME}/drafts", {"encode": "new"})
+    draft.publish()
+    roll_back(draft)
+    lapsing = {rule.id for rule, *_ in draft.get("/review").context["lapsing"]}
+    assert lapsing == {"too-far-to-declare", "may_charge:otherwise"}
+    assert draft.url not in administrator.post(f"{GAME}/drafts", {"encode": "new"}).url
+
+
+def test_a_draft_follows_a_rename_that_was_published_meanwhile(draft, administrator, client):
+    other = Drafting(administrator, GAME)
+    other.item("rules", "advanced", when="advanced_this_turn or fell_back and reroll")
+    draft.item("facts", "fell_back", name="retreated")
+    draft.publish()
+    assert "Rulebook 3 is published" in words(other.publish())
+    assert "retreated and reroll" in client.get(f"{GAME}/rules/advanced").text
+
+
+def test_a_fact_cannot_take_a_findings_name(draft):
+    assert "already has one" in words(draft.item("facts", "engaged", name="may_charge"))
+
+
+def test_text_that_would_replace_a_newer_save_shows_the_difference(draft):
+    text = draft.get("/text").context["text"]
+    draft.item("rules", "advanced", because="Zebra.")
+    page = draft.client.post(f"{draft.url}/text", {"body": text, "version": 1})
+    assert "<del>" in page.text
+    assert "Zebra." in words(page)

@@ -1,0 +1,1 @@
+"""The article syntax: parsing it, expanding includes, and making trusted HTML."""

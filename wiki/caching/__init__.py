@@ -1,0 +1,1 @@
+"""Each worker's cache, and the stamps that say when an entry is out of date."""

@@ -1,0 +1,1 @@
+"""Drafts of a rulebook: editing one, reviewing its impact, and publishing it."""

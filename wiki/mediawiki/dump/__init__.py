@@ -1,0 +1,1 @@
+"""Reads a MediaWiki XML dump into a scratch database."""

@@ -1,0 +1,1 @@
+"""Converts wikitext to the article syntax."""

@@ -1,0 +1,43 @@
+"""What a game's widgets need from the database. Each part is read when it is first wanted."""
+
+from functools import cached_property
+
+from wiki.articles.models import Game
+from wiki.caching.per_worker import kept
+from wiki.rulebooks.compiled import Clocks, published
+from wiki.rulebooks.ruling_copies import edited_since
+
+
+class Holdings:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    @cached_property
+    def newest(self) -> Clocks | None:
+        return published(self.game)
+
+    @cached_property
+    def superseded(self) -> frozenset[str]:
+        replaced = self.game.rulings.live().filter(superseded_by__isnull=False)
+        return frozenset(replaced.values_list("key", flat=True))
+
+    @cached_property
+    def editions(self) -> list[tuple[Game, Clocks]]:
+        games = Game.objects.filter(family=self.game.family) if self.game.family else []
+        return [(game, clocks) for game in games if (clocks := published(game))]
+
+    @cached_property
+    def unpublished(self) -> set[str]:
+        """Rulings whose dates or authority have changed since the newest rulebook copied them."""
+        edited = edited_since(self.game, self.newest.rulebook) if self.newest else {}
+        return {key for key, matters in edited.items() if matters}
+
+
+def kept_holdings(slug: str) -> Holdings | None:
+    """For a request that only reads."""
+
+    def read() -> Holdings | None:
+        game = Game.objects.filter(slug=slug).first()
+        return Holdings(game) if game else None
+
+    return kept(("holdings", slug), read)

@@ -1,0 +1,1 @@
+"""What templates need: the Jinja environment, and quick URL reversing."""

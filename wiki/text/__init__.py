@@ -1,0 +1,1 @@
+"""Plain text tools: diffs and merges, words and stems, and YAML."""

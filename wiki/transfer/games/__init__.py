@@ -1,0 +1,1 @@
+"""One game as a folder of plain files: reading, checking, importing and exporting it."""

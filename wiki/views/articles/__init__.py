@@ -1,0 +1,1 @@
+"""Pages for reading, editing and managing articles and rulings."""

@@ -1,0 +1,78 @@
+from pathlib import PurePath
+
+from django import forms
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from wiki.accounts.models import Standing
+from wiki.accounts.throttle import ThrottledError
+from wiki.articles.models import Game
+from wiki.uploads.images import ImageError, too_large
+from wiki.uploads.models import Upload
+from wiki.uploads.operations import set_removed, store
+from wiki.views.access import BUTTON, FORM, member, page, paged, posted, standing
+
+_CACHE_SECONDS = 3600  # Not for ever, since a moderator may remove it.
+
+
+class UploadForm(forms.Form):
+    image = forms.FileField(
+        widget=forms.FileInput(attrs={"accept": "image/png,image/jpeg,image/gif,image/webp"})
+    )
+    description = forms.CharField(
+        max_length=200, required=False, help_text="For readers who cannot see it."
+    )
+
+
+@page(Standing.CONTRIBUTOR, FORM)
+def uploads(request: HttpRequest, game: Game) -> HttpResponse:
+    """To the editor's script it answers as markdownx expects."""
+    form = UploadForm(posted(request), request.FILES or None)
+    is_script = request.headers.get("X-Requested-With") == "XMLHttpRequest"
+    if form.is_valid():
+        file, description = form.cleaned_data["image"], form.cleaned_data["description"]
+        try:
+            if file.size > settings.COMMUNITY_LIMITS.upload_bytes:
+                raise too_large()
+            words = " ".join((description or PurePath(file.name).stem).split())[:200]
+            upload = store(game, file, words, member(request))
+            return (
+                JsonResponse({"image_code": upload.code}) if is_script else redirect(request.path)
+            )
+        except (ImageError, ThrottledError) as error:
+            form.add_error("image", str(error))
+    if is_script and form.is_bound:
+        return JsonResponse(
+            {"error": " ".join(str(e) for each in form.errors.values() for e in each)}, status=422
+        )
+    moderates = standing(request, game) >= Standing.MODERATOR
+    images = game.uploads.select_related("uploader")
+    shown = paged(request, images if moderates else images.filter(is_removed=False))
+    return render(
+        request,
+        "articles/uploads.html",
+        {"game": game, "form": form, "page": shown, "moderates": moderates},
+    )
+
+
+@page(Standing.MODERATOR, BUTTON)
+def remove(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
+    set_removed(
+        get_object_or_404(game.uploads, pk=pk),
+        member(request),
+        is_removed="undo" not in request.POST,
+    )
+    return redirect("upload", game.slug)
+
+
+@page()
+def image(request: HttpRequest, file: str) -> FileResponse:
+    if not Upload.objects.filter(
+        file=file, is_removed=False
+    ).exists() or not default_storage.exists(file):
+        raise Http404
+    kind = "image/jpeg" if file.endswith(".jpg") else "image/png"
+    headers = {"Cache-Control": f"public, max-age={_CACHE_SECONDS}"}
+    return FileResponse(default_storage.open(file), content_type=kind, headers=headers)

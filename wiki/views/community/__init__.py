@@ -1,0 +1,1 @@
+"""Pages for recent changes, discussions and reports."""

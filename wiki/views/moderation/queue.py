@@ -1,0 +1,100 @@
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+
+from wiki.accounts.models import Standing
+from wiki.articles.edits import ConflictError, compared, plain_lines
+from wiki.articles.limits import ArticleError
+from wiki.articles.markup.includes import expand
+from wiki.articles.models import Revision
+from wiki.articles.titles import TitleError
+from wiki.community.models import Report
+from wiki.moderation.proposals import approve, reject, up_to_date
+from wiki.rulebooks.models import Draft
+from wiki.views.access import FORM, member, number_in, page, paged, posted, require, standing
+from wiki.views.widgets.in_articles import PageWidgets
+from wiki.widgets.build import Widgets
+
+
+class ReviewForm(forms.Form):
+    note = forms.CharField(
+        label="Reason", max_length=500, required=False, help_text="Its author sees this."
+    )
+
+    def clean_note(self) -> str:
+        if "reject" in self.data and not self.cleaned_data["note"]:
+            raise forms.ValidationError("Say why it is rejected.")
+        return str(self.cleaned_data["note"])
+
+
+@page(Standing.MODERATOR)
+def queue(request: HttpRequest) -> HttpResponse:
+    games = member(request).moderated
+    pending = Revision.objects.filter(state=Revision.State.PENDING, article__game__in=games)
+    context = {
+        "page": paged(
+            request, pending.select_related("article__game").defer("body").order_by("pk")
+        ),
+        "drafts": Draft.objects.filter(game__in=games, state=Draft.State.PROPOSED).defer(
+            "document", "text"
+        ),
+        "open_reports": Report.objects.filter(game__in=games, is_closed=False).count(),
+    }
+    return render(request, "moderation/queue.html", context)
+
+
+@page(Standing.BLOCKED, FORM)
+def proposal_page(request: HttpRequest, pk: int) -> HttpResponse:
+    proposal = get_object_or_404(
+        Revision.objects.select_related("article__game"), pk=pk, number=None
+    )
+    article, form = proposal.article, ReviewForm(posted(request))
+    moderates = standing(request, article.game) >= Standing.MODERATOR
+    if request.method == "POST" or proposal.author != request.user:
+        require(request, Standing.MODERATOR, article.game)
+    if not moderates and (article.is_deleted or (proposal.base and proposal.base.is_hidden)):
+        raise PermissionDenied("The text that this proposal was based on is no longer public.")
+    if form.is_valid():
+        try:
+            return _decide(request, proposal, form.cleaned_data["note"])
+        except (ArticleError, TitleError) as error:
+            messages.warning(request, str(error))
+            proposal.refresh_from_db()
+        except ConflictError:
+            form.add_error(None, "The article has been edited since. Settle the conflict below.")
+    parts = expand(article.game, proposal.title, proposal.body).parts
+    context = {
+        "game": article.game,
+        "proposal": proposal,
+        "parts": compared(proposal.base, proposal),
+        "html": PageWidgets(Widgets(article.game), QueryDict()).html(parts),
+    }
+    if moderates and proposal.state == Revision.State.PENDING:
+        context |= {"form": form, **_conflict(request, proposal)}
+    return render(request, "moderation/proposal.html", context)
+
+
+def _decide(request: HttpRequest, proposal: Revision, note: str) -> HttpResponse:
+    if "reject" in request.POST:
+        reject(proposal, note, member(request))
+        messages.success(request, "The proposal has been rejected.")
+        return redirect("review")
+    seen = proposal.article.revisions.filter(number=number_in(request, "base") or 0).first()
+    settled = (seen, plain_lines(request.POST.get("body", ""))) if seen else None
+    article = approve(proposal, note, member(request), settled)
+    messages.success(request, "The proposal has been published.")
+    return redirect(article)
+
+
+def _conflict(request: HttpRequest, proposal: Revision) -> dict[str, object]:
+    try:
+        up_to_date(proposal)
+    except ConflictError as conflict:
+        is_fresh = number_in(request, "base") == conflict.current.number
+        text = request.POST.get("body", "") if is_fresh else conflict.edit.body
+        return {"clashes": conflict.clashes, "base": conflict.current.number, "text": text}
+    except ArticleError as error:
+        return {"obstacle": str(error)}
+    return {}

@@ -1,0 +1,1 @@
+"""Pages for games, their rules, and drafts of those."""

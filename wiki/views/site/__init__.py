@@ -1,0 +1,1 @@
+"""Pages about the site as a whole: the manual and the sitemap."""

@@ -1,0 +1,42 @@
+"""What search engines read."""
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from wiki.articles.models import Article, Game
+from wiki.rulebooks.compiled import published
+from wiki.views.access import number_in, page
+
+_PER_SITEMAP = 2000
+
+
+@page()
+def robots(request: HttpRequest) -> HttpResponse:
+    return render(request, "site/robots.txt", content_type="text/plain")
+
+
+@page()
+def sitemap(request: HttpRequest) -> HttpResponse:
+    """A site with too many pages for one sitemap gets an index of several."""
+    articles = Article.objects.with_text().defer("current__body").order_by("pk")
+    parts, number = Paginator(articles, _PER_SITEMAP), number_in(request, "page")
+    if number is not None and number not in parts.page_range:
+        raise Http404
+    context: dict[str, object] = {"parts": parts.page_range}
+    if number or parts.num_pages == 1:
+        context = {
+            "paths": _front_pages() if number in (None, 1) else [],
+            "articles": parts.page(number or 1),
+        }
+    return render(request, "site/sitemap.xml", context, content_type="application/xml")
+
+
+def _front_pages() -> list[str]:
+    paths = ["/"]
+    for game in Game.objects.all():
+        questions = clocks.rulebook.questions if (clocks := published(game)) else {}
+        paths += [game.get_absolute_url(), reverse("rulings", args=[game.slug])]
+        paths += [reverse("resolver", args=[game.slug, id]) for id in questions]
+    return paths

@@ -1,0 +1,1 @@
+"""Pages for spreadsheets, and redirects from MediaWiki's addresses."""

@@ -1,0 +1,1 @@
+"""Pages that show widgets: a question's own page, articles, and sharing."""

@@ -1,0 +1,1 @@
+"""A widget's form: what was typed, where it is stored, and its controls."""

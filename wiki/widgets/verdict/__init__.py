@@ -1,0 +1,1 @@
+"""A widget's verdict, laid out for its template."""
