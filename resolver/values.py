@@ -19,6 +19,13 @@ class Corner(NamedTuple):
     y: Number
 
 
+class Tone(StrEnum):
+    YES = "yes"
+    PARTLY = "partly"
+    NO = "no"
+    OPEN = "open"
+
+
 class Status(StrEnum):
     DECIDED = "decided"
     NOT_APPLICABLE = "not_applicable"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions import dice
 from resolver.expressions.types import Kind
-from resolver.rulebook import Chart
+from resolver.figures.declarations import Chart
 from resolver.situations.facts import Fact
 from resolver.values import Number, Status, Undecided, Value
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions.compiler import Expression
-from resolver.rulebook import Lane, MarkKind
+from resolver.figures.declarations import Lane, MarkKind
 from resolver.values import Number, Undecided
 
 

@@ -9,11 +9,11 @@ from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.evaluation.fans import Slice
 from resolver.expressions.compiler import IT, Expression
+from resolver.figures.declarations import Drawing, FanDrawing, Overlay, OverlayKind, Shade
 from resolver.geometry.shapes import Disc, Piece
-from resolver.rulebook import Drawing, FanDrawing, Overlay, OverlayKind, Shade, Tone
 from resolver.situations.facts import FactType
 from resolver.situations.read import Situation, read_situation
-from resolver.values import Corner, Number, Undecided, Value, exact
+from resolver.values import Corner, Number, Tone, Undecided, Value, exact
 
 _MOST_PLACES = 13
 # With ten places, a gap that is laid out in millimetres measures the same as it was typed.

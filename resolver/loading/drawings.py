@@ -5,9 +5,16 @@ from dataclasses import replace
 
 from resolver.errors import Path
 from resolver.expressions.types import BASE, DISTANCE, NUMBER, PIECE, YES_NO, list_of
+from resolver.figures.declarations import (
+    Drawing,
+    FanDrawing,
+    Overlay,
+    OverlayKind,
+    Placement,
+    Shade,
+)
 from resolver.loading.checker import Checker
 from resolver.loading.schema import DrawingShape, FanShape, OverlayShape, PlacementShape
-from resolver.rulebook import Drawing, FanDrawing, Overlay, OverlayKind, Placement, Shade
 from resolver.situations.facts import Fact, FactType
 
 _REQUIRED = {

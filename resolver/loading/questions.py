@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from resolver.errors import Path, quoted
 from resolver.expressions.types import CHANCE, DICE, DISTANCE, YES_NO
 from resolver.figures.chart import MAX_BARS
+from resolver.figures.declarations import Chart, Lane, Mark
 from resolver.loading.checker import Checker
 from resolver.loading.schema import ChartShape, HeadlineShape, LaneShape, RulebookShape
-from resolver.rulebook import Chart, Finding, Headline, Lane, Mark, Question
+from resolver.rulebook import Finding, Headline, Question
 from resolver.situations.facts import NUMERIC, Fact
 from resolver.situations.read import Situation, read_situation
 

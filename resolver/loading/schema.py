@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
-from resolver.rulebook import Authority, MarkKind, OverlayKind, Tone
+from resolver.figures.declarations import MarkKind, OverlayKind
+from resolver.rulebook import Authority
 from resolver.situations.facts import FactType
+from resolver.values import Tone
 
 LANGUAGE = 1
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions.wording import value_text
-from resolver.rulebook import Headline, Question, Tone
-from resolver.values import Status, Undecided
+from resolver.rulebook import Headline, Question
+from resolver.values import Status, Tone, Undecided
 from resolver.verdicts.verdict import Verdict, in_order
 
 _UNDECIDED = {

@@ -7,12 +7,11 @@ from typing import Any
 
 from django.urls import reverse
 
-from resolver.rulebook import Ruling
+from resolver.rulebook import Clocks, Ruling
 from resolver.situations.facts import Fact
 from resolver.values import Record, Status, Undecided, Value
 from resolver.verdicts.verdict import Verdict
 from wiki.articles.models import Game
-from wiki.rulebooks.compiled import Clocks
 from wiki.search.rank import Hit
 
 Json = dict[str, Any]

@@ -9,12 +9,12 @@ from django.http import HttpRequest
 
 from resolver.errors import Problem, SituationError, no_such, quoted
 from resolver.limits import Limits
-from resolver.rulebook import Rulebook
+from resolver.rulebook import Clocks, Rulebook
 from resolver.situations.read import Situation, read_situation
 from resolver.situations.url import too_big
 from wiki.api.schemas import ResolveRequest
 from wiki.articles.models import Game
-from wiki.rulebooks.compiled import Clocks, set_clocks
+from wiki.rulebooks.compiled import set_clocks
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ writer must not use any of it, since a writer renews the stamp before its change
 
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
-from datetime import UTC, date, datetime
 from threading import Lock, RLock
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -15,15 +14,12 @@ from cachetools import LRUCache
 from django.conf import settings
 
 from wiki.caching import stamp
+from wiki.clock import today
 
 _BYTES = 6 * 1024 * 1024
 _OVERHEAD = 2000
 
 Value = TypeVar("Value")
-
-
-def today() -> date:
-    return datetime.now(UTC).date()
 
 
 class Shelf:

@@ -7,8 +7,8 @@ from typing import Any, get_args
 from django import forms
 
 from resolver.loading.schema import FindingType
-from resolver.rulebook import Tone
 from resolver.situations.facts import FactType
+from resolver.values import Tone
 from wiki.drafts.documents import SECTIONS, Document, items
 from wiki.text.yaml_read import FolderError, parse_yaml
 from wiki.text.yaml_write import yaml_text

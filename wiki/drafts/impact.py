@@ -12,7 +12,7 @@ from resolver.authoring.examples import failures
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import Example, Rulebook
+from resolver.rulebook import Clocks, Example, Rulebook
 from resolver.situations.facts import fact_at, label_at
 from resolver.situations.read import Situation
 from resolver.situations.url import encode
@@ -22,8 +22,7 @@ from resolver.verdicts.verdict import Verdict
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game
-from wiki.caching.per_worker import today
-from wiki.rulebooks.compiled import Clocks
+from wiki.clock import today
 from wiki.widgets.build import opening
 from wiki.widgets.form.state import EmbedError, read_embed
 from wiki.widgets.permalinks import verdict_under

@@ -1,7 +1,6 @@
 """Finds a game's rulebook. A worker compiles each once, and checks for a newer one every time."""
 
 import json
-from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 from threading import Condition
@@ -13,20 +12,11 @@ from resolver.authoring.examples import Illustration, illustrations
 from resolver.errors import Problem, SituationError, quoted
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
-from resolver.rulebook import Rulebook
+from resolver.rulebook import Clocks, Rulebook
 from resolver.typed_input import SpellingError, read_date
 from wiki.articles.models import Game
-from wiki.caching.per_worker import today
+from wiki.clock import today
 from wiki.rulebooks.models import PublishedRulebook
-
-
-@dataclass(frozen=True)
-class Clocks:
-    """Which rulings were in force (`as_of`), and what the wiki had published (`number`)."""
-
-    rulebook: Rulebook
-    number: int
-    as_of: date
 
 
 def published(game: Game, number: int | None = None) -> Clocks | None:

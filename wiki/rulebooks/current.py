@@ -2,9 +2,10 @@
 
 from functools import cached_property
 
+from resolver.rulebook import Clocks
 from wiki.articles.models import Game
 from wiki.caching.per_worker import kept
-from wiki.rulebooks.compiled import Clocks, published
+from wiki.rulebooks.compiled import published
 from wiki.rulebooks.ruling_copies import edited_since
 
 

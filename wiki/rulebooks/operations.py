@@ -9,7 +9,7 @@ from resolver.situations.facts import fact_paths
 from wiki.articles.changes import Action, record
 from wiki.articles.models import Game
 from wiki.caching import stamp
-from wiki.caching.per_worker import today
+from wiki.clock import today
 from wiki.rulebooks.compiled import compile_text, published
 from wiki.rulebooks.models import PublishedRulebook
 from wiki.rulebooks.ruling_copies import copies

@@ -4,28 +4,22 @@ from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied, ValidationError
-from django.core.paginator import Page, Paginator
-from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponse
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_http_methods
 
-from wiki.accounts.models import Site, Standing, User
-from wiki.accounts.throttle import ThrottledError
+from wiki.accounts.models import Standing, User
 from wiki.articles.models import Alias, Article, Game
 from wiki.caching.per_worker import kept
 from wiki.community.mail import mail_watchers
+from wiki.views.responses import hand_back
 
 READ, FORM, BUTTON = ["GET", "HEAD"], ["GET", "HEAD", "POST"], ["POST"]
 
-_PER_PAGE = 50
-_THROTTLED = "throttled"
 _NEEDED = {
     Standing.TRUSTED: "Only a trusted editor can do that.",
     Standing.MODERATOR: "Only a moderator of this game can do that.",
@@ -82,7 +76,7 @@ def page(needed: Standing = Standing.READER, methods: list[str] = READ) -> Calla
             except PermissionDenied as refusal:
                 if request.method != "POST" or not request.POST.get("body"):
                     raise
-                return _handed_back(request, str(refusal), 403)
+                return hand_back(request, str(refusal), 403)
             if request.method == "POST" and response.status_code == 302:
                 mail_watchers()
             return response
@@ -112,7 +106,7 @@ def _redirect_to_new_name(
     article, match = renamed.first(), request.resolver_match
     if article is None or match is None:
         if request.method == "POST" and "body" in request.POST:
-            return _handed_back(request, "This article has been deleted.", 404)
+            return hand_back(request, "This article has been deleted.", 404)
         raise Http404
     url = reverse(match.view_name, kwargs=found | {"game": game.slug, "slug": article.slug})
     url = article.get_absolute_url() if url == article.home else url
@@ -122,55 +116,5 @@ def _redirect_to_new_name(
 
 def _to_sign_in(request: HttpRequest) -> HttpResponseBase:
     if request.method == "POST" and "body" in request.POST:
-        return _handed_back(request, "You are no longer signed in.", 403)
+        return hand_back(request, "You are no longer signed in.", 403)
     return redirect_to_login(request.get_full_path() if request.method != "POST" else "/")
-
-
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _handed_back(request, "This form has expired, or cookies are turned off.", 403)
-
-
-def _handed_back(request: HttpRequest, cause: str, status: int) -> HttpResponse:
-    context = {"cause": cause, "text": request.POST.get("body", "")}
-    return render(request, "shared/handed_back.html", context, status=status)
-
-
-def posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
-
-
-def paged(request: HttpRequest, items: Any, per_page: int = _PER_PAGE) -> Page[Any]:
-    return Paginator(items, per_page).get_page(request.GET.get("page"))
-
-
-def number_in(request: HttpRequest, name: str) -> int | None:
-    text = str(request.POST.get(name) or request.GET.get(name, ""))
-    return int(text) if text.isdecimal() and len(text) < 10 else None
-
-
-def frame(request: HttpRequest) -> dict[str, object]:
-    """What every page's header and footer show."""
-    site = SimpleLazyObject(partial(kept, "site", Site.get))
-    return {"this_site": site, "origin": lambda: origin(request)}
-
-
-def origin(request: HttpRequest) -> str:
-    """What a link that leaves the site starts with."""
-    return str(settings.SITE_URL or f"{request.scheme}://{request.get_host()}")
-
-
-def form_page(
-    request: HttpRequest, title: str, form: BaseForm | None, button: str, **more: object
-) -> HttpResponse:
-    """A page that is one short form. `more` may hold a `game`, an `intro` and a `back` address."""
-    context = {"title": title, "form": form, "button": button, **more}
-    return render(request, "shared/form.html", context, status=status_of(form))
-
-
-def status_of(form: BaseForm | None) -> int:
-    return 429 if form and form.has_error(NON_FIELD_ERRORS, _THROTTLED) else 200
-
-
-def add_refusal(form: BaseForm, error: Exception, field: str | None = None) -> None:
-    code = _THROTTLED if isinstance(error, ThrottledError) else "refused"
-    form.add_error(field, ValidationError(str(error), code))

@@ -19,7 +19,8 @@ from wiki.accounts.operations import AccountError, add_user, is_setup_token, res
 from wiki.accounts.throttle import ThrottledError, client, throttle
 from wiki.caching import stamp
 from wiki.community import mail
-from wiki.views.access import FORM, add_refusal, form_page, member, page, posted
+from wiki.views.access import FORM, member, page
+from wiki.views.responses import add_refusal, form_page, posted
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
 

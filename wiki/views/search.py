@@ -18,7 +18,8 @@ from wiki.search.index import Filters
 from wiki.search.models import Entry
 from wiki.search.query import Wanted, phrase_of
 from wiki.text.words import indexed
-from wiki.views.access import FORM, form_page, member, number_in, page, posted
+from wiki.views.access import FORM, member, page
+from wiki.views.responses import form_page, number_in, posted
 
 _PER_PAGE = 20
 _MOST_QUESTIONS = 2

@@ -10,11 +10,11 @@ from resolver.errors import Problem, SituationError, no_such
 from resolver.evaluation.engine import Evaluation
 from resolver.figures.table import draw_fan, overlays
 from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import Question, Rulebook
+from resolver.rulebook import Clocks, Question, Rulebook
 from resolver.situations.url import Pairs, decode, encode
 from resolver.verdicts.verdict import Verdict
 from wiki.articles.models import Game
-from wiki.rulebooks.compiled import Clocks, set_clocks
+from wiki.rulebooks.compiled import set_clocks
 from wiki.rulebooks.current import Holdings
 from wiki.templating.urls import url_of
 from wiki.widgets.form.controls import Controls

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
-from resolver.rulebook import Question
+from resolver.rulebook import Clocks, Question
 from resolver.situations.url import Pairs, decode
 from resolver.verdicts.answer import answer, digest
 from resolver.verdicts.verdict import Verdict
-from wiki.rulebooks.compiled import Clocks
 from wiki.widgets.form.state import ACTIVE, State
 
 # Past this a QR code is too fine for one phone to read off another.

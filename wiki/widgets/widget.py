@@ -9,11 +9,10 @@ from itertools import groupby
 from django.utils.safestring import SafeString
 
 from resolver.errors import Problem
-from resolver.rulebook import Question, Rulebook, reachable
+from resolver.rulebook import Clocks, Question, Rulebook, reachable
 from resolver.situations.facts import fact_at, label_at
 from resolver.situations.url import Pairs
 from wiki.articles.models import Game
-from wiki.rulebooks.compiled import Clocks
 from wiki.widgets.form.controls import Control, Controls, control_id
 from wiki.widgets.form.entries import Entries, walk
 from wiki.widgets.form.state import State, write_embed

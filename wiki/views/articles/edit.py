@@ -21,18 +21,8 @@ from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.titles import TitleError, title_key
 from wiki.moderation.proposals import submit, submit_new, why_reviewed
 from wiki.rulebooks.compiled import published
-from wiki.views.access import (
-    BUTTON,
-    FORM,
-    add_refusal,
-    member,
-    number_in,
-    page,
-    posted,
-    require,
-    standing,
-    status_of,
-)
+from wiki.views.access import BUTTON, FORM, member, page, require, standing
+from wiki.views.responses import add_refusal, number_in, posted, status_of
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.widgets.build import Widgets
 from wiki.widgets.form.state import State, write_embed

@@ -14,18 +14,9 @@ from wiki.articles.models import Article, Revision
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
 from wiki.moderation.proposals import submit, why_reviewed
-from wiki.views.access import (
-    FORM,
-    add_refusal,
-    form_page,
-    member,
-    number_in,
-    page,
-    paged,
-    posted,
-    standing,
-)
+from wiki.views.access import FORM, member, page, standing
 from wiki.views.articles.read import article_context, tools_context
+from wiki.views.responses import add_refusal, form_page, number_in, paged, posted
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.widgets.build import Widgets
 

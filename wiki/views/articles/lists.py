@@ -7,8 +7,9 @@ from django.shortcuts import render
 from wiki.articles import graph
 from wiki.articles.models import Alias, Article, Game, Kind, Link
 from wiki.articles.titles import title_key
-from wiki.views.access import page, paged
+from wiki.views.access import page
 from wiki.views.articles.read import companion, tools_context
+from wiki.views.responses import paged
 
 Links = Link.Kind
 

@@ -12,7 +12,8 @@ from wiki.articles.models import Article, Game
 from wiki.articles.operations import restore
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
-from wiki.views.access import FORM, form_page, member, page, paged, posted
+from wiki.views.access import FORM, member, page
+from wiki.views.responses import form_page, paged, posted
 
 
 @page(Standing.TRUSTED, FORM)

@@ -9,8 +9,9 @@ from wiki.accounts.models import Standing
 from wiki.articles.models import Game, Link
 from wiki.articles.titles import title_key
 from wiki.rulebooks.compiled import illustrated
-from wiki.views.access import page, paged, standing
+from wiki.views.access import page, standing
 from wiki.views.articles.read import article_context
+from wiki.views.responses import paged
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.widgets.build import Widgets
 from wiki.widgets.form.state import State

@@ -12,7 +12,8 @@ from wiki.articles.models import Game
 from wiki.uploads.images import ImageError, too_large
 from wiki.uploads.models import Upload
 from wiki.uploads.operations import set_removed, store
-from wiki.views.access import BUTTON, FORM, member, page, paged, posted, standing
+from wiki.views.access import BUTTON, FORM, member, page, standing
+from wiki.views.responses import paged, posted
 
 _CACHE_SECONDS = 3600  # Not for ever, since a moderator may remove it.
 

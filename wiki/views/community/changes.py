@@ -13,7 +13,8 @@ from wiki.accounts.models import Site, Standing
 from wiki.articles.changes import moderation_log, recent_changes
 from wiki.articles.models import Article, Change, Game
 from wiki.community.operations import watched_changes
-from wiki.views.access import BUTTON, member, origin, page, paged
+from wiki.views.access import BUTTON, member, page
+from wiki.views.responses import origin, paged
 
 _FEED_ITEMS = 50
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

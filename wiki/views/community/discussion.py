@@ -7,20 +7,9 @@ from wiki.accounts.throttle import ThrottledError
 from wiki.articles.models import Article
 from wiki.community.operations import comment, hide_comment
 from wiki.mediawiki.models import talk_title
-from wiki.views.access import (
-    BUTTON,
-    FORM,
-    add_refusal,
-    member,
-    number_in,
-    page,
-    paged,
-    posted,
-    require,
-    standing,
-    status_of,
-)
+from wiki.views.access import BUTTON, FORM, member, page, require, standing
 from wiki.views.articles.read import companion, tools_context
+from wiki.views.responses import add_refusal, number_in, paged, posted, status_of
 
 
 class CommentForm(forms.Form):

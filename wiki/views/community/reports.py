@@ -15,17 +15,8 @@ from wiki.articles.models import Game
 from wiki.community import mail
 from wiki.community.models import Report
 from wiki.community.operations import answer_report, file_report
-from wiki.views.access import (
-    FORM,
-    add_refusal,
-    form_page,
-    member,
-    page,
-    paged,
-    posted,
-    require,
-    standing,
-)
+from wiki.views.access import FORM, member, page, require, standing
+from wiki.views.responses import add_refusal, form_page, paged, posted
 from wiki.widgets.build import Widgets
 from wiki.widgets.form.state import EmbedError, State, pairs_of, read_state
 from wiki.widgets.widget import Widget

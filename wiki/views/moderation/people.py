@@ -16,7 +16,8 @@ from wiki.articles.changes import Action, recent_changes, record
 from wiki.articles.forms import ReasonForm
 from wiki.articles.models import Revision
 from wiki.moderation.blocking import set_blocked, undo_all
-from wiki.views.access import FORM, form_page, member, origin, page, paged, posted, standing
+from wiki.views.access import FORM, member, page, standing
+from wiki.views.responses import form_page, origin, paged, posted
 
 _MOST_LISTED = 30
 

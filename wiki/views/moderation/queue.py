@@ -13,7 +13,8 @@ from wiki.articles.titles import TitleError
 from wiki.community.models import Report
 from wiki.moderation.proposals import approve, reject, up_to_date
 from wiki.rulebooks.models import Draft
-from wiki.views.access import FORM, member, number_in, page, paged, posted, require, standing
+from wiki.views.access import FORM, member, page, require, standing
+from wiki.views.responses import number_in, paged, posted
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.widgets.build import Widgets
 

@@ -20,7 +20,8 @@ from wiki.rulebooks.models import Draft
 from wiki.text.diff import differences
 from wiki.text.yaml_read import FolderError, parse_yaml
 from wiki.text.yaml_write import yaml_text
-from wiki.views.access import FORM, number_in, page, posted
+from wiki.views.access import FORM, page
+from wiki.views.responses import number_in, posted
 from wiki.views.rulebooks.drafts import item_url, own_draft, owner_of
 
 

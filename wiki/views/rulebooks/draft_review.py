@@ -14,7 +14,7 @@ from resolver.rulebook import Rulebook
 from resolver.typed_input import SpellingError, read_date
 from wiki.accounts.models import Standing
 from wiki.articles.models import Game
-from wiki.caching.per_worker import today
+from wiki.clock import today
 from wiki.drafts import operations
 from wiki.drafts.documents import Clash, compared, is_mergeable, items, with_items
 from wiki.drafts.examples import expecting
@@ -25,7 +25,8 @@ from wiki.rulebooks.compiled import published
 from wiki.rulebooks.models import Draft
 from wiki.rulebooks.operations import editable
 from wiki.rulebooks.ruling_copies import edited_since
-from wiki.views.access import FORM, member, number_in, page, require, standing
+from wiki.views.access import FORM, member, page, require, standing
+from wiki.views.responses import number_in
 from wiki.views.rulebooks.drafts import own_draft, placed_problems
 
 

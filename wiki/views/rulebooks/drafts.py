@@ -8,21 +8,22 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from resolver.errors import Problem, SituationError
 from resolver.limits import Budget, OutOfStepsError
+from resolver.rulebook import Clocks
 from resolver.typed_input import SpellingError, read_date
 from wiki.accounts.models import Standing
 from wiki.accounts.throttle import ThrottledError
 from wiki.articles.models import Game
 from wiki.articles.titles import unused
-from wiki.caching.per_worker import today
+from wiki.clock import today
 from wiki.drafts import operations
 from wiki.drafts.documents import SECTIONS, Document, compared, items, with_items
 from wiki.drafts.examples import expecting, written
 from wiki.drafts.operations import DraftError, checked
 from wiki.drafts.superseding import carried_over
-from wiki.rulebooks.compiled import Clocks
 from wiki.rulebooks.models import Draft
 from wiki.rulebooks.operations import editable
-from wiki.views.access import BUTTON, FORM, member, number_in, page, paged, require, standing
+from wiki.views.access import BUTTON, FORM, member, page, require, standing
+from wiki.views.responses import number_in, paged
 from wiki.views.widgets.question import question_page
 from wiki.widgets.build import Widgets
 from wiki.widgets.form.state import read_state

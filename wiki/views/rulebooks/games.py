@@ -10,7 +10,8 @@ from wiki.articles.changes import Action, record
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Game
 from wiki.drafts.new_game import start_game
-from wiki.views.access import FORM, form_page, member, page, posted
+from wiki.views.access import FORM, member, page
+from wiki.views.responses import form_page, posted
 
 
 class GameForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -19,8 +19,9 @@ from wiki.articles.models import Game
 from wiki.drafts.documents import compared
 from wiki.rulebooks.compiled import published
 from wiki.rulebooks.ruling_copies import edited_since
-from wiki.views.access import number_in, page, paged, standing
+from wiki.views.access import page, standing
 from wiki.views.community.changes import atom_feed
+from wiki.views.responses import number_in, paged
 from wiki.widgets.form.state import State
 
 _MOST_EXAMPLES = 12

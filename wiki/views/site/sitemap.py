@@ -7,7 +7,8 @@ from django.urls import reverse
 
 from wiki.articles.models import Article, Game
 from wiki.rulebooks.compiled import published
-from wiki.views.access import number_in, page
+from wiki.views.access import page
+from wiki.views.responses import number_in
 
 _PER_SITEMAP = 2000
 

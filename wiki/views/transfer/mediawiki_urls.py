@@ -9,7 +9,8 @@ from django.urls import reverse
 from wiki.articles.models import Link
 from wiki.articles.titles import slug_of, title_key
 from wiki.mediawiki.models import ImportedPage
-from wiki.views.access import number_in, page
+from wiki.views.access import page
+from wiki.views.responses import number_in
 
 _ACTIONS = {"edit": "/edit", "history": "/history"}
 _SPECIAL = {"": "home", "main page": "home", "special:recentchanges": "changes"}

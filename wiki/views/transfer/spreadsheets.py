@@ -20,7 +20,8 @@ from wiki.transfer.spreadsheets.csv_file import (
 )
 from wiki.transfer.spreadsheets.dates import DAY_FIRST, MONTH_FIRST
 from wiki.transfer.spreadsheets.rows import checked_rows, save_rows
-from wiki.views.access import FORM, member, page, posted
+from wiki.views.access import FORM, member, page
+from wiki.views.responses import posted
 
 
 class SheetForm(forms.Form):

@@ -16,7 +16,8 @@ from wiki.accounts.throttle import ThrottledError, client, throttle
 from wiki.articles.indexing import opening_words
 from wiki.articles.markup.includes import expand
 from wiki.articles.models import Game
-from wiki.views.access import FORM, View, origin, page
+from wiki.views.access import FORM, View, page
+from wiki.views.responses import origin
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.views.widgets.question import asked_widget
 from wiki.widgets.build import Widgets

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from resolver.figures.declarations import Shade
 from resolver.figures.table import Drawn, DrawnFan
 from resolver.geometry.shapes import Disc
-from resolver.rulebook import Shade
 from resolver.situations.facts import FactType
 from resolver.situations.url import Pairs
 from wiki.widgets.form.controls import Control, Controls

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from resolver.expressions.types import DISTANCE
 from resolver.expressions.wording import value_text
+from resolver.figures.declarations import OverlayKind
 from resolver.figures.table import Band, Drawn, DrawnFan
 from resolver.geometry import shapes
 from resolver.geometry.shapes import Disc, Piece, Polygon
-from resolver.rulebook import OverlayKind, Tone
+from resolver.values import Tone
 from wiki.widgets.table.labels import Box, Label, Labels, around, beside, bounds
 from wiki.widgets.table.paths import UNITS_PER_INCH, at, line, outline, sector, units
 from wiki.widgets.table.pieces import Layout, Placed, Pointer

@@ -10,12 +10,11 @@ from django.urls import reverse
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
-from resolver.rulebook import Question
+from resolver.rulebook import Clocks, Question
 from resolver.situations.url import Pairs, decode
 from resolver.verdicts.answer import Answer, answer
 from resolver.verdicts.verdict import Verdict
 from wiki.articles.models import Game
-from wiki.rulebooks.compiled import Clocks
 from wiki.widgets.form.state import ACTIVE
 from wiki.widgets.verdict.present import outcome_text
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from resolver.expressions.types import DISTANCE
 from resolver.expressions.wording import value_text
+from resolver.figures.declarations import MarkKind
 from resolver.figures.lane import MeasuredLane, MeasuredMark
-from resolver.rulebook import MarkKind
 from resolver.values import Number
 
 _WIDTH, _MARGIN = 340, 6
