@@ -252,7 +252,7 @@ class Rulebook:
 
 
 @dataclass(frozen=True)
-class Clocks:
+class DatedRulebook:
     """Which rulings were in force (`as_of`), and what the wiki had published (`number`)."""
 
     rulebook: Rulebook

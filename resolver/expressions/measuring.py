@@ -13,7 +13,7 @@ from resolver.expressions.types import (
     TEXT,
     YES_NO,
     Kind,
-    Shape,
+    PieceShape,
     Type,
     list_of,
 )
@@ -26,7 +26,7 @@ from resolver.values import Number, Record, UnanswerableError, Value
 NEVER = 10**9
 
 _GLIMPSES = 16
-_ANY_PIECE = Type(Kind.RECORD, shape=Shape.EITHER)
+_ANY_PIECE = Type(Kind.RECORD, shape=PieceShape.EITHER)
 _PIECES, _NUMBERS = list_of(_ANY_PIECE), list_of(NUMBER)
 MEASUREMENTS: dict[str, Signature] = {}
 

@@ -20,7 +20,7 @@ class Kind(Enum):
     DICE = "a roll of dice"
 
 
-class Shape(Enum):
+class PieceShape(Enum):
     """What a record is on the table."""
 
     BASE = "base"
@@ -47,7 +47,7 @@ class Type:
     item: "Type | None" = None
     fields: Mapping[str, "Type"] = field(default_factory=dict)
     keyed: bool = False
-    shape: Shape | None = None
+    shape: PieceShape | None = None
 
     def __str__(self) -> str:
         if self.shape:
@@ -62,8 +62,8 @@ CHANCE = Type(Kind.NUMBER, Unit.CHANCE)
 TEXT = Type(Kind.TEXT)
 DICE = Type(Kind.DICE)
 ANY_LIST = Type(Kind.LIST)
-BASE = Type(Kind.RECORD, shape=Shape.BASE)
-PIECE = Type(Kind.RECORD, fields={"name": TEXT}, shape=Shape.EITHER)
+BASE = Type(Kind.RECORD, shape=PieceShape.BASE)
+PIECE = Type(Kind.RECORD, fields={"name": TEXT}, shape=PieceShape.EITHER)
 
 
 def list_of(item: Type | None) -> Type:
@@ -73,7 +73,9 @@ def list_of(item: Type | None) -> Type:
 def fits(actual: Type, wanted: Type) -> bool:
     if actual.kind is not wanted.kind:
         return False
-    if wanted.shape and (actual.shape is None or wanted.shape not in (actual.shape, Shape.EITHER)):
+    if wanted.shape and (
+        actual.shape is None or wanted.shape not in (actual.shape, PieceShape.EITHER)
+    ):
         return False
     if wanted.choices is not None:
         return actual.choices is not None and actual.choices.keys() <= wanted.choices.keys()
@@ -144,5 +146,5 @@ def _common_piece(types: Sequence[Type]) -> Type:
     """Pieces of any kind may share a list. It keeps the fields that they all have."""
     first = types[0]
     fields = {n: t for n, t in first.fields.items() if all(o.fields.get(n) == t for o in types)}
-    shape = first.shape if all(each.shape is first.shape for each in types) else Shape.EITHER
+    shape = first.shape if all(each.shape is first.shape for each in types) else PieceShape.EITHER
     return Type(Kind.RECORD, fields=fields, shape=shape)

@@ -15,14 +15,14 @@ from resolver.loading.examples import build_examples
 from resolver.loading.facts import compile_facts, declare_facts
 from resolver.loading.findings import build_findings, finding_type
 from resolver.loading.questions import build_questions
-from resolver.loading.schema import LANGUAGE, RulebookShape, Shape
+from resolver.loading.schema import LANGUAGE, RulebookSchema, Schema
 from resolver.rulebook import Rulebook, Ruling, Step
 from resolver.situations.facts import Fact, FactType, fact_paths
 from resolver.typed_input import read_date
 
 _KEYS = {
     field.alias or name
-    for shape in Shape.__subclasses__()
+    for shape in Schema.__subclasses__()
     for name, field in shape.model_fields.items()
 }
 
@@ -53,7 +53,7 @@ def load_rulebook(document: object, limits: Limits) -> Rulebook:
     return rulebook
 
 
-def _shaped(document: object, limits: Limits) -> RulebookShape:
+def _shaped(document: object, limits: Limits) -> RulebookSchema:
     if isinstance(document, Mapping):
         language, rules = document.get("language", LANGUAGE), document.get("rules")
         if str(language) != str(LANGUAGE):
@@ -63,12 +63,12 @@ def _shaped(document: object, limits: Limits) -> RulebookShape:
             message = f"A rulebook may have at most {limits.rules:,} rules."
             raise RulebookError([Problem(("rules",), message)])
     try:
-        return RulebookShape.model_validate(document)
+        return RulebookSchema.model_validate(document)
     except ValidationError as error:
         raise RulebookError(shape_problems(error, _KEYS)) from None
 
 
-def _scope(book: RulebookShape, facts: Mapping[str, Fact], checker: Checker) -> Scope:
+def _scope(book: RulebookSchema, facts: Mapping[str, Fact], checker: Checker) -> Scope:
     places = [(("facts", name), name) for name in facts]
     places += [(("findings", name), name) for name in book.findings]
     checker.unique(places)
@@ -87,7 +87,7 @@ def _scope(book: RulebookShape, facts: Mapping[str, Fact], checker: Checker) -> 
     )
 
 
-def _rulings(book: RulebookShape, checker: Checker) -> dict[str, Ruling]:
+def _rulings(book: RulebookSchema, checker: Checker) -> dict[str, Ruling]:
     rulings = {}
     for id, shape in book.rulings.items():
         start = until = None

@@ -14,7 +14,7 @@ from resolver.figures.declarations import (
     Shade,
 )
 from resolver.loading.checker import Checker
-from resolver.loading.schema import DrawingShape, FanShape, OverlayShape, PlacementShape
+from resolver.loading.schema import DrawingSchema, FanSchema, OverlaySchema, PlacementSchema
 from resolver.situations.facts import Fact, FactType
 
 _REQUIRED = {
@@ -27,14 +27,14 @@ _ANY_PIECE = replace(PIECE, fields={})
 
 
 def build_drawing(
-    shape: DrawingShape | None, facts: Mapping[str, Fact], checker: Checker
+    shape: DrawingSchema | None, facts: Mapping[str, Fact], checker: Checker
 ) -> Drawing | None:
     path = ("drawing",)
     if checker.scope.table is None:
         if shape:
             checker.refuse(path, "There is nothing to draw on: no fact is a table.")
         return None
-    shape, table = shape or DrawingShape(), facts[checker.scope.table]
+    shape, table = shape or DrawingSchema(), facts[checker.scope.table]
     return Drawing(
         shape.scope,
         tuple(
@@ -48,7 +48,7 @@ def build_drawing(
     )
 
 
-def _overlay(path: Path, shape: OverlayShape, checker: Checker) -> Overlay:
+def _overlay(path: Path, shape: OverlaySchema, checker: Checker) -> Overlay:
     for key in _REQUIRED[shape.kind]:
         if getattr(shape, key) is None:
             checker.refuse(path, f"A {shape.kind} needs “{key}”.")
@@ -70,7 +70,7 @@ def _overlay(path: Path, shape: OverlayShape, checker: Checker) -> Overlay:
     return overlay
 
 
-def _fan(path: Path, shape: FanShape, table: Fact, checker: Checker) -> FanDrawing:
+def _fan(path: Path, shape: FanSchema, table: Fact, checker: Checker) -> FanDrawing:
     angles = [name for name, field in table.fields.items() if field.type is FactType.ANGLE]
     checker.known((*path, "of"), "fan", [shape.of], checker.scope.fans)
     checker.known((*path, "sets"), "angle of the table", [shape.sets], angles)
@@ -87,7 +87,7 @@ def _fan(path: Path, shape: FanShape, table: Fact, checker: Checker) -> FanDrawi
     )
 
 
-def _placement(path: Path, shape: PlacementShape, table: Fact, checker: Checker) -> Placement:
+def _placement(path: Path, shape: PlacementSchema, table: Fact, checker: Checker) -> Placement:
     pieces = {name: field.fields for name, field in table.fields.items() if field.placing}
     fields = (
         pieces[shape.put] if checker.known((*path, "put"), "piece", [shape.put], pieces) else {}

@@ -6,7 +6,7 @@ from resolver.errors import Path
 from resolver.expressions.types import Kind
 from resolver.limits import Limits
 from resolver.loading.checker import Checker
-from resolver.loading.schema import ExampleShape, RulebookShape
+from resolver.loading.schema import ExampleSchema, RulebookSchema
 from resolver.rulebook import Example, Expectation, Finding
 from resolver.situations.facts import Fact
 from resolver.situations.read import read_situation
@@ -17,7 +17,7 @@ _ROUNDED_FROM_PLACES = 4
 
 
 def build_examples(
-    book: RulebookShape,
+    book: RulebookSchema,
     facts: Mapping[str, Fact],
     findings: Mapping[str, Finding],
     checker: Checker,
@@ -38,7 +38,7 @@ def build_examples(
 
 
 def _expectations(
-    path: Path, shape: ExampleShape, findings: Mapping[str, Finding], checker: Checker
+    path: Path, shape: ExampleSchema, findings: Mapping[str, Finding], checker: Checker
 ) -> tuple[Expectation, ...]:
     statuses = [Status.NOT_APPLICABLE, Status.NOT_COVERED, Status.DISPUTED]
     expects = any([shape.expect, shape.needs, *(getattr(shape, status) for status in statuses)])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from resolver.errors import Path
 from resolver.expressions.types import DICE
 from resolver.loading.checker import Checker
-from resolver.loading.schema import FactShape
+from resolver.loading.schema import FactSchema
 from resolver.loading.tables import check_tables, measure_of, placing_of, with_geometry
 from resolver.situations.facts import NUMERIC, Fact, FactType
 from resolver.situations.read import read_value
@@ -35,7 +35,7 @@ _ALLOWED_IN = {
 _MAX_NESTING = 3
 
 
-def declare_facts(shapes: Mapping[str, FactShape], checker: Checker) -> dict[str, Fact]:
+def declare_facts(shapes: Mapping[str, FactSchema], checker: Checker) -> dict[str, Fact]:
     """Facts without their expressions, which can be compiled only once every name has a type."""
     lists = [name for name, shape in shapes.items() if shape.key]
     check_tables(shapes, checker)
@@ -43,7 +43,7 @@ def declare_facts(shapes: Mapping[str, FactShape], checker: Checker) -> dict[str
 
 
 def compile_facts(
-    facts: Mapping[str, Fact], shapes: Mapping[str, FactShape], checker: Checker
+    facts: Mapping[str, Fact], shapes: Mapping[str, FactSchema], checker: Checker
 ) -> dict[str, Fact]:
     return {
         name: replace(
@@ -59,7 +59,7 @@ def compile_facts(
 
 
 def _declare_all(
-    shapes: Mapping[str, FactShape], path: Path, lists: list[str], checker: Checker
+    shapes: Mapping[str, FactSchema], path: Path, lists: list[str], checker: Checker
 ) -> dict[str, Fact]:
     checker.unique(
         ((*path, name), each) for name, shape in shapes.items() for each in [name, *shape.aliases]
@@ -67,7 +67,7 @@ def _declare_all(
     return {name: _declare(name, s, (*path, name), lists, checker) for name, s in shapes.items()}
 
 
-def _declare(name: str, shape: FactShape, path: Path, lists: list[str], checker: Checker) -> Fact:
+def _declare(name: str, shape: FactSchema, path: Path, lists: list[str], checker: Checker) -> Fact:
     shape = with_geometry(shape)
     _check_keys(shape, path, checker)
     if shape.type is not FactType.ANGLE:
@@ -99,7 +99,7 @@ def _declare(name: str, shape: FactShape, path: Path, lists: list[str], checker:
     return fact
 
 
-def _check_keys(shape: FactShape, path: Path, checker: Checker) -> None:
+def _check_keys(shape: FactSchema, path: Path, checker: Checker) -> None:
     for key, types in _ALLOWED_IN.items():
         if getattr(shape, key) and shape.type not in types:
             checker.refuse((*path, key), f"A fact of type {shape.type} takes no “{key}”.")

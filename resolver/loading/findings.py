@@ -9,7 +9,7 @@ from resolver.errors import Path, quoted
 from resolver.expressions import types
 from resolver.expressions.types import Kind, Type
 from resolver.loading.checker import Checker
-from resolver.loading.schema import FindingShape, RulebookShape, RuleShape
+from resolver.loading.schema import FindingSchema, RulebookSchema, RuleSchema
 from resolver.rulebook import Fan, Finding, Rule, Ruling
 from resolver.situations.facts import Fact
 from resolver.situations.read import read_situation
@@ -28,15 +28,15 @@ _TYPES = {
 }
 _ONLY_INTERNAL = {"dice", "base", "pieces", "fan"}
 
-Placed = tuple[Path, RuleShape]
+Placed = tuple[Path, RuleSchema]
 
 
-def finding_type(shape: FindingShape) -> Type:
+def finding_type(shape: FindingSchema) -> Type:
     return _TYPES.get(shape.type) or Type(Kind.TEXT, choices=shape.choices)
 
 
 def build_findings(
-    book: RulebookShape, facts: Mapping[str, Fact], rulings: Mapping[str, Ruling], checker: Checker
+    book: RulebookSchema, facts: Mapping[str, Fact], rulings: Mapping[str, Ruling], checker: Checker
 ) -> dict[str, Finding]:
     checker.unique((("rules", i, "id"), rule.id) for i, rule in enumerate(book.rules))
     rules: dict[str, list[Placed]] = defaultdict(list)
@@ -52,7 +52,7 @@ def build_findings(
     return {each.name: each for each in sorted(findings, key=lambda f: places.get(f.step, -1))}
 
 
-def _check(name: str, shape: FindingShape, book: RulebookShape, checker: Checker) -> None:
+def _check(name: str, shape: FindingSchema, book: RulebookSchema, checker: Checker) -> None:
     path = ("findings", name)
     checker.known((*path, "step"), "step", filter(None, [shape.step]), book.steps)
     if book.steps and not shape.step and not shape.internal:
@@ -63,7 +63,9 @@ def _check(name: str, shape: FindingShape, book: RulebookShape, checker: Checker
         checker.refuse(path, f"A finding of type {shape.type} must be internal.")
 
 
-def _fan(name: str, book: RulebookShape, facts: Mapping[str, Fact], checker: Checker) -> Fan | None:
+def _fan(
+    name: str, book: RulebookSchema, facts: Mapping[str, Fact], checker: Checker
+) -> Fan | None:
     path, shape = ("findings", name), book.findings[name]
     if (shape.type == "fan") != bool(shape.varies):
         checker.refuse(path, "A finding has “varies” if, and only if, its type is fan.")
@@ -79,7 +81,7 @@ def _fan(name: str, book: RulebookShape, facts: Mapping[str, Fact], checker: Che
 
 def _finding(
     name: str,
-    shape: FindingShape,
+    shape: FindingSchema,
     placed: list[Placed],
     rulings: Mapping[str, Ruling],
     checker: Checker,
@@ -92,7 +94,7 @@ def _finding(
         for place, rule in sorted(placed, key=lambda each: each[1].id)
     ]
     if shape.otherwise:
-        fallback = RuleShape.model_construct(
+        fallback = RuleSchema.model_construct(
             id=f"{name}:otherwise", finding=name, **dict(shape.otherwise)
         )
         rule = _rule((*path, "otherwise"), fallback, value_type, rulings, checker)
@@ -115,7 +117,7 @@ def _finding(
 
 
 def _rule(
-    path: Path, shape: RuleShape, value_type: Type, rulings: Mapping[str, Ruling], checker: Checker
+    path: Path, shape: RuleSchema, value_type: Type, rulings: Mapping[str, Ruling], checker: Checker
 ) -> Rule:
     if (shape.then is not None) + (shape.add is not None) + shape.not_covered != 1:
         checker.refuse(path, "A rule needs exactly one of “then”, “add” and “not_covered”.")

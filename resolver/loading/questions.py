@@ -7,14 +7,14 @@ from resolver.expressions.types import CHANCE, DICE, DISTANCE, YES_NO
 from resolver.figures.chart import MAX_BARS
 from resolver.figures.declarations import Chart, Lane, Mark
 from resolver.loading.checker import Checker
-from resolver.loading.schema import ChartShape, HeadlineShape, LaneShape, RulebookShape
+from resolver.loading.schema import ChartSchema, HeadlineSchema, LaneSchema, RulebookSchema
 from resolver.rulebook import Finding, Headline, Question
 from resolver.situations.facts import NUMERIC, Fact
 from resolver.situations.read import Situation, read_situation
 
 
 def build_questions(
-    book: RulebookShape,
+    book: RulebookSchema,
     facts: Mapping[str, Fact],
     findings: Mapping[str, Finding],
     checker: Checker,
@@ -58,7 +58,7 @@ def build_questions(
     return questions
 
 
-def _headline(path: Path, shape: HeadlineShape, shown: set[str], checker: Checker) -> Headline:
+def _headline(path: Path, shape: HeadlineSchema, shown: set[str], checker: Checker) -> Headline:
     """A headline only words what the cited findings below it say; it is no place for a rule."""
     before = len(checker.problems)
     when = checker.expression((*path, "when"), shape.when, YES_NO)
@@ -72,7 +72,7 @@ def _headline(path: Path, shape: HeadlineShape, shown: set[str], checker: Checke
     return Headline(when, checker.sentence((*path, "say"), shape.say), shape.tone)
 
 
-def _chart(path: Path, shape: ChartShape, facts: Mapping[str, Fact], checker: Checker) -> Chart:
+def _chart(path: Path, shape: ChartSchema, facts: Mapping[str, Fact], checker: Checker) -> Chart:
     numbers = [name for name, fact in facts.items() if fact.type in NUMERIC]
     checker.known((*path, "by"), "numeric fact", filter(None, [shape.by]), numbers)
     fact, span = facts.get(shape.by or ""), range(shape.start, shape.to + 1)
@@ -84,7 +84,7 @@ def _chart(path: Path, shape: ChartShape, facts: Mapping[str, Fact], checker: Ch
     return Chart(shape.title, shows, shape.by, span, when)
 
 
-def _lane(path: Path, shape: LaneShape, checker: Checker) -> Lane:
+def _lane(path: Path, shape: LaneSchema, checker: Checker) -> Lane:
     marks = tuple(
         Mark(
             mark.kind,

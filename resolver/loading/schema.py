@@ -46,11 +46,11 @@ FindingType = Literal[
 Look = Literal["mover", "target", "friend", "enemy", "marker", "rough", "obstacle", "obstruction"]
 
 
-class Shape(BaseModel):
+class Schema(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class FactShape(Shape):
+class FactSchema(Schema):
     type: FactType
     label: Text
     help: str = ""
@@ -58,7 +58,7 @@ class FactShape(Shape):
     choices: Choices = {}
     min: Source | None = None
     max: Source | None = None
-    fields: dict[Name, "FactShape"] = {}
+    fields: dict[Name, "FactSchema"] = {}
     key: Name | None = None
     item: str = ""
     of: Name | None = None
@@ -81,13 +81,13 @@ class FactShape(Shape):
     off_table: bool = False
 
 
-class OtherwiseShape(Shape):
+class OtherwiseSchema(Schema):
     then: Source
     because: Text
     cites: list[Id] = []
 
 
-class FindingShape(Shape):
+class FindingSchema(Schema):
     type: FindingType
     label: Text
     step: Id | None = None
@@ -95,13 +95,13 @@ class FindingShape(Shape):
     internal: bool = False
     only_if: Source | None = None
     not_applicable: Text | None = None
-    otherwise: OtherwiseShape | None = None
+    otherwise: OtherwiseSchema | None = None
     varies: Name | None = None
     supposing: dict[str, Any] = {}
     ignoring: list[Name] = []
 
 
-class RuleShape(Shape):
+class RuleSchema(Schema):
     id: Id
     finding: Name
     when: Source | None = None
@@ -113,7 +113,7 @@ class RuleShape(Shape):
     cites: list[Id] = []
 
 
-class RulingShape(Shape):
+class RulingSchema(Schema):
     title: Text
     authority: Authority
     start: Source | None = Field(None, alias="from")
@@ -122,19 +122,19 @@ class RulingShape(Shape):
     superseded_by: str = ""
 
 
-class StepShape(Shape):
+class StepSchema(Schema):
     label: Text
     who: str = ""
     about: str = ""
 
 
-class HeadlineShape(Shape):
+class HeadlineSchema(Schema):
     when: Source
     say: Text
     tone: Tone
 
 
-class MarkShape(Shape):
+class MarkSchema(Schema):
     kind: MarkKind
     label: Text
     at: Source
@@ -142,16 +142,16 @@ class MarkShape(Shape):
     when: Source | None = None
 
 
-class LaneShape(Shape):
+class LaneSchema(Schema):
     mover: Text
     target: Text
     gap: Source
     moved: Source | None = None
     reach: Source | None = None
-    marks: list[MarkShape] = []
+    marks: list[MarkSchema] = []
 
 
-class ChartShape(Shape):
+class ChartSchema(Schema):
     title: Text
     shows: Source
     by: Name | None = None
@@ -160,7 +160,7 @@ class ChartShape(Shape):
     when: Source | None = None
 
 
-class OverlayShape(Shape):
+class OverlaySchema(Schema):
     kind: OverlayKind
     each: Source
     when: Source | None = None
@@ -171,36 +171,36 @@ class OverlayShape(Shape):
     tone: Tone = Tone.OPEN
 
 
-class ShadeShape(Shape):
+class ShadeSchema(Schema):
     when: Source
     label: Text
     tone: Tone
 
 
-class FanShape(Shape):
+class FanSchema(Schema):
     of: Name
     sets: Name
     base: Source
     length: Source
-    shades: list[ShadeShape] = Field(min_length=1)
+    shades: list[ShadeSchema] = Field(min_length=1)
     avoid: Source | None = None
 
 
-class PlacementShape(Shape):
+class PlacementSchema(Schema):
     put: Name
     when: Source | None = None
     values: dict[Name, Source] = Field(alias="with")
 
 
-class DrawingShape(Shape):
+class DrawingSchema(Schema):
     scope: str = ""
-    overlays: list[OverlayShape] = []
-    fan: FanShape | None = None
-    layout: list[PlacementShape] = []
+    overlays: list[OverlaySchema] = []
+    fan: FanSchema | None = None
+    layout: list[PlacementSchema] = []
     try_angles: Source | None = None
 
 
-class QuestionShape(Shape):
+class QuestionSchema(Schema):
     title: Text
     about: str = ""
     answer: Name
@@ -208,13 +208,13 @@ class QuestionShape(Shape):
     odds: list[Name] = []
     facts: list[Name] = []
     opens_with: dict[str, Any] = {}
-    headlines: list[HeadlineShape] = []
+    headlines: list[HeadlineSchema] = []
     lane: Id | None = None
-    charts: list[ChartShape] = []
+    charts: list[ChartSchema] = []
     aliases: list[Id] = []
 
 
-class ExampleShape(Shape):
+class ExampleSchema(Schema):
     name: Text
     given: dict[str, Any]
     as_of: Source | None = None
@@ -226,16 +226,16 @@ class ExampleShape(Shape):
     refused: list[str] = []
 
 
-class RulebookShape(Shape):
+class RulebookSchema(Schema):
     language: int
     scope: str = ""
-    steps: dict[Id, StepShape] = {}
-    facts: dict[Name, FactShape] = {}
-    findings: dict[Name, FindingShape] = {}
-    rules: list[RuleShape] = []
-    rulings: dict[Id, RulingShape] = {}
-    lanes: dict[Id, LaneShape] = {}
-    drawing: DrawingShape | None = None
+    steps: dict[Id, StepSchema] = {}
+    facts: dict[Name, FactSchema] = {}
+    findings: dict[Name, FindingSchema] = {}
+    rules: list[RuleSchema] = []
+    rulings: dict[Id, RulingSchema] = {}
+    lanes: dict[Id, LaneSchema] = {}
+    drawing: DrawingSchema | None = None
     retired: list[str] = []
-    questions: dict[Id, QuestionShape] = {}
-    examples: list[ExampleShape] = []
+    questions: dict[Id, QuestionSchema] = {}
+    examples: list[ExampleSchema] = []

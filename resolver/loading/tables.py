@@ -4,25 +4,25 @@ from collections.abc import Mapping
 from typing import get_args
 
 from resolver.errors import Path
-from resolver.expressions.types import YES_NO, Shape
+from resolver.expressions.types import YES_NO, PieceShape
 from resolver.loading.checker import Checker
-from resolver.loading.schema import FactShape, Look
+from resolver.loading.schema import FactSchema, Look
 from resolver.situations.facts import Fact, FactType, Measure, Placing
 
-_NAME = {"name": FactShape(type=FactType.TEXT, label="Name")}
+_NAME = {"name": FactSchema(type=FactType.TEXT, label="Name")}
 _BUILT_IN = {
     "base": {
-        "base_mm": FactShape(type=FactType.NUMBER, label="Base, in mm", min="1", max="1000"),
-        "x": FactShape(type=FactType.DISTANCE, label="x", min="-1000000"),
-        "y": FactShape(type=FactType.DISTANCE, label="y", min="-1000000"),
+        "base_mm": FactSchema(type=FactType.NUMBER, label="Base, in mm", min="1", max="1000"),
+        "x": FactSchema(type=FactType.DISTANCE, label="x", min="-1000000"),
+        "y": FactSchema(type=FactType.DISTANCE, label="y", min="-1000000"),
     },
     "polygon": {
-        "polygon": FactShape(type=FactType.POINTS, label="Corners", help="Each as x,y in inches.")
+        "polygon": FactSchema(type=FactType.POINTS, label="Corners", help="Each as x,y in inches.")
     },
 }
 
 
-def with_geometry(shape: FactShape) -> FactShape:
+def with_geometry(shape: FactSchema) -> FactSchema:
     """A piece has a name and a position without declaring them. A list of pieces starts empty."""
     if shape.shape is None:
         return shape
@@ -31,14 +31,14 @@ def with_geometry(shape: FactShape) -> FactShape:
     return shape.model_copy(update={"fields": fields, **rows})
 
 
-def placing_of(shape: FactShape) -> Placing | None:
+def placing_of(shape: FactSchema) -> Placing | None:
     if shape.shape is None:
         return None
     look = shape.look or ("enemy" if shape.shape == "base" else "obstruction")
-    return Placing(Shape(shape.shape), look, shape.optional, shape.marker)
+    return Placing(PieceShape(shape.shape), look, shape.optional, shape.marker)
 
 
-def measure_of(fact: Fact, shape: FactShape, checker: Checker) -> Measure | None:
+def measure_of(fact: Fact, shape: FactSchema, checker: Checker) -> Measure | None:
     path = ("facts", fact.name)
     if not (shape.measured or shape.off_table):
         if shape.measured_if or shape.may_overrule:
@@ -53,7 +53,7 @@ def measure_of(fact: Fact, shape: FactShape, checker: Checker) -> Measure | None
     )
 
 
-def check_tables(shapes: Mapping[str, FactShape], checker: Checker) -> None:
+def check_tables(shapes: Mapping[str, FactSchema], checker: Checker) -> None:
     """Raises at once if a table is at fault, since no example could be read against it."""
     before = len(checker.problems)
     tables = [name for name, shape in shapes.items() if shape.type is FactType.TABLE]
@@ -68,7 +68,7 @@ def check_tables(shapes: Mapping[str, FactShape], checker: Checker) -> None:
         checker.finish()
 
 
-def _check_table(table: FactShape, path: Path, checker: Checker) -> None:
+def _check_table(table: FactSchema, path: Path, checker: Checker) -> None:
     bases = [
         name
         for name, each in table.fields.items()
@@ -92,7 +92,7 @@ def _check_table(table: FactShape, path: Path, checker: Checker) -> None:
 
 
 def _check_field(
-    shape: FactShape, path: Path, bases: list[str], checker: Checker, *, needs_base: bool
+    shape: FactSchema, path: Path, bases: list[str], checker: Checker, *, needs_base: bool
 ) -> None:
     if shape.fields or shape.shape or shape.type is FactType.TABLE:
         checker.refuse(path, "A table holds pieces and single values, and a piece single values.")
@@ -104,7 +104,7 @@ def _check_field(
             checker.refuse(path, "“towards” needs “of”: the base that the angle is taken from.")
 
 
-def _check_plain(shape: FactShape, path: Path, checker: Checker) -> None:
+def _check_plain(shape: FactSchema, path: Path, checker: Checker) -> None:
     if shape.shape or shape.towards or shape.type is FactType.TABLE:
         checker.refuse(path, "This belongs among the fields of a table.")
     for name, field in shape.fields.items():

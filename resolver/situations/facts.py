@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from resolver.expressions import types
 from resolver.expressions.compiler import Expression
-from resolver.expressions.types import Kind, Shape, Type
+from resolver.expressions.types import Kind, PieceShape, Type
 from resolver.values import Number, Value
 
 
@@ -39,7 +39,7 @@ class Placing:
     A `marker` only marks a spot, and may overlap. `look` is a look, or a field that holds one.
     """
 
-    shape: Shape
+    shape: PieceShape
     look: str
     optional: bool = False
     marker: bool = False

@@ -18,7 +18,7 @@ class Role(models.TextChoices):
     ADMIN = "admin", "Administrator"
 
 
-class Standing(IntEnum):
+class Rank(IntEnum):
     """What someone may do in one game. Each may do all that those below may."""
 
     READER = 0
@@ -69,13 +69,13 @@ class User(AbstractBaseUser):
     def get_absolute_url(self) -> str:
         return reverse("person", args=[self.pk])
 
-    def standing(self, game: Game | None = None) -> Standing:
+    def rank(self, game: Game | None = None) -> Rank:
         """In a game that is not theirs, a moderator is a trusted editor."""
         if self.is_blocked:
-            return Standing.BLOCKED
+            return Rank.BLOCKED
         if self.role == Role.MODERATOR and game and not self.moderated.filter(pk=game.pk).exists():
-            return Standing.TRUSTED
-        return Standing[self.role.upper()]
+            return Rank.TRUSTED
+        return Rank[self.role.upper()]
 
     @property
     def moderated(self) -> models.QuerySet[Game]:

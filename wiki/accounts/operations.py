@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from wiki.accounts.forms import NewUserForm, RoleForm
 from wiki.accounts.models import Role, SetupToken, User
-from wiki.articles.changes import Action, record
+from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
 from wiki.caching import stamp
 
@@ -61,7 +61,7 @@ def appoint(form: RoleForm, actor: User) -> None:
         else ", ".join(g.name for g in user.games.all()) or "no game"
     )
     role = user.get_role_display() + (f" of {games}" if user.role == Role.MODERATOR else "")
-    record(Action.APPOINT, actor, subject=user.username, reason=role)
+    record_change(Action.APPOINT, actor, subject=user.username, reason=role)
 
 
 def reset_path(user: User) -> str:

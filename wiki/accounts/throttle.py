@@ -8,14 +8,14 @@ from django.db import connection, transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
-from wiki.accounts.models import Attempt, Standing, User
+from wiki.accounts.models import Attempt, Rank, User
 
 
 class ThrottledError(Exception):
     pass
 
 
-def client(request: HttpRequest) -> str:
+def client_address(request: HttpRequest) -> str:
     """Its address; for IPv6 its network, since one machine may use all of that."""
     text = str(request.META.get("REMOTE_ADDR", ""))
     try:
@@ -28,7 +28,7 @@ def client(request: HttpRequest) -> str:
 @transaction.atomic
 def throttle(limit: str, who: User | str) -> None:
     """Counts one use by an account or an address. Call it in the transaction that it guards."""
-    if isinstance(who, User) and who.standing() >= Standing.MODERATOR:
+    if isinstance(who, User) and who.rank() >= Rank.MODERATOR:
         return
     most = getattr(settings.COMMUNITY_LIMITS, f"{limit}_an_hour")
     key = f"{limit} {f'#{who.pk}' if isinstance(who, User) else who}"

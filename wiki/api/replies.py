@@ -7,7 +7,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from resolver.rulebook import Clocks, Ruling
+from resolver.rulebook import DatedRulebook, Ruling
 from resolver.situations.facts import Fact
 from resolver.values import Record, Status, Undecided, Value
 from resolver.verdicts.verdict import Verdict
@@ -49,13 +49,13 @@ def hit_item(hit: Hit) -> Json:
     }
 
 
-def game_detail(game: Game, clocks: Clocks | None) -> Json:
+def game_detail(game: Game, dated: DatedRulebook | None) -> Json:
     detail = game_item(game) | {"replaced_by": game.replaced_by or None}
-    if clocks is None:
+    if dated is None:
         return detail
-    rulebook = clocks.rulebook
+    rulebook = dated.rulebook
     return detail | {
-        "rulebook": clocks.number,
+        "rulebook": dated.number,
         "facts": [_fact(fact) for fact in rulebook.facts.values()],
         "findings": [
             {
@@ -96,8 +96,8 @@ def _fact(fact: Fact) -> Json:
     }
 
 
-def verdict_reply(game: Game, clocks: Clocks, verdict: Verdict, names: list[str]) -> Json:
-    rulebook = clocks.rulebook
+def verdict_reply(game: Game, dated: DatedRulebook, verdict: Verdict, names: list[str]) -> Json:
+    rulebook = dated.rulebook
     steps = [
         {
             "id": id,
@@ -110,8 +110,8 @@ def verdict_reply(game: Game, clocks: Clocks, verdict: Verdict, names: list[str]
     cited = _Citations(game)
     return {
         "game": game.slug,
-        "rulebook": clocks.number,
-        "as_of": clocks.as_of,
+        "rulebook": dated.number,
+        "as_of": dated.as_of,
         "scope": verdict.scope,
         "assumed": plain(verdict.assumed(names)),
         "measured": plain(verdict.measured()),

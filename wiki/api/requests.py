@@ -9,34 +9,34 @@ from django.http import HttpRequest
 
 from resolver.errors import Problem, SituationError, no_such, quoted
 from resolver.limits import Limits
-from resolver.rulebook import Clocks, Rulebook
+from resolver.rulebook import DatedRulebook, Rulebook
 from resolver.situations.read import Situation, read_situation
 from resolver.situations.url import too_big
 from wiki.api.schemas import ResolveRequest
 from wiki.articles.models import Game
-from wiki.rulebooks.compiled import set_clocks
+from wiki.rulebooks.compiled import pin_rulebook
 
 
 @dataclass(frozen=True)
 class Asked:
-    clocks: Clocks
+    dated: DatedRulebook
     situation: Situation
     findings: list[str]
     retired: list[str]
 
 
-def read_request(request: HttpRequest, game: Game, newest: Clocks) -> Asked:
+def read_request(request: HttpRequest, game: Game, newest: DatedRulebook) -> Asked:
     body = _json(request, newest.rulebook.limits)
     keys = ResolveRequest.model_fields
     problems = [Problem((key,), no_such("key", key, keys)) for key in body if key not in keys]
-    clocks, situation, retired = newest, None, dict[str, Any]()
+    dated, situation, retired = newest, None, dict[str, Any]()
     try:
-        clocks = set_clocks(game, newest, body.get("as_of"), body.get("rulebook"))
+        dated = pin_rulebook(game, newest, body.get("as_of"), body.get("rulebook"))
     except SituationError as error:
         problems += error.problems
     if isinstance(body.get("situation"), dict):
         try:
-            rulebook = clocks.rulebook
+            rulebook = dated.rulebook
             situation = read_situation(
                 _current(body["situation"], "", rulebook, retired), rulebook.facts, rulebook.limits
             )
@@ -44,10 +44,10 @@ def read_request(request: HttpRequest, game: Game, newest: Clocks) -> Asked:
             problems += error.problems
     else:
         problems.append(Problem(("situation",), "This is required: an object of named facts."))
-    findings = _findings(body.get("findings"), clocks.rulebook, problems)
+    findings = _findings(body.get("findings"), dated.rulebook, problems)
     if problems or situation is None:
         raise SituationError(problems)
-    return Asked(clocks, situation, findings, list(retired))
+    return Asked(dated, situation, findings, list(retired))
 
 
 def _current(raw: Any, path: str, rulebook: Rulebook, retired: dict[str, Any]) -> Any:

@@ -14,7 +14,7 @@ from wiki.api.replies import Json
 from wiki.api.requests import read_request
 from wiki.articles.models import Game
 from wiki.articles.searching import search
-from wiki.rulebooks.current import Holdings, kept_holdings
+from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
 from wiki.search.index import Filters
 
 api = NinjaAPI(
@@ -63,8 +63,8 @@ def _bad_parameter(request: HttpRequest, error: ValidationError) -> HttpResponse
     return _errors(Problem((each["loc"][-1],), f"{each['msg']}.") for each in error.errors)
 
 
-def _held(slug: str) -> Holdings:
-    found = kept_holdings(slug)
+def _held(slug: str) -> CurrentRulebook:
+    found = cached_current_rulebook(slug)
     if found is None:
         raise NotFoundError(no_such("game", slug, Game.objects.values_list("slug", flat=True)))
     return found
@@ -100,9 +100,9 @@ def resolve(request: HttpRequest, game: str) -> HttpResponse:
     if newest is None:
         raise NotFoundError(f"{found.name} has no published rulebook.")
     asked = read_request(request, found, newest)
-    verdict = Verdict(Evaluation(asked.clocks.rulebook, asked.situation, asked.clocks.as_of))
+    verdict = Verdict(Evaluation(asked.dated.rulebook, asked.situation, asked.dated.as_of))
     # Sent as it is: passing it through the schema would cost more than working it out.
-    reply = replies.verdict_reply(found, asked.clocks, verdict, asked.findings)
+    reply = replies.verdict_reply(found, asked.dated, verdict, asked.findings)
     return JsonResponse(reply | {"retired": asked.retired})
 
 
@@ -114,7 +114,7 @@ def resolve(request: HttpRequest, game: str) -> HttpResponse:
 def list_articles(
     request: HttpRequest,
     game: str,
-    page: Query[schemas.Page],
+    page: Query[schemas.Paging],
 ) -> Json:
     """Guides, clarifications and rulings, by title."""
     articles = _held(game).game.articles.published()

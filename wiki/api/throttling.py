@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from wiki.accounts.throttle import client
+from wiki.accounts.throttle import client_address
 
 # Addresses share a slot by chance, and not for two minutes running.
 _SLOTS = 2**16
@@ -25,7 +25,7 @@ def rate_limit(
             return respond(request)
         most = settings.COMMUNITY_LIMITS.api_requests_a_minute
         minute, second = divmod(int(time.time()), 60)
-        key = f"{settings.SECRET_KEY} {minute} {client(request)}".encode()
+        key = f"{settings.SECRET_KEY} {minute} {client_address(request)}".encode()
         slot = int.from_bytes(hashlib.sha256(key).digest()[:4]) % _SLOTS
         count = _in_file if connection.vendor == "sqlite" else _in_database
         if count(slot, minute) <= most:

@@ -8,7 +8,7 @@ from django.db.models import OuterRef, Subquery
 from wiki.articles import graph, indexing
 from wiki.articles.models import Alias, Article, Game, Revision
 from wiki.articles.operations import relink
-from wiki.articles.titles import slug_of, title_key, unused
+from wiki.articles.titles import slug_of, title_key, unused_name
 
 _ROWS = 50
 
@@ -41,9 +41,9 @@ def _place(game: Game, articles: list[Article]) -> None:
     slugs = _Taken(game, "slug", Alias.Kind.SLUG, [slug_of(a.title, "article") for a in articles])
     for article in articles:
         if not article.is_deleted:
-            article.title = unused(article.title, lambda title: titles.claim(title_key(title)))
+            article.title = unused_name(article.title, lambda title: titles.claim(title_key(title)))
         article.title_key = title_key(article.title)
-        article.slug = unused(slug_of(article.title, "article"), slugs.claim)
+        article.slug = unused_name(slug_of(article.title, "article"), slugs.claim)
     Article.objects.bulk_create(articles)
 
 

@@ -20,7 +20,7 @@ _TO_CONTENT = [
 ]
 
 
-def record(
+def record_change(
     action: Action,
     actor: Any,
     on: Article | Game | None = None,

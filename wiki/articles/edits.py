@@ -32,7 +32,7 @@ class Edit:
     details: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "body", plain_lines(self.body))
+        object.__setattr__(self, "body", normalise_newlines(self.body))
 
     def says_the_same(self, revision: Revision) -> bool:
         return (self.body, self.lead, self.details) == (
@@ -42,7 +42,7 @@ class Edit:
         )
 
 
-def plain_lines(text: str) -> str:
+def normalise_newlines(text: str) -> str:
     """Browsers send CRLF, which would make every line differ from the starter content."""
     return text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
 
@@ -61,7 +61,7 @@ class ConflictError(Exception):
         self.clashes = clashes
 
 
-def merged(
+def merge_edits(
     base: Revision | Edit, mine: Edit, theirs: Revision | Edit
 ) -> tuple[Edit, list[tuple[str, str, str]]]:
     """Each clash is a label, my side and theirs."""
@@ -79,16 +79,16 @@ def merged(
     return replace(mine, body=text.text, lead=lead, details=details), clashes
 
 
-def rebased(edit: Edit, base: Revision, current: Revision) -> Edit:
+def rebase(edit: Edit, base: Revision, current: Revision) -> Edit:
     if base == current:
         return edit
-    result, clashes = merged(base, edit, current)
+    result, clashes = merge_edits(base, edit, current)
     if clashes:
         raise ConflictError(current, result, clashes)
     return result
 
 
-def compared(old: Revision | None, new: Revision) -> list[tuple[str, list[list[Span]]]]:
+def compare_revisions(old: Revision | None, new: Revision) -> list[tuple[str, list[list[Span]]]]:
     """Each part that differs, by its label."""
     before, after = (
         {"title": each.title, "lead": each.lead, **each.details, "body": each.body} if each else {}

@@ -7,7 +7,7 @@ from markdownx.widgets import MarkdownxWidget
 
 from resolver.rulebook import Authority
 from resolver.typed_input import SpellingError, read_date
-from wiki.articles.edits import DETAILS, Edit, plain_lines
+from wiki.articles.edits import DETAILS, Edit, normalise_newlines
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game, Kind
@@ -75,7 +75,7 @@ class EditorForm(forms.Form):
         """Parsed now, and remembered, so that other writers do not wait for it."""
         body: str = self.cleaned_data["body"]
         try:
-            parse(plain_lines(body), settings.ARTICLE_LIMITS)
+            parse(normalise_newlines(body), settings.ARTICLE_LIMITS)
         except ArticleError as error:
             raise forms.ValidationError(str(error)) from None
         return body

@@ -33,7 +33,7 @@ def rebuild() -> None:
         chunk = list(articles.filter(pk__gt=chunk[-1].pk)[:50])
 
 
-def _page(article: Article) -> index.Page:
+def _page(article: Article) -> index.IndexedArticle:
     assert article.current is not None
     ruling = article.ruling if article.kind == Kind.RULING else None
     entry = Entry(
@@ -46,7 +46,9 @@ def _page(article: Article) -> index.Page:
         url=article.get_absolute_url(),
     )
     own, limits = _plain(article.current), settings.ARTICLE_LIMITS
-    inside = graph.included(article.game, [article]) if readable(article.body).includes else []
+    inside = (
+        graph.included(article.game, [article]) if parse_or_empty(article.body).includes else []
+    )
     included = "\n".join(
         f"{each.title}\n{_plain(each.current, as_included=True)}"
         for each in inside[: limits.includes]
@@ -55,10 +57,10 @@ def _page(article: Article) -> index.Page:
     if article.kind == Kind.ARCHIVE:  # Old talk must not outrank the rules that it is about.
         own, included = "", f"{own}\n{included}"
     names = ruling.key.replace("-", " ") if ruling else ""
-    return index.Page(entry, names, own, included[: limits.expanded_bytes])
+    return index.IndexedArticle(entry, names, own, included[: limits.expanded_bytes])
 
 
-def readable(body: str) -> Parsed:
+def parse_or_empty(body: str) -> Parsed:
     """One that is past a limit shows only that, and so has nothing to find and no links."""
     try:
         return parse(body, settings.ARTICLE_LIMITS)
@@ -78,7 +80,7 @@ def opening_words(article: Article) -> str:
 
 def _plain(revision: Revision, *, as_included: bool = False) -> str:
     """A paragraph to a line."""
-    parsed = readable(revision.body)
+    parsed = parse_or_empty(revision.body)
     tokens = (parsed.as_included if as_included else parsed).tokens
     blocks = (
         inline_text(token) if token.type == "inline" else token.content

@@ -5,27 +5,27 @@ from typing import Any
 from django.db import transaction
 
 from wiki.articles import graph
-from wiki.articles.changes import Action, record
-from wiki.articles.edits import Edit, edit_of, rebased
-from wiki.articles.indexing import readable, reindex
+from wiki.articles.changes import Action, record_change
+from wiki.articles.edits import Edit, edit_of, rebase
+from wiki.articles.indexing import parse_or_empty, reindex
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.includes import expand
 from wiki.articles.models import Alias, Article, Game, Kind, Link, Revision
 from wiki.articles.ruling_details import apply_details, check_details
-from wiki.articles.titles import TitleError, clean_title, slug_of, title_key, unused
+from wiki.articles.titles import TitleError, clean_title, slug_of, title_key, unused_name
 from wiki.caching import stamp
 from wiki.text.diff import has_markers
 
 _LONGEST_TARGET = 600  # PostgreSQL cannot index much more.
 
 
-def locked(article: Article) -> Article:
+def lock_and_reload(article: Article) -> Article:
     """As it is now. Writers take turns, since titles and includes span articles."""
     stamp.renew()
     return Article.objects.select_related("game", "current").get(pk=article.pk)
 
 
-def unwritten(game: Game, title: str, kind: Kind) -> Article:
+def create_empty_article(game: Game, title: str, kind: Kind) -> Article:
     """An article with no text yet, which nobody can see and which holds no title."""
     title = clean_title(title)
     article = Article(game=game, kind=kind, title=title, title_key=title_key(title))
@@ -36,7 +36,7 @@ def unwritten(game: Game, title: str, kind: Kind) -> Article:
 
 @transaction.atomic
 def create_article(game: Game, title: str, kind: Kind, edit: Edit) -> Article:
-    return publish(locked(unwritten(game, title, kind)), edit).article
+    return publish(lock_and_reload(create_empty_article(game, title, kind)), edit).article
 
 
 @transaction.atomic
@@ -44,13 +44,13 @@ def edit_article(
     article: Article, base: Revision, edit: Edit, action: Action = Action.EDIT
 ) -> Revision:
     """`base` is the revision that the editor began from. No change, no revision."""
-    article = locked(article)
-    current = live_text(article)
-    edit = rebased(edit, base, current)
+    article = lock_and_reload(article)
+    current = live_revision(article)
+    edit = rebase(edit, base, current)
     return current if edit.says_the_same(current) else publish(article, edit, action)
 
 
-def live_text(article: Article) -> Revision:
+def live_revision(article: Article) -> Revision:
     if article.current is None or article.is_deleted:
         raise ArticleError("This article has been deleted.")
     return article.current
@@ -58,8 +58,8 @@ def live_text(article: Article) -> Revision:
 
 @transaction.atomic
 def rename(article: Article, title: str, reason: str, actor: Any) -> Article:
-    article, title = locked(article), clean_title(title)
-    current, old = live_text(article), article.title
+    article, title = lock_and_reload(article), clean_title(title)
+    current, old = live_revision(article), article.title
     if title != old:
         for kind, value in ((Alias.Kind.TITLE, article.title_key), (Alias.Kind.SLUG, article.slug)):
             article.aliases.create(game=article.game, kind=kind, value=value)
@@ -71,18 +71,18 @@ def rename(article: Article, title: str, reason: str, actor: Any) -> Article:
 
 @transaction.atomic
 def delete(article: Article, reason: str, actor: Any) -> None:
-    article = locked(article)
-    live_text(article)
+    article = lock_and_reload(article)
+    live_revision(article)
     article.is_deleted = True
     article.save()
     reindex(article, graph.titles_of([article]))
-    record(Action.DELETE, actor, article, reason=reason)
+    record_change(Action.DELETE, actor, article, reason=reason)
 
 
 @transaction.atomic
 def restore(article: Article, title: str, actor: Any) -> Article:
     """Under another `title` if its own has been taken meanwhile."""
-    article, title = locked(article), clean_title(title)
+    article, title = lock_and_reload(article), clean_title(title)
     if article.is_deleted and article.current:
         _take_title(article, title)
         article.is_deleted = False
@@ -94,11 +94,11 @@ def restore(article: Article, title: str, actor: Any) -> Article:
                 Action.RENAME,
             )
         reindex(article, graph.titles_of([article]))
-        record(Action.RESTORE, actor, article)
+        record_change(Action.RESTORE, actor, article)
     return article
 
 
-def check(article: Article, edit: Edit) -> None:
+def check_edit(article: Article, edit: Edit) -> None:
     if has_markers(edit.body):
         raise ArticleError(
             "The text still has a conflict’s markers. Keep what is right, and take them out."
@@ -109,8 +109,8 @@ def check(article: Article, edit: Edit) -> None:
         check_details(article, edit.details)
 
 
-def write(article: Article, edit: Edit, **more: object) -> Revision:
-    check(article, edit)
+def save_revision(article: Article, edit: Edit, **more: object) -> Revision:
+    check_edit(article, edit)
     return article.revisions.create(
         base=article.current,
         title=article.title,
@@ -130,14 +130,14 @@ def publish(article: Article, edit: Edit, action: Action = Action.EDIT) -> Revis
         action = Action.CREATE
         _take_title(article, article.title)
     number = (article.current.number or 0) + 1 if article.current else 1
-    revision = article.current = write(article, edit, number=number)
+    revision = article.current = save_revision(article, edit, number=number)
     article.lead = edit.lead
     article.save()
     if article.kind == Kind.RULING:
         apply_details(article, edit.details)
     relink([article])
     reindex(article, graph.titles_of([article]))
-    record(action, edit.author, article, revision=revision)
+    record_change(action, edit.author, article, revision=revision)
     return revision
 
 
@@ -146,7 +146,7 @@ def relink(articles: list[Article]) -> None:
     Link.objects.bulk_create(
         Link(article=article, kind=kind, target=target[:_LONGEST_TARGET], label=label)
         for article in articles
-        for (kind, target), label in readable(article.body).targets.items()
+        for (kind, target), label in parse_or_empty(article.body).targets.items()
     )
 
 
@@ -168,7 +168,9 @@ def _take_title(article: Article, title: str) -> None:
         return others.filter(slug=slug).exists() or redirects.exists()
 
     keeps_its_own = article.slug and title == article.title and not is_taken(article.slug)
-    article.slug = article.slug if keeps_its_own else unused(slug_of(title, "article"), is_taken)
+    article.slug = (
+        article.slug if keeps_its_own else unused_name(slug_of(title, "article"), is_taken)
+    )
     article.title, article.title_key = title, title_key(title)
     old_slugs.filter(value=article.slug).delete()
     game.aliases.filter(kind=Alias.Kind.TITLE, value=article.title_key).delete()

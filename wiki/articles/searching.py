@@ -3,16 +3,16 @@
 from functools import partial
 
 from wiki.articles.models import Game
-from wiki.caching.per_worker import kept
+from wiki.caching.per_worker import cached
 from wiki.search.index import Filters, frequency, size
-from wiki.search.query import Wanted, phrase_of, read_question
+from wiki.search.query import QueryTerm, parse_query, phrase_of
 from wiki.search.rank import Results, find
 from wiki.search.sql import Phrase
 
 
-def search(text: str, filters: Filters, offset: int, limit: int) -> tuple[list[Wanted], Results]:
-    synonyms = kept(("shorthand", filters.game), partial(_synonyms, filters.game))
-    wanted = read_question(text, synonyms)
+def search(text: str, filters: Filters, offset: int, limit: int) -> tuple[list[QueryTerm], Results]:
+    synonyms = cached(("shorthand", filters.game), partial(_synonyms, filters.game))
+    wanted = parse_query(text, synonyms)
     return wanted, find(text, wanted, filters, offset, limit)
 
 

@@ -36,7 +36,7 @@ def slug_of(text: str, fallback: str) -> str:
     return slugify(text.replace("_", " "), allow_unicode=True)[:_MAX_SLUG].strip("-") or fallback
 
 
-def unused(slug: str, taken: Callable[[str], bool]) -> str:
+def unused_name(slug: str, taken: Callable[[str], bool]) -> str:
     candidate, number = slug, 1
     while taken(candidate):
         number += 1

@@ -60,7 +60,7 @@ def shelf() -> Shelf:
     return found
 
 
-def kept(key: Hashable, read: Callable[[], Value], size: Callable[[Value], int] = bool) -> Value:
+def cached(key: Hashable, read: Callable[[], Value], size: Callable[[Value], int] = bool) -> Value:
     """None is not kept. `size` is in bytes, and is needed only for what may be large."""
     own = shelf()
     with own.turn(key):

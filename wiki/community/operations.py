@@ -4,8 +4,8 @@ from django.db.models import QuerySet
 from wiki.accounts.models import User
 from wiki.accounts.throttle import throttle
 from wiki.articles import graph
-from wiki.articles.changes import Action, recent_changes, record
-from wiki.articles.edits import plain_lines
+from wiki.articles.changes import Action, recent_changes, record_change
+from wiki.articles.edits import normalise_newlines
 from wiki.articles.models import Article, Change, Game
 from wiki.caching import stamp
 from wiki.community.models import Comment, Report
@@ -14,9 +14,9 @@ from wiki.community.models import Comment, Report
 @stamp.writing()
 def comment(article: Article, parent: Comment | None, body: str, author: User) -> Comment:
     throttle("comments", author)
-    record(Action.COMMENT, author, article)
+    record_change(Action.COMMENT, author, article)
     return article.comments.create(
-        parent=parent, author=author, author_name=author.username, body=plain_lines(body)
+        parent=parent, author=author, author_name=author.username, body=normalise_newlines(body)
     )
 
 
@@ -24,7 +24,7 @@ def comment(article: Article, parent: Comment | None, body: str, author: User) -
 def hide_comment(hidden: Comment, *, is_hidden: bool, actor: User) -> None:
     Comment.objects.filter(pk=hidden.pk).update(is_hidden=is_hidden)
     subject = f"a comment by {hidden.author_name} on"
-    record(Action.HIDE if is_hidden else Action.SHOW, actor, hidden.article, subject=subject)
+    record_change(Action.HIDE if is_hidden else Action.SHOW, actor, hidden.article, subject=subject)
 
 
 @transaction.atomic
@@ -37,7 +37,7 @@ def file_report(report: Report, who: User | str) -> None:
 def answer_report(report: Report, answer: str, *, closes: bool, actor: User) -> None:
     report.answer, report.answered_by, report.is_closed = answer, actor.username, closes
     report.save()
-    record(Action.CLOSE, actor, report.game, subject="a report of a wrong verdict")
+    record_change(Action.CLOSE, actor, report.game, subject="a report of a wrong verdict")
 
 
 def watched_changes(user: User) -> QuerySet[Change]:

@@ -44,7 +44,9 @@ def _label(key: tuple[str, str]) -> str:
     return f"{section.removesuffix('s')} {name}" if name else section
 
 
-def compared(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[tuple[str, list[list[Span]]]]:
+def compare_documents(
+    old: Mapping[str, Any], new: Mapping[str, Any]
+) -> list[tuple[str, list[list[Span]]]]:
     before, after = _flat(old), _flat(new)
     found = []
     for key in {**before, **after}:
@@ -62,7 +64,7 @@ class Clash:
     theirs: str
 
 
-def merged(
+def merge_documents(
     base: Mapping[str, Any],
     mine: Mapping[str, Any],
     theirs: Mapping[str, Any],
@@ -124,5 +126,5 @@ def _three_way(old: Any, own: Any, other: Any) -> tuple[Any, bool]:
 
 def is_mergeable(document: Mapping[str, Any]) -> bool:
     """Merging goes by name, and would lose an item that has none of its own."""
-    rebuilt = merged(document, document, document, {})[0]
+    rebuilt = merge_documents(document, document, document, {})[0]
     return all(rebuilt.get(key) == value for key, value in document.items() if value)

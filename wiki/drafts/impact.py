@@ -12,7 +12,7 @@ from resolver.authoring.examples import failures
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import Clocks, Example, Rulebook
+from resolver.rulebook import DatedRulebook, Example, Rulebook
 from resolver.situations.facts import fact_at, label_at
 from resolver.situations.read import Situation
 from resolver.situations.url import encode
@@ -125,9 +125,9 @@ class Impact:
             question = book.question(name)
             if state.rulebook or question is None:
                 return {} if state.rulebook else {"": ("Verdict", "No such question")}
-            clocks = Clocks(book, 0, read_date(state.as_of) if state.as_of else self.day)
+            dated = DatedRulebook(book, 0, read_date(state.as_of) if state.as_of else self.day)
             verdict = verdict_under(
-                clocks, opening(question, state).facts, Budget(book.limits.steps)
+                dated, opening(question, state).facts, Budget(book.limits.steps)
             )
             said = {"": (question.title, answer(verdict, question).text)}
             return said | dict(_worded(verdict, [*question.findings, *question.odds]))

@@ -1,7 +1,7 @@
 """Starts a game, from nothing or as a copy of another edition."""
 
 from wiki.accounts.models import User
-from wiki.articles.changes import Action, record
+from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import edit_of
 from wiki.articles.models import Article, Game, Kind
 from wiki.articles.operations import create_article
@@ -15,7 +15,7 @@ def start_game(game: Game, source: Game | None, founder: User) -> None:
     game.shorthand = source.shorthand if source else {}
     game.save()
     founder.games.add(game)
-    record(Action.CREATE, founder, game, subject=f"the game {game.name}")
+    record_change(Action.CREATE, founder, game, subject=f"the game {game.name}")
     if source is None:
         return
     summary = f"Copied from {source.name} by {founder.username}"

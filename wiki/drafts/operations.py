@@ -15,13 +15,13 @@ from wiki.accounts.models import User
 from wiki.accounts.throttle import throttle
 from wiki.articles.models import Game
 from wiki.caching import stamp
-from wiki.drafts.documents import Clash, Document, is_mergeable, merged
+from wiki.drafts.documents import Clash, Document, is_mergeable, merge_documents
 from wiki.drafts.renaming import following_renames, with_later_names
 from wiki.rulebooks import operations
 from wiki.rulebooks.compiled import compile_text
 from wiki.rulebooks.models import Draft, PublishedRulebook
 from wiki.rulebooks.operations import editable
-from wiki.rulebooks.ruling_copies import copies
+from wiki.rulebooks.ruling_copies import ruling_copies
 from wiki.text.yaml_read import FolderError, parse_yaml
 from wiki.transfer.games.read import digest
 
@@ -89,7 +89,7 @@ def checked(
     if draft.is_unreadable:
         return None, (Problem((), "The draft’s text cannot be read. Open it to see where."),)
     try:
-        return compile_text(operations.completed(draft.game, document or draft.data)), ()
+        return compile_text(operations.document_to_publish(draft.game, document or draft.data)), ()
     except RulebookError as error:
         return None, error.problems
 
@@ -102,7 +102,7 @@ def up_to_date(
         return draft.data, []
     base, theirs = editable(draft.base.data) if draft.base else {}, editable(newest.data)
     base, mine = (following_renames(each, base, theirs) for each in (base, draft.data))
-    return merged(base, mine, theirs, keep)
+    return merge_documents(base, mine, theirs, keep)
 
 
 @transaction.atomic
@@ -143,4 +143,4 @@ def publish(
 
 
 def rulings_digest(game: Game) -> str:
-    return digest(copies(game.rulings.live()))
+    return digest(ruling_copies(game.rulings.live()))

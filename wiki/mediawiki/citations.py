@@ -6,7 +6,7 @@ from django.utils.text import Truncator
 
 from wiki.articles import graph
 from wiki.articles.models import Article, Game, Kind, Revision
-from wiki.articles.titles import TitleError, clean_title, title_key, unused
+from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
 from wiki.mediawiki.wikitext.convert import Citation
 from wiki.mediawiki.wikitext.markdown_inline import line
 from wiki.mediawiki.wikitext.placeholders import Pieces
@@ -45,6 +45,6 @@ def _title(game: Game, citation: Citation) -> str:
 
     words = Truncator(citation.statement or citation.text).chars(100)
     try:
-        return unused(clean_title(words.translate(_NOT_IN_TITLES).rstrip(". ")), is_taken)
+        return unused_name(clean_title(words.translate(_NOT_IN_TITLES).rstrip(". ")), is_taken)
     except TitleError:
-        return unused(citation.key, is_taken)
+        return unused_name(citation.key, is_taken)

@@ -14,7 +14,7 @@ from wiki.mediawiki.dump.names import FILE, Title
 from wiki.mediawiki.dump.store import Export
 from wiki.mediawiki.models import ImportedName
 from wiki.uploads.images import ImageError, reencoded, within_limit
-from wiki.uploads.operations import file_name, keep
+from wiki.uploads.operations import file_name, save_image
 
 # MediaWiki keeps thumbnails and older versions in these.
 _NOT_ORIGINALS = {"archive", "deleted", "lockdir", "temp", "thumb"}
@@ -67,7 +67,7 @@ class Images:
             content, extension = reencoded(BytesIO(within_limit(file)))
         if not self.is_dry_run:
             with transaction.atomic():
-                upload = keep(self.game, content, extension, name.rpartition(".")[0][:200])
+                upload = save_image(self.game, content, extension, name.rpartition(".")[0][:200])
                 self.game.imported_names.update_or_create(**key, defaults={"value": upload.file})
         self.count += not earlier or earlier.value != file_name(content, extension)
         return file_name(content, extension)

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from django.db import transaction
 
-from wiki.accounts.models import Standing, User
+from wiki.accounts.models import Rank, User
 from wiki.accounts.operations import AccountError
 from wiki.articles import operations
-from wiki.articles.changes import Action, record
-from wiki.articles.edits import edit_of, merged
+from wiki.articles.changes import Action, record_change
+from wiki.articles.edits import edit_of, merge_edits
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Revision
 from wiki.articles.titles import TitleError
@@ -28,14 +28,14 @@ class Undone:
 
 @stamp.writing()
 def set_blocked(user: User, reason: str, actor: User, *, is_blocked: bool) -> None:
-    rank = Standing[user.role.upper()]
-    if user == actor or (rank >= Standing.MODERATOR and actor.standing() < Standing.ADMIN):
+    rank = Rank[user.role.upper()]
+    if user == actor or (rank >= Rank.MODERATOR and actor.rank() < Rank.ADMIN):
         raise AccountError("Only an administrator can block a moderator, and nobody themselves.")
     if user.is_blocked != is_blocked:
         User.objects.filter(pk=user.pk).update(
             is_blocked=is_blocked, block_reason=reason * is_blocked
         )
-        record(
+        record_change(
             Action.BLOCK if is_blocked else Action.UNBLOCK,
             actor,
             subject=user.username,
@@ -59,7 +59,10 @@ def undo_all(user: User, since: datetime, actor: User) -> Undone:
         try:
             with transaction.atomic():
                 _undo(
-                    operations.locked(article), list(published.filter(article=article)), user, actor
+                    operations.lock_and_reload(article),
+                    list(published.filter(article=article)),
+                    user,
+                    actor,
                 )
             undone.reverted.append(article)
         except (ArticleError, TitleError):
@@ -69,7 +72,7 @@ def undo_all(user: User, since: datetime, actor: User) -> Undone:
 
 def _undo(article: Article, revisions: list[Revision], user: User, actor: User) -> None:
     """Each run of their edits as one merge, newest first, so that others' later edits stay."""
-    current, why = operations.live_text(article), f"Undid edits by {user.username}"
+    current, why = operations.live_revision(article), f"Undid edits by {user.username}"
     if len(revisions) == current.number:
         delete(article, why, actor)
         return
@@ -81,7 +84,7 @@ def _undo(article: Article, revisions: list[Revision], user: User, actor: User) 
             before = before.base
         if before is None or before.is_hidden:
             raise ArticleError("There is no earlier text to go back to.")
-        edit, clashes = merged(revision, edit_of(before, why, actor), edit)
+        edit, clashes = merge_edits(revision, edit_of(before, why, actor), edit)
         if clashes:
             raise ArticleError("A later edit changed the same lines.")
         title = before.title if revision.title == title else title

@@ -2,7 +2,7 @@
 
 from wiki.accounts.models import User
 from wiki.articles import operations
-from wiki.articles.changes import Action, record
+from wiki.articles.changes import Action, record_change
 from wiki.articles.indexing import reindex
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Kind, Revision
@@ -15,7 +15,7 @@ from wiki.rulebooks.compiled import is_cited
 @stamp.writing()
 def rename(article: Article, title: str, reason: str, actor: User) -> Article:
     """A rename cannot be proposed, and must not slip a page into one that is protected."""
-    article = operations.locked(article)
+    article = operations.lock_and_reload(article)
     renamed = Article(game=article.game, kind=article.kind, title_key=title_key(title))
     if why_reviewed(actor, article) or why_reviewed(actor, renamed):
         raise ArticleError("Only a moderator can rename a ruling, or to or from a protected title.")
@@ -24,7 +24,7 @@ def rename(article: Article, title: str, reason: str, actor: User) -> Article:
 
 @stamp.writing()
 def delete(article: Article, reason: str, actor: User) -> None:
-    article = operations.locked(article)
+    article = operations.lock_and_reload(article)
     if article.kind == Kind.RULING and is_cited(article.game, article.ruling.key):
         raise ArticleError("A published rulebook cites this ruling, so it can only be superseded.")
     if article.kind == Kind.RULING and (older := article.ruling.supersedes.live().first()):
@@ -35,12 +35,14 @@ def delete(article: Article, reason: str, actor: User) -> None:
 @stamp.writing()
 def protect(article: Article, reason: str, actor: User, *, is_protected: bool) -> None:
     Article.objects.filter(pk=article.pk).update(is_protected=is_protected)
-    record(Action.PROTECT if is_protected else Action.UNPROTECT, actor, article, reason=reason)
+    record_change(
+        Action.PROTECT if is_protected else Action.UNPROTECT, actor, article, reason=reason
+    )
 
 
 @stamp.writing()
 def hide(revision: Revision, reason: str, actor: User, *, is_hidden: bool) -> None:
-    article = operations.locked(revision.article)
+    article = operations.lock_and_reload(revision.article)
     if article.current_id == revision.pk:
         raise ArticleError("The current text cannot be hidden. Revert or edit the article first.")
     article.revisions.filter(pk=revision.pk).update(is_hidden=is_hidden)
@@ -55,6 +57,6 @@ def hide(revision: Revision, reason: str, actor: User, *, is_hidden: bool) -> No
         article.aliases.filter(value__in=forgotten - kept).delete()
         reindex(article, forgotten)
     subject = f"revision {revision.number} of"
-    record(
+    record_change(
         Action.HIDE if is_hidden else Action.SHOW, actor, article, subject=subject, reason=reason
     )

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from wiki.accounts.models import Standing, User
+from wiki.accounts.models import Rank, User
 from wiki.accounts.throttle import throttle
 from wiki.articles import graph, operations
-from wiki.articles.changes import Action, record
-from wiki.articles.edits import ConflictError, Edit, edit_of, rebased
+from wiki.articles.changes import Action, record_change
+from wiki.articles.edits import ConflictError, Edit, edit_of, rebase
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.caching import stamp
@@ -16,10 +16,10 @@ State = Revision.State
 
 def why_reviewed(user: User, article: Article) -> str:
     """Why this person's change to it would wait for a moderator. Blank if it would not."""
-    standing = user.standing(article.game)
-    if standing >= Standing.MODERATOR:
+    standing = user.rank(article.game)
+    if standing >= Rank.MODERATOR:
         return ""
-    if standing < Standing.TRUSTED:
+    if standing < Rank.TRUSTED:
         return "A moderator will review your change before it appears."
     if article.kind == Kind.RULING:
         return "This game’s moderators review every change to a ruling."
@@ -33,15 +33,19 @@ def why_reviewed(user: User, article: Article) -> str:
 
 @stamp.writing()
 def submit_new(game: Game, title: str, kind: Kind, edit: Edit) -> Revision:
-    return _submit(operations.locked(operations.unwritten(game, title, kind)), edit, Action.CREATE)
+    return _submit(
+        operations.lock_and_reload(operations.create_empty_article(game, title, kind)),
+        edit,
+        Action.CREATE,
+    )
 
 
 @stamp.writing()
 def submit(article: Article, base: Revision, edit: Edit, action: Action = Action.EDIT) -> Revision:
     """Returns the revision: published, pending, or the current one if nothing changed."""
-    article = operations.locked(article)
-    current = operations.live_text(article)
-    edit = rebased(edit, base, current)
+    article = operations.lock_and_reload(article)
+    current = operations.live_revision(article)
+    edit = rebase(edit, base, current)
     return current if edit.says_the_same(current) else _submit(article, edit, action)
 
 
@@ -49,13 +53,13 @@ def _submit(article: Article, edit: Edit, action: Action) -> Revision:
     if not why_reviewed(edit.author, article):
         return operations.publish(article, edit, action)
     throttle("proposals", edit.author)
-    return operations.write(article, edit, state=State.PENDING)
+    return operations.save_revision(article, edit, state=State.PENDING)
 
 
 def up_to_date(proposal: Revision) -> Edit:
     """What approving it would publish. Raises `ConflictError` if later edits clash with it."""
     edit, article = edit_of(proposal, proposal.summary, proposal.author), proposal.article
-    return rebased(edit, proposal.base, operations.live_text(article)) if proposal.base else edit
+    return rebase(edit, proposal.base, operations.live_revision(article)) if proposal.base else edit
 
 
 @stamp.writing()
@@ -74,7 +78,7 @@ def approve(
     if article.current is None or not edit.says_the_same(article.current):
         published = operations.publish(article, edit)
         article.revisions.filter(pk=published.pk).update(reviewer_name=reviewer.username)
-    record(
+    record_change(
         Action.APPROVE,
         reviewer,
         article,
@@ -89,11 +93,13 @@ def reject(proposal: Revision, note: str, reviewer: User) -> None:
     """The log is public, so it names neither a title that was never published nor the reason."""
     article = _decide(proposal, State.REJECTED, note, reviewer).article
     subject = f"a proposal by {proposal.author_name or 'an import'}" + " for" * article.is_live
-    record(Action.REJECT, reviewer, article if article.is_live else article.game, subject=subject)
+    record_change(
+        Action.REJECT, reviewer, article if article.is_live else article.game, subject=subject
+    )
 
 
 def _decide(proposal: Revision, state: State, note: str, reviewer: User) -> Revision:
-    article = operations.locked(proposal.article)
+    article = operations.lock_and_reload(proposal.article)
     pending = article.revisions.filter(pk=proposal.pk, state=State.PENDING)
     if not pending.update(state=state, reviewer_name=reviewer.username, review_note=note):
         raise ArticleError("This proposal has already been reviewed.")

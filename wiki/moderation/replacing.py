@@ -8,7 +8,7 @@ from django.conf import settings
 
 from wiki.accounts.models import User
 from wiki.articles import operations
-from wiki.articles.changes import Action, record
+from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import edit_of
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game
@@ -53,9 +53,9 @@ def replace_in(
         [],
     )
     for article in game.articles.published().filter(pk__in=seen):
-        article = operations.locked(article)
+        article = operations.lock_and_reload(article)
         try:
-            current = operations.live_text(article)
+            current = operations.live_revision(article)
             if current.number != seen[article.pk]:
                 raise ArticleError("It has been edited since the preview.")
             edit = replace(edit_of(current, summary, actor), body=replacement.applied(current.body))
@@ -63,7 +63,7 @@ def replace_in(
         except ArticleError as error:
             left.append(f"“{article.title}” was left as it is. {error}")
     if done:
-        record(
+        record_change(
             Action.REPLACE,
             actor,
             game,

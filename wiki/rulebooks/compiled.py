@@ -12,18 +12,18 @@ from resolver.authoring.examples import Illustration, illustrations
 from resolver.errors import Problem, SituationError, quoted
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
-from resolver.rulebook import Clocks, Rulebook
+from resolver.rulebook import DatedRulebook, Rulebook
 from resolver.typed_input import SpellingError, read_date
 from wiki.articles.models import Game
 from wiki.clock import today
 from wiki.rulebooks.models import PublishedRulebook
 
 
-def published(game: Game, number: int | None = None) -> Clocks | None:
+def find_rulebook(game: Game, number: int | None = None) -> DatedRulebook | None:
     """As of today; without a number, the newest."""
     books = game.rulebooks.all() if number is None else game.rulebooks.filter(number=number)
     found = books.values_list("number", "digest").first()
-    return found and Clocks(_compiled(found[1], settings.RESOLVER_LIMITS), found[0], today())
+    return found and DatedRulebook(_compiled(found[1], settings.RESOLVER_LIMITS), found[0], today())
 
 
 @cached(LRUCache(32), condition=Condition())  # Threads wait for the one that is compiling it.
@@ -32,7 +32,7 @@ def _compiled(digest: str, limits: Limits) -> Rulebook:
     return load_rulebook(json.loads(document), limits)
 
 
-def set_clocks(game: Game, newest: Clocks, as_of: object, number: object) -> Clocks:
+def pin_rulebook(game: Game, newest: DatedRulebook, as_of: object, number: object) -> DatedRulebook:
     """The clocks that a request asks for. Blank or None leaves one as it is."""
     problems = []
     day, chosen = newest.as_of, newest
@@ -43,14 +43,14 @@ def set_clocks(game: Game, newest: Clocks, as_of: object, number: object) -> Clo
             problems.append(Problem(("as_of",), str(error)))
     if number not in (None, ""):
         text = str(number).strip()
-        found = published(game, int(text)) if text.isdecimal() and len(text) < 10 else None
+        found = find_rulebook(game, int(text)) if text.isdecimal() and len(text) < 10 else None
         if found is None:
             message = f"There is no rulebook {quoted(text)}. The newest is {newest.number}."
             problems.append(Problem(("rulebook",), message))
         chosen = found or newest
     if problems:
         raise SituationError(problems)
-    return Clocks(chosen.rulebook, chosen.number, day)
+    return DatedRulebook(chosen.rulebook, chosen.number, day)
 
 
 def is_cited(game: Game, key: str) -> bool:

@@ -2,20 +2,20 @@
 
 from functools import cached_property
 
-from resolver.rulebook import Clocks
+from resolver.rulebook import DatedRulebook
 from wiki.articles.models import Game
-from wiki.caching.per_worker import kept
-from wiki.rulebooks.compiled import published
+from wiki.caching.per_worker import cached
+from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
 
 
-class Holdings:
+class CurrentRulebook:
     def __init__(self, game: Game) -> None:
         self.game = game
 
     @cached_property
-    def newest(self) -> Clocks | None:
-        return published(self.game)
+    def newest(self) -> DatedRulebook | None:
+        return find_rulebook(self.game)
 
     @cached_property
     def superseded(self) -> frozenset[str]:
@@ -23,9 +23,9 @@ class Holdings:
         return frozenset(replaced.values_list("key", flat=True))
 
     @cached_property
-    def editions(self) -> list[tuple[Game, Clocks]]:
+    def editions(self) -> list[tuple[Game, DatedRulebook]]:
         games = Game.objects.filter(family=self.game.family) if self.game.family else []
-        return [(game, clocks) for game in games if (clocks := published(game))]
+        return [(game, dated) for game in games if (dated := find_rulebook(game))]
 
     @cached_property
     def unpublished(self) -> set[str]:
@@ -34,11 +34,11 @@ class Holdings:
         return {key for key, matters in edited.items() if matters}
 
 
-def kept_holdings(slug: str) -> Holdings | None:
+def cached_current_rulebook(slug: str) -> CurrentRulebook | None:
     """For a request that only reads."""
 
-    def read() -> Holdings | None:
+    def read() -> CurrentRulebook | None:
         game = Game.objects.filter(slug=slug).first()
-        return Holdings(game) if game else None
+        return CurrentRulebook(game) if game else None
 
-    return kept(("holdings", slug), read)
+    return cached(("holdings", slug), read)

@@ -6,13 +6,13 @@ from typing import Any
 from resolver.authoring.examples import failures
 from resolver.errors import Problem, RulebookError
 from resolver.situations.facts import fact_paths
-from wiki.articles.changes import Action, record
+from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
 from wiki.caching import stamp
 from wiki.clock import today
-from wiki.rulebooks.compiled import compile_text, published
+from wiki.rulebooks.compiled import compile_text, find_rulebook
 from wiki.rulebooks.models import PublishedRulebook
-from wiki.rulebooks.ruling_copies import copies
+from wiki.rulebooks.ruling_copies import ruling_copies
 
 
 def editable(document: Mapping[str, Any]) -> dict[str, Any]:
@@ -20,13 +20,13 @@ def editable(document: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in document.items() if key not in ("rulings", "retired")}
 
 
-def completed(game: Game, draft: Mapping[str, Any]) -> str:
+def document_to_publish(game: Game, draft: Mapping[str, Any]) -> str:
     """The document to publish: the draft, today's rulings, and every fact that the game has had."""
-    newest = published(game)
+    newest = find_rulebook(game)
     given = draft.get("retired")
     had = {*fact_paths(newest.rulebook.facts), *newest.rulebook.retired} if newest else set()
     retired = sorted({*had, *map(str, given if isinstance(given, list) else ())})
-    return json.dumps({**draft, "retired": retired, "rulings": copies(game.rulings.live())})
+    return json.dumps({**draft, "retired": retired, "rulings": ruling_copies(game.rulings.live())})
 
 
 @stamp.writing()
@@ -34,7 +34,7 @@ def publish(
     game: Game, draft: Mapping[str, Any], note: str, actor: Any = None
 ) -> PublishedRulebook:
     """Raises `RulebookError` unless the draft is valid and all its examples hold."""
-    text = completed(game, draft)
+    text = document_to_publish(game, draft)
     rulebook = compile_text(text)
     failing = [
         Problem(("examples", index), f"“{example.name}”: {failure}")
@@ -52,5 +52,5 @@ def publish(
         published_by=actor,
         publisher_name=actor.get_username() if actor else "",
     )
-    record(Action.PUBLISH, actor, game, subject=f"rulebook {book.number}", reason=note)
+    record_change(Action.PUBLISH, actor, game, subject=f"rulebook {book.number}", reason=note)
     return book

@@ -10,7 +10,7 @@ from wiki.articles.models import Game, Ruling
 _NEVER = date(1, 1, 1)
 
 
-def copies(rulings: QuerySet[Ruling]) -> dict[str, dict[str, object]]:
+def ruling_copies(rulings: QuerySet[Ruling]) -> dict[str, dict[str, object]]:
     """A superseded ruling lapses when its successor starts; if that has no date, it never held."""
     found: dict[str, dict[str, object]] = {}
     fields = ["key", "article__title", "authority", "article__current__number"]
@@ -37,7 +37,7 @@ def edited_since(game: Game, rulebook: Rulebook) -> dict[str, bool]:
         Q(article__current__number__gt=1) | Q(superseded_by__isnull=False)
     )
     found = {}
-    for key, now in copies(touched).items():
+    for key, now in ruling_copies(touched).items():
         if held := rulebook.rulings.get(key):
             was = [held.authority, *(day and day.isoformat() for day in (held.start, held.until))]
             matters = was != [now.get(name) for name in ("authority", "from", "until")]

@@ -30,7 +30,7 @@ class Match(NamedTuple):
     strength: float
 
 
-class Page(NamedTuple):
+class IndexedArticle(NamedTuple):
     """`names` weigh as much as the title. `included` is found, but counts for less than `own`."""
 
     entry: Entry
@@ -43,7 +43,7 @@ def _database() -> ModuleType:
     return sqlite if connection.vendor == "sqlite" else postgresql
 
 
-def put(pages: Sequence[Page]) -> None:
+def put(pages: Sequence[IndexedArticle]) -> None:
     terms = []
     for entry, names, *texts in pages:
         own, included = (unicodedata.normalize("NFC", each) for each in texts)

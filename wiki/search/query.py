@@ -27,7 +27,7 @@ _PARTICLES = re.compile("[\u3041-\u309f]+")
 
 
 @dataclass(frozen=True)
-class Wanted:
+class QueryTerm:
     phrases: tuple[Phrase, ...]
     pages: int
 
@@ -36,11 +36,11 @@ def phrase_of(text: str) -> Phrase:
     return tuple(each for token in tokens(text) for each in token.terms)
 
 
-def read_question(text: str, synonyms: list[tuple[Phrase, ...]]) -> list[Wanted]:
+def parse_query(text: str, synonyms: list[tuple[Phrase, ...]]) -> list[QueryTerm]:
     """Each of `synonyms` is a group of phrases that mean the same."""
     text = unicodedata.normalize("NFC", text[:MAX_CHARACTERS])
     words = list(tokens(text))
-    telling: list[Wanted] = []
+    telling: list[QueryTerm] = []
     fillers = []
     while words and len(telling) < _MOST_WANTED:
         taken, phrases = _shorthand(words, synonyms) or _ideographs(words) or _compound(words, text)
@@ -51,7 +51,7 @@ def read_question(text: str, synonyms: list[tuple[Phrase, ...]]) -> list[Wanted]
             fillers.append(phrases)
         else:
             telling += _looked_up(phrases, spelt, is_last=not words)
-    chosen = telling or [Wanted(each, index.frequency(each)) for each in fillers[:_MOST_WANTED]]
+    chosen = telling or [QueryTerm(each, index.frequency(each)) for each in fillers[:_MOST_WANTED]]
     return list(dict.fromkeys(chosen))
 
 
@@ -92,26 +92,26 @@ def _compound(words: list[Token], text: str) -> Taken:
     return 1, (first.terms,)
 
 
-def _looked_up(phrases: tuple[Phrase, ...], spelt: str, *, is_last: bool) -> Iterator[Wanted]:
+def _looked_up(phrases: tuple[Phrase, ...], spelt: str, *, is_last: bool) -> Iterator[QueryTerm]:
     if pages := index.frequency(phrases):
-        yield Wanted(phrases, pages)
+        yield QueryTerm(phrases, pages)
     elif _IDEOGRAPH.match(spelt) and len(parts := _PARTICLES.split(spelt)) > 1 and any(parts):
         for phrase in filter(None, map(phrase_of, parts)):
-            yield Wanted((phrase,), index.frequency([phrase]))
+            yield QueryTerm((phrase,), index.frequency([phrase]))
     elif run_together := _run_together(spelt):
         yield run_together
     elif guesses := tuple((each,) for each in _guesses(spelt, phrases[0][0], is_last=is_last)):
-        yield Wanted(guesses, index.frequency(guesses))
+        yield QueryTerm(guesses, index.frequency(guesses))
     else:
-        yield Wanted(phrases, 0)
+        yield QueryTerm(phrases, 0)
 
 
-def _run_together(word: str) -> Wanted | None:
+def _run_together(word: str) -> QueryTerm | None:
     """`freestrike`, where the pages have `free strike`."""
     splits = range(3, len(word) - 2) if word.isalpha() and len(word) <= 24 else ()
     phrases = tuple((term(word[:place]), term(word[place:])) for place in splits)
     pages = index.frequency(phrases) if phrases else 0
-    return Wanted(phrases, pages) if pages else None
+    return QueryTerm(phrases, pages) if pages else None
 
 
 def _guesses(spelt: str, stem: str, *, is_last: bool) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wiki.search import index
 from wiki.search.index import Filters, Match
 from wiki.search.models import Entry
-from wiki.search.query import Wanted
+from wiki.search.query import QueryTerm
 from wiki.search.snippets import Marked, marked, snippet
 from wiki.text.words import folded
 
@@ -30,7 +30,9 @@ class Results:
     hits: list[Hit]
 
 
-def find(text: str, wanted: Sequence[Wanted], filters: Filters, offset: int, limit: int) -> Results:
+def find(
+    text: str, wanted: Sequence[QueryTerm], filters: Filters, offset: int, limit: int
+) -> Results:
     """Pages with all that is wanted. A whole question may also find those with most of it."""
     known = [each for each in wanted if each.pages]
     if not known or (len(known) < len(wanted) and len(known) * 2 <= len(wanted) < 3):
@@ -66,7 +68,7 @@ def find(text: str, wanted: Sequence[Wanted], filters: Filters, offset: int, lim
     return Results(count, hits)
 
 
-def _ranked(found: list[Match], wanted: list[Wanted]) -> list[int]:
+def _ranked(found: list[Match], wanted: list[QueryTerm]) -> list[int]:
     if not found:
         return []
     pages = index.size() if len(wanted) > 1 else wanted[0].pages

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from wiki.search.query import Wanted
+from wiki.search.query import QueryTerm
 from wiki.text.words import folded, tokens
 
 _LENGTH, _LEAD_IN = 220, 50
@@ -20,7 +20,7 @@ class Marked:
         return "".join(text for text, _ in self.parts)
 
 
-def _spans(text: str, wanted: Sequence[Wanted]) -> list[tuple[int, int]]:
+def _spans(text: str, wanted: Sequence[QueryTerm]) -> list[tuple[int, int]]:
     found = list(tokens(text))
     terms = [(term, token) for token in found for term in token.terms]
     words = tuple(term for term, _ in terms)
@@ -34,7 +34,7 @@ def _spans(text: str, wanted: Sequence[Wanted]) -> list[tuple[int, int]]:
     return sorted(spans)
 
 
-def marked(text: str, wanted: Sequence[Wanted]) -> Marked:
+def marked(text: str, wanted: Sequence[QueryTerm]) -> Marked:
     return _in_parts(text, _spans(text, wanted))
 
 
@@ -47,7 +47,7 @@ def _in_parts(text: str, spans: list[tuple[int, int]]) -> Marked:
     return Marked([part for part in [*parts, (text[done:], False)] if part[0]])
 
 
-def snippet(text: str, wanted: Sequence[Wanted]) -> Marked:
+def snippet(text: str, wanted: Sequence[QueryTerm]) -> Marked:
     """From the paragraph with the most of what is wanted."""
     # A term is nearly the start of its word, which picks a paragraph without stemming them all.
     starts = [

@@ -7,23 +7,23 @@ from django.db import transaction
 
 from wiki.accounts.models import User
 from wiki.accounts.throttle import throttle
-from wiki.articles.changes import Action, record
+from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
 from wiki.caching import stamp
 from wiki.uploads.images import ImageError, reencoded
 from wiki.uploads.models import Upload
 
 
-def store(game: Game, file: IO[bytes], description: str, uploader: User) -> Upload:
+def upload_image(game: Game, file: IO[bytes], description: str, uploader: User) -> Upload:
     throttle("uploads", uploader)  # First, since decoding is the work that is being limited.
-    return keep(game, *reencoded(file), description, uploader)
+    return save_image(game, *reencoded(file), description, uploader)
 
 
 def file_name(content: bytes, extension: str) -> str:
     return f"{hashlib.sha256(content).hexdigest()[:32]}.{extension}"
 
 
-def keep(
+def save_image(
     game: Game, content: bytes, extension: str, description: str, uploader: User | None = None
 ) -> Upload:
     """`content` has been re-encoded."""
@@ -43,7 +43,7 @@ def keep(
 @stamp.writing()
 def set_removed(upload: Upload, actor: User, *, is_removed: bool) -> None:
     Upload.objects.filter(pk=upload.pk).update(is_removed=is_removed)
-    record(
+    record_change(
         Action.HIDE if is_removed else Action.SHOW,
         actor,
         upload.game,

@@ -12,18 +12,18 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from wiki.accounts.models import Standing, User
+from wiki.accounts.models import Rank, User
 from wiki.articles.models import Alias, Article, Game
-from wiki.caching.per_worker import kept
+from wiki.caching.per_worker import cached
 from wiki.community.mail import mail_watchers
 from wiki.views.responses import hand_back
 
 READ, FORM, BUTTON = ["GET", "HEAD"], ["GET", "HEAD", "POST"], ["POST"]
 
 _NEEDED = {
-    Standing.TRUSTED: "Only a trusted editor can do that.",
-    Standing.MODERATOR: "Only a moderator of this game can do that.",
-    Standing.ADMIN: "Only an administrator can do that.",
+    Rank.TRUSTED: "Only a trusted editor can do that.",
+    Rank.MODERATOR: "Only a moderator of this game can do that.",
+    Rank.ADMIN: "Only an administrator can do that.",
 }
 
 View = Callable[..., HttpResponseBase]
@@ -33,24 +33,24 @@ class SignInNeededError(Exception):
     pass
 
 
-def standing(request: HttpRequest, game: Game | None = None) -> Standing:
-    return request.user.standing(game) if isinstance(request.user, User) else Standing.READER
+def rank_of(request: HttpRequest, game: Game | None = None) -> Rank:
+    return request.user.rank(game) if isinstance(request.user, User) else Rank.READER
 
 
-def member(request: HttpRequest) -> User:
+def signed_in_user(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise SignInNeededError
     return request.user
 
 
-def require(request: HttpRequest, needed: Standing, game: Game | None = None) -> None:
-    if needed is not Standing.READER and member(request).standing(game) < needed:
-        user = member(request)
+def require(request: HttpRequest, needed: Rank, game: Game | None = None) -> None:
+    if needed is not Rank.READER and signed_in_user(request).rank(game) < needed:
+        user = signed_in_user(request)
         blocked = f"Your account is blocked. {user.block_reason}"
         raise PermissionDenied(blocked if user.is_blocked else _NEEDED[needed])
 
 
-def page(needed: Standing = Standing.READER, methods: list[str] = READ) -> Callable[[View], View]:
+def checked_view(needed: Rank = Rank.READER, methods: list[str] = READ) -> Callable[[View], View]:
     """In place of a `game` and a `slug` from its address, the view gets the game or the article."""
 
     def decorate(view: View) -> View:
@@ -61,7 +61,7 @@ def page(needed: Standing = Standing.READER, methods: list[str] = READ) -> Calla
             if "game" in found:
                 read = partial(_subject, found["game"], found.get("slug"))
                 key = ("subject", found["game"], found.get("slug"))
-                game, article = kept(key, read, _size) if request.method in READ else read()
+                game, article = cached(key, read, _size) if request.method in READ else read()
                 found["game"] = game
             if game and "slug" in found:
                 if article is None:

@@ -14,23 +14,23 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from wiki.accounts.forms import AccountForm, NewUserForm, SignUpForm
-from wiki.accounts.models import Role, Site, Standing, User
+from wiki.accounts.models import Rank, Role, Site, User
 from wiki.accounts.operations import AccountError, add_user, is_setup_token, reset_path
-from wiki.accounts.throttle import ThrottledError, client, throttle
+from wiki.accounts.throttle import ThrottledError, client_address, throttle
 from wiki.caching import stamp
 from wiki.community import mail
-from wiki.views.access import FORM, member, page
-from wiki.views.responses import add_refusal, form_page, posted
+from wiki.views.access import FORM, checked_view, signed_in_user
+from wiki.views.responses import add_error_from, form_page, posted_data
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 @never_cache
-@page(methods=FORM)
+@checked_view(methods=FORM)
 def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
     if not is_setup_token(token):
         raise Http404
-    form = NewUserForm(posted(request))
+    form = NewUserForm(posted_data(request))
     if not form.is_valid():
         title = "Create the first administrator"
         return form_page(request, title, form, "Create the account", intro="This link works once.")
@@ -42,16 +42,16 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
     return redirect("home")
 
 
-@page(methods=FORM)
+@checked_view(methods=FORM)
 def sign_up(request: HttpRequest) -> HttpResponse:
     site = Site.get()
     if not site.is_open:
         raise PermissionDenied("Sign-up is closed. Ask an administrator for an account.")
-    form = SignUpForm(site, posted(request))
+    form = SignUpForm(site, posted_data(request))
     # A wrong answer counts as a try, or the question could be guessed at; a weak password does not.
     if form.is_valid() or "answer" in form.errors:
         try:
-            throttle("sign_ups", client(request))
+            throttle("sign_ups", client_address(request))
             if form.is_valid():
                 login(request, add_user(form, Role.CONTRIBUTOR), backend=_BACKEND)
                 messages.success(
@@ -65,13 +65,15 @@ def sign_up(request: HttpRequest) -> HttpResponse:
                 )
         except (ThrottledError, AccountError) as error:
             form.errors.pop("answer", None)
-            add_refusal(form, error)
+            add_error_from(form, error)
     return form_page(request, "Create an account", form, "Create the account")
 
 
-@page(Standing.BLOCKED, FORM)
+@checked_view(Rank.BLOCKED, FORM)
 def account(request: HttpRequest) -> HttpResponse:
-    form = AccountForm(posted(request), instance=User.objects.get(pk=member(request).pk))
+    form = AccountForm(
+        posted_data(request), instance=User.objects.get(pk=signed_in_user(request).pk)
+    )
     if not settings.SENDS_MAIL:
         del form.fields["wants_mail"]
     if form.is_valid():
@@ -86,9 +88,9 @@ def account(request: HttpRequest) -> HttpResponse:
     return form_page(request, "Your account", form, "Save", links=links, intro=intro)
 
 
-@page(Standing.BLOCKED, FORM)
+@checked_view(Rank.BLOCKED, FORM)
 def change_password(request: HttpRequest) -> HttpResponse:
-    form = PasswordChangeForm(member(request), posted(request))
+    form = PasswordChangeForm(signed_in_user(request), posted_data(request))
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(
@@ -102,21 +104,21 @@ class ResetForm(forms.Form):
     who = forms.CharField(label="Your name or mail address", max_length=254)
 
 
-@page(methods=FORM)
+@checked_view(methods=FORM)
 def reset(request: HttpRequest) -> HttpResponse:
     title = "Reset your password"
     if not settings.SENDS_MAIL:
         intro = "This site sends no mail. Ask an administrator for a link that sets a new password."
         return form_page(request, title, None, "", intro=intro)
-    form = ResetForm(posted(request))
+    form = ResetForm(posted_data(request))
     if form.is_valid():
         try:
-            throttle("resets", client(request))
+            throttle("resets", client_address(request))
             _mail_reset_links(form.cleaned_data["who"])
             messages.success(request, "If that account has a mail address, a link is on its way.")
             return redirect("sign-in")
         except ThrottledError as error:
-            add_refusal(form, error)
+            add_error_from(form, error)
     return form_page(request, title, form, "Send a link")
 
 
@@ -138,7 +140,7 @@ def _mail_reset_links(who: str) -> None:
 
 
 @never_cache
-@page(methods=FORM)
+@checked_view(methods=FORM)
 def reset_confirm(request: HttpRequest, pk: int, token: str) -> HttpResponse:
     """Not Django's view, which writes the token to the session on a GET."""
     title, user = "Set a new password", User.objects.filter(pk=pk).first()
@@ -148,7 +150,7 @@ def reset_confirm(request: HttpRequest, pk: int, token: str) -> HttpResponse:
             [("Get another", reverse("reset"))],
         )
         return form_page(request, title, None, "", intro=intro, links=links)
-    form = SetPasswordForm(user, posted(request))
+    form = SetPasswordForm(user, posted_data(request))
     if form.is_valid():
         login(request, form.save(), backend=_BACKEND)
         messages.success(request, "Your password has been set.")

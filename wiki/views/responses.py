@@ -13,7 +13,7 @@ from django.utils.functional import SimpleLazyObject
 
 from wiki.accounts.models import Site
 from wiki.accounts.throttle import ThrottledError
-from wiki.caching.per_worker import kept
+from wiki.caching.per_worker import cached
 
 _PER_PAGE = 50
 _THROTTLED = "throttled"
@@ -28,26 +28,26 @@ def hand_back(request: HttpRequest, cause: str, status: int) -> HttpResponse:
     return render(request, "shared/handed_back.html", context, status=status)
 
 
-def posted(request: HttpRequest) -> Any:
+def posted_data(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
-def paged(request: HttpRequest, items: Any, per_page: int = _PER_PAGE) -> Page[Any]:
+def paginate(request: HttpRequest, items: Any, per_page: int = _PER_PAGE) -> Page[Any]:
     return Paginator(items, per_page).get_page(request.GET.get("page"))
 
 
-def number_in(request: HttpRequest, name: str) -> int | None:
+def int_parameter(request: HttpRequest, name: str) -> int | None:
     text = str(request.POST.get(name) or request.GET.get(name, ""))
     return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
-def frame(request: HttpRequest) -> dict[str, object]:
+def site_context(request: HttpRequest) -> dict[str, object]:
     """What every page's header and footer show."""
-    site = SimpleLazyObject(partial(kept, "site", Site.get))
-    return {"this_site": site, "origin": lambda: origin(request)}
+    site = SimpleLazyObject(partial(cached, "site", Site.get))
+    return {"this_site": site, "origin": lambda: site_origin(request)}
 
 
-def origin(request: HttpRequest) -> str:
+def site_origin(request: HttpRequest) -> str:
     """What a link that leaves the site starts with."""
     return str(settings.SITE_URL or f"{request.scheme}://{request.get_host()}")
 
@@ -57,13 +57,13 @@ def form_page(
 ) -> HttpResponse:
     """A page that is one short form. `more` may hold a `game`, an `intro` and a `back` address."""
     context = {"title": title, "form": form, "button": button, **more}
-    return render(request, "shared/form.html", context, status=status_of(form))
+    return render(request, "shared/form.html", context, status=form_status(form))
 
 
-def status_of(form: BaseForm | None) -> int:
+def form_status(form: BaseForm | None) -> int:
     return 429 if form and form.has_error(NON_FIELD_ERRORS, _THROTTLED) else 200
 
 
-def add_refusal(form: BaseForm, error: Exception, field: str | None = None) -> None:
+def add_error_from(form: BaseForm, error: Exception, field: str | None = None) -> None:
     code = _THROTTLED if isinstance(error, ThrottledError) else "refused"
     form.add_error(field, ValidationError(str(error), code))

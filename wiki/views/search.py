@@ -8,18 +8,18 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.middleware import HtmxDetails
 
 from resolver.rulebook import Authority, Question
-from wiki.accounts.models import Standing
-from wiki.articles.changes import Action, record
+from wiki.accounts.models import Rank
+from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game, Kind
 from wiki.articles.searching import search
-from wiki.caching.per_worker import kept
-from wiki.rulebooks.current import kept_holdings
+from wiki.caching.per_worker import cached
+from wiki.rulebooks.current import cached_current_rulebook
 from wiki.search.index import Filters
 from wiki.search.models import Entry
-from wiki.search.query import Wanted, phrase_of
+from wiki.search.query import QueryTerm, phrase_of
 from wiki.text.words import indexed
-from wiki.views.access import FORM, member, page
-from wiki.views.responses import form_page, number_in, posted
+from wiki.views.access import FORM, checked_view, signed_in_user
+from wiki.views.responses import form_page, int_parameter, posted_data
 
 _PER_PAGE = 20
 _MOST_QUESTIONS = 2
@@ -27,18 +27,18 @@ _MOST_SHORTHAND = 300
 _YEAR = 365 * 86400
 
 
-@page()
+@checked_view()
 @vary_on_headers("HX-Request", "Cookie")
 def search_page(request: HttpRequest) -> HttpResponse:
     """With no `game` in its address, it searches the one last used, and all if that has nothing."""
-    games = kept("games", lambda: {game.slug: game for game in Game.objects.all()})
+    games = cached("games", lambda: {game.slug: game for game in Game.objects.all()})
     text, kind, authority = (
         request.GET.get(name, "").replace("\0", "") for name in ("q", "kind", "authority")
     )
     game = games.get(request.GET.get("game", request.COOKIES.get("game", "")))
     filters, number = (
         Filters(game.slug if game else "", kind, authority),
-        number_in(request, "page") or 1,
+        int_parameter(request, "page") or 1,
     )
     wanted, results = search(text, filters, (number - 1) * _PER_PAGE, _PER_PAGE)
     widened = bool(game and wanted and not results.count and "game" not in request.GET)
@@ -75,7 +75,7 @@ def search_page(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _questions(game: Game, first: Entry, wanted: list[Wanted]) -> list[tuple[Game, Question]]:
+def _questions(game: Game, first: Entry, wanted: list[QueryTerm]) -> list[tuple[Game, Question]]:
     """The question that the first ruling decides, or else those that speak of what was asked."""
 
     def said(question: Question) -> int:
@@ -84,13 +84,13 @@ def _questions(game: Game, first: Entry, wanted: list[Wanted]) -> list[tuple[Gam
             any(f" {' '.join(phrase)} " in terms for phrase in each.phrases) for each in wanted
         )
 
-    held = kept_holdings(game.slug)
-    clocks = held.newest if held else None
-    if clocks is None:
+    held = cached_current_rulebook(game.slug)
+    dated = held.newest if held else None
+    if dated is None:
         return []
     key = first.url.rpartition("/")[2] if first.kind == Kind.RULING else ""
-    decided = {r.finding for r in clocks.rulebook.rules.values() if r.cites[0].id == key}
-    best = sorted(clocks.rulebook.questions.values(), key=said, reverse=True)
+    decided = {r.finding for r in dated.rulebook.rules.values() if r.cites[0].id == key}
+    best = sorted(dated.rulebook.questions.values(), key=said, reverse=True)
     offered = [each for each in best if each.answer in decided][:1] or [
         each for each in best[:_MOST_QUESTIONS] if 2 * said(each) > len(wanted)
     ]
@@ -129,13 +129,15 @@ class ShorthandForm(forms.Form):
         return found
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def shorthand(request: HttpRequest, game: Game) -> HttpResponse:
     lines = "\n".join(f"{short} = {', '.join(longs)}" for short, longs in game.shorthand.items())
-    form = ShorthandForm(posted(request), initial={"body": lines})
+    form = ShorthandForm(posted_data(request), initial={"body": lines})
     if form.is_valid():
         Game.objects.filter(pk=game.pk).update(shorthand=form.cleaned_data["body"])
-        record(Action.CONFIGURE, member(request), game, subject="the search shorthand")
+        record_change(
+            Action.CONFIGURE, signed_in_user(request), game, subject="the search shorthand"
+        )
         return redirect(game)
     intro = "A search for any word or phrase on a line finds the others on it too."
     return form_page(

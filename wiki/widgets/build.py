@@ -10,12 +10,12 @@ from resolver.errors import Problem, SituationError, no_such
 from resolver.evaluation.engine import Evaluation
 from resolver.figures.table import draw_fan, overlays
 from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import Clocks, Question, Rulebook
+from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.url import Pairs, decode, encode
 from resolver.verdicts.verdict import Verdict
 from wiki.articles.models import Game
-from wiki.rulebooks.compiled import set_clocks
-from wiki.rulebooks.current import Holdings
+from wiki.rulebooks.compiled import pin_rulebook
+from wiki.rulebooks.current import CurrentRulebook
 from wiki.templating.urls import url_of
 from wiki.widgets.form.controls import Controls
 from wiki.widgets.form.entries import Entries, add_row, as_pairs, remove_row, sort_entries
@@ -32,25 +32,25 @@ from wiki.widgets.widget import Widget
 class Widgets:
     """The widgets of one request. They share its budget of steps, and its queries."""
 
-    def __init__(self, game: Game, held: Holdings | None = None) -> None:
+    def __init__(self, game: Game, held: CurrentRulebook | None = None) -> None:
         self.game = game
         self.budget = Budget(settings.RESOLVER_LIMITS.steps)
         self.draft_url = ""
-        self._held = held or Holdings(game)
+        self._held = held or CurrentRulebook(game)
         self._uses: Counter[str] = Counter()
 
     @property
-    def newest(self) -> Clocks | None:
+    def newest(self) -> DatedRulebook | None:
         return self._held.newest
 
     @property
     def _in_use(self) -> Rulebook | None:
         return self.newest.rulebook if self.newest else None
 
-    def try_out(self, clocks: Clocks, draft_url: str) -> None:
+    def try_out(self, dated: DatedRulebook, draft_url: str) -> None:
         """From now on the widgets are a draft's."""
-        self._held = Holdings(self.game)
-        self._held.newest, self._held.editions, self.draft_url = clocks, [], draft_url
+        self._held = CurrentRulebook(self.game)
+        self._held.newest, self._held.editions, self.draft_url = dated, [], draft_url
 
     def question(self, name: str, state: State) -> Question:
         """One that has since been removed is still asked of a rulebook that had it."""
@@ -59,7 +59,7 @@ class Widgets:
         question = self.newest.rulebook.question(name)
         if question is None and state.rulebook:
             with suppress(SituationError):
-                pinned = set_clocks(self.game, self.newest, "", state.rulebook)
+                pinned = pin_rulebook(self.game, self.newest, "", state.rulebook)
                 question = pinned.rulebook.question(name)
         if question is None:
             raise EmbedError(no_such("question", name, self.newest.rulebook.questions))
@@ -71,17 +71,17 @@ class Widgets:
         return question.id + (f"_{self._uses[question.id]}" if self._uses[question.id] > 1 else "")
 
     def build(self, widget_id: str, question: Question, state: State) -> Widget:
-        clocks, problems = self._clocks(question, state)
-        question = clocks.rulebook.question(question.id, *question.aliases) or question
-        entries, strays = sort_entries(state.facts, clocks.rulebook.facts)
-        board = _edit(widget_id, entries, clocks.rulebook, state)
+        dated, problems = self._clocks(question, state)
+        question = dated.rulebook.question(question.id, *question.aliases) or question
+        entries, strays = sort_entries(state.facts, dated.rulebook.facts)
+        board = _edit(widget_id, entries, dated.rulebook, state)
         url = url_of("resolver", self.game.slug, question.id)
         url = f"{self.draft_url}/try/{question.id}" if self.draft_url else url
-        retired = [key for key, _ in strays if clocks.rulebook.is_retired(key)]
+        retired = [key for key, _ in strays if dated.rulebook.is_retired(key)]
         # A clock that was refused has no control to mend it in, so it is reported and dropped.
         kept = State([]) if problems else State([], state.as_of, state.rulebook)
         widget = Widget(
-            widget_id, url, question, clocks, replace(kept, facts=as_pairs(entries)), entries
+            widget_id, url, question, dated, replace(kept, facts=as_pairs(entries)), entries
         )
         widget.board, widget.retired = board, list(dict.fromkeys(retired))
         widget.game, widget.draft_url = self.game, self.draft_url
@@ -96,20 +96,22 @@ class Widgets:
             board.controls = Controls(widget_id, entries, widget.errors, widget.needed, True)
         return widget
 
-    def _clocks(self, question: Question, state: State) -> tuple[Clocks, tuple[Problem, ...]]:
+    def _clocks(
+        self, question: Question, state: State
+    ) -> tuple[DatedRulebook, tuple[Problem, ...]]:
         assert self.newest is not None
         try:
-            clocks = set_clocks(self.game, self.newest, state.as_of, state.rulebook)
+            dated = pin_rulebook(self.game, self.newest, state.as_of, state.rulebook)
         except SituationError as error:
             if self.newest.rulebook.question(question.id) is None:
-                return set_clocks(self.game, self.newest, "", state.rulebook), error.problems
+                return pin_rulebook(self.game, self.newest, "", state.rulebook), error.problems
             return self.newest, error.problems
-        if clocks.rulebook.question(question.id, *question.aliases) is None:
-            return self.newest, (Problem((), f"Rulebook {clocks.number} lacks this question."),)
-        return clocks, ()
+        if dated.rulebook.question(question.id, *question.aliases) is None:
+            return self.newest, (Problem((), f"Rulebook {dated.number} lacks this question."),)
+        return dated, ()
 
     def _answer(self, widget: Widget, strays: Pairs, asked: State) -> None:
-        rulebook, as_of, facts = widget.clocks.rulebook, widget.clocks.as_of, widget.state.facts
+        rulebook, as_of, facts = widget.dated.rulebook, widget.dated.as_of, widget.state.facts
         situation = decode(facts + strays, rulebook.facts, rulebook.limits)
         if widget.other_errors:
             return
@@ -118,18 +120,16 @@ class Widgets:
             self.game, self._held.superseded, widget.id, widget.url, widget.state, verdict
         )
         presenter.rules_query = (
-            f"?rulebook={widget.clocks.number}"
-            if widget.clocks.rulebook is not self._in_use
-            else ""
+            f"?rulebook={widget.dated.number}" if widget.dated.rulebook is not self._in_use else ""
         )
         presenter.links_rules = not self.draft_url
         widget.shown = presenter.show(widget.question)
         if self.newest and not self.draft_url:
             digest = asked.tool("digest")
             widget.timing = timing(
-                verdict, widget.question, widget.clocks, self.newest, widget.state, digest
+                verdict, widget.question, widget.dated, self.newest, widget.state, digest
             )
-        if widget.clocks.rulebook is self._in_use:
+        if widget.dated.rulebook is self._in_use:
             widget.outdated = [
                 each for key, each in presenter.badges.items() if key in self._held.unpublished
             ]
@@ -142,7 +142,7 @@ class Widgets:
                 link = presenter.setter(drawing.fan.sets, heading, shade.label)
                 cleared = "".join(f"&{name}=" for name in rulebook.fans[drawing.fan.fan].ignoring)
                 widget.better_lane = link._replace(sets=link.sets + cleared)
-        editions = [(g, widget.clocks if g == self.game else c) for g, c in self._held.editions]
+        editions = [(g, widget.dated if g == self.game else c) for g, c in self._held.editions]
         widget.comparison = compare(editions, widget.question, facts, as_of, self.budget)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
-from resolver.rulebook import Clocks, Question
+from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import Pairs, decode
 from resolver.verdicts.answer import answer, digest
 from resolver.verdicts.verdict import Verdict
@@ -29,23 +29,28 @@ class Timing:
         return len(self.permalink) > _LONGEST_SHARED
 
 
-def verdict_under(clocks: Clocks, facts: Pairs, budget: Budget) -> Verdict:
-    rulebook = clocks.rulebook
+def verdict_under(dated: DatedRulebook, facts: Pairs, budget: Budget) -> Verdict:
+    rulebook = dated.rulebook
     kept = [pair for pair in facts if not rulebook.is_retired(pair[0])]
     return Verdict(
-        Evaluation(rulebook, decode(kept, rulebook.facts, rulebook.limits), clocks.as_of, budget)
+        Evaluation(rulebook, decode(kept, rulebook.facts, rulebook.limits), dated.as_of, budget)
     )
 
 
 def timing(
-    verdict: Verdict, question: Question, clocks: Clocks, newest: Clocks, state: State, given: str
+    verdict: Verdict,
+    question: Question,
+    dated: DatedRulebook,
+    newest: DatedRulebook,
+    state: State,
+    given: str,
 ) -> Timing:
     """`given` is the digest in the link that was followed."""
     own = digest(verdict, question)
-    pinned = replace(state, as_of=clocks.as_of.isoformat(), rulebook=str(clocks.number))
+    pinned = replace(state, as_of=dated.as_of.isoformat(), rulebook=str(dated.number))
     # With no facts and no widget named, a page would open with the worked example instead.
     blank = "" if state.facts else f"&{ACTIVE}={question.id}"
-    today = "" if clocks == newest else _todays(verdict, question, newest, state)
+    today = "" if dated == newest else _todays(verdict, question, newest, state)
     return Timing(
         f"{pinned.query}&_digest={own}{blank}",
         State(state.facts).query,
@@ -54,7 +59,7 @@ def timing(
     )
 
 
-def _todays(verdict: Verdict, question: Question, newest: Clocks, state: State) -> str:
+def _todays(verdict: Verdict, question: Question, newest: DatedRulebook, state: State) -> str:
     asked = newest.rulebook.question(question.id)
     if asked is None:
         return "This question is no longer asked."

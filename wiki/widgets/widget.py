@@ -9,7 +9,7 @@ from itertools import groupby
 from django.utils.safestring import SafeString
 
 from resolver.errors import Problem
-from resolver.rulebook import Clocks, Question, Rulebook, reachable
+from resolver.rulebook import DatedRulebook, Question, Rulebook, reachable
 from resolver.situations.facts import fact_at, label_at
 from resolver.situations.url import Pairs
 from wiki.articles.models import Game
@@ -29,7 +29,7 @@ class Widget:
     id: str
     url: str
     question: Question
-    clocks: Clocks
+    dated: DatedRulebook
     state: State
     entries: Entries
     shown: Shown | None = None
@@ -52,7 +52,7 @@ class Widget:
 
     @property
     def error_links(self) -> list[FactLink]:
-        facts = self.clocks.rulebook.facts
+        facts = self.dated.rulebook.facts
         return [
             FactLink(label_at(facts, path), path, f"#{control_id(self.id, path)}", message)
             for path, message in self.errors.items()
@@ -77,7 +77,7 @@ class Widget:
         return write_embed(self.question.id, self.state)
 
     def is_on_table(self, path: str) -> bool:
-        return path.partition(".")[0] == self.clocks.rulebook.table
+        return path.partition(".")[0] == self.dated.rulebook.table
 
     def _is_typed_here(self, name: str) -> bool:
         """The table has its own tools, and what it measures is not asked for."""
@@ -108,7 +108,7 @@ class Widget:
 
     @cached_property
     def more(self) -> list[tuple[str, list[Control]]]:
-        relevant = _facts_behind(self.clocks.rulebook, self.question) - set(self.in_view)
+        relevant = _facts_behind(self.dated.rulebook, self.question) - set(self.in_view)
         controls = self._controls(
             n for n in self.entries if n in relevant and self._is_typed_here(n)
         )
@@ -137,7 +137,7 @@ class Widget:
         if piece:
             board.flawed.add(piece.path)
             if has_control and piece.name.casefold() not in message.casefold():
-                label = fact_at(self.clocks.rulebook.facts, problem.field).label
+                label = fact_at(self.dated.rulebook.facts, problem.field).label
                 message = f"{piece.name}, {label}: {message}"
         self.other_errors.append(message)
 

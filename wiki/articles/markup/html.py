@@ -103,7 +103,7 @@ def site_html(parsed: Parsed) -> SafeString:
     return trusted_html(parsed, Targets(Game(), {}, {}), headings)[0]
 
 
-def problem(message: str) -> SafeString:
+def problem_html(message: str) -> SafeString:
     return format_html('<span class="problem">{}</span>', message)
 
 
@@ -145,10 +145,14 @@ class _Renderer(RendererHTML):
         key = tokens[idx].content
         if ruling := self._targets.rulings.get(key):
             return ruling_badge(self._targets.game, ruling)
-        return "" if tokens[idx].info else problem(f"There is no ruling with the id {quoted(key)}.")
+        return (
+            ""
+            if tokens[idx].info
+            else problem_html(f"There is no ruling with the id {quoted(key)}.")
+        )
 
     def misplaced(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        return problem(f"{tokens[idx].content} must be on a line of its own.")
+        return problem_html(f"{tokens[idx].content} must be on a line of its own.")
 
     def include(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
         return _SLOT

@@ -17,7 +17,7 @@ from wiki.articles.markup.html import (
     Inclusion,
     Targets,
     missing_link,
-    problem,
+    problem_html,
     trusted_html,
 )
 from wiki.articles.markup.layout import BOX
@@ -49,7 +49,7 @@ Part: TypeAlias = SafeString | Embed | Included
 
 
 @dataclass
-class Page:
+class ExpandedArticle:
     """`problems` are broken limits and include loops. Each is also shown where it arises."""
 
     parts: list[Part] = field(default_factory=list)
@@ -60,7 +60,7 @@ class Page:
 
 def expand(
     game: Game, title: str, body: str, own: Article | None = None, edit_url: str = ""
-) -> Page:
+) -> ExpandedArticle:
     """`own` is the article that the text is for. With `edit_url`, each section links to it."""
     expander = _Expander(game, settings.ARTICLE_LIMITS, own, edit_url)
     expander.fetch(body)
@@ -84,7 +84,7 @@ class _Expander:
         self.own = own
         self.edit_url = edit_url
         self.limits = limits
-        self.page = Page()
+        self.page = ExpandedArticle()
         self.included: dict[str, Article] = {}
         self.targets = Targets(game, {}, {})
         self.anchors: dict[str, int] = {}
@@ -123,7 +123,7 @@ class _Expander:
     def refuse(self, message: str) -> SafeString:
         if message not in self.page.problems:
             self.page.problems.append(message)
-        return format_html("<p>{}</p>", problem(message))
+        return format_html("<p>{}</p>", problem_html(message))
 
     def anchor(self, text: str) -> str:
         slug = base = slug_of(text, "section")

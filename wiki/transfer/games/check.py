@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from wiki.articles.indexing import readable
+from wiki.articles.indexing import parse_or_empty
 from wiki.articles.models import Game
 from wiki.transfer.games.read import GameFolder, PageFile
 from wiki.widgets.build import Widgets, opening
@@ -20,7 +20,7 @@ def broken_parts(folder: GameFolder, game: Game) -> Iterator[str]:
 
 def _in_page(file: PageFile[Any], game: Game, keys: set[str]) -> Iterator[tuple[int, str]]:
     line = 0
-    for token in readable(file.body).tokens:
+    for token in parse_or_empty(file.body).tokens:
         line = token.map[0] if token.map else line
         if token.type == "resolver":
             yield from ((line, message) for message in _in_widget(token.content, game))

@@ -12,7 +12,7 @@ from django.db.models import Q
 
 from wiki.articles.edits import DETAILS
 from wiki.articles.models import Alias, Article, Game, Kind
-from wiki.articles.titles import slug_of, unused
+from wiki.articles.titles import slug_of, unused_name
 from wiki.rulebooks.operations import editable
 from wiki.text.yaml_read import FolderError
 from wiki.text.yaml_write import yaml_text
@@ -88,7 +88,7 @@ def _file_name(article: Article, taken: dict[str, str]) -> str:
     def is_taken(stem: str) -> bool:
         return f"articles/{stem}.md" in taken or bool(_WINDOWS_DEVICES.fullmatch(stem))
 
-    return f"articles/{unused(slug_of(article.title, 'article')[:56], is_taken)}.md"
+    return f"articles/{unused_name(slug_of(article.title, 'article')[:56], is_taken)}.md"
 
 
 def _page(article: Article, formerly: list[str]) -> str:

@@ -16,7 +16,7 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.models import Alias, Article, Game, Kind, Origin, Revision
 from wiki.articles.titles import TitleError, clean_title, title_key
 from wiki.caching import stamp
-from wiki.rulebooks.compiled import published
+from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.models import Draft
 from wiki.rulebooks.operations import editable, publish
 from wiki.rulebooks.ruling_copies import edited_since
@@ -24,7 +24,7 @@ from wiki.text.yaml_read import FolderError
 from wiki.transfer.games.export import details_of
 from wiki.transfer.games.read import GameFolder, PageFile, digest, read_folder, text_digest
 from wiki.uploads.images import ImageError, reencoded, within_limit
-from wiki.uploads.operations import file_name, keep
+from wiki.uploads.operations import file_name, save_image
 
 STARTER = "Starter content (model-written)"
 _QUEUED = "The folder’s version is in the review queue."
@@ -63,7 +63,9 @@ def import_game(folder: GameFolder, summary: str) -> Outcome:
         outcome = _Import(folder, game or Game(slug=folder.game.slug), summary, addresses).run()
         for file, image in images.items():
             try:
-                keep(outcome.game, *image, folder.exported.images.get(file.name, file.stem)[:200])
+                save_image(
+                    outcome.game, *image, folder.exported.images.get(file.name, file.stem)[:200]
+                )
             except ImageError as error:
                 outcome.conflicts.append(f"images/{file.name}: {error}")
     return outcome
@@ -94,7 +96,7 @@ class _Import:
 
     def run(self) -> Outcome:
         self.details()
-        newest = published(self.game)
+        newest = find_rulebook(self.game)
         is_in_step = not newest or not any(edited_since(self.game, newest.rulebook).values())
         for file in self.folder.articles:
             self.page(file, Kind(file.details.kind), {})
@@ -187,7 +189,9 @@ class _Import:
         if same is None:
             article.current = earlier.get(based_on or "") or last or current
             more = {"state": Revision.State.PENDING, "origin": self.origin}
-            operations.write(article, replace(edit, summary=f"{self.summary}: {file.name}"), **more)
+            operations.save_revision(
+                article, replace(edit, summary=f"{self.summary}: {file.name}"), **more
+            )
         self.outcome.conflicts.append(f"{file.name}: It was edited here too. {_QUEUED}")
 
     def old_titles(self, file: PageFile[Any]) -> None:
@@ -207,8 +211,8 @@ class _Import:
             game.rulebooks.filter(origin__in=self.replaceable).first(),
         )
         own, given = newest and digest(editable(newest.data)), digest(editable(data))
-        clocks = published(game)
-        is_behind = is_in_step and clocks and any(edited_since(game, clocks.rulebook).values())
+        dated = find_rulebook(game)
+        is_behind = is_in_step and dated and any(edited_since(game, dated.rulebook).values())
         is_untouched = own in (given, None, self.folder.exported.rulebook) or newest == last
         if given == own and not is_behind:
             return

@@ -9,12 +9,12 @@ from resolver.errors import no_such
 from resolver.rulebook import Authority
 from wiki.accounts.models import User
 from wiki.articles import operations
-from wiki.articles.edits import ConflictError, Edit, compared
+from wiki.articles.edits import ConflictError, Edit, compare_revisions
 from wiki.articles.forms import EditorForm
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.ruling_details import check_succession
-from wiki.articles.titles import TitleError, clean_title, title_key, unused
+from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
 from wiki.caching import stamp
 from wiki.transfer.spreadsheets.csv_file import COLUMNS, Sheet, SheetError
 from wiki.transfer.spreadsheets.dates import DateError, read_day
@@ -43,7 +43,7 @@ class Row:
     def parts(self) -> object:
         assert self.edit is not None
         text = {"body": self.edit.body, "lead": self.edit.lead, "details": self.edit.details}
-        return compared(self.base, Revision(title=self.title, **text))
+        return compare_revisions(self.base, Revision(title=self.title, **text))
 
 
 def checked_rows(game: Game, sheet: Sheet, order: str, user: User) -> list[Row]:
@@ -113,7 +113,11 @@ def _identify(game: Game, rows: list[Row]) -> None:
     for row in rows:
         title = title_key(row.cells.get("title", ""))
         stem = slugify(title)[:60].replace("_", "-").strip("-") or "ruling"
-        key = row.cells.get("id", "").lower() or ids.get(title) or unused(stem, used.__contains__)
+        key = (
+            row.cells.get("id", "").lower()
+            or ids.get(title)
+            or unused_name(stem, used.__contains__)
+        )
         row.cells["id"], row.article, ids[title] = key, rulings.get(key), key
         used.add(key)
         if first.setdefault(key, row.number) != row.number:
@@ -157,7 +161,7 @@ def _check(game: Game, row: Row, order: str, user: User) -> None:
         if not (base and edit.says_the_same(base) and row.title == base.title):
             alone = {name: text for name, text in edit.details.items() if name != "superseded_by"}
             new = Article(game=game, kind=Kind.RULING, title=row.title)
-            operations.check(article or new, replace(edit, details=alone))
+            operations.check_edit(article or new, replace(edit, details=alone))
             row.edit = edit
 
 

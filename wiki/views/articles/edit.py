@@ -9,20 +9,20 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from resolver.situations.url import encode
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError
-from wiki.articles.edits import ConflictError, Edit, edit_of, plain_lines
+from wiki.articles.edits import ConflictError, Edit, edit_of, normalise_newlines
 from wiki.articles.forms import EditorForm
 from wiki.articles.limits import ArticleError
-from wiki.articles.markup.html import problem
+from wiki.articles.markup.html import problem_html
 from wiki.articles.markup.includes import expand
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.titles import TitleError, title_key
 from wiki.moderation.proposals import submit, submit_new, why_reviewed
-from wiki.rulebooks.compiled import published
-from wiki.views.access import BUTTON, FORM, member, page, require, standing
-from wiki.views.responses import add_refusal, number_in, posted, status_of
+from wiki.rulebooks.compiled import find_rulebook
+from wiki.views.access import BUTTON, FORM, checked_view, rank_of, require, signed_in_user
+from wiki.views.responses import add_error_from, form_status, int_parameter, posted_data
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.widgets.build import Widgets
 from wiki.widgets.form.state import State, write_embed
@@ -42,9 +42,9 @@ _REPLACED = (
 _MOST_PICKS = 12
 
 
-@page(methods=FORM)
+@checked_view(methods=FORM)
 def edit(request: HttpRequest, article: Article) -> HttpResponse:
-    current, section = article.current, number_in(request, "section")
+    current, section = article.current, int_parameter(request, "section")
     assert current is not None
     if (
         request.method == "POST"
@@ -61,9 +61,9 @@ def edit(request: HttpRequest, article: Article) -> HttpResponse:
         "section": section,
         "article": article.pk,
     }
-    form = EditorForm(article.game, article, article.kind, posted(request), initial)
+    form = EditorForm(article.game, article, article.kind, posted_data(request), initial)
     context: dict[str, object] = {"game": article.game, "article": article}
-    if standing(request) >= Standing.CONTRIBUTOR and form.is_valid():
+    if rank_of(request) >= Rank.CONTRIBUTOR and form.is_valid():
         base = article.revisions.filter(number=form.cleaned_data["base"]).first()
         try:
             if form.cleaned_data["article"] not in (None, article.pk):
@@ -123,14 +123,14 @@ def _settling_form(
     return form
 
 
-@page(methods=FORM)
+@checked_view(methods=FORM)
 def create(request: HttpRequest, game: Game) -> HttpResponse:
     kind, title = request.GET.get("kind", ""), request.GET.get("title", "")
-    form = EditorForm(game, None, kind, posted(request), {"title": title})
+    form = EditorForm(game, None, kind, posted_data(request), {"title": title})
     supersedes = request.GET.get("supersedes", "").replace("\0", "") if kind == Kind.RULING else ""
     older = game.articles.with_text().filter(ruling__key=supersedes).first() if supersedes else None
     context: dict[str, object] = {"game": game, "is_ruling": kind == Kind.RULING, "older": older}
-    if standing(request) >= Standing.CONTRIBUTOR and form.is_valid():
+    if rank_of(request) >= Rank.CONTRIBUTOR and form.is_valid():
         title, kind = form.cleaned_data["title"], form.cleaned_data.get("kind", kind)
         try:
             with transaction.atomic():
@@ -177,8 +177,8 @@ def _refused(
     error: Exception,
     field: str | None,
 ) -> HttpResponse:
-    add_refusal(form, error, field)
-    return _editor(request, form, context, status=status_of(form))
+    add_error_from(form, error, field)
+    return _editor(request, form, context, status=form_status(form))
 
 
 def _editor(
@@ -189,29 +189,29 @@ def _editor(
     unwritten: Article | None = None,
 ) -> HttpResponse:
     """Someone whose sign-in ran out, or who was blocked, during an edit gets their text back."""
-    if form.is_bound and standing(request) < Standing.CONTRIBUTOR:
+    if form.is_bound and rank_of(request) < Rank.CONTRIBUTOR:
         status = 403
         form.add_error(
             None, "Your account is blocked." if request.user.is_authenticated else _SIGNED_OUT
         )
     else:
-        require(request, Standing.CONTRIBUTOR)
+        require(request, Rank.CONTRIBUTOR)
         article = context.get("article") or unwritten
-        context["why_reviewed"] = why_reviewed(member(request), article) if article else ""
+        context["why_reviewed"] = why_reviewed(signed_in_user(request), article) if article else ""
     status = 409 if "clashes" in context else status
     return render(request, "articles/editing/editor.html", context | {"form": form}, status=status)
 
 
-@page(methods=BUTTON)
+@checked_view(methods=BUTTON)
 def preview(request: HttpRequest, game: Game) -> HttpResponse:
     """markdownx shows whatever comes back, so even a refusal is a fragment."""
-    if standing(request) < Standing.CONTRIBUTOR:
-        return HttpResponse(problem("Sign in to see a preview."), status=403)
-    parts = expand(game, "", plain_lines(request.POST.get("content", ""))).parts
+    if rank_of(request) < Rank.CONTRIBUTOR:
+        return HttpResponse(problem_html("Sign in to see a preview."), status=403)
+    parts = expand(game, "", normalise_newlines(request.POST.get("content", ""))).parts
     return HttpResponse(PageWidgets(Widgets(game), QueryDict()).html(parts))
 
 
-@page(Standing.CONTRIBUTOR)
+@checked_view(Rank.CONTRIBUTOR)
 def picker(request: HttpRequest, game: Game) -> HttpResponse:
     """Things to insert, each as a label, a note and its text."""
     what, words = (
@@ -222,10 +222,10 @@ def picker(request: HttpRequest, game: Game) -> HttpResponse:
     for word in words:
         articles = articles.filter(title_key__contains=word)
     if what == "widget":
-        clocks = published(game)
+        dated = find_rulebook(game)
         picks = [
             (each.title, each.about, write_embed(each.id, State(encode(each.opens_with))))
-            for each in (clocks.rulebook.questions.values() if clocks else ())
+            for each in (dated.rulebook.questions.values() if dated else ())
             if all(word in title_key(f"{each.title} {each.about}") for word in words)
         ]
     elif what == "cite":

@@ -4,19 +4,19 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError
 from wiki.articles.changes import Action
-from wiki.articles.edits import DETAILS, ConflictError, compared, edit_of
+from wiki.articles.edits import DETAILS, ConflictError, compare_revisions, edit_of
 from wiki.articles.forms import ReasonForm
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Revision
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
 from wiki.moderation.proposals import submit, why_reviewed
-from wiki.views.access import FORM, member, page, standing
+from wiki.views.access import FORM, checked_view, rank_of, signed_in_user
 from wiki.views.articles.read import article_context, tools_context
-from wiki.views.responses import add_refusal, form_page, number_in, paged, posted
+from wiki.views.responses import add_error_from, form_page, int_parameter, paginate, posted_data
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.widgets.build import Widgets
 
@@ -27,23 +27,23 @@ def _readable(request: HttpRequest, article: Article, number: int | None) -> Rev
     if number is None or number > 10**9:
         raise Http404
     revision = get_object_or_404(article.revisions, number=number)
-    if revision.is_hidden and standing(request, article.game) < Standing.MODERATOR:
+    if revision.is_hidden and rank_of(request, article.game) < Rank.MODERATOR:
         raise PermissionDenied(f"A moderator has hidden revision {number}.")
     return revision
 
 
-@page()
+@checked_view()
 def history(request: HttpRequest, article: Article) -> HttpResponse:
     fields = ["pk", "number", "title", "is_hidden", "created_at", "author", "author_name"]
     fields += ["reviewer_name", "summary"]
     revisions = article.revisions.filter(number__isnull=False).values_list(*fields)
-    rows = min(number_in(request, "rows") or _ROWS, _MOST_ROWS)
-    listed = {"page": paged(request, revisions, rows), "most_rows": _MOST_ROWS}
+    rows = min(int_parameter(request, "rows") or _ROWS, _MOST_ROWS)
+    listed = {"page": paginate(request, revisions, rows), "most_rows": _MOST_ROWS}
     context = tools_context(request, article) | listed
     return render(request, "articles/editing/history.html", context)
 
 
-@page()
+@checked_view()
 def revision(request: HttpRequest, article: Article, number: int) -> HttpResponse:
     old = _readable(request, article, number)
     context = article_context(
@@ -53,35 +53,35 @@ def revision(request: HttpRequest, article: Article, number: int) -> HttpRespons
     return render(request, "articles/article.html", context | {"revision": old, "details": details})
 
 
-@page()
+@checked_view()
 def diff(request: HttpRequest, article: Article) -> HttpResponse:
     """Without `from`, against the nearest revision before `to` that is not hidden."""
     assert article.current is not None
-    new = _readable(request, article, number_in(request, "to") or article.current.number)
+    new = _readable(request, article, int_parameter(request, "to") or article.current.number)
     old = article.revisions.filter(number__lt=new.number, is_hidden=False).first()
-    if chosen := number_in(request, "from"):
+    if chosen := int_parameter(request, "from"):
         old, new = sorted(
             [_readable(request, article, chosen), new], key=lambda each: each.number or 0
         )
     context = tools_context(request, article) | {
         "old": old,
         "new": new,
-        "parts": compared(old, new),
+        "parts": compare_revisions(old, new),
     }
     return render(request, "articles/editing/diff.html", context)
 
 
-@page(Standing.CONTRIBUTOR, FORM)
+@checked_view(Rank.CONTRIBUTOR, FORM)
 def revert(request: HttpRequest, article: Article, number: int) -> HttpResponse:
     old, form, user = (
         _readable(request, article, number),
-        ReasonForm(posted(request)),
-        member(request),
+        ReasonForm(posted_data(request)),
+        signed_in_user(request),
     )
     current, why = article.current, why_reviewed(user, article)
     assert current is not None
     if form.is_valid():
-        seen = _readable(request, article, number_in(request, "base") or current.number)
+        seen = _readable(request, article, int_parameter(request, "base") or current.number)
         summary = ": ".join(
             filter(None, [f"Reverted to revision {number}", form.cleaned_data["reason"]])
         )
@@ -97,24 +97,26 @@ def revert(request: HttpRequest, article: Article, number: int) -> HttpResponse:
             )
             return redirect(article if saved.number else saved)
         except (ArticleError, TitleError, ThrottledError) as error:
-            add_refusal(form, error)
+            add_error_from(form, error)
         except ConflictError:
             form.add_error(
                 None, "The article has been edited meanwhile. Check what reverting would now do."
             )
-    parts = [part for part in compared(current, old) if part[0] != "Title" or not why]
+    parts = [part for part in compare_revisions(current, old) if part[0] != "Title" or not why]
     title = f"Revert “{article.title}” to revision {number}"
     more = {"game": article.game, "intro": why, "parts": parts, "base": current.number}
     return form_page(request, title, form, "Revert", back=f"{article.home}/history", **more)
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def hide(request: HttpRequest, article: Article, number: int) -> HttpResponse:
-    old, form = _readable(request, article, number), ReasonForm(posted(request))
+    old, form = _readable(request, article, number), ReasonForm(posted_data(request))
     if form.is_valid():
         try:
             hides = request.POST.get("undo") is None
-            operations.hide(old, form.cleaned_data["reason"], member(request), is_hidden=hides)
+            operations.hide(
+                old, form.cleaned_data["reason"], signed_in_user(request), is_hidden=hides
+            )
             return redirect(f"{article.home}/history")
         except ArticleError as error:
             form.add_error(None, str(error))

@@ -5,37 +5,37 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.articles.forms import ReasonForm, RenameForm, TitleForm
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game
 from wiki.articles.operations import restore
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
-from wiki.views.access import FORM, member, page
-from wiki.views.responses import form_page, paged, posted
+from wiki.views.access import FORM, checked_view, signed_in_user
+from wiki.views.responses import form_page, paginate, posted_data
 
 
-@page(Standing.TRUSTED, FORM)
+@checked_view(Rank.TRUSTED, FORM)
 def rename(request: HttpRequest, article: Article) -> HttpResponse:
-    form = RenameForm(posted(request), initial={"title": article.title})
+    form = RenameForm(posted_data(request), initial={"title": article.title})
     if form.is_valid():
         try:
             title, reason = form.cleaned_data["title"], form.cleaned_data["reason"]
-            return redirect(operations.rename(article, title, reason, member(request)))
+            return redirect(operations.rename(article, title, reason, signed_in_user(request)))
         except (TitleError, ArticleError) as error:
             form.add_error("title", str(error))
     intro = "Links, includes and addresses that use the old title will go on working."
     return _about(request, article, "Rename", form, intro)
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def protect(request: HttpRequest, article: Article) -> HttpResponse:
-    form = ReasonForm(posted(request))
+    form = ReasonForm(posted_data(request))
     if form.is_valid():
         protects = "undo" not in request.POST
         operations.protect(
-            article, form.cleaned_data["reason"], member(request), is_protected=protects
+            article, form.cleaned_data["reason"], signed_in_user(request), is_protected=protects
         )
         return redirect(article)
     intro = (
@@ -45,12 +45,12 @@ def protect(request: HttpRequest, article: Article) -> HttpResponse:
     return _about(request, article, verb, form, intro, undo=article.is_protected)
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def delete(request: HttpRequest, article: Article) -> HttpResponse:
-    form = ReasonForm(posted(request))
+    form = ReasonForm(posted_data(request))
     if form.is_valid():
         try:
-            operations.delete(article, form.cleaned_data["reason"], member(request))
+            operations.delete(article, form.cleaned_data["reason"], signed_in_user(request))
             messages.success(request, f"“{article.title}” has been deleted.")
             return redirect("deleted", article.game.slug)
         except ArticleError as error:
@@ -66,21 +66,21 @@ def _about(
     return form_page(request, f"{verb} “{article.title}”", form, verb, **more)
 
 
-@page(Standing.MODERATOR)
+@checked_view(Rank.MODERATOR)
 def deleted(request: HttpRequest, game: Game) -> HttpResponse:
     articles = game.articles.filter(is_deleted=True)
     return render(
-        request, "articles/deleted.html", {"game": game, "page": paged(request, articles)}
+        request, "articles/deleted.html", {"game": game, "page": paginate(request, articles)}
     )
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def restore_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
     article = get_object_or_404(game.articles, pk=pk, is_deleted=True)
-    form = TitleForm(posted(request), initial={"title": article.title})
+    form = TitleForm(posted_data(request), initial={"title": article.title})
     if form.is_valid():
         try:
-            return redirect(restore(article, form.cleaned_data["title"], member(request)))
+            return redirect(restore(article, form.cleaned_data["title"], signed_in_user(request)))
         except (TitleError, ArticleError) as error:
             form.add_error("title", str(error))
     return form_page(

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
-from wiki.accounts.models import Site, Standing
+from wiki.accounts.models import Rank, Site
 from wiki.articles import graph
 from wiki.articles.indexing import opening_words
 from wiki.articles.markup.html import site_html
@@ -14,44 +14,44 @@ from wiki.articles.markup.includes import expand
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game, Kind, Link, Revision
 from wiki.articles.titles import title_key
-from wiki.caching.per_worker import kept
-from wiki.rulebooks.compiled import published
+from wiki.caching.per_worker import cached
+from wiki.rulebooks.compiled import find_rulebook
 from wiki.search.sql import rows
-from wiki.views.access import page, standing
+from wiki.views.access import checked_view, rank_of
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.widgets.build import Widgets
 
 _MOST_LISTED = 60
 
 
-@page()
+@checked_view()
 def home(request: HttpRequest) -> HttpResponse:
     live = Count("rulings", filter=Q(rulings__article__is_deleted=False))
     games = Game.objects.annotate(ruling_count=live).order_by("-ruling_count", "name")
     welcome = site_html(parse(Site.get().home_text, settings.ARTICLE_LIMITS))
-    listed = [(game, published(game)) for game in games]
+    listed = [(game, find_rulebook(game)) for game in games]
     return render(request, "site/home.html", {"games": listed, "welcome": welcome})
 
 
-@page()
+@checked_view()
 def game_page(request: HttpRequest, game: Game) -> HttpResponse:
     counts = (
         game.rulings.live().values_list("authority").annotate(count=Count("pk")).order_by("-count")
     )
     context = {
         "game": game,
-        "clocks": published(game),
+        "dated": find_rulebook(game),
         "sections": [
             (heading, game.articles.published().filter(kind=kind)[:_MOST_LISTED])
             for heading, kind in (("Guides", Kind.GUIDE), ("Clarifications", Kind.CLARIFICATION))
         ],
         "authorities": [(name, game.authority_label(name), count) for name, count in counts],
-        "moderates": standing(request, game) >= Standing.MODERATOR,
+        "moderates": rank_of(request, game) >= Rank.MODERATOR,
     }
     return render(request, "site/game.html", context)
 
 
-@page()
+@checked_view()
 def article_page(request: HttpRequest, article: Article) -> HttpResponse:
     if article.kind == Kind.RULING:
         return redirect(article)
@@ -64,7 +64,7 @@ def article_page(request: HttpRequest, article: Article) -> HttpResponse:
         return body | {"hosts": [(h.title, h.get_absolute_url()) for h in hosts[:_MOST_LISTED]]}
 
     key = ("body", article.pk, request.META["QUERY_STRING"])
-    body = kept(key, read, lambda body: 2 * len(str(body)))
+    body = cached(key, read, lambda body: 2 * len(str(body)))
     return render(request, "articles/article.html", tools_context(request, article) | body)
 
 
@@ -94,12 +94,12 @@ def _body(article: Article, old: Revision | None, widgets: PageWidgets) -> dict[
 
 
 def tools_context(request: HttpRequest, article: Article) -> dict[str, object]:
-    rank = standing(request, article.game)
+    rank = rank_of(request, article.game)
     return {
         "game": article.game,
         "article": article,
-        "is_trusted": rank >= Standing.TRUSTED,
-        "moderates": rank >= Standing.MODERATOR,
+        "is_trusted": rank >= Rank.TRUSTED,
+        "moderates": rank >= Rank.MODERATOR,
         "is_watched": partial(_is_watched, request, article),
     }
 

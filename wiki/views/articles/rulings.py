@@ -5,13 +5,13 @@ from django.shortcuts import get_object_or_404, render
 from resolver.authoring.plain_english import rule_text
 from resolver.rulebook import Authority
 from resolver.situations.url import encode
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.articles.models import Game, Link
 from wiki.articles.titles import title_key
 from wiki.rulebooks.compiled import illustrated
-from wiki.views.access import page, standing
+from wiki.views.access import checked_view, rank_of
 from wiki.views.articles.read import article_context
-from wiki.views.responses import paged
+from wiki.views.responses import paginate
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.widgets.build import Widgets
 from wiki.widgets.form.state import State
@@ -25,7 +25,7 @@ _USES = {
 }
 
 
-@page()
+@checked_view()
 def ruling_list(request: HttpRequest, game: Game) -> HttpResponse:
     rulings = game.rulings.live().order_by("article__title_key")
     present = set(rulings.values_list("authority", flat=True))
@@ -37,11 +37,11 @@ def ruling_list(request: HttpRequest, game: Game) -> HttpResponse:
         rulings = rulings.filter(authority=authority)
     if use in _USES:
         rulings = rulings.filter(_USES[use][1])
-    shown = paged(request, rulings, _PER_PAGE)
+    shown = paginate(request, rulings, _PER_PAGE)
     context = {
         "game": game,
         "page": shown,
-        "moderates": standing(request, game) >= Standing.MODERATOR,
+        "moderates": rank_of(request, game) >= Rank.MODERATOR,
         "rulings": [(ruling, game.authority_label(ruling.authority)) for ruling in shown],
         "authorities": [(a, game.authority_label(a)) for a in Authority if a in present],
         "uses": [(name, label) for name, (label, _) in _USES.items()],
@@ -49,7 +49,7 @@ def ruling_list(request: HttpRequest, game: Game) -> HttpResponse:
     return render(request, "rulings/rulings.html", context)
 
 
-@page()
+@checked_view()
 def ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     article = get_object_or_404(game.articles.with_text(), ruling__key=key)
     widgets = PageWidgets(Widgets(article.game), request.GET)
@@ -59,11 +59,11 @@ def ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
         "supersedes": article.ruling.supersedes.live(),
         "citing": article.game.articles.linking_to(Link.Kind.CITE, [key]),
     }
-    if clocks := widgets.widgets.newest:
-        citing = (r for r in clocks.rulebook.rules.values() if any(c.id == key for c in r.cites))
-        context["rules"] = [(rule, rule_text(rule, clocks.rulebook)) for rule in citing]
-        if shown := illustrated(clocks.rulebook, clocks.as_of).get(key):
-            as_of = shown.day.isoformat() if shown.day != clocks.as_of else ""
+    if dated := widgets.widgets.newest:
+        citing = (r for r in dated.rulebook.rules.values() if any(c.id == key for c in r.cites))
+        context["rules"] = [(rule, rule_text(rule, dated.rulebook)) for rule in citing]
+        if shown := illustrated(dated.rulebook, dated.as_of).get(key):
+            as_of = shown.day.isoformat() if shown.day != dated.as_of else ""
             context["illustration"] = shown
             context["widget"] = widgets.add(shown.question, State(encode(shown.situation), as_of))
     context |= article_context(request, article, None, widgets)

@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 
-from wiki.accounts.models import Site, Standing
+from wiki.accounts.models import Rank, Site
 from wiki.articles.changes import moderation_log, recent_changes
 from wiki.articles.models import Article, Change, Game
 from wiki.community.operations import watched_changes
-from wiki.views.access import BUTTON, member, page
-from wiki.views.responses import origin, paged
+from wiki.views.access import BUTTON, checked_view, signed_in_user
+from wiki.views.responses import paginate, site_origin
 
 _FEED_ITEMS = 50
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -36,43 +36,43 @@ def _listed(
         "title": title,
         "game": game,
         "games": Game.objects.all(),
-        "page": paged(request, changes),
+        "page": paginate(request, changes),
     }
     return render(request, "community/changes.html", context | more)
 
 
-@page()
+@checked_view()
 def recent(request: HttpRequest) -> HttpResponse:
     return _listed(request, "Recent changes", recent_changes(), has_feed=True)
 
 
-@page()
+@checked_view()
 def log(request: HttpRequest) -> HttpResponse:
     return _listed(request, "Moderation log", moderation_log())
 
 
-@page(Standing.BLOCKED)
+@checked_view(Rank.BLOCKED)
 def watchlist(request: HttpRequest) -> HttpResponse:
-    watched = Article.objects.published().filter(watches__user=member(request))
+    watched = Article.objects.published().filter(watches__user=signed_in_user(request))
     return _listed(
         request,
         "Your watchlist",
-        watched_changes(member(request)),
+        watched_changes(signed_in_user(request)),
         watched=watched,
         is_watchlist=True,
     )
 
 
-@page(Standing.BLOCKED, BUTTON)
+@checked_view(Rank.BLOCKED, BUTTON)
 def watch(request: HttpRequest, article: Article) -> HttpResponse:
     if "undo" in request.POST:
-        article.watches.filter(user=member(request)).delete()
+        article.watches.filter(user=signed_in_user(request)).delete()
     else:
-        article.watches.get_or_create(user=member(request))
+        article.watches.get_or_create(user=signed_in_user(request))
     return redirect(f"{article.get_absolute_url()}#page--tools")
 
 
-@page()
+@checked_view()
 def feed(request: HttpRequest) -> HttpResponse:
     game, changes = _narrowed(request, recent_changes())
     title = f"{game.name if game else Site.get().name}: recent changes"
@@ -82,7 +82,7 @@ def feed(request: HttpRequest) -> HttpResponse:
 def atom_feed(
     request: HttpRequest, title: str, home: str, changes: QuerySet[Change]
 ) -> HttpResponse:
-    site = origin(request)
+    site = site_origin(request)
     atom = Atom1Feed(
         _NOT_XML.sub("", title),
         site + home,

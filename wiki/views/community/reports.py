@@ -9,14 +9,14 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from wiki.accounts.models import Standing, User
-from wiki.accounts.throttle import ThrottledError, client
+from wiki.accounts.models import Rank, User
+from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.articles.models import Game
 from wiki.community import mail
 from wiki.community.models import Report
 from wiki.community.operations import answer_report, file_report
-from wiki.views.access import FORM, member, page, require, standing
-from wiki.views.responses import add_refusal, form_page, paged, posted
+from wiki.views.access import FORM, checked_view, rank_of, require, signed_in_user
+from wiki.views.responses import add_error_from, form_page, paginate, posted_data
 from wiki.widgets.build import Widgets
 from wiki.widgets.form.state import EmbedError, State, pairs_of, read_state
 from wiki.widgets.widget import Widget
@@ -45,19 +45,19 @@ def _widget(game: Game, question: str, state: State) -> Widget:
         raise Http404 from error
 
 
-@page(methods=FORM)
+@checked_view(methods=FORM)
 def new(request: HttpRequest, game: Game, question: str) -> HttpResponse:
     """A player in mid-game has no account, so none is needed."""
     if request.user.is_authenticated:
-        require(request, Standing.CONTRIBUTOR)
+        require(request, Rank.CONTRIBUTOR)
     widget, form = (
         _widget(game, question, read_state(pairs_of(request.GET))),
-        ReportForm(posted(request)),
+        ReportForm(posted_data(request)),
     )
     headline = widget.shown.answer.text if widget.shown else "No verdict."
     if form.is_valid():
         pinned = replace(
-            widget.state, as_of=widget.clocks.as_of.isoformat(), rulebook=str(widget.clocks.number)
+            widget.state, as_of=widget.dated.as_of.isoformat(), rulebook=str(widget.dated.number)
         )
         reporter = request.user if isinstance(request.user, User) else None
         report = Report(
@@ -67,13 +67,13 @@ def new(request: HttpRequest, game: Game, question: str) -> HttpResponse:
         try:
             if len(pinned.query) > 3 * settings.RESOLVER_LIMITS.situation_bytes:
                 raise ThrottledError("This situation is too large to attach.")
-            file_report(report, reporter or client(request))
+            file_report(report, reporter or client_address(request))
             messages.success(
                 request, "Thank you. Keep this page’s address: the answer will appear here."
             )
             return redirect(report)
         except ThrottledError as error:
-            add_refusal(form, error)
+            add_error_from(form, error)
     intro = f"{widget.question.title} “{headline}” Your situation goes with the report."
     back = f"{widget.url}?{widget.state.query}"
     return form_page(
@@ -87,26 +87,28 @@ def new(request: HttpRequest, game: Game, question: str) -> HttpResponse:
     )
 
 
-@page(Standing.MODERATOR)
+@checked_view(Rank.MODERATOR)
 def listed(request: HttpRequest) -> HttpResponse:
-    reports = Report.objects.filter(game__in=member(request).moderated).select_related("game")
+    reports = Report.objects.filter(game__in=signed_in_user(request).moderated).select_related(
+        "game"
+    )
     return render(
-        request, "community/reports.html", {"page": paged(request, reports.defer("query"))}
+        request, "community/reports.html", {"page": paginate(request, reports.defer("query"))}
     )
 
 
-@page(methods=FORM)
+@checked_view(methods=FORM)
 def report_page(request: HttpRequest, token: str) -> HttpResponse:
     report = get_object_or_404(Report, token=token)
-    form = AnswerForm(posted(request), initial={"body": report.answer, "closes": True})
+    form = AnswerForm(posted_data(request), initial={"body": report.answer, "closes": True})
     if form.is_bound:
-        require(request, Standing.MODERATOR, report.game)
+        require(request, Rank.MODERATOR, report.game)
     if form.is_valid():
         answer_report(
             report,
             form.cleaned_data["body"],
             closes=form.cleaned_data["closes"],
-            actor=member(request),
+            actor=signed_in_user(request),
         )
         if settings.SENDS_MAIL and report.reporter and report.reporter.email:
             text = f"{report.answer}\n\n{settings.SITE_URL}{report.get_absolute_url()}"
@@ -117,6 +119,6 @@ def report_page(request: HttpRequest, token: str) -> HttpResponse:
         "game": report.game,
         "report": report,
         "widget": _widget(report.game, report.question, state),
-        "form": form if standing(request, report.game) >= Standing.MODERATOR else None,
+        "form": form if rank_of(request, report.game) >= Rank.MODERATOR else None,
     }
     return render(request, "community/report.html", context)

@@ -10,14 +10,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
 from wiki.accounts.forms import RoleForm, SiteForm
-from wiki.accounts.models import Site, Standing, User
+from wiki.accounts.models import Rank, Site, User
 from wiki.accounts.operations import AccountError, appoint, reset_path
-from wiki.articles.changes import Action, recent_changes, record
+from wiki.articles.changes import Action, recent_changes, record_change
 from wiki.articles.forms import ReasonForm
 from wiki.articles.models import Revision
 from wiki.moderation.blocking import set_blocked, undo_all
-from wiki.views.access import FORM, member, page, standing
-from wiki.views.responses import form_page, origin, paged, posted
+from wiki.views.access import FORM, checked_view, rank_of, signed_in_user
+from wiki.views.responses import form_page, paginate, posted_data, site_origin
 
 _MOST_LISTED = 30
 
@@ -36,22 +36,22 @@ class BlockForm(ReasonForm):
     )
 
 
-@page(Standing.MODERATOR)
+@checked_view(Rank.MODERATOR)
 def people(request: HttpRequest) -> HttpResponse:
     users = User.objects.filter(username__icontains=request.GET.get("q", "").replace("\0", "")[:60])
     return render(
-        request, "moderation/people.html", {"page": paged(request, users.order_by("-pk"))}
+        request, "moderation/people.html", {"page": paginate(request, users.order_by("-pk"))}
     )
 
 
-@page()
+@checked_view()
 def person(request: HttpRequest, pk: int) -> HttpResponse:
-    user, rank = get_object_or_404(User, pk=pk), standing(request)
+    user, rank = get_object_or_404(User, pk=pk), rank_of(request)
     context: dict[str, object] = {
         "person": user,
-        "page": paged(request, recent_changes().filter(actor=user)),
-        "may_block": rank >= Standing.MODERATOR,
-        "is_admin": rank >= Standing.ADMIN,
+        "page": paginate(request, recent_changes().filter(actor=user)),
+        "may_block": rank >= Rank.MODERATOR,
+        "is_admin": rank >= Rank.ADMIN,
     }
     if user == request.user:
         proposals = Revision.objects.filter(author=user, number=None).defer("body").order_by("-pk")
@@ -62,10 +62,10 @@ def person(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "moderation/person.html", context)
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def block(request: HttpRequest, pk: int) -> HttpResponse:
-    user, actor = get_object_or_404(User, pk=pk), member(request)
-    form = BlockForm(posted(request))
+    user, actor = get_object_or_404(User, pk=pk), signed_in_user(request)
+    form = BlockForm(posted_data(request))
     if form.is_valid():
         try:
             with transaction.atomic():
@@ -88,7 +88,7 @@ def _undo(request: HttpRequest, user: User, days: str) -> None:
     since = (
         datetime(2000, 1, 1, tzinfo=UTC) if days == "all" else timezone.now() - timedelta(int(days))
     )
-    undone = undo_all(user, since, member(request))
+    undone = undo_all(user, since, signed_in_user(request))
     messages.success(request, f"Articles put back: {len(undone.reverted)}.")
     if undone.left:
         titles = ", ".join(f"“{each.title}”" for each in undone.left[:10])
@@ -98,13 +98,13 @@ def _undo(request: HttpRequest, user: User, days: str) -> None:
         )
 
 
-@page(Standing.ADMIN, FORM)
+@checked_view(Rank.ADMIN, FORM)
 def role(request: HttpRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk)
-    form = RoleForm(posted(request), instance=user)
+    form = RoleForm(posted_data(request), instance=user)
     if form.is_valid():
         try:
-            appoint(form, member(request))
+            appoint(form, signed_in_user(request))
             return redirect(user)
         except AccountError as error:
             form.add_error(None, str(error))
@@ -113,7 +113,7 @@ def role(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-@page(Standing.ADMIN, FORM)
+@checked_view(Rank.ADMIN, FORM)
 def reset_link(request: HttpRequest, pk: int) -> HttpResponse:
     user = get_object_or_404(User, pk=pk)
     title, intro = (
@@ -124,16 +124,16 @@ def reset_link(request: HttpRequest, pk: int) -> HttpResponse:
         return form_page(
             request, title, forms.Form(), "Issue a link", intro=intro, back=user.get_absolute_url()
         )
-    record(Action.RESET, member(request), subject=user.username)
-    link = origin(request) + reset_path(user)
+    record_change(Action.RESET, signed_in_user(request), subject=user.username)
+    link = site_origin(request) + reset_path(user)
     return form_page(request, title, None, "", intro=intro, text=link)
 
 
-@page(Standing.ADMIN, FORM)
+@checked_view(Rank.ADMIN, FORM)
 def site_settings(request: HttpRequest) -> HttpResponse:
-    form = SiteForm(posted(request), instance=Site.get())
+    form = SiteForm(posted_data(request), instance=Site.get())
     if form.is_valid():
         form.save()
-        record(Action.CONFIGURE, member(request), subject="the site’s settings")
+        record_change(Action.CONFIGURE, signed_in_user(request), subject="the site’s settings")
         return redirect("home")
     return form_page(request, "Site settings", form, "Save")

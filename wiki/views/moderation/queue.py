@@ -4,8 +4,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
-from wiki.accounts.models import Standing
-from wiki.articles.edits import ConflictError, compared, plain_lines
+from wiki.accounts.models import Rank
+from wiki.articles.edits import ConflictError, compare_revisions, normalise_newlines
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.includes import expand
 from wiki.articles.models import Revision
@@ -13,8 +13,8 @@ from wiki.articles.titles import TitleError
 from wiki.community.models import Report
 from wiki.moderation.proposals import approve, reject, up_to_date
 from wiki.rulebooks.models import Draft
-from wiki.views.access import FORM, member, page, require, standing
-from wiki.views.responses import number_in, paged, posted
+from wiki.views.access import FORM, checked_view, rank_of, require, signed_in_user
+from wiki.views.responses import int_parameter, paginate, posted_data
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.widgets.build import Widgets
 
@@ -30,12 +30,12 @@ class ReviewForm(forms.Form):
         return str(self.cleaned_data["note"])
 
 
-@page(Standing.MODERATOR)
+@checked_view(Rank.MODERATOR)
 def queue(request: HttpRequest) -> HttpResponse:
-    games = member(request).moderated
+    games = signed_in_user(request).moderated
     pending = Revision.objects.filter(state=Revision.State.PENDING, article__game__in=games)
     context = {
-        "page": paged(
+        "page": paginate(
             request, pending.select_related("article__game").defer("body").order_by("pk")
         ),
         "drafts": Draft.objects.filter(game__in=games, state=Draft.State.PROPOSED).defer(
@@ -46,15 +46,15 @@ def queue(request: HttpRequest) -> HttpResponse:
     return render(request, "moderation/queue.html", context)
 
 
-@page(Standing.BLOCKED, FORM)
+@checked_view(Rank.BLOCKED, FORM)
 def proposal_page(request: HttpRequest, pk: int) -> HttpResponse:
     proposal = get_object_or_404(
         Revision.objects.select_related("article__game"), pk=pk, number=None
     )
-    article, form = proposal.article, ReviewForm(posted(request))
-    moderates = standing(request, article.game) >= Standing.MODERATOR
+    article, form = proposal.article, ReviewForm(posted_data(request))
+    moderates = rank_of(request, article.game) >= Rank.MODERATOR
     if request.method == "POST" or proposal.author != request.user:
-        require(request, Standing.MODERATOR, article.game)
+        require(request, Rank.MODERATOR, article.game)
     if not moderates and (article.is_deleted or (proposal.base and proposal.base.is_hidden)):
         raise PermissionDenied("The text that this proposal was based on is no longer public.")
     if form.is_valid():
@@ -69,7 +69,7 @@ def proposal_page(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "game": article.game,
         "proposal": proposal,
-        "parts": compared(proposal.base, proposal),
+        "parts": compare_revisions(proposal.base, proposal),
         "html": PageWidgets(Widgets(article.game), QueryDict()).html(parts),
     }
     if moderates and proposal.state == Revision.State.PENDING:
@@ -79,12 +79,12 @@ def proposal_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _decide(request: HttpRequest, proposal: Revision, note: str) -> HttpResponse:
     if "reject" in request.POST:
-        reject(proposal, note, member(request))
+        reject(proposal, note, signed_in_user(request))
         messages.success(request, "The proposal has been rejected.")
         return redirect("review")
-    seen = proposal.article.revisions.filter(number=number_in(request, "base") or 0).first()
-    settled = (seen, plain_lines(request.POST.get("body", ""))) if seen else None
-    article = approve(proposal, note, member(request), settled)
+    seen = proposal.article.revisions.filter(number=int_parameter(request, "base") or 0).first()
+    settled = (seen, normalise_newlines(request.POST.get("body", ""))) if seen else None
+    article = approve(proposal, note, signed_in_user(request), settled)
     messages.success(request, "The proposal has been published.")
     return redirect(article)
 
@@ -93,7 +93,7 @@ def _conflict(request: HttpRequest, proposal: Revision) -> dict[str, object]:
     try:
         up_to_date(proposal)
     except ConflictError as conflict:
-        is_fresh = number_in(request, "base") == conflict.current.number
+        is_fresh = int_parameter(request, "base") == conflict.current.number
         text = request.POST.get("body", "") if is_fresh else conflict.edit.body
         return {"clashes": conflict.clashes, "base": conflict.current.number, "text": text}
     except ArticleError as error:

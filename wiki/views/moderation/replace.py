@@ -5,10 +5,10 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.articles.models import Game
 from wiki.moderation.replacing import Replacement, preview, replace_in
-from wiki.views.access import FORM, member, page
+from wiki.views.access import FORM, checked_view, signed_in_user
 
 _AT_ONCE = 200
 
@@ -20,7 +20,7 @@ class ReplaceForm(forms.Form):
     whole_words = forms.BooleanField(label="Whole words only", required=False)
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def replace_page(request: HttpRequest, game: Game) -> HttpResponse:
     """The query says what to replace. GET previews it, and POST does it in the articles ticked."""
     form = ReplaceForm(request.GET if "find" in request.GET else None, initial={"match_case": True})
@@ -34,7 +34,7 @@ def replace_page(request: HttpRequest, game: Game) -> HttpResponse:
                 for pk, _, n in ticked
                 if all(x.isdecimal() and len(x) < 12 for x in (pk, n))
             }
-            done, left = replace_in(game, replacement, seen, member(request))
+            done, left = replace_in(game, replacement, seen, signed_in_user(request))
             messages.success(request, f"{done} article{' was' if done == 1 else 's were'} changed.")
             for message in left[:10]:
                 messages.warning(request, message)

@@ -8,9 +8,9 @@ from django.shortcuts import redirect, render
 
 from resolver.authoring.plain_english import rule_text
 from resolver.errors import Problem
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.articles.models import Game
-from wiki.articles.titles import unused
+from wiki.articles.titles import unused_name
 from wiki.drafts import operations
 from wiki.drafts.documents import SECTIONS, Document, items, with_items
 from wiki.drafts.forms import ItemForm, vocabulary
@@ -20,12 +20,12 @@ from wiki.rulebooks.models import Draft
 from wiki.text.diff import differences
 from wiki.text.yaml_read import FolderError, parse_yaml
 from wiki.text.yaml_write import yaml_text
-from wiki.views.access import FORM, page
-from wiki.views.responses import number_in, posted
+from wiki.views.access import FORM, checked_view
+from wiki.views.responses import int_parameter, posted_data
 from wiki.views.rulebooks.drafts import item_url, own_draft, owner_of
 
 
-@page(Standing.CONTRIBUTOR, FORM)
+@checked_view(Rank.CONTRIBUTOR, FORM)
 def item_page(request: HttpRequest, game: Game, pk: int, section: str) -> HttpResponse:
     draft, name = own_draft(request, game, pk), request.GET.get("name")
     document = draft.data
@@ -39,7 +39,7 @@ def item_page(request: HttpRequest, game: Game, pk: int, section: str) -> HttpRe
         else _suggested(game, document, request.GET.get("ruling", ""))
     )
     words = vocabulary(document, dict(game.rulings.live().values_list("key", "article__title")))
-    form = ItemForm(section, first_name, first, words, posted(request))
+    form = ItemForm(section, first_name, first, words, posted_data(request))
     if request.method == "POST" and ("remove" in request.POST or form.is_valid()):
         try:
             return _save_item(request, draft, form, name)
@@ -88,12 +88,12 @@ def _suggested(game: Game, document: Document, key: str) -> tuple[str, dict[str,
     ruling = game.rulings.live().filter(key=key.replace("\0", "")).first()
     if ruling is None:
         return "", {}
-    name = unused(key, dict(items(document, "rules")).__contains__)
+    name = unused_name(key, dict(items(document, "rules")).__contains__)
     return name, {"because": f"{ruling.article.title}.", "cites": [key]}
 
 
 def _save_item(request: HttpRequest, draft: Draft, form: ItemForm, old: str | None) -> HttpResponse:
-    document, section, version = draft.data, form.section, number_in(request, "version") or 0
+    document, section, version = draft.data, form.section, int_parameter(request, "version") or 0
     named = items(document, section)
     place = next((n for n, (name, _) in enumerate(named) if name == old), len(named))
     if "remove" in request.POST:
@@ -118,14 +118,14 @@ def _save_item(request: HttpRequest, draft: Draft, form: ItemForm, old: str | No
     return redirect(item_url(draft, section, name))
 
 
-@page(Standing.CONTRIBUTOR, FORM)
+@checked_view(Rank.CONTRIBUTOR, FORM)
 def text_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
     draft = own_draft(request, game, pk)
     text, errors, parts = draft.text or yaml_text(draft.data), [], []
     if request.method == "POST":
         text = request.POST.get("body", "").replace("\r\n", "\n").replace("\0", "")
         try:
-            operations.save_text(draft, number_in(request, "version") or 0, text)
+            operations.save_text(draft, int_parameter(request, "version") or 0, text)
             messages.success(request, "Saved in the draft.")
             return redirect(request.path)
         except DraftError as error:

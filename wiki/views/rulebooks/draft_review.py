@@ -12,21 +12,21 @@ from resolver.errors import RulebookError, SituationError
 from resolver.limits import OutOfStepsError
 from resolver.rulebook import Rulebook
 from resolver.typed_input import SpellingError, read_date
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.articles.models import Game
 from wiki.clock import today
 from wiki.drafts import operations
-from wiki.drafts.documents import Clash, compared, is_mergeable, items, with_items
+from wiki.drafts.documents import Clash, compare_documents, is_mergeable, items, with_items
 from wiki.drafts.examples import expecting
 from wiki.drafts.impact import Impact
 from wiki.drafts.operations import DraftError, checked, up_to_date
 from wiki.drafts.superseding import citing_too, lapsing, newly_lapsing
-from wiki.rulebooks.compiled import published
+from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.models import Draft
 from wiki.rulebooks.operations import editable
 from wiki.rulebooks.ruling_copies import edited_since
-from wiki.views.access import FORM, member, page, require, standing
-from wiki.views.responses import number_in
+from wiki.views.access import FORM, checked_view, rank_of, require, signed_in_user
+from wiki.views.responses import int_parameter
 from wiki.views.rulebooks.drafts import own_draft, placed_problems
 
 
@@ -36,13 +36,13 @@ class NoteForm(forms.Form):
     )
 
 
-@page(Standing.CONTRIBUTOR, FORM)
+@checked_view(Rank.CONTRIBUTOR, FORM)
 def review(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
     draft = own_draft(request, game, pk)
     decides = "publish" in request.POST or "propose" in request.POST
     form = NoteForm(request.POST if decides else None, initial={"note": draft.note})
     if "publish" in request.POST:
-        require(request, Standing.MODERATOR, game)
+        require(request, Rank.MODERATOR, game)
     if request.method == "POST" and (not decides or form.is_valid()):
         try:
             return _act(request, draft, form)
@@ -55,13 +55,13 @@ def review(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
 def _reviewed(request: HttpRequest, draft: Draft) -> dict[str, object]:
     game = draft.game
     rulings = operations.rulings_digest(game)  # First, so that a change meanwhile is caught.
-    newest, clocks = game.rulebooks.first(), published(game)
+    newest, dated = game.rulebooks.first(), find_rulebook(game)
     document, (rulebook, problems) = draft.data, checked(draft)
     clashes: list[Clash] = []
     if newest != draft.base and not draft.is_unreadable and is_mergeable(document):
         document, clashes = up_to_date(draft, newest, {})
         rulebook, problems = (None, ()) if clashes else checked(draft, document)
-    edited = edited_since(game, clocks.rulebook) if clocks else {}
+    edited = edited_since(game, dated.rulebook) if dated else {}
     return {
         "game": game,
         "draft": draft,
@@ -70,8 +70,8 @@ def _reviewed(request: HttpRequest, draft: Draft) -> dict[str, object]:
         "is_behind": newest != draft.base,
         "clashes": clashes,
         "problems": placed_problems(draft, document, problems),
-        "parts": compared(editable(newest.data) if newest else {}, document),
-        "impact": Impact(game, clocks.rulebook if clocks else None, rulebook)
+        "parts": compare_documents(editable(newest.data) if newest else {}, document),
+        "impact": Impact(game, dated.rulebook if dated else None, rulebook)
         if rulebook and draft.is_open
         else None,
         "edited": [
@@ -81,19 +81,19 @@ def _reviewed(request: HttpRequest, draft: Draft) -> dict[str, object]:
         ],
         "lapsing": [
             (rule, rule_text(rule, rulebook), old, new)
-            for rule, old, new in newly_lapsing(rulebook, clocks.rulebook if clocks else None)
+            for rule, old, new in newly_lapsing(rulebook, dated.rulebook if dated else None)
         ]
         if rulebook
         else [],
-        "moderates": standing(request, game) >= Standing.MODERATOR,
+        "moderates": rank_of(request, game) >= Rank.MODERATOR,
     }
 
 
 def _act(request: HttpRequest, draft: Draft, form: NoteForm) -> HttpResponse:
-    version, seen = number_in(request, "version") or 0, number_in(request, "seen") or 0
+    version, seen = int_parameter(request, "version") or 0, int_parameter(request, "seen") or 0
     if "publish" in request.POST:
         rulings, note = request.POST.get("rulings", ""), form.cleaned_data["note"]
-        book = operations.publish(draft, version, seen, rulings, note, member(request))
+        book = operations.publish(draft, version, seen, rulings, note, signed_in_user(request))
         messages.success(request, f"Rulebook {book.number} is published, and in use from now on.")
         return redirect(book)
     if "propose" in request.POST:

@@ -8,22 +8,22 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from resolver.errors import Problem, SituationError
 from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import Clocks
+from resolver.rulebook import DatedRulebook
 from resolver.typed_input import SpellingError, read_date
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError
 from wiki.articles.models import Game
-from wiki.articles.titles import unused
+from wiki.articles.titles import unused_name
 from wiki.clock import today
 from wiki.drafts import operations
-from wiki.drafts.documents import SECTIONS, Document, compared, items, with_items
+from wiki.drafts.documents import SECTIONS, Document, compare_documents, items, with_items
 from wiki.drafts.examples import expecting, written
 from wiki.drafts.operations import DraftError, checked
 from wiki.drafts.superseding import carried_over
 from wiki.rulebooks.models import Draft
 from wiki.rulebooks.operations import editable
-from wiki.views.access import BUTTON, FORM, member, page, require, standing
-from wiki.views.responses import number_in, paged
+from wiki.views.access import BUTTON, FORM, checked_view, rank_of, require, signed_in_user
+from wiki.views.responses import int_parameter, paginate
 from wiki.views.widgets.question import question_page
 from wiki.widgets.build import Widgets
 from wiki.widgets.form.state import read_state
@@ -33,7 +33,7 @@ from wiki.widgets.permalinks import verdict_under
 def own_draft(request: HttpRequest, game: Game, pk: int) -> Draft:
     draft = get_object_or_404(game.drafts, pk=pk)
     if draft.author != request.user:
-        require(request, Standing.MODERATOR, game)
+        require(request, Rank.MODERATOR, game)
     return draft
 
 
@@ -66,13 +66,13 @@ def placed_problems(
     return found
 
 
-@page(Standing.CONTRIBUTOR, FORM)
+@checked_view(Rank.CONTRIBUTOR, FORM)
 def drafts(request: HttpRequest, game: Game) -> HttpResponse:
     """A POST starts work: afresh, or on a ruling to `encode`, a `rule` or a `roll_back`."""
-    user, form = member(request), request.POST
+    user, form = signed_in_user(request), request.POST
     if request.method == "POST":
         try:
-            if number := number_in(request, "roll_back"):
+            if number := int_parameter(request, "roll_back"):
                 old = get_object_or_404(game.rulebooks, number=number)
                 return redirect(f"{operations.start(game, user, old).get_absolute_url()}/review")
             if "encode" in form:
@@ -90,8 +90,8 @@ def drafts(request: HttpRequest, game: Game) -> HttpResponse:
         except (ThrottledError, DraftError) as error:
             messages.warning(request, str(error))
     listed = game.drafts.defer("document", "text").select_related("author")
-    listed = listed if standing(request, game) >= Standing.MODERATOR else listed.filter(author=user)
-    return render(request, "drafts/drafts.html", {"game": game, "page": paged(request, listed)})
+    listed = listed if rank_of(request, game) >= Rank.MODERATOR else listed.filter(author=user)
+    return render(request, "drafts/drafts.html", {"game": game, "page": paginate(request, listed)})
 
 
 def _encode(request: HttpRequest, draft: Draft, key: str) -> HttpResponse:
@@ -107,7 +107,7 @@ def _encode(request: HttpRequest, draft: Draft, key: str) -> HttpResponse:
     return redirect(item_url(draft, "rules", copies[0]))
 
 
-@page(Standing.CONTRIBUTOR, FORM)
+@checked_view(Rank.CONTRIBUTOR, FORM)
 def draft_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
     draft = own_draft(request, game, pk)
     if request.method == "POST":
@@ -126,7 +126,7 @@ def draft_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
         "draft": draft,
         "problems": placed_problems(draft, document, problems),
         "questions": rulebook.questions.values() if rulebook else (),
-        "parts": compared(editable(draft.base.data) if draft.base else {}, document),
+        "parts": compare_documents(editable(draft.base.data) if draft.base else {}, document),
         "sections": [
             (s, s.removesuffix("s"), [name for name, _ in items(document, s)]) for s in SECTIONS
         ],
@@ -134,24 +134,26 @@ def draft_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
     return render(request, "drafts/draft.html", context)
 
 
-@page(Standing.CONTRIBUTOR)
+@checked_view(Rank.CONTRIBUTOR)
 def try_page(request: HttpRequest, game: Game, pk: int, question: str) -> HttpResponse:
     draft = own_draft(request, game, pk)
     rulebook, widgets = checked(draft)[0], Widgets(game)
     if rulebook is None:
         messages.warning(request, "The draft cannot be tried until its errors are mended.")
         return redirect(draft)
-    widgets.try_out(Clocks(rulebook, 0, today()), draft.get_absolute_url())
+    widgets.try_out(DatedRulebook(rulebook, 0, today()), draft.get_absolute_url())
     return question_page(request, widgets, question)
 
 
-@page(Standing.CONTRIBUTOR, BUTTON)
+@checked_view(Rank.CONTRIBUTOR, BUTTON)
 def save_example(request: HttpRequest, game: Game, pk: int | None = None) -> HttpResponse:
     """It expects what the draft gives today. Its form then opens, to say what it should give."""
     name, _, query = request.POST.get("situation", "").partition("?")
     try:
         draft = (
-            own_draft(request, game, pk) if pk else operations.working_draft(game, member(request))
+            own_draft(request, game, pk)
+            if pk
+            else operations.working_draft(game, signed_in_user(request))
         )
         rulebook = checked(draft)[0]
         question = rulebook.question(name) if rulebook else None
@@ -166,10 +168,10 @@ def save_example(request: HttpRequest, game: Game, pk: int | None = None) -> Htt
             for rule in rulebook.dated_rules
         )
         verdict = verdict_under(
-            Clocks(rulebook, 0, day), state.facts, Budget(rulebook.limits.steps)
+            DatedRulebook(rulebook, 0, day), state.facts, Budget(rulebook.limits.steps)
         )
         named = items(draft.data, "examples")
-        title = unused(question.title[:150], dict(named).__contains__)
+        title = unused_name(question.title[:150], dict(named).__contains__)
         example = expecting(
             {"name": title, "given": written(verdict.evaluation.situation)}
             | ({"as_of": day.isoformat()} if is_dated else {}),

@@ -5,13 +5,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from resolver.errors import RulebookError
-from wiki.accounts.models import Standing
-from wiki.articles.changes import Action, record
+from wiki.accounts.models import Rank
+from wiki.articles.changes import Action, record_change
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Game
 from wiki.drafts.new_game import start_game
-from wiki.views.access import FORM, member, page
-from wiki.views.responses import form_page, posted
+from wiki.views.access import FORM, checked_view, signed_in_user
+from wiki.views.responses import form_page, posted_data
 
 
 class GameForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -45,12 +45,12 @@ class NewGameForm(GameForm):
         fields = ["slug", *GameForm.Meta.fields]
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def new_game(request: HttpRequest) -> HttpResponse:
-    form = NewGameForm(posted(request))
+    form = NewGameForm(posted_data(request))
     if form.is_valid():
         try:
-            start_game(form.instance, form.cleaned_data["source"], member(request))
+            start_game(form.instance, form.cleaned_data["source"], signed_in_user(request))
             return redirect(form.instance)
         except (RulebookError, ArticleError) as error:
             form.add_error(
@@ -60,12 +60,12 @@ def new_game(request: HttpRequest) -> HttpResponse:
     return form_page(request, "Add a game", form, "Add it", intro=intro)
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def game_settings(request: HttpRequest, game: Game) -> HttpResponse:
-    form = GameForm(posted(request), instance=Game.objects.get(pk=game.pk))
+    form = GameForm(posted_data(request), instance=Game.objects.get(pk=game.pk))
     if form.is_valid():
         form.save()
-        record(Action.CONFIGURE, member(request), game, subject="the game’s details")
+        record_change(Action.CONFIGURE, signed_in_user(request), game, subject="the game’s details")
         return redirect(game)
     return form_page(
         request, "About this game", form, "Save", game=game, back=game.get_absolute_url()

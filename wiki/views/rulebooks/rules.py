@@ -12,16 +12,16 @@ from resolver.authoring.examples import exercised
 from resolver.authoring.plain_english import condition_text, rule_text
 from resolver.rulebook import Rule, Rulebook
 from resolver.situations.url import encode
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.articles.changes import Action, recent_changes
 from wiki.articles.markup.badges import badge
 from wiki.articles.models import Game
-from wiki.drafts.documents import compared
-from wiki.rulebooks.compiled import published
+from wiki.drafts.documents import compare_documents
+from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
-from wiki.views.access import page, standing
+from wiki.views.access import checked_view, rank_of
 from wiki.views.community.changes import atom_feed
-from wiki.views.responses import number_in, paged
+from wiki.views.responses import int_parameter, paginate
 from wiki.widgets.form.state import State
 
 _MOST_EXAMPLES = 12
@@ -31,11 +31,11 @@ class _Reading:
     """One rulebook's rules as the pages show them."""
 
     def __init__(self, request: HttpRequest, game: Game) -> None:
-        newest, number = published(game), number_in(request, "rulebook")
-        self.game, self.clocks = game, published(game, number) if number else newest
-        if number and self.clocks is None:
+        newest, number = find_rulebook(game), int_parameter(request, "rulebook")
+        self.game, self.dated = game, find_rulebook(game, number) if number else newest
+        if number and self.dated is None:
             raise Http404
-        self.is_old = self.clocks != newest
+        self.is_old = self.dated != newest
         self.query = f"?rulebook={number}" if self.is_old else ""
         self.edited = edited_since(game, newest.rulebook) if newest and not self.is_old else {}
         self.superseded = set(
@@ -43,26 +43,26 @@ class _Reading:
         )
 
     def shown(self, rule: Rule) -> dict[str, object]:
-        assert self.clocks is not None
+        assert self.dated is not None
         return {
             "rule": rule,
             "url": f"{reverse('rules', args=[self.game.slug])}/{rule.id}{self.query}",
-            "text": rule_text(rule, self.clocks.rulebook),
+            "text": rule_text(rule, self.dated.rulebook),
             "badges": [
                 badge(self.game, r.id, r.title, r.authority, superseded=r.id in self.superseded)
                 for r in rule.cites
             ],
             "is_flagged": any(each.id in self.edited for each in rule.cites),
-            "is_lapsed": not rule.in_force(self.clocks.as_of),
+            "is_lapsed": not rule.in_force(self.dated.as_of),
         }
 
 
-@page()
+@checked_view()
 def rules(request: HttpRequest, game: Game) -> HttpResponse:
     reading = _Reading(request, game)
     context: dict[str, object] = {"game": game, "reading": reading}
-    if reading.clocks:
-        book = reading.clocks.rulebook
+    if reading.dated:
+        book = reading.dated.rulebook
         findings = [
             (
                 each,
@@ -76,12 +76,12 @@ def rules(request: HttpRequest, game: Game) -> HttpResponse:
     return render(request, "rulebooks/rules.html", context)
 
 
-@page()
+@checked_view()
 def rule_page(request: HttpRequest, game: Game, id: str) -> HttpResponse:
     reading = _Reading(request, game)
-    if reading.clocks is None or id not in reading.clocks.rulebook.rules:
+    if reading.dated is None or id not in reading.dated.rulebook.rules:
         raise Http404
-    book = reading.clocks.rulebook
+    book = reading.dated.rulebook
     rule = book.rules[id]
     finding = book.findings[rule.finding]
     context = {
@@ -100,8 +100,8 @@ def rule_page(request: HttpRequest, game: Game, id: str) -> HttpResponse:
                 [reading.shown(book.rules[each]) for each in sorted(rule.beaten_by)],
             ),
         ],
-        "examples": list(_examples(book, reading.clocks.as_of)[id].items())[:_MOST_EXAMPLES],
-        "pinned": f"&_rulebook={reading.clocks.number}" if reading.is_old else "",
+        "examples": list(_examples(book, reading.dated.as_of)[id].items())[:_MOST_EXAMPLES],
+        "pinned": f"&_rulebook={reading.dated.number}" if reading.is_old else "",
     }
     return render(request, "rulebooks/rule.html", context)
 
@@ -119,15 +119,15 @@ def _examples(rulebook: Rulebook, day: date) -> dict[str, dict[str, str]]:
     return found
 
 
-@page()
+@checked_view()
 def rulebooks(request: HttpRequest, game: Game) -> HttpResponse:
     books = game.rulebooks.defer("document")
     return render(
-        request, "rulebooks/rulebooks.html", {"game": game, "page": paged(request, books)}
+        request, "rulebooks/rulebooks.html", {"game": game, "page": paginate(request, books)}
     )
 
 
-@page()
+@checked_view()
 def rulebook_feed(request: HttpRequest, game: Game) -> HttpResponse:
     changes = recent_changes().filter(game=game, action=Action.PUBLISH)
     return atom_feed(
@@ -138,16 +138,16 @@ def rulebook_feed(request: HttpRequest, game: Game) -> HttpResponse:
     )
 
 
-@page()
+@checked_view()
 def rulebook(request: HttpRequest, game: Game, number: int) -> HttpResponse:
     book = get_object_or_404(game.rulebooks, number=number)
-    other = game.rulebooks.filter(number=number_in(request, "from") or number - 1).first()
+    other = game.rulebooks.filter(number=int_parameter(request, "from") or number - 1).first()
     context = {
         "game": game,
         "book": book,
         "other": other,
-        "parts": compared(other.data, book.data) if other else None,
-        "may_roll_back": standing(request, game) >= Standing.MODERATOR
+        "parts": compare_documents(other.data, book.data) if other else None,
+        "may_roll_back": rank_of(request, game) >= Rank.MODERATOR
         and book != game.rulebooks.first(),
     }
     return render(request, "rulebooks/rulebook.html", context)

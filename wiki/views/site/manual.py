@@ -8,12 +8,12 @@ from django.shortcuts import render
 
 from wiki.articles.markup.html import site_html
 from wiki.articles.markup.syntax import parse
-from wiki.views.access import page
+from wiki.views.access import checked_view
 
 _LINK = re.compile(r"\]\(([a-z-]+)\.md")
 
 
-@page()
+@checked_view()
 def manual(request: HttpRequest, name: str) -> HttpResponse:
     file = settings.DOCS_DIR / f"{name}.md"
     if not file.is_file():

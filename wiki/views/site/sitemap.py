@@ -6,23 +6,23 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from wiki.articles.models import Article, Game
-from wiki.rulebooks.compiled import published
-from wiki.views.access import page
-from wiki.views.responses import number_in
+from wiki.rulebooks.compiled import find_rulebook
+from wiki.views.access import checked_view
+from wiki.views.responses import int_parameter
 
 _PER_SITEMAP = 2000
 
 
-@page()
+@checked_view()
 def robots(request: HttpRequest) -> HttpResponse:
     return render(request, "site/robots.txt", content_type="text/plain")
 
 
-@page()
+@checked_view()
 def sitemap(request: HttpRequest) -> HttpResponse:
     """A site with too many pages for one sitemap gets an index of several."""
     articles = Article.objects.with_text().defer("current__body").order_by("pk")
-    parts, number = Paginator(articles, _PER_SITEMAP), number_in(request, "page")
+    parts, number = Paginator(articles, _PER_SITEMAP), int_parameter(request, "page")
     if number is not None and number not in parts.page_range:
         raise Http404
     context: dict[str, object] = {"parts": parts.page_range}
@@ -37,7 +37,7 @@ def sitemap(request: HttpRequest) -> HttpResponse:
 def _front_pages() -> list[str]:
     paths = ["/"]
     for game in Game.objects.all():
-        questions = clocks.rulebook.questions if (clocks := published(game)) else {}
+        questions = dated.rulebook.questions if (dated := find_rulebook(game)) else {}
         paths += [game.get_absolute_url(), reverse("rulings", args=[game.slug])]
         paths += [reverse("resolver", args=[game.slug, id]) for id in questions]
     return paths

@@ -9,21 +9,21 @@ from django.urls import reverse
 from wiki.articles.models import Link
 from wiki.articles.titles import slug_of, title_key
 from wiki.mediawiki.models import ImportedPage
-from wiki.views.access import page
-from wiki.views.responses import number_in
+from wiki.views.access import checked_view
+from wiki.views.responses import int_parameter
 
 _ACTIONS = {"edit": "/edit", "history": "/history"}
 _SPECIAL = {"": "home", "main page": "home", "special:recentchanges": "changes"}
 _SPECIAL |= {"special:search": "search", "special:userlogin": "sign-in", "special:log": "log"}
 
 
-@page()
+@checked_view()
 def old_address(request: HttpRequest, title: str = "") -> HttpResponse:
     """Not a permanent redirect, since the article may be renamed or deleted."""
     if words := request.GET.get("search"):
         return redirect(f"{reverse('search')}?{urlencode({'q': words})}")
     title = request.GET.get("title", title).replace("\0", "").replace("_", " ").strip()[:300]
-    key, id = title_key(title), number_in(request, "curid")
+    key, id = title_key(title), int_parameter(request, "curid")
     rows = ImportedPage.objects.defer("wikitext").order_by("pk")
     rows = rows.filter(page_id=id) if id else rows.filter(title_key=key)
     if key.startswith("talk:") and not rows:  # The English prefixes work in every language.

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from wiki.accounts.models import Standing
+from wiki.accounts.models import Rank
 from wiki.articles.models import Game, Kind
 from wiki.transfer.games.read import digest
 from wiki.transfer.spreadsheets.csv_file import (
@@ -20,8 +20,8 @@ from wiki.transfer.spreadsheets.csv_file import (
 )
 from wiki.transfer.spreadsheets.dates import DAY_FIRST, MONTH_FIRST
 from wiki.transfer.spreadsheets.rows import checked_rows, save_rows
-from wiki.views.access import FORM, member, page
-from wiki.views.responses import posted
+from wiki.views.access import FORM, checked_view, signed_in_user
+from wiki.views.responses import posted_data
 
 
 class SheetForm(forms.Form):
@@ -35,7 +35,7 @@ class SheetForm(forms.Form):
     )
 
 
-@page()
+@checked_view()
 def export_rulings(request: HttpRequest, game: Game) -> HttpResponse:
     return HttpResponse(
         written(game.articles.with_text().filter(kind=Kind.RULING)),
@@ -44,9 +44,9 @@ def export_rulings(request: HttpRequest, game: Game) -> HttpResponse:
     )
 
 
-@page(Standing.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM)
 def import_rulings(request: HttpRequest, game: Game) -> HttpResponse:
-    form = SheetForm(posted(request), request.FILES or None)
+    form = SheetForm(posted_data(request), request.FILES or None)
     context: dict[str, Any] = {
         "game": game,
         "form": form,
@@ -62,7 +62,7 @@ def import_rulings(request: HttpRequest, game: Game) -> HttpResponse:
         except SheetError as error:
             form.add_error("file", str(error))
             return render(request, "transfer/sheet.html", context)
-        rows = checked_rows(game, sheet, form.cleaned_data["order"], member(request))
+        rows = checked_rows(game, sheet, form.cleaned_data["order"], signed_in_user(request))
         changed, refused = (
             [r for r in rows if r.edit and not r.errors],
             [r for r in rows if r.errors],
@@ -70,7 +70,7 @@ def import_rulings(request: HttpRequest, game: Game) -> HttpResponse:
         seen = digest([[r.cells, r.base and r.base.number] for r in changed])
         if not refused and request.POST.get("save") == seen:
             try:
-                save_rows(game, changed, member(request))
+                save_rows(game, changed, signed_in_user(request))
                 messages.success(request, f"Rulings saved: {len(changed)}.")
             except SheetError as error:
                 messages.warning(request, str(error))

@@ -6,7 +6,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from resolver.rulebook import Question
-from wiki.articles.markup.html import problem
+from wiki.articles.markup.html import problem_html
 from wiki.articles.markup.includes import Embed, Included, Part, embeds
 from wiki.templating.jinja import macro
 from wiki.widgets.build import Widgets, opening
@@ -73,5 +73,5 @@ def _joined(parts: list[Part], filled: dict[int, Widget | str]) -> SafeString:
         elif isinstance(widget := filled[id(part)], Widget):
             pieces.append(macro("widgets/widget", "form", widget))
         else:
-            pieces.append(format_html("<p>{}</p>", problem(widget)))
+            pieces.append(format_html("<p>{}</p>", problem_html(widget)))
     return SafeString("".join(pieces))

@@ -8,7 +8,7 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.middleware import HtmxDetails
 
 from resolver.situations.url import Pairs
-from wiki.rulebooks.current import kept_holdings
+from wiki.rulebooks.current import cached_current_rulebook
 from wiki.templating.jinja import macro
 from wiki.widgets.build import Widgets, opening
 from wiki.widgets.form.state import ACTIVE, SAVED, EmbedError, pairs_of, read_state
@@ -23,7 +23,7 @@ _DIGEST = re.compile(r"[0-9a-f]{32}")
 @vary_on_headers("HX-Request")
 def resolver_page(request: HttpRequest, game: str, question: str) -> HttpResponse:
     """The question's own page; to htmx, the new verdict for that question's widget on any page."""
-    held = kept_holdings(game)
+    held = cached_current_rulebook(game)
     if held is None:
         raise Http404
     return question_page(request, Widgets(held.game, held), question)

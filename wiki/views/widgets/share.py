@@ -12,12 +12,12 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
 from resolver.situations.facts import label_at
-from wiki.accounts.throttle import ThrottledError, client, throttle
+from wiki.accounts.throttle import ThrottledError, client_address, throttle
 from wiki.articles.indexing import opening_words
 from wiki.articles.markup.includes import expand
 from wiki.articles.models import Game
-from wiki.views.access import FORM, View, page
-from wiki.views.responses import origin
+from wiki.views.access import FORM, View, checked_view
+from wiki.views.responses import site_origin
 from wiki.views.widgets.in_articles import PageWidgets
 from wiki.views.widgets.question import asked_widget
 from wiki.widgets.build import Widgets
@@ -36,14 +36,14 @@ def _frameable(view: View) -> View:
 
 
 @_frameable
-@page()
+@checked_view()
 def embedded_widget(request: HttpRequest, game: Game, question: str) -> HttpResponse:
     widget = asked_widget(Widgets(game), question, pairs_of(request.GET))
     return render(request, "widgets/embedded_widget.html", {"game": game, "widget": widget})
 
 
 @_frameable
-@page()
+@checked_view()
 def embedded_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     article = get_object_or_404(game.articles.with_text(), ruling__key=key)
     parts = expand(game, article.title, article.body, article).parts
@@ -58,7 +58,7 @@ def embedded_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
 
 
 @csrf_exempt  # Saving a situation acts for nobody, and an embed has no cookies.
-@page(methods=FORM)
+@checked_view(methods=FORM)
 def share_widget(request: HttpRequest, game: Game, question: str) -> HttpResponse:
     is_saving = request.method == "POST"
     pairs = parse_qsl(request.POST.get("situation", "")) if is_saving else pairs_of(request.GET)
@@ -81,7 +81,7 @@ def share_widget(request: HttpRequest, game: Game, question: str) -> HttpRespons
     # A frame on a club's site must follow new rulings, so it alone is not pinned.
     live = f"{widget.timing.unpinned}&{ACTIVE}={widget.question.id}"
     live = f"{query}&_as_of=&_rulebook=&_digest=" if query.startswith(SAVED) else live
-    context["embed_url"] = f"{origin(request)}{widget.url}/embed?{live}"
+    context["embed_url"] = f"{site_origin(request)}{widget.url}/embed?{live}"
     context |= {"game": game, "situation": query, "summary": widget.summary, "is_pinned": True}
     return render(request, "widgets/share.html", context, status=status)
 
@@ -89,7 +89,7 @@ def share_widget(request: HttpRequest, game: Game, question: str) -> HttpRespons
 def _save(request: HttpRequest, saved: SavedSituation) -> bool:
     try:
         with transaction.atomic():
-            throttle("shares", client(request))
+            throttle("shares", client_address(request))
             SavedSituation.objects.bulk_create([saved], ignore_conflicts=True)
     except ThrottledError as error:
         messages.warning(request, str(error))
@@ -102,7 +102,7 @@ def _said(widget: Widget) -> list[str]:
     given: dict[str, list[str]] = {}
     for path, text in widget.state.facts:
         given.setdefault(path, []).append(text.replace("_", " "))
-    facts = widget.clocks.rulebook.facts
+    facts = widget.dated.rulebook.facts
     is_short = not widget.board and len(given) <= _MOST_FACTS
     typed = (f"{label_at(facts, path)}: {', '.join(texts)}" for path, texts in given.items())
     reasons = (each for line in widget.shown.why for each in line.conclusion.reasons)
@@ -110,7 +110,7 @@ def _said(widget: Widget) -> list[str]:
     return ["; ".join(typed) if is_short else "", widget.summary, *cited[:_MOST_REASONS]]
 
 
-@page()
+@checked_view()
 def share_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     article = get_object_or_404(game.articles.with_text(), ruling__key=key)
     summary = opening_words(article)
@@ -122,13 +122,13 @@ def share_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
 def _ways(
     request: HttpRequest, title: str, lines: list[str], path: str, query: str, is_long: bool
 ) -> dict[str, object]:
-    url = f"{origin(request)}{path}{query}"
+    url = f"{site_origin(request)}{path}{query}"
     cut = (line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in lines)
     return {
         "title": title,
         "url": url,
         "back": path + query,
-        "embed_url": f"{origin(request)}{path}/embed",
+        "embed_url": f"{site_origin(request)}{path}/embed",
         "text": "\n".join([title, *filter(None, cut), url]),
         "code": None if is_long else _qr_code(url),
     }

@@ -38,13 +38,13 @@ class State:
     tools: Mapping[str, str] = field(default_factory=dict)
 
     @property
-    def clocks(self) -> Pairs:
+    def pins(self) -> Pairs:
         named = [("_as_of", self.as_of), ("_rulebook", self.rulebook)]
         return [(key, text) for key, text in named if text]
 
     @cached_property
     def query(self) -> str:
-        return urlencode([*self.facts, *self.clocks])
+        return urlencode([*self.facts, *self.pins])
 
     def tool(self, name: str) -> str:
         return self.tools.get(name, "")
@@ -95,7 +95,7 @@ def read_embed(source: str) -> tuple[str, State]:
 def write_embed(question: str, state: State) -> str:
     """The embed that shows this state, with a line for each record."""
     lines: dict[str, list[str]] = {"": [question]}
-    for key, text in [*state.facts, *state.clocks]:
+    for key, text in [*state.facts, *state.pins]:
         # An embed has no escapes, and these can stand only in a name.
         plain = " ".join(text.translate(_EMBEDDABLE).split())
         setting = f"{key}='{plain}'" if " " in plain else f"{key}={plain}"

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import get_args
 
 from resolver.errors import SituationError
-from resolver.expressions.types import Shape
+from resolver.expressions.types import PieceShape
 from resolver.geometry.shapes import Disc, Piece, bearing
 from resolver.limits import Limits
 from resolver.loading.schema import Look
@@ -55,7 +55,11 @@ class Placed:
         assert placing is not None
         look = self.value(placing.look) if placing.look in self.fields else placing.look
         return (
-            str(look) if look in _LOOKS else "target" if placing.shape is Shape.BASE else "obstacle"
+            str(look)
+            if look in _LOOKS
+            else "target"
+            if placing.shape is PieceShape.BASE
+            else "obstacle"
         )
 
     @property

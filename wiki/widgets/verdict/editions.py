@@ -10,7 +10,7 @@ from django.urls import reverse
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
-from resolver.rulebook import Clocks, Question
+from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import Pairs, decode
 from resolver.verdicts.answer import Answer, answer
 from resolver.verdicts.verdict import Verdict
@@ -34,7 +34,7 @@ class Comparison:
 
 
 def compare(
-    editions: Sequence[tuple[Game, Clocks]],
+    editions: Sequence[tuple[Game, DatedRulebook]],
     question: Question,
     facts: Pairs,
     as_of: date,
@@ -42,8 +42,8 @@ def compare(
 ) -> Comparison | None:
     """An edition that lacks the question, or would refuse any of the facts, is left out."""
     columns = []
-    for game, clocks in editions:
-        rulebook, asked = clocks.rulebook, clocks.rulebook.question(question.id)
+    for game, dated in editions:
+        rulebook, asked = dated.rulebook, dated.rulebook.question(question.id)
         if asked is None:
             continue
         try:

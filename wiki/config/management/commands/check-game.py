@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from wiki.config.management.base import SiteCommand, migrate, path
-from wiki.rulebooks.compiled import published
+from wiki.rulebooks.compiled import find_rulebook
 from wiki.text.yaml_read import FolderError
 from wiki.transfer.games.check import broken_parts
 from wiki.transfer.games.load import import_game
@@ -25,7 +25,7 @@ class Command(SiteCommand):
         game = import_game(read, "Checked").game
         if broken := list(broken_parts(read, game)):
             raise FolderError(broken)
-        examples = len(clocks.rulebook.examples) if (clocks := published(game)) else 0
+        examples = len(dated.rulebook.examples) if (dated := find_rulebook(game)) else 0
         self.stdout.write(
             f"{game.name} is sound. Articles: {len(read.articles)}. "
             f"Rulings: {len(read.rulings)}. Examples that hold: {examples}."

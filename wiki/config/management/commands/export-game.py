@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from resolver.errors import no_such
 from wiki.articles.models import Game
 from wiki.config.management.base import SiteCommand, migrate, path
-from wiki.rulebooks.compiled import published
+from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
 from wiki.text.yaml_read import FolderError
 from wiki.transfer.games.export import export_game
@@ -31,6 +31,6 @@ class Command(SiteCommand):
             raise CommandError(no_such("game", slug, games))
         export_game(games[slug], folder, overwrite=overwrite)
         self.stdout.write(f"Exported {games[slug].name} to {folder}.")
-        clocks = published(games[slug])
-        if clocks and any(edited_since(games[slug], clocks.rulebook).values()):
+        dated = find_rulebook(games[slug])
+        if dated and any(edited_since(games[slug], dated.rulebook).values()):
             self.stderr.write("Rulings have changed since its rulebook, so its examples may fail.")
