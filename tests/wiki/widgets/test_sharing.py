@@ -7,6 +7,7 @@ import pytest
 from django.test import Client
 
 from tests.support.site import WARMACHINE, article, tag_value, write
+from wiki.views.site import sitemap
 
 CHARGE = f"{WARMACHINE}/resolve/charge"
 FAILS = "spd=6&melee_range=1&gap=10.5"

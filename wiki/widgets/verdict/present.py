@@ -9,6 +9,8 @@ from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 
 from resolver.expressions.wording import value_text
+from resolver.figures.chart import plot
+from resolver.figures.lane import measure
 from resolver.rulebook import Authority, Question, Ruling, Step
 from resolver.situations.facts import FactType, fact_at, label_at
 from resolver.situations.url import encode
