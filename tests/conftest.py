@@ -6,6 +6,7 @@ from tests.support import postgresql
 from tests.support.site import signed_in
 from wiki.accounts.models import Role
 from wiki.articles.models import Game
+from wiki.caching import per_worker
 from wiki.transfer.games.load import load_starter_content
 
 collect_ignore = [] if postgresql.IS_WANTED else ["commands/test_postgresql.py"]
@@ -51,6 +52,13 @@ def moderator(warmachine):
 @pytest.fixture
 def administrator(db):
     return signed_in("administrator", Role.ADMIN)
+
+
+@pytest.fixture
+def caching(settings):
+    """Turns the cache on, as it is on a real site, and starts it empty."""
+    settings.CACHES_PAGES = True
+    per_worker.clear()
 
 
 @pytest.fixture(autouse=True)

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
+from django.forms.models import model_to_dict
 from django.urls import reverse
 
-from wiki.accounts.forms import NewUserForm, RoleForm
-from wiki.accounts.models import Role, SetupToken, User
+from wiki.accounts.forms import NewUserForm, RoleForm, SiteForm
+from wiki.accounts.models import Role, SetupToken, Site, User
 from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
-from wiki.caching import stamp
+from wiki.caching.stamps import invalidate_site
+from wiki.locking import write_lock
 
 
 class AccountError(Exception):
@@ -36,7 +38,7 @@ def is_setup_token(token: str) -> bool:
     return SetupToken.objects.filter(digest=_digest(token)).exists()
 
 
-@stamp.writing()
+@write_lock()
 def add_user(form: NewUserForm, role: Role, games: Sequence[Game] = ()) -> User:
     """A moderator who is given no games has them all."""
     if User.objects.filter(username__iexact=form.instance.username).exists():
@@ -50,7 +52,7 @@ def add_user(form: NewUserForm, role: Role, games: Sequence[Game] = ()) -> User:
     return user
 
 
-@stamp.writing()
+@write_lock()
 def appoint(form: RoleForm, actor: User) -> None:
     user: User = form.save()
     if not User.objects.filter(role=Role.ADMIN, is_blocked=False).exists():
@@ -62,6 +64,15 @@ def appoint(form: RoleForm, actor: User) -> None:
     )
     role = user.get_role_display() + (f" of {games}" if user.role == Role.MODERATOR else "")
     record_change(Action.APPOINT, actor, subject=user.username, reason=role)
+
+
+@write_lock()
+def update_site(form: SiteForm, actor: User) -> None:
+    """Saves the site's settings from a valid form."""
+    before = model_to_dict(Site.get())
+    if model_to_dict(form.save()) != before:
+        invalidate_site()
+    record_change(Action.CONFIGURE, actor, subject="the site’s settings")
 
 
 def reset_path(user: User) -> str:

@@ -114,7 +114,7 @@ def resolve(request: HttpRequest, game: str) -> HttpResponse:
 def list_articles(
     request: HttpRequest,
     game: str,
-    page: Query[schemas.Paging],
+    page: Query[schemas.Page],
 ) -> Json:
     """Guides, clarifications and rulings, by title."""
     articles = _held(game).game.articles.published()

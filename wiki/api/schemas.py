@@ -148,7 +148,7 @@ class Verdict(Schema):
     findings: dict[str, Conclusion]
 
 
-class Paging(Schema):
+class Page(Schema):
     limit: int = Field(100, ge=0, le=500)
     offset: int = Field(0, ge=0, le=10**9)
 

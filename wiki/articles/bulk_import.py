@@ -9,6 +9,7 @@ from wiki.articles import graph, indexing
 from wiki.articles.models import Alias, Article, Game, Revision
 from wiki.articles.operations import relink
 from wiki.articles.titles import slug_of, title_key, unused_name
+from wiki.caching.stamps import invalidate_games
 
 _ROWS = 50
 
@@ -27,6 +28,8 @@ def add_histories(game: Game, histories: Sequence[tuple[Article, Iterable[Revisi
     relink(articles)
     live = [each for each in articles if each.is_live]
     indexing.put(live + graph.hosts(game, graph.titles_of(live)))
+    if articles:
+        invalidate_games(game.slug)
 
 
 def _numbered(article: Article, revisions: Iterable[Revision]) -> Iterable[Revision]:

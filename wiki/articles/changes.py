@@ -5,7 +5,6 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from wiki.articles.models import Article, Change, Game, Revision
-from wiki.caching import stamp
 
 Action = Change.Action
 
@@ -30,7 +29,6 @@ def record_change(
     revision: Revision | None = None,
 ) -> None:
     """What has no actor, such as loading the starter content, is not news."""
-    stamp.renew()
     if actor is not None:
         article, game = (on, on.game) if isinstance(on, Article) else (None, on)
         Change.objects.create(

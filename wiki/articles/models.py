@@ -34,6 +34,12 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return url_of("game", self.slug)
 
+    def edition_slugs(self) -> list[str]:
+        """Its own slug and those of its family, whose widgets show its verdicts beside theirs."""
+        if not self.family:
+            return [self.slug]
+        return [self.slug, *Game.objects.filter(family=self.family).values_list("slug", flat=True)]
+
     def ruling_url(self, key: str) -> str:
         return url_of("ruling", self.slug, key)
 
@@ -306,12 +312,3 @@ class Change(models.Model):
             return f"{self.article.home}/diff?to={self.revision.number}"
         discussed = self.action == self.Action.COMMENT
         return f"{self.article.home}/discussion" if discussed else self.article.get_absolute_url()
-
-
-class Stamp(models.Model):
-    """One row, which gets a new value whenever anything that readers can see changes."""
-
-    value = models.CharField(max_length=32)
-
-    def __str__(self) -> str:
-        return self.value

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
-
 from wiki.articles import graph
 from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import Edit, edit_of, rebase
@@ -13,15 +11,15 @@ from wiki.articles.markup.includes import expand
 from wiki.articles.models import Alias, Article, Game, Kind, Link, Revision
 from wiki.articles.ruling_details import apply_details, check_details
 from wiki.articles.titles import TitleError, clean_title, slug_of, title_key, unused_name
-from wiki.caching import stamp
+from wiki.caching.stamps import invalidate_games
+from wiki.locking import write_lock
 from wiki.text.diff import has_markers
 
 _LONGEST_TARGET = 600  # PostgreSQL cannot index much more.
 
 
-def lock_and_reload(article: Article) -> Article:
-    """As it is now. Writers take turns, since titles and includes span articles."""
-    stamp.renew()
+def reload_article(article: Article) -> Article:
+    """The article as it is now. The caller holds the write lock, so it will stay so."""
     return Article.objects.select_related("game", "current").get(pk=article.pk)
 
 
@@ -34,17 +32,17 @@ def create_empty_article(game: Game, title: str, kind: Kind) -> Article:
     return article
 
 
-@transaction.atomic
+@write_lock()
 def create_article(game: Game, title: str, kind: Kind, edit: Edit) -> Article:
-    return publish(lock_and_reload(create_empty_article(game, title, kind)), edit).article
+    return publish(reload_article(create_empty_article(game, title, kind)), edit).article
 
 
-@transaction.atomic
+@write_lock()
 def edit_article(
     article: Article, base: Revision, edit: Edit, action: Action = Action.EDIT
 ) -> Revision:
     """`base` is the revision that the editor began from. No change, no revision."""
-    article = lock_and_reload(article)
+    article = reload_article(article)
     current = live_revision(article)
     edit = rebase(edit, base, current)
     return current if edit.says_the_same(current) else publish(article, edit, action)
@@ -56,9 +54,9 @@ def live_revision(article: Article) -> Revision:
     return article.current
 
 
-@transaction.atomic
+@write_lock()
 def rename(article: Article, title: str, reason: str, actor: Any) -> Article:
-    article, title = lock_and_reload(article), clean_title(title)
+    article, title = reload_article(article), clean_title(title)
     current, old = live_revision(article), article.title
     if title != old:
         for kind, value in ((Alias.Kind.TITLE, article.title_key), (Alias.Kind.SLUG, article.slug)):
@@ -69,20 +67,21 @@ def rename(article: Article, title: str, reason: str, actor: Any) -> Article:
     return article
 
 
-@transaction.atomic
+@write_lock()
 def delete(article: Article, reason: str, actor: Any) -> None:
-    article = lock_and_reload(article)
+    article = reload_article(article)
     live_revision(article)
     article.is_deleted = True
     article.save()
     reindex(article, graph.titles_of([article]))
+    invalidate_games(article.game.slug)
     record_change(Action.DELETE, actor, article, reason=reason)
 
 
-@transaction.atomic
+@write_lock()
 def restore(article: Article, title: str, actor: Any) -> Article:
     """Under another `title` if its own has been taken meanwhile."""
-    article, title = lock_and_reload(article), clean_title(title)
+    article, title = reload_article(article), clean_title(title)
     if article.is_deleted and article.current:
         _take_title(article, title)
         article.is_deleted = False
@@ -94,8 +93,19 @@ def restore(article: Article, title: str, actor: Any) -> Article:
                 Action.RENAME,
             )
         reindex(article, graph.titles_of([article]))
+        invalidate_games(article.game.slug)
         record_change(Action.RESTORE, actor, article)
     return article
+
+
+@write_lock()
+def add_old_title(article: Article, key: str) -> None:
+    """Makes links to a title key lead to the article, unless it is another’s old title."""
+    _, is_new = article.game.aliases.get_or_create(
+        kind=Alias.Kind.TITLE, value=key, defaults={"article": article}
+    )
+    if is_new:
+        invalidate_games(article.game.slug)
 
 
 def check_edit(article: Article, edit: Edit) -> None:
@@ -137,6 +147,7 @@ def publish(article: Article, edit: Edit, action: Action = Action.EDIT) -> Revis
         apply_details(article, edit.details)
     relink([article])
     reindex(article, graph.titles_of([article]))
+    invalidate_games(article.game.slug)
     record_change(action, edit.author, article, revision=revision)
     return revision
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from wiki.articles.models import Game
 from wiki.caching.per_worker import cached
+from wiki.caching.stamps import ALL_GAMES
 from wiki.search.index import Filters, frequency, size
 from wiki.search.query import QueryTerm, parse_query, phrase_of
 from wiki.search.rank import Results, find
@@ -11,7 +12,7 @@ from wiki.search.sql import Phrase
 
 
 def search(text: str, filters: Filters, offset: int, limit: int) -> tuple[list[QueryTerm], Results]:
-    synonyms = cached(("shorthand", filters.game), partial(_synonyms, filters.game))
+    synonyms = cached(ALL_GAMES, ("shorthand", filters.game), partial(_synonyms, filters.game))
     wanted = parse_query(text, synonyms)
     return wanted, find(text, wanted, filters, offset, limit)
 

@@ -7,11 +7,11 @@ from wiki.articles import graph
 from wiki.articles.changes import Action, recent_changes, record_change
 from wiki.articles.edits import normalise_newlines
 from wiki.articles.models import Article, Change, Game
-from wiki.caching import stamp
 from wiki.community.models import Comment, Report
+from wiki.locking import write_lock
 
 
-@stamp.writing()
+@write_lock()
 def comment(article: Article, parent: Comment | None, body: str, author: User) -> Comment:
     throttle("comments", author)
     record_change(Action.COMMENT, author, article)
@@ -20,7 +20,7 @@ def comment(article: Article, parent: Comment | None, body: str, author: User) -
     )
 
 
-@stamp.writing()
+@write_lock()
 def hide_comment(hidden: Comment, *, is_hidden: bool, actor: User) -> None:
     Comment.objects.filter(pk=hidden.pk).update(is_hidden=is_hidden)
     subject = f"a comment by {hidden.author_name} on"
@@ -33,7 +33,7 @@ def file_report(report: Report, who: User | str) -> None:
     report.save()
 
 
-@stamp.writing()
+@write_lock()
 def answer_report(report: Report, answer: str, *, closes: bool, actor: User) -> None:
     report.answer, report.answered_by, report.is_closed = answer, actor.username, closes
     report.save()

@@ -11,7 +11,7 @@ from django.db import DataError, InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from wiki.articles.limits import size_text
-from wiki.caching import stamp
+from wiki.caching.stamps import SITE, read_stamp
 from wiki.views.errors import refusal, unavailable
 
 _log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Gate:
 
 def _health() -> HttpResponse:
     try:
-        stamp.current()
+        read_stamp(SITE)
     except (OperationalError, InterfaceError):
         connection.close()
         return JsonResponse({"status": "no database"}, status=503)

@@ -51,6 +51,7 @@ EMAIL_TIMEOUT = 5
 
 INSTALLED_APPS = [
     "wiki.config",
+    "wiki.caching",
     "wiki.search",
     "wiki.articles",
     "wiki.accounts",
@@ -77,7 +78,7 @@ MIDDLEWARE = [
     "wiki.config.middleware.Gate",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "wiki.views.page_cache.PageCache",
+    "wiki.views.page_cache.PageCacheMiddleware",
     "wiki.config.compression.Compression",
     "django.middleware.http.ConditionalGetMiddleware",
     "corsheaders.middleware.CorsMiddleware",

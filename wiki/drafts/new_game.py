@@ -3,17 +3,18 @@
 from wiki.accounts.models import User
 from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import edit_of
+from wiki.articles.games import save_game
 from wiki.articles.models import Article, Game, Kind
 from wiki.articles.operations import create_article
-from wiki.caching import stamp
+from wiki.locking import write_lock
 from wiki.rulebooks.operations import editable, publish
 
 
-@stamp.writing()
+@write_lock()
 def start_game(game: Game, source: Game | None, founder: User) -> None:
     """Its founder moderates it. A copy takes the current texts and rules, without their history."""
     game.shorthand = source.shorthand if source else {}
-    game.save()
+    save_game(game)
     founder.games.add(game)
     record_change(Action.CREATE, founder, game, subject=f"the game {game.name}")
     if source is None:

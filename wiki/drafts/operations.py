@@ -14,9 +14,9 @@ from resolver.rulebook import Rulebook
 from wiki.accounts.models import User
 from wiki.accounts.throttle import throttle
 from wiki.articles.models import Game
-from wiki.caching import stamp
 from wiki.drafts.documents import Clash, Document, is_mergeable, merge_documents
 from wiki.drafts.renaming import following_renames, with_later_names
+from wiki.locking import write_lock
 from wiki.rulebooks import operations
 from wiki.rulebooks.compiled import compile_text
 from wiki.rulebooks.models import Draft, PublishedRulebook
@@ -120,7 +120,7 @@ def catch_up(
         _update(draft, version, document=json.dumps(document), text="", base=newest)
 
 
-@stamp.writing()
+@write_lock()
 def publish(
     draft: Draft, version: int, seen: int, rulings: str, note: str, actor: User
 ) -> PublishedRulebook:

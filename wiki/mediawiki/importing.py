@@ -13,11 +13,13 @@ from django.utils import timezone
 from resolver.errors import no_such
 from wiki.articles import graph
 from wiki.articles.bulk_import import add_histories
+from wiki.articles.games import save_game
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.syntax import parse
-from wiki.articles.models import Alias, Article, Game, Kind, Revision
+from wiki.articles.models import Article, Game, Kind, Revision
+from wiki.articles.operations import add_old_title
 from wiki.articles.titles import title_key
-from wiki.caching import stamp
+from wiki.locking import write_lock
 from wiki.mediawiki.articles import Converter
 from wiki.mediawiki.citations import draft_ruling
 from wiki.mediawiki.dump.names import TEMPLATE
@@ -85,8 +87,9 @@ class Import:
 
     def run(self, progress: Callable[[int], None]) -> None:
         if not self.is_dry_run:
-            with stamp.writing():
-                self.game.save()
+            with write_lock():
+                if self.game.pk is None:
+                    save_game(self.game)
                 self._remember(Name.TEMPLATE, self.templates)
             self.known = self.game.imported_pages.filter(source=self.export.source)
         plan(self.export, self.game, self.known, self.converter.is_content)
@@ -256,7 +259,7 @@ class Import:
         self.counts["rulings"] += len(citations)
         return due, citations
 
-    @stamp.writing()
+    @write_lock()
     def _commit(self, batch: list[_Prepared]) -> None:
         rows = self.known.filter(title__in=[each.after.title for each in batch])
         if dict(rows.values_list("title", "revision")) != {
@@ -309,11 +312,9 @@ class Import:
         """So that a link typed later reaches an article by a redirect, or by its old title."""
         for row in self.known.defer("wikitext").exclude(redirect="", title=F("local_title")):
             if row.redirect or row.title_key != title_key(row.local_title):
-                with stamp.writing():
+                with write_lock():
                     article, key = row.leads_to(), row.title_key
                     if article and not graph.by_title(
                         self.game, [key], Article.objects.published()
                     ):
-                        self.game.aliases.get_or_create(
-                            kind=Alias.Kind.TITLE, value=key, defaults={"article": article}
-                        )
+                        add_old_title(article, key)

@@ -13,7 +13,7 @@ from wiki.articles.edits import edit_of, merge_edits
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Revision
 from wiki.articles.titles import TitleError
-from wiki.caching import stamp
+from wiki.locking import write_lock
 from wiki.moderation.operations import delete
 from wiki.moderation.proposals import reject
 
@@ -26,7 +26,7 @@ class Undone:
     left: list[Article] = field(default_factory=list)
 
 
-@stamp.writing()
+@write_lock()
 def set_blocked(user: User, reason: str, actor: User, *, is_blocked: bool) -> None:
     rank = Rank[user.role.upper()]
     if user == actor or (rank >= Rank.MODERATOR and actor.rank() < Rank.ADMIN):
@@ -43,7 +43,7 @@ def set_blocked(user: User, reason: str, actor: User, *, is_blocked: bool) -> No
         )
 
 
-@stamp.writing()
+@write_lock()
 def undo_all(user: User, since: datetime, actor: User) -> Undone:
     """Their edits, proposals and comments, in the games that the actor moderates."""
     scope = {"article__game__in": actor.moderated, "created_at__gte": since}
@@ -59,7 +59,7 @@ def undo_all(user: User, since: datetime, actor: User) -> Undone:
         try:
             with transaction.atomic():
                 _undo(
-                    operations.lock_and_reload(article),
+                    operations.reload_article(article),
                     list(published.filter(article=article)),
                     user,
                     actor,

@@ -7,24 +7,25 @@ from wiki.articles.indexing import reindex
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Kind, Revision
 from wiki.articles.titles import slug_of, title_key
-from wiki.caching import stamp
+from wiki.caching.stamps import invalidate_games
+from wiki.locking import write_lock
 from wiki.moderation.proposals import why_reviewed
 from wiki.rulebooks.compiled import is_cited
 
 
-@stamp.writing()
+@write_lock()
 def rename(article: Article, title: str, reason: str, actor: User) -> Article:
     """A rename cannot be proposed, and must not slip a page into one that is protected."""
-    article = operations.lock_and_reload(article)
+    article = operations.reload_article(article)
     renamed = Article(game=article.game, kind=article.kind, title_key=title_key(title))
     if why_reviewed(actor, article) or why_reviewed(actor, renamed):
         raise ArticleError("Only a moderator can rename a ruling, or to or from a protected title.")
     return operations.rename(article, title, reason, actor)
 
 
-@stamp.writing()
+@write_lock()
 def delete(article: Article, reason: str, actor: User) -> None:
-    article = operations.lock_and_reload(article)
+    article = operations.reload_article(article)
     if article.kind == Kind.RULING and is_cited(article.game, article.ruling.key):
         raise ArticleError("A published rulebook cites this ruling, so it can only be superseded.")
     if article.kind == Kind.RULING and (older := article.ruling.supersedes.live().first()):
@@ -32,17 +33,19 @@ def delete(article: Article, reason: str, actor: User) -> None:
     operations.delete(article, reason, actor)
 
 
-@stamp.writing()
+@write_lock()
 def protect(article: Article, reason: str, actor: User, *, is_protected: bool) -> None:
-    Article.objects.filter(pk=article.pk).update(is_protected=is_protected)
+    other_way = Article.objects.filter(pk=article.pk).exclude(is_protected=is_protected)
+    if other_way.update(is_protected=is_protected):
+        invalidate_games(article.game.slug)
     record_change(
         Action.PROTECT if is_protected else Action.UNPROTECT, actor, article, reason=reason
     )
 
 
-@stamp.writing()
+@write_lock()
 def hide(revision: Revision, reason: str, actor: User, *, is_hidden: bool) -> None:
-    article = operations.lock_and_reload(revision.article)
+    article = operations.reload_article(revision.article)
     if article.current_id == revision.pk:
         raise ArticleError("The current text cannot be hidden. Revert or edit the article first.")
     article.revisions.filter(pk=revision.pk).update(is_hidden=is_hidden)
@@ -56,6 +59,7 @@ def hide(revision: Revision, reason: str, actor: User, *, is_hidden: bool) -> No
         }
         article.aliases.filter(value__in=forgotten - kept).delete()
         reindex(article, forgotten)
+        invalidate_games(article.game.slug)
     subject = f"revision {revision.number} of"
     record_change(
         Action.HIDE if is_hidden else Action.SHOW, actor, article, subject=subject, reason=reason

@@ -9,7 +9,7 @@ from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import ConflictError, Edit, edit_of, rebase
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
-from wiki.caching import stamp
+from wiki.locking import write_lock
 
 State = Revision.State
 
@@ -31,19 +31,19 @@ def why_reviewed(user: User, article: Article) -> str:
     return ""
 
 
-@stamp.writing()
+@write_lock()
 def submit_new(game: Game, title: str, kind: Kind, edit: Edit) -> Revision:
     return _submit(
-        operations.lock_and_reload(operations.create_empty_article(game, title, kind)),
+        operations.reload_article(operations.create_empty_article(game, title, kind)),
         edit,
         Action.CREATE,
     )
 
 
-@stamp.writing()
+@write_lock()
 def submit(article: Article, base: Revision, edit: Edit, action: Action = Action.EDIT) -> Revision:
     """Returns the revision: published, pending, or the current one if nothing changed."""
-    article = operations.lock_and_reload(article)
+    article = operations.reload_article(article)
     current = operations.live_revision(article)
     edit = rebase(edit, base, current)
     return current if edit.says_the_same(current) else _submit(article, edit, action)
@@ -62,7 +62,7 @@ def up_to_date(proposal: Revision) -> Edit:
     return rebase(edit, proposal.base, operations.live_revision(article)) if proposal.base else edit
 
 
-@stamp.writing()
+@write_lock()
 def approve(
     proposal: Revision, note: str, reviewer: User, settled: tuple[Revision, str] | None
 ) -> Article:
@@ -88,7 +88,7 @@ def approve(
     return article
 
 
-@stamp.writing()
+@write_lock()
 def reject(proposal: Revision, note: str, reviewer: User) -> None:
     """The log is public, so it names neither a title that was never published nor the reason."""
     article = _decide(proposal, State.REJECTED, note, reviewer).article
@@ -99,7 +99,7 @@ def reject(proposal: Revision, note: str, reviewer: User) -> None:
 
 
 def _decide(proposal: Revision, state: State, note: str, reviewer: User) -> Revision:
-    article = operations.lock_and_reload(proposal.article)
+    article = operations.reload_article(proposal.article)
     pending = article.revisions.filter(pk=proposal.pk, state=State.PENDING)
     if not pending.update(state=state, reviewer_name=reviewer.username, review_note=note):
         raise ArticleError("This proposal has already been reviewed.")

@@ -12,7 +12,7 @@ from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import edit_of
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game
-from wiki.caching import stamp
+from wiki.locking import write_lock
 from wiki.text.diff import Span, differences
 
 
@@ -42,7 +42,7 @@ def preview(game: Game, replacement: Replacement) -> Iterator[tuple[Article, lis
             yield article, differences(article.body, body)
 
 
-@stamp.writing()
+@write_lock()
 def replace_in(
     game: Game, replacement: Replacement, seen: Mapping[int, int], actor: User
 ) -> tuple[int, list[str]]:
@@ -53,7 +53,7 @@ def replace_in(
         [],
     )
     for article in game.articles.published().filter(pk__in=seen):
-        article = operations.lock_and_reload(article)
+        article = operations.reload_article(article)
         try:
             current = operations.live_revision(article)
             if current.number != seen[article.pk]:

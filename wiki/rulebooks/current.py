@@ -5,6 +5,7 @@ from functools import cached_property
 from resolver.rulebook import DatedRulebook
 from wiki.articles.models import Game
 from wiki.caching.per_worker import cached
+from wiki.caching.stamps import game_scope
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
 
@@ -41,4 +42,4 @@ def cached_current_rulebook(slug: str) -> CurrentRulebook | None:
         game = Game.objects.filter(slug=slug).first()
         return CurrentRulebook(game) if game else None
 
-    return cached(("holdings", slug), read)
+    return cached(game_scope(slug), "current rulebook", read)

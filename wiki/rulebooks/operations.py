@@ -8,8 +8,9 @@ from resolver.errors import Problem, RulebookError
 from resolver.situations.facts import fact_paths
 from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
-from wiki.caching import stamp
+from wiki.caching.stamps import invalidate_games
 from wiki.clock import today
+from wiki.locking import write_lock
 from wiki.rulebooks.compiled import compile_text, find_rulebook
 from wiki.rulebooks.models import PublishedRulebook
 from wiki.rulebooks.ruling_copies import ruling_copies
@@ -29,7 +30,7 @@ def document_to_publish(game: Game, draft: Mapping[str, Any]) -> str:
     return json.dumps({**draft, "retired": retired, "rulings": ruling_copies(game.rulings.live())})
 
 
-@stamp.writing()
+@write_lock()
 def publish(
     game: Game, draft: Mapping[str, Any], note: str, actor: Any = None
 ) -> PublishedRulebook:
@@ -52,5 +53,6 @@ def publish(
         published_by=actor,
         publisher_name=actor.get_username() if actor else "",
     )
+    invalidate_games(*game.edition_slugs())
     record_change(Action.PUBLISH, actor, game, subject=f"rulebook {book.number}", reason=note)
     return book

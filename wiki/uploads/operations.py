@@ -9,7 +9,7 @@ from wiki.accounts.models import User
 from wiki.accounts.throttle import throttle
 from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
-from wiki.caching import stamp
+from wiki.locking import write_lock
 from wiki.uploads.images import ImageError, reencoded
 from wiki.uploads.models import Upload
 
@@ -40,7 +40,7 @@ def save_image(
     return upload
 
 
-@stamp.writing()
+@write_lock()
 def set_removed(upload: Upload, actor: User, *, is_removed: bool) -> None:
     Upload.objects.filter(pk=upload.pk).update(is_removed=is_removed)
     record_change(

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods
 from wiki.accounts.models import Rank, User
 from wiki.articles.models import Alias, Article, Game
 from wiki.caching.per_worker import cached
+from wiki.caching.stamps import game_scope
 from wiki.community.mail import mail_watchers
 from wiki.views.responses import hand_back
 
@@ -61,7 +62,11 @@ def checked_view(needed: Rank = Rank.READER, methods: list[str] = READ) -> Calla
             if "game" in found:
                 read = partial(_subject, found["game"], found.get("slug"))
                 key = ("subject", found["game"], found.get("slug"))
-                game, article = cached(key, read, _size) if request.method in READ else read()
+                game, article = (
+                    cached(game_scope(found["game"]), key, read, _size)
+                    if request.method in READ
+                    else read()
+                )
                 found["game"] = game
             if game and "slug" in found:
                 if article is None:

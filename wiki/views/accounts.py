@@ -17,8 +17,8 @@ from wiki.accounts.forms import AccountForm, NewUserForm, SignUpForm
 from wiki.accounts.models import Rank, Role, Site, User
 from wiki.accounts.operations import AccountError, add_user, is_setup_token, reset_path
 from wiki.accounts.throttle import ThrottledError, client_address, throttle
-from wiki.caching import stamp
 from wiki.community import mail
+from wiki.locking import write_lock
 from wiki.views.access import FORM, checked_view, signed_in_user
 from wiki.views.responses import add_error_from, form_page, posted_data
 
@@ -34,7 +34,7 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
     if not form.is_valid():
         title = "Create the first administrator"
         return form_page(request, title, form, "Create the account", intro="This link works once.")
-    with stamp.writing():
+    with write_lock():
         if not is_setup_token(token):  # Someone else used the link meanwhile.
             raise Http404
         user = add_user(form, Role.ADMIN)

@@ -1,37 +1,90 @@
-"""Keeps whole pages for readers who are not signed in, and says what a CDN may keep."""
+"""Caches whole pages for readers who are not signed in, and says what a CDN may keep."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
 from django.utils.cache import get_conditional_response
 
-from wiki.caching.per_worker import shelf
+from wiki.caching.per_worker import CacheSlot
+from wiki.caching.stamps import ALL_GAMES, SITE, game_scope
 
-# Pages that a reader who is not signed in sees the same as every other.
-_PUBLIC = {"home", "game", "articles", "article", "rulings", "ruling", "resolver", "rules", "rule"}
-_PUBLIC |= {"embedded-widget", "embedded-ruling", "sitemap", "help", "feed", "export-rulings"}
-_PERSONAL_COOKIES = (f"{settings.SESSION_COOKIE_NAME}=", "messages=")
+# The routes whose pages are made from one game's public content and nothing else.
+GAME_ROUTES = {
+    "game",
+    "articles",
+    "article",
+    "rulings",
+    "ruling",
+    "export-rulings",
+    "resolver",
+    "rules",
+    "rule",
+    "embedded-widget",
+    "embedded-ruling",
+}
+SCOPES_OF_SITE_ROUTES = {"home": ALL_GAMES, "sitemap": ALL_GAMES, "help": SITE}
+# The feed is the same for everyone too. It is not cached, because every comment changes it.
+_PUBLIC_ROUTES = {*GAME_ROUTES, *SCOPES_OF_SITE_ROUTES, "feed"}
+_PERSONAL_COOKIES = (settings.SESSION_COOKIE_NAME, "messages")
 
 
-class PageCache:
-    def __init__(self, respond: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.respond = respond
+class PageCacheMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        meta, key = request.META, None
-        is_personal = any(name in meta.get("HTTP_COOKIE", "") for name in _PERSONAL_COOKIES)
-        if request.method in ("GET", "HEAD") and not (is_personal or "HTTP_HX_REQUEST" in meta):
-            address = request.scheme, meta.get("HTTP_HOST"), request.path, meta["QUERY_STRING"]
-            key, pages = ("page", *address, meta.get("HTTP_ACCEPT_ENCODING")), shelf()
-            if kept := pages.get(key):
-                response = HttpResponse(kept[0], headers=kept[1])
-                fresh = get_conditional_response(request, response["ETag"], response=response)
-                return fresh or response
-        response, match = self.respond(request), request.resolver_match
-        is_public = key and match and match.url_name in _PUBLIC and not response.cookies
+        slot = _cache_slot(request)
+        if slot and (page := slot.get()):
+            content, headers = page
+            response = HttpResponse(content, headers=headers)
+            not_modified = get_conditional_response(request, response["ETag"], response=response)
+            return not_modified or response
+
+        response = self.get_response(request)
+        is_public = _is_public(request, response)
         # A CDN may keep a public page too, and must ask with its ETag before each use.
-        response.setdefault("Cache-Control", f"{'public' if is_public else 'private'}, no-cache")
-        if is_public and response.status_code == 200 and response.has_header("ETag"):
-            pages.put(key, (response.content, dict(response.headers)), len(response.content))
+        audience = "public" if is_public else "private"
+        response.setdefault("Cache-Control", f"{audience}, no-cache")
+        if slot and is_public and response.status_code == 200 and response.has_header("ETag"):
+            slot.put((response.content, dict(response.headers)), len(response.content))
         return response
+
+
+def _is_anonymous_read(request: HttpRequest) -> bool:
+    """Whether it asks for a whole page, and has no cookie that could make the page personal."""
+    if request.method not in ("GET", "HEAD") or "HTTP_HX_REQUEST" in request.META:
+        return False
+    return not any(name in request.COOKIES for name in _PERSONAL_COOKIES)
+
+
+def _is_public(request: HttpRequest, response: HttpResponse) -> bool:
+    match = request.resolver_match
+    if match is None or match.url_name not in _PUBLIC_ROUTES:
+        return False
+    return _is_anonymous_read(request) and not response.cookies
+
+
+def _cache_slot(request: HttpRequest) -> CacheSlot | None:
+    if not settings.CACHES_PAGES or not _is_anonymous_read(request):
+        return None
+    scope = _scope_of(request.path_info)
+    if scope is None:
+        return None
+    meta = request.META
+    url = (request.scheme, meta.get("HTTP_HOST"), request.path, meta["QUERY_STRING"])
+    return CacheSlot(scope, ("page", url, meta.get("HTTP_ACCEPT_ENCODING")))
+
+
+@lru_cache(maxsize=256)
+def _scope_of(path: str) -> str | None:
+    """The scope of the page at this path, or None if that page is never cached."""
+    try:
+        match = resolve(path)
+    except Resolver404:
+        return None
+    if match.url_name in GAME_ROUTES:
+        return game_scope(match.kwargs["game"])
+    return SCOPES_OF_SITE_ROUTES.get(match.url_name or "")

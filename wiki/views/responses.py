@@ -14,6 +14,7 @@ from django.utils.functional import SimpleLazyObject
 from wiki.accounts.models import Site
 from wiki.accounts.throttle import ThrottledError
 from wiki.caching.per_worker import cached
+from wiki.caching.stamps import SITE
 
 _PER_PAGE = 50
 _THROTTLED = "throttled"
@@ -43,7 +44,7 @@ def int_parameter(request: HttpRequest, name: str) -> int | None:
 
 def site_context(request: HttpRequest) -> dict[str, object]:
     """What every page's header and footer show."""
-    site = SimpleLazyObject(partial(cached, "site", Site.get))
+    site = SimpleLazyObject(partial(cached, SITE, "site", Site.get))
     return {"this_site": site, "origin": lambda: site_origin(request)}
 
 

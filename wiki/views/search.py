@@ -9,10 +9,11 @@ from django_htmx.middleware import HtmxDetails
 
 from resolver.rulebook import Authority, Question
 from wiki.accounts.models import Rank
-from wiki.articles.changes import Action, record_change
+from wiki.articles.games import update_game
 from wiki.articles.models import Game, Kind
 from wiki.articles.searching import search
 from wiki.caching.per_worker import cached
+from wiki.caching.stamps import ALL_GAMES
 from wiki.rulebooks.current import cached_current_rulebook
 from wiki.search.index import Filters
 from wiki.search.models import Entry
@@ -31,7 +32,7 @@ _YEAR = 365 * 86400
 @vary_on_headers("HX-Request", "Cookie")
 def search_page(request: HttpRequest) -> HttpResponse:
     """With no `game` in its address, it searches the one last used, and all if that has nothing."""
-    games = cached("games", lambda: {game.slug: game for game in Game.objects.all()})
+    games = cached(ALL_GAMES, "games", lambda: {game.slug: game for game in Game.objects.all()})
     text, kind, authority = (
         request.GET.get(name, "").replace("\0", "") for name in ("q", "kind", "authority")
     )
@@ -134,10 +135,8 @@ def shorthand(request: HttpRequest, game: Game) -> HttpResponse:
     lines = "\n".join(f"{short} = {', '.join(longs)}" for short, longs in game.shorthand.items())
     form = ShorthandForm(posted_data(request), initial={"body": lines})
     if form.is_valid():
-        Game.objects.filter(pk=game.pk).update(shorthand=form.cleaned_data["body"])
-        record_change(
-            Action.CONFIGURE, signed_in_user(request), game, subject="the search shorthand"
-        )
+        values = {"shorthand": form.cleaned_data["body"]}
+        update_game(game, values, "the search shorthand", signed_in_user(request))
         return redirect(game)
     intro = "A search for any word or phrase on a line finds the others on it too."
     return form_page(

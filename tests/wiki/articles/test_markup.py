@@ -1,20 +1,18 @@
 import pytest
-from django.http import QueryDict
 
 from wiki.articles.edits import Edit
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.includes import expand
 from wiki.articles.models import Kind, Ruling
 from wiki.articles.operations import create_article, edit_article
-from wiki.views.widgets.in_articles import PageWidgets
-from wiki.widgets.build import Widgets
+from wiki.views.widgets.in_articles import html_with_widgets
 
 
 @pytest.fixture
 def html(warmachine):
     def rendered(body):
         parts = expand(warmachine, "Test", body).parts
-        return PageWidgets(Widgets(warmachine), QueryDict()).html(parts)
+        return html_with_widgets(warmachine, parts)
 
     return rendered
 

@@ -11,14 +11,10 @@ from django.utils import timezone
 
 from tests.support.drafts import Drafting
 from tests.support.site import WARMACHINE, edit, search, write
+from wiki.caching.stamps import invalidate_site
 
 ASSAULT = f"{WARMACHINE}/articles/assault"
-pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture(autouse=True)
-def _caching(settings):
-    settings.CACHES_PAGES = True
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("caching")]
 
 
 @pytest.mark.parametrize("reader", ["client", "contributor"])
@@ -82,11 +78,11 @@ QUERIES = {
     "/": (11, 1, 11),
     WARMACHINE: (8, 1, 8),
     ASSAULT: (15, 1, 6),
-    f"{ASSAULT}/history": (5, 5, 6),
+    f"{ASSAULT}/history": (4, 4, 6),
     f"{WARMACHINE}/rulings": (6, 1, 7),
     f"{WARMACHINE}/rulings/failed-charge": (9, 1, 11),
     f"{WARMACHINE}/resolve/charge": (7, 1, 4),
-    "/search?q=failed+charge": (39, 12, 13),
+    "/search?q=failed+charge": (38, 11, 13),
 }
 
 
@@ -97,7 +93,7 @@ def test_the_main_pages_make_no_more_queries_than_they_did(client, contributor):
         return len(queries)
 
     client.get("/")  # A worker compiles each rulebook once.
-    edit(contributor, "Assault", "A proposal renews the stamp.")
+    invalidate_site()
     found = {
         path: tuple(count(each, path) for each in (client, client, contributor)) for path in QUERIES
     }

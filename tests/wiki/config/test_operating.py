@@ -38,18 +38,18 @@ def test_a_fault_gives_a_real_page_and_hands_the_text_back(moderator, monkeypatc
     def fail(*arguments):
         raise error
 
-    monkeypatch.setattr("wiki.caching.stamp.renew", fail)
+    monkeypatch.setattr("wiki.caching.stamps._renew", fail)
     moderator.raise_request_exception = False
     page = moderator.post(f"{WARMACHINE}/new", {"title": "T", "kind": "guide", "body": "<My text>"})
     assert (page.status_code, "&lt;My text&gt;" in page.text) == (status, True)
 
 
 def test_a_database_lost_before_the_view_is_a_503_with_no_traceback(settings, monkeypatch, caplog):
-    def fail():
+    def fail(scope):
         raise OperationalError("Gone.")
 
     settings.CACHES_PAGES = True
-    monkeypatch.setattr("wiki.caching.stamp.current", fail)
+    monkeypatch.setattr("wiki.caching.per_worker.read_stamp", fail)
     page = Client(raise_request_exception=False).get("/")
     assert (page.status_code, page["Retry-After"]) == (503, "5")
     assert ("Gone." in caplog.text, "Traceback" in caplog.text) == (True, False)

@@ -247,9 +247,6 @@ def test_each_person_may_do_exactly_what_they_should_and_a_get_changes_nothing(s
                 assert response.status_code in (200, 302, 403, 422), case
             may_write = method == "post" and person in (allowed or ())
             assert bool(wrote) is may_write or (may_write and form is None), case
-            # A cached page would outlive any change to these that left the stamp as it was.
-            is_shown = any(re.match("articles_|accounts_site|rulebooks_pub", t) for t in wrote)
-            assert "articles_stamp" in wrote or not is_shown, case
 
 
 class Markup(HTMLParser):

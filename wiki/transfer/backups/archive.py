@@ -30,7 +30,8 @@ from wiki.accounts.models import SetupToken, User
 from wiki.articles import indexing
 from wiki.articles.limits import size_text
 from wiki.articles.models import Game
-from wiki.caching import stamp
+from wiki.caching.stamps import invalidate_site
+from wiki.locking import write_lock
 from wiki.transfer.backups.snapshot import snapshot
 from wiki.transfer.backups.tables import Table, empty, fill, kept_tables, rows
 from wiki.uploads.models import Upload
@@ -201,7 +202,7 @@ def _upgraded(archive: ZipFile, about: _About) -> Iterator[None]:
             del connections[_SCRATCH], connections.settings[_SCRATCH]
 
 
-@stamp.writing()
+@write_lock()
 def _replace(archive: ZipFile, about: _About, source: str | None, overwrite: bool) -> None:
     _require_new_site(overwrite)
     tables = kept_tables(apps)
@@ -211,6 +212,7 @@ def _replace(archive: ZipFile, about: _About, source: str | None, overwrite: boo
     for table in tables.values() if source else ():
         fill(table, rows(table, _SCRATCH), SITE)
     indexing.rebuild()
+    invalidate_site()
     images = [name for name in archive.namelist() if re.match(r"uploads/.", name)]
     for name in images:
         if f"uploads/{file_name(_read(archive, name), name[-3:])}" != name:

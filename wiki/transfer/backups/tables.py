@@ -11,6 +11,7 @@ from django.db.models import Model
 
 # The rest is worked out again, or is not worth keeping: the search index, sessions, rate limits.
 _APPS = {"accounts", "articles", "community", "mediawiki", "rulebooks", "uploads", "widgets"}
+# Format 1 had the table articles.stamp, and left it out of its backups.
 _PASSING = {"accounts.attempt", "accounts.setuptoken", "articles.stamp", "uploads.storedfile"}
 _ROWS = 100
 

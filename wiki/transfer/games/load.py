@@ -12,10 +12,11 @@ from django.db import transaction
 from resolver.errors import Problem, RulebookError
 from wiki.articles import graph, operations
 from wiki.articles.edits import Edit
+from wiki.articles.games import save_game
 from wiki.articles.limits import ArticleError
-from wiki.articles.models import Alias, Article, Game, Kind, Origin, Revision
+from wiki.articles.models import Article, Game, Kind, Origin, Revision
 from wiki.articles.titles import TitleError, clean_title, title_key
-from wiki.caching import stamp
+from wiki.locking import write_lock
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.models import Draft
 from wiki.rulebooks.operations import editable, publish
@@ -41,20 +42,20 @@ class Outcome:
     conflicts: list[str] = field(default_factory=list)
 
 
-@transaction.atomic
+@write_lock()
 def load_starter_content(fixtures: Path) -> None:
-    """Only into a site with no games: from then on the database is the truth."""
-    if not Game.objects.exists():
-        stamp.renew()  # Another server may be doing the same.
-        for file in [] if Game.objects.exists() else sorted(fixtures.glob("*/game.yaml")):
-            import_game(read_folder(file.parent), STARTER)
+    """Loads the starter games into a site with none. From then on the database is the truth."""
+    if Game.objects.exists():
+        return
+    for file in sorted(fixtures.glob("*/game.yaml")):
+        import_game(read_folder(file.parent), STARTER)
 
 
 def import_game(folder: GameFolder, summary: str) -> Outcome:
     """Raises `FolderError`, and leaves nothing behind, if any part is refused."""
     images = {file: _image(file) for file in folder.images}
     addresses = {file.name: f"/uploads/{file_name(*image)}" for file, image in images.items()}
-    with stamp.writing():
+    with write_lock():
         game = Game.objects.filter(slug=folder.game.slug).first()
         if game:
             with transaction.atomic():  # On its own first, to tell its errors from conflicts.
@@ -128,7 +129,7 @@ class _Import:
                     f"game.yaml: Its {name} was changed here, and is kept."
                 )
         game.from_folder[self.origin] = given
-        game.save()
+        save_game(game)
 
     def page(self, file: PageFile[Any], kind: Kind, details: dict[str, str]) -> None:
         body = re.sub(
@@ -198,9 +199,7 @@ class _Import:
         own, *old = map(title_key, [file.details.title, *file.details.formerly])
         found = graph.by_title(self.game, [own, *old], Article.objects.published()) if old else {}
         for key in (key for key in old if own in found and key not in found):
-            self.game.aliases.get_or_create(
-                kind=Alias.Kind.TITLE, value=key, defaults={"article": found[own]}
-            )
+            operations.add_old_title(found[own], key)
 
     def rulebook(self, *, is_in_step: bool) -> None:
         """`is_in_step`: no change to a ruling here is waiting for a moderator to publish it."""

@@ -15,7 +15,7 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.ruling_details import check_succession
 from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
-from wiki.caching import stamp
+from wiki.locking import write_lock
 from wiki.transfer.spreadsheets.csv_file import COLUMNS, Sheet, SheetError
 from wiki.transfer.spreadsheets.dates import DateError, read_day
 
@@ -80,7 +80,7 @@ def save_rows(game: Game, rows: list[Row], user: User) -> None:
         waiting = [row for row in waiting if _successor(row) in ids]
     for start in range(0, len(ordered), _BATCH):
         time.sleep(_PAUSE_SECONDS if start else 0)
-        with stamp.writing():
+        with write_lock():
             for row in ordered[start : start + _BATCH]:
                 try:
                     _save(game, row, user)

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from resolver.situations.url import encode
@@ -23,8 +23,7 @@ from wiki.moderation.proposals import submit, submit_new, why_reviewed
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.views.access import BUTTON, FORM, checked_view, rank_of, require, signed_in_user
 from wiki.views.responses import add_error_from, form_status, int_parameter, posted_data
-from wiki.views.widgets.in_articles import PageWidgets
-from wiki.widgets.build import Widgets
+from wiki.views.widgets.in_articles import html_with_widgets
 from wiki.widgets.form.state import State, write_embed
 
 _SIGNED_OUT = (
@@ -208,7 +207,7 @@ def preview(request: HttpRequest, game: Game) -> HttpResponse:
     if rank_of(request) < Rank.CONTRIBUTOR:
         return HttpResponse(problem_html("Sign in to see a preview."), status=403)
     parts = expand(game, "", normalise_newlines(request.POST.get("content", ""))).parts
-    return HttpResponse(PageWidgets(Widgets(game), QueryDict()).html(parts))
+    return HttpResponse(html_with_widgets(game, parts))
 
 
 @checked_view(Rank.CONTRIBUTOR)

@@ -15,10 +15,8 @@ from wiki.articles.titles import TitleError
 from wiki.moderation import operations
 from wiki.moderation.proposals import submit, why_reviewed
 from wiki.views.access import FORM, checked_view, rank_of, signed_in_user
-from wiki.views.articles.read import article_context, tools_context
+from wiki.views.articles.read import revision_context, tools_context
 from wiki.views.responses import add_error_from, form_page, int_parameter, paginate, posted_data
-from wiki.views.widgets.in_articles import PageWidgets
-from wiki.widgets.build import Widgets
 
 _ROWS, _MOST_ROWS = 20, 500
 
@@ -46,9 +44,7 @@ def history(request: HttpRequest, article: Article) -> HttpResponse:
 @checked_view()
 def revision(request: HttpRequest, article: Article, number: int) -> HttpResponse:
     old = _readable(request, article, number)
-    context = article_context(
-        request, article, old, PageWidgets(Widgets(article.game), request.GET)
-    )
+    context = revision_context(request, article, old)
     details = [(label, old.details[name]) for name, label in DETAILS.items() if name in old.details]
     return render(request, "articles/article.html", context | {"revision": old, "details": details})
 

@@ -2,7 +2,7 @@ from functools import partial
 
 from django.conf import settings
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
@@ -15,10 +15,11 @@ from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game, Kind, Link, Revision
 from wiki.articles.titles import title_key
 from wiki.caching.per_worker import cached
+from wiki.caching.stamps import game_scope
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.search.sql import rows
 from wiki.views.access import checked_view, rank_of
-from wiki.views.widgets.in_articles import PageWidgets
+from wiki.views.widgets.in_articles import PageWidgets, html_with_widgets
 from wiki.widgets.build import Widgets
 
 _MOST_LISTED = 60
@@ -64,7 +65,7 @@ def article_page(request: HttpRequest, article: Article) -> HttpResponse:
         return body | {"hosts": [(h.title, h.get_absolute_url()) for h in hosts[:_MOST_LISTED]]}
 
     key = ("body", article.pk, request.META["QUERY_STRING"])
-    body = cached(key, read, lambda body: 2 * len(str(body)))
+    body = cached(game_scope(article.game.slug), key, read, lambda body: 2 * len(str(body)))
     return render(request, "articles/article.html", tools_context(request, article) | body)
 
 
@@ -72,6 +73,10 @@ def article_context(
     request: HttpRequest, article: Article, old: Revision | None, widgets: PageWidgets
 ) -> dict[str, object]:
     return tools_context(request, article) | _body(article, old, widgets)
+
+
+def revision_context(request: HttpRequest, article: Article, old: Revision) -> dict[str, object]:
+    return article_context(request, article, old, PageWidgets(Widgets(article.game), request.GET))
 
 
 def _body(article: Article, old: Revision | None, widgets: PageWidgets) -> dict[str, object]:
@@ -115,4 +120,4 @@ def companion(game: Game, title: str) -> dict[str, object]:
     if article is None:
         return {}
     parts = expand(game, article.title, article.body, article).parts
-    return {"companion": article, "html": PageWidgets(Widgets(game), QueryDict()).html(parts)}
+    return {"companion": article, "html": html_with_widgets(game, parts)}

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from wiki.accounts.forms import RoleForm, SiteForm
 from wiki.accounts.models import Rank, Site, User
-from wiki.accounts.operations import AccountError, appoint, reset_path
+from wiki.accounts.operations import AccountError, appoint, reset_path, update_site
 from wiki.articles.changes import Action, recent_changes, record_change
 from wiki.articles.forms import ReasonForm
 from wiki.articles.models import Revision
@@ -133,7 +133,6 @@ def reset_link(request: HttpRequest, pk: int) -> HttpResponse:
 def site_settings(request: HttpRequest) -> HttpResponse:
     form = SiteForm(posted_data(request), instance=Site.get())
     if form.is_valid():
-        form.save()
-        record_change(Action.CONFIGURE, signed_in_user(request), subject="the site’s settings")
+        update_site(form, signed_in_user(request))
         return redirect("home")
     return form_page(request, "Site settings", form, "Save")

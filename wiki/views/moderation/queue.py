@@ -1,7 +1,7 @@
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from wiki.accounts.models import Rank
@@ -15,8 +15,7 @@ from wiki.moderation.proposals import approve, reject, up_to_date
 from wiki.rulebooks.models import Draft
 from wiki.views.access import FORM, checked_view, rank_of, require, signed_in_user
 from wiki.views.responses import int_parameter, paginate, posted_data
-from wiki.views.widgets.in_articles import PageWidgets
-from wiki.widgets.build import Widgets
+from wiki.views.widgets.in_articles import html_with_widgets
 
 
 class ReviewForm(forms.Form):
@@ -70,7 +69,7 @@ def proposal_page(request: HttpRequest, pk: int) -> HttpResponse:
         "game": article.game,
         "proposal": proposal,
         "parts": compare_revisions(proposal.base, proposal),
-        "html": PageWidgets(Widgets(article.game), QueryDict()).html(parts),
+        "html": html_with_widgets(article.game, parts),
     }
     if moderates and proposal.state == Revision.State.PENDING:
         context |= {"form": form, **_conflict(request, proposal)}

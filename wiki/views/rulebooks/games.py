@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 
 from resolver.errors import RulebookError
 from wiki.accounts.models import Rank
-from wiki.articles.changes import Action, record_change
+from wiki.articles.games import update_game
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Game
 from wiki.drafts.new_game import start_game
@@ -64,8 +64,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
 def game_settings(request: HttpRequest, game: Game) -> HttpResponse:
     form = GameForm(posted_data(request), instance=Game.objects.get(pk=game.pk))
     if form.is_valid():
-        form.save()
-        record_change(Action.CONFIGURE, signed_in_user(request), game, subject="the game’s details")
+        update_game(game, form.cleaned_data, "the game’s details", signed_in_user(request))
         return redirect(game)
     return form_page(
         request, "About this game", form, "Save", game=game, back=game.get_absolute_url()

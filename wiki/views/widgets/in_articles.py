@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from resolver.rulebook import Question
 from wiki.articles.markup.html import problem_html
 from wiki.articles.markup.includes import Embed, Included, Part, embeds
+from wiki.articles.models import Game
 from wiki.templating.jinja import macro
 from wiki.widgets.build import Widgets, opening
 from wiki.widgets.form.state import PACKED, EmbedError, State, read_embed, state_in_url
@@ -49,6 +50,11 @@ class PageWidgets:
         except EmbedError as error:
             return str(error)
         return self.add(question, opening(question, preset))
+
+
+def html_with_widgets(game: Game, parts: list[Part]) -> SafeString:
+    """An expanded article's HTML, with each widget as its embed presets it."""
+    return PageWidgets(Widgets(game), QueryDict()).html(parts)
 
 
 def _carry(carrier: Widget, other: Widget) -> None:

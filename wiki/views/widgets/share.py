@@ -6,7 +6,7 @@ import segno
 from csp.decorators import csp_replace
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
@@ -18,7 +18,7 @@ from wiki.articles.markup.includes import expand
 from wiki.articles.models import Game
 from wiki.views.access import FORM, View, checked_view
 from wiki.views.responses import site_origin
-from wiki.views.widgets.in_articles import PageWidgets
+from wiki.views.widgets.in_articles import html_with_widgets
 from wiki.views.widgets.question import asked_widget
 from wiki.widgets.build import Widgets
 from wiki.widgets.form.state import ACTIVE, SAVED, pairs_of
@@ -52,7 +52,7 @@ def embedded_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
         "article": article,
         "ruling": article.ruling,
         "authority": game.authority_label(article.ruling.authority),
-        "html": PageWidgets(Widgets(game), QueryDict()).html(parts),
+        "html": html_with_widgets(game, parts),
     }
     return render(request, "rulings/embedded_ruling.html", context)
 
