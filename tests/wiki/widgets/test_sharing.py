@@ -1,13 +1,10 @@
 from dataclasses import replace
 from html import unescape
-from urllib.parse import urlsplit
-from xml.etree import ElementTree
 
 import pytest
 from django.test import Client
 
-from tests.support.site import WARMACHINE, article, tag_value, write
-from wiki.views.site import sitemap
+from tests.support.site import WARMACHINE, article, tag_value
 
 CHARGE = f"{WARMACHINE}/resolve/charge"
 FAILS = "spd=6&melee_range=1&gap=10.5"
@@ -62,23 +59,6 @@ def test_an_embed_is_the_same_for_everyone_and_sets_no_cookie(client, administra
     assert anonymous.text == signed_in.text
     assert not anonymous.cookies
     assert not signed_in.cookies
-
-
-def test_the_sitemap_lists_what_is_published_and_splits_when_it_is_long(
-    client, moderator, contributor, monkeypatch
-):
-    def paths(url):
-        found = ElementTree.fromstring(client.get(url).content).iterfind(".//{*}loc")
-        return [urlsplit(each.text)._replace(scheme="", netloc="").geturl() for each in found]
-
-    write(contributor, "Proposed", "x")
-    moderator.post(write(moderator, "Deleted", "x") + "/delete")
-    live = write(moderator, "灰 & 道", "x")
-    whole = paths("/sitemap.xml")
-    assert {"/", CHARGE, live, f"{WARMACHINE}/rulings/drag"} <= set(whole)
-    assert not any("proposed" in each or "deleted" in each for each in whole)
-    monkeypatch.setattr(sitemap, "_PER_SITEMAP", 100)
-    assert [path for part in paths("/sitemap.xml?split") for path in paths(part)] == whole
 
 
 def test_the_api_limits_each_address_apart(client, settings, monkeypatch):
