@@ -1,5 +1,6 @@
 import pytest
 from django.conf import settings as django_settings
+from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
 from tests.support import postgresql
@@ -64,3 +65,8 @@ def caching(settings):
 @pytest.fixture(autouse=True)
 def _uploads_apart(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "uploads"
+
+
+@pytest.fixture(autouse=True)
+def _rate_limits_apart():
+    cache.clear()

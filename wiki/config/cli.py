@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.conf import settings
@@ -13,6 +14,7 @@ USAGE = """\
 Usage: chargewiki COMMAND [options]
 
   serve              Serve the site, setting it up first if it is new
+  set-up             Only set it up, for another WSGI server
   adduser            Create an account
   backup, restore    Save the whole site in one file, or bring it back
   export-game        Write one game as plain files
@@ -24,15 +26,27 @@ Add --help to a command for its options. The site is kept in the folder CHARGEWI
 
 
 def main() -> None:
-    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"]):
         print(USAGE)
-    elif sys.argv[1] == "check-game":
-        with TemporaryDirectory() as scratch:
-            for name in ("DATABASE_URL", "CHARGEWIKI_STORAGE"):
-                os.environ.pop(name, None)
-            os.environ["CHARGEWIKI_DATA"] = scratch
-            _run()
+    elif arguments[0] == "check-game":
+        _run_on_a_scratch_site()
     else:
+        _run()
+
+
+def command_line(*arguments: str) -> list[str]:
+    """The command line that runs a command of this same copy of Chargewiki in a new process."""
+    root = str(Path(__file__).resolve().parents[2])
+    program = f"import sys; sys.path[0] = {root!r}; from wiki.config.cli import main; main()"
+    return [sys.executable, "-c", program, *arguments]
+
+
+def _run_on_a_scratch_site() -> None:
+    with TemporaryDirectory() as scratch:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.pop("CHARGEWIKI_STORAGE", None)
+        os.environ["CHARGEWIKI_DATA"] = scratch
         _run()
 
 
@@ -42,12 +56,13 @@ def _run() -> None:
         # A report names pages, and a Windows console cannot show every title.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        place = settings.DATABASE_LABEL
+        database = settings.DATABASE_LABEL  # Reading any setting loads and checks them all.
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     try:
         execute_from_command_line()
     except Error as error:
-        sys.exit(f"The database in {place} cannot be used: {str(error).strip().splitlines()[0]}.")
+        cause = str(error).strip().splitlines()[0]
+        sys.exit(f"The database in {database} cannot be used: {cause}.")
     finally:
         connections.close_all()

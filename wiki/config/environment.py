@@ -27,6 +27,7 @@ LimitsT = TypeVar("LimitsT", bound="DataclassInstance")
 
 
 def data_folder() -> Path:
+    """The folder that holds all the site's state. It is created if it is missing."""
     named = os.environ.get("CHARGEWIKI_DATA") or user_data_path("chargewiki", appauthor=False)
     folder = Path(named).expanduser().resolve()
     try:
@@ -41,8 +42,9 @@ def data_folder() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    if given := os.environ.get("CHARGEWIKI_SECRET_KEY"):
-        return given
+    """The key from the environment, or else the one in the data folder, made on first use."""
+    if key := os.environ.get("CHARGEWIKI_SECRET_KEY"):
+        return key
     if os.environ.get("DATABASE_URL"):
         raise ImproperlyConfigured(
             "With DATABASE_URL, set CHARGEWIKI_SECRET_KEY too: 50 random characters or more, "
@@ -63,78 +65,99 @@ def secret_key(folder: Path) -> str:
 
 
 def _write_once(path: Path, text: str) -> None:
-    """Two commands that start together must end up with one whole key."""
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-        draft.write(text)
+    """Writes a file whole, unless it exists: commands that start together must share one key."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as temporary:
+        temporary.write(text)
     try:
         with suppress(FileExistsError):
-            os.link(draft.name, path)
+            os.link(temporary.name, path)
     except OSError:  # A file system with no hard links.
-        Path(draft.name).replace(path)
-    Path(draft.name).unlink(missing_ok=True)
+        Path(temporary.name).replace(path)
+    Path(temporary.name).unlink(missing_ok=True)
 
 
-def switch(name: str, default: str = "no") -> bool:
+def switch(name: str, *, default: bool = False) -> bool:
+    """A yes/no variable."""
+    text = os.environ.get(name)
+    if not text:
+        return default
     try:
-        return read_yes_no(os.environ.get(name) or default)
+        return read_yes_no(text)
     except SpellingError as error:
         raise ImproperlyConfigured(f"{name}: {error}") from None
 
 
 def limits(defaults: LimitsT) -> LimitsT:
-    """Each field can be set by CHARGEWIKI_LIMIT_ and its name in capitals."""
-    changed = {}
+    """A set of limits, with each field that has a CHARGEWIKI_LIMIT_<NAME> variable replaced."""
+    overrides = {}
     for field in fields(defaults):
         name = f"CHARGEWIKI_LIMIT_{field.name.upper()}"
-        if text := os.environ.get(name, "").strip():
-            if not text.isdecimal() or not int(text):
-                raise ImproperlyConfigured(f"{name} must be a whole number above 0, not “{text}”.")
-            changed[field.name] = int(text)
-    return replace(defaults, **changed)
+        text = os.environ.get(name, "").strip()
+        if not text:
+            continue
+        if not text.isdecimal() or int(text) == 0:
+            raise ImproperlyConfigured(f"{name} must be a whole number above 0, not “{text}”.")
+        overrides[field.name] = int(text)
+    return replace(defaults, **overrides)
 
 
 def database(folder: Path) -> dict[str, Any]:
-    if not (url := os.environ.get("DATABASE_URL", "").strip()):
-        # Writers wait their turn only with both WAL and IMMEDIATE; with less they fail as locked.
-        # Each thread has its own page cache, on top of the system's, so it is kept to 512 KB.
-        pragmas = "PRAGMA journal_mode=WAL; PRAGMA cache_size=-512"
-        turns = {"init_command": pragmas, "transaction_mode": "IMMEDIATE"}
-        return {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": folder / "chargewiki.sqlite3",
-            "CONN_MAX_AGE": None,
-            "OPTIONS": turns | {"timeout": 20},
-        }
-    found: dict[str, Any] = {}
+    """Django's settings for the database: DATABASE_URL's, or else SQLite in the data folder."""
+    url = os.environ.get("DATABASE_URL", "").strip()
+    if url:
+        return _postgresql(url)
+    return _sqlite(folder / "chargewiki.sqlite3")
+
+
+def _sqlite(file: Path) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": file,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # Each thread has its own page cache, on top of the system's, so it is kept to 512 KB.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-512",
+            # Writers wait their turn only with both WAL and IMMEDIATE. With less they fail.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        },
+    }
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    config: dict[str, Any] = {}
     with suppress(ValueError):
-        found = dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
-    if found.get("ENGINE") != "django.db.backends.postgresql" or not found.get("NAME"):
+        config = dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+    if config.get("ENGINE") != "django.db.backends.postgresql" or not config.get("NAME"):
         raise ImproperlyConfigured(
             "DATABASE_URL must be like postgresql://user:password@host:5432/name."
         )
-    return found | {"OPTIONS": {"connect_timeout": 5, **found.get("OPTIONS", {})}}
+    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    return config
 
 
 def storage() -> dict[str, Any]:
-    if not (given := os.environ.get("CHARGEWIKI_STORAGE", "").strip()):
-        shared, own = (
-            "wiki.uploads.storage.DatabaseStorage",
-            "django.core.files.storage.FileSystemStorage",
-        )
-        return {"BACKEND": shared if os.environ.get("DATABASE_URL") else own}
+    """Django's settings for where uploads are stored."""
+    text = os.environ.get("CHARGEWIKI_STORAGE", "").strip()
+    if not text and os.environ.get("DATABASE_URL"):
+        return {"BACKEND": "wiki.uploads.storage.DatabaseStorage"}
+    if not text:
+        return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
     with suppress(ValueError):
-        if isinstance(found := json.loads(given), dict) and "BACKEND" in found:
-            return found
+        config = json.loads(text)
+        if isinstance(config, dict) and "BACKEND" in config:
+            return config
     raise ImproperlyConfigured('CHARGEWIKI_STORAGE must be JSON: {"BACKEND": …, "OPTIONS": {…}}.')
 
 
 def words(name: str) -> list[str]:
+    """A variable that lists things, with commas or spaces between them."""
     return os.environ.get(name, "").replace(",", " ").split()
 
 
 def proxies() -> list[IPv4Network | IPv6Network]:
     try:
-        return [ip_network(each, strict=False) for each in words("CHARGEWIKI_PROXIES")]
+        return [ip_network(word, strict=False) for word in words("CHARGEWIKI_PROXIES")]
     except ValueError as error:
         raise ImproperlyConfigured(f"CHARGEWIKI_PROXIES: {error}.") from None
 
@@ -158,23 +181,33 @@ class Smtp(NamedTuple):
     sender: str = ""
 
 
-def smtp(site: str) -> Smtp:
-    if not (given := os.environ.get("CHARGEWIKI_SMTP_URL", "").strip()):
+def smtp(site_url: str) -> Smtp:
+    """The mail server's settings. They are all blank on a site that sends no mail."""
+    text = os.environ.get("CHARGEWIKI_SMTP_URL", "").strip()
+    if not text:
         return Smtp()
-    if not site:
+    if not site_url:
         raise ImproperlyConfigured(
             "Mail needs CHARGEWIKI_URL too: the address that its links lead to."
         )
+    malformed = ImproperlyConfigured(
+        "CHARGEWIKI_SMTP_URL must be like smtp+starttls://user:password@host:587, "
+        "or start with smtps:// or smtp://."
+    )
     try:
-        url = urlsplit(given)
-        port, host = url.port or _SMTP_PORTS[url.scheme], url.hostname
-    except (ValueError, KeyError):
-        host = None
-    if not host or url.scheme not in _SMTP_PORTS:
-        shape = "smtp+starttls://user:password@host:587, or start with smtps:// or smtp://"
-        raise ImproperlyConfigured(f"CHARGEWIKI_SMTP_URL must be like {shape}.")
-    sender = os.environ.get("CHARGEWIKI_MAIL_FROM") or f"chargewiki@{urlsplit(site).hostname}"
-    user, password = unquote(url.username or ""), unquote(url.password or "")
+        url = urlsplit(text)
+        port = url.port
+    except ValueError:
+        raise malformed from None
+    if not url.hostname or url.scheme not in _SMTP_PORTS:
+        raise malformed
+    default_sender = f"chargewiki@{urlsplit(site_url).hostname}"
     return Smtp(
-        host, port, user, password, url.scheme == "smtp+starttls", url.scheme == "smtps", sender
+        host=url.hostname,
+        port=port or _SMTP_PORTS[url.scheme],
+        user=unquote(url.username or ""),
+        password=unquote(url.password or ""),
+        starttls=url.scheme == "smtp+starttls",
+        tls=url.scheme == "smtps",
+        sender=os.environ.get("CHARGEWIKI_MAIL_FROM") or default_sender,
     )

@@ -1,10 +1,9 @@
-"""What every request meets first: who it is from, its size, the health check and the log."""
+"""The middleware that a request meets before Django's own."""
 
 import logging
 import re
 import time
 from collections.abc import Callable
-from ipaddress import ip_address
 
 from django.conf import settings
 from django.db import DataError, InterfaceError, OperationalError, connection
@@ -14,30 +13,101 @@ from wiki.articles.limits import size_text
 from wiki.caching.stamps import SITE, read_stamp
 from wiki.views.errors import refusal, unavailable
 
+GetResponse = Callable[[HttpRequest], HttpResponse]
+
 _log = logging.getLogger(__name__)
 _SLOW_SECONDS = 1
-_SECRET = re.compile(r"^(/(?:setup|reports|reset/\d+)/).+")
+_LONGEST_LOGGED_PATH = 300
+# A broken escape before another escape goes too, or "%0%000" would leave a new one behind.
+_NUL = re.compile(r"%00|%0?(?=%)")
+_SECRET_PATH = re.compile(r"^(/(?:setup|reports|reset/\d+)/).+")
 
 
-class Gate:
-    def __init__(self, respond: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.respond = respond
+def health_check(get_response: GetResponse) -> GetResponse:
+    """Answers `/health`. It comes before the host is checked, as a load balancer asks by IP."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path != "/health":
+            return get_response(request)
+        try:
+            read_stamp(SITE)
+        except (OperationalError, InterfaceError):
+            connection.close()
+            return JsonResponse({"status": "no database"}, status=503)
+        return JsonResponse({"status": "ok"}, headers={"Cache-Control": "no-store"})
+
+    return middleware
+
+
+def request_log(get_response: GetResponse) -> GetResponse:
+    """Logs changes, refusals and slow requests, with the secret part of any link cut off."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        started = time.monotonic()
+        response = get_response(request)
+        seconds = time.monotonic() - started
+        if _is_worth_logging(request, response, seconds):
+            path = _SECRET_PATH.sub(r"\1…", request.path)[:_LONGEST_LOGGED_PATH]
+            _log.info(
+                "%s %s %r %d in %.0f ms",
+                request.META.get("REMOTE_ADDR"),
+                request.method,
+                path,
+                response.status_code,
+                1000 * seconds,
+            )
+        return response
+
+    return middleware
+
+
+def _is_worth_logging(request: HttpRequest, response: HttpResponse, seconds: float) -> bool:
+    is_change = request.method == "POST" and not request.path.startswith("/api/")
+    # A missing page and a mistyped situation are everyday events.
+    is_refusal = response.status_code >= 400 and response.status_code not in (404, 422)
+    return settings.LOGS_EVERY_REQUEST or is_change or is_refusal or seconds > _SLOW_SECONDS
+
+
+def strip_nul(get_response: GetResponse) -> GetResponse:
+    """Keeps NUL, which PostgreSQL refuses, out of the path, the query string and the cookies.
+
+    Form fields refuse it in posted text.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "\0" in request.path:
+            return refusal(request, 404, "There is no page here.")
+        request.META["QUERY_STRING"] = _NUL.sub("", request.META.get("QUERY_STRING", ""))
+        request.COOKIES = {name: text for name, text in request.COOKIES.items() if "\0" not in text}
+        return get_response(request)
+
+    return middleware
+
+
+def body_size_limit(get_response: GetResponse) -> GetResponse:
+    """Refuses a huge body unread. Django would write it to disk before asking who had sent it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        upload_bytes = settings.COMMUNITY_LIMITS.upload_bytes
+        # There is room to spare, so that an upload a little too large comes back in its form.
+        largest_body = 2 * upload_bytes + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        length = request.META.get("CONTENT_LENGTH") or ""
+        if length.isdecimal() and int(length[:18]) > largest_body:
+            message = f"An upload may be at most {size_text(upload_bytes)}."
+            return refusal(request, 413, message, hands_back=False)
+        return get_response(request)
+
+    return middleware
+
+
+class DatabaseErrorMiddleware:
+    """Turns a lost database into a 503, and a value that the database refuses into a 400."""
+
+    def __init__(self, get_response: GetResponse) -> None:
+        self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        # Before the host is checked, since a load balancer asks by address.
-        if request.path == "/health":
-            return _health()
-        started = time.monotonic()
-        _unwrap(request)
-        response = _too_large(request) or self.respond(request)
-        taken, status = time.monotonic() - started, response.status_code
-        is_change = request.method == "POST" and not request.path.startswith("/api/")
-        is_notable = (status >= 400 and status not in (404, 422)) or taken > _SLOW_SECONDS
-        if is_change or is_notable or settings.LOGS_EVERY_REQUEST:
-            path = _SECRET.sub(r"\1…", request.path)[:300]
-            who = request.META.get("REMOTE_ADDR")
-            _log.info("%s %s %r %d in %.0f ms", who, request.method, path, status, 1000 * taken)
-        return response
+        return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError | InterfaceError):
@@ -46,50 +116,3 @@ class Gate:
             _log.warning("The database refused a value: %s", error)
             return refusal(request, 400, "Part of this is too long, or is not text.")
         return None
-
-
-def _health() -> HttpResponse:
-    try:
-        read_stamp(SITE)
-    except (OperationalError, InterfaceError):
-        connection.close()
-        return JsonResponse({"status": "no database"}, status=503)
-    return JsonResponse({"status": "ok"}, headers={"Cache-Control": "no-store"})
-
-
-def _unwrap(request: HttpRequest) -> None:
-    """The client is the last forwarded address that is not one of our own proxies."""
-    meta = request.META
-    meta["QUERY_STRING"] = meta.get("QUERY_STRING", "").replace("%00", "")
-    if not (settings.PROXIES and _is_proxy(meta.get("REMOTE_ADDR", ""))):
-        meta.pop("HTTP_X_FORWARDED_PROTO", None)
-        return
-    for hop in reversed(meta.get("HTTP_X_FORWARDED_FOR", "").split(",")):
-        try:
-            meta["REMOTE_ADDR"] = str(ip_address(hop.strip().partition("%")[0]))
-        except ValueError:
-            return
-        if not _is_proxy(meta["REMOTE_ADDR"]):
-            return
-
-
-def _is_proxy(text: str) -> bool:
-    try:
-        address = ip_address(text.removeprefix("::ffff:"))
-    except ValueError:
-        return False
-    return any(address in network for network in settings.PROXIES)
-
-
-def _too_large(request: HttpRequest) -> HttpResponse | None:
-    """Django would write a body of any size to disk before it asked who had sent it."""
-    length, upload = (
-        request.META.get("CONTENT_LENGTH") or "",
-        settings.COMMUNITY_LIMITS.upload_bytes,
-    )
-    if "\0" in request.path:
-        return refusal(request, 404, "There is no page here.")
-    if length.isdecimal() and int(length[:18]) > 2 * upload + settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-        message = f"An upload may be at most {size_text(upload)}."
-        return refusal(request, 413, message, hands_back=False)
-    return None

@@ -1,5 +1,8 @@
+"""Django's settings. What an operator can set is read in `environment.py`."""
+
 from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
@@ -12,7 +15,9 @@ from wiki.mediawiki.limits import ImportLimits
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # templates/, static/ and fixtures/ are inside the package in a wheel, and beside it in a checkout.
-_RESOURCES = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+_RESOURCES = _PACKAGE / "_bundled"
+if not _RESOURCES.is_dir():
+    _RESOURCES = _PACKAGE.parent
 
 DATA_DIR = environment.data_folder()
 STARTER_DIR = _RESOURCES / "fixtures"
@@ -26,27 +31,32 @@ COMMUNITY_LIMITS = environment.limits(CommunityLimits())
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = environment.switch("CHARGEWIKI_DEBUG")
 LOGS_EVERY_REQUEST = environment.switch("CHARGEWIKI_ACCESS_LOG")
-CACHES_PAGES = environment.switch("CHARGEWIKI_CACHE", "no" if DEBUG else "yes")
+CACHES_PAGES = environment.switch("CHARGEWIKI_CACHE", default=not DEBUG)
 
 SITE_URL = environment.site_url()
 PROXIES = environment.proxies()
 _IS_HTTPS = SITE_URL.startswith("https:") and bool(PROXIES)
-# Phones at a club reach the server by whatever address it has. No mailed link is built from it.
-ALLOWED_HOSTS = environment.words("CHARGEWIKI_HOSTS") or [
-    split_domain_port(SITE_URL.partition("//")[2])[0] if _IS_HTTPS else "*"
-]
+ALLOWED_HOSTS = environment.words("CHARGEWIKI_HOSTS")
+if not ALLOWED_HOSTS and _IS_HTTPS:
+    ALLOWED_HOSTS = [split_domain_port(urlsplit(SITE_URL).netloc)[0]]
+elif not ALLOWED_HOSTS:
+    # Phones at a club reach the server by whatever address it has. No mailed link is built from it.
+    ALLOWED_HOSTS = ["*"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-# The gate takes this header off any request that is not from one of the proxies.
-SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _IS_HTTPS
 SECURE_HSTS_SECONDS = 365 * 86400 if _IS_HTTPS else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = environment.switch("CHARGEWIKI_HSTS_SUBDOMAINS", "yes")
+SECURE_HSTS_INCLUDE_SUBDOMAINS = environment.switch("CHARGEWIKI_HSTS_SUBDOMAINS", default=True)
 SECURE_HSTS_PRELOAD = SECURE_HSTS_INCLUDE_SUBDOMAINS
 
 _SMTP = environment.smtp(SITE_URL)
 SENDS_MAIL = bool(_SMTP.host)
-EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _SMTP[:4]
-EMAIL_USE_TLS, EMAIL_USE_SSL, DEFAULT_FROM_EMAIL = _SMTP[4:]
+EMAIL_HOST = _SMTP.host
+EMAIL_PORT = _SMTP.port
+EMAIL_HOST_USER = _SMTP.user
+EMAIL_HOST_PASSWORD = _SMTP.password
+EMAIL_USE_TLS = _SMTP.starttls
+EMAIL_USE_SSL = _SMTP.tls
+DEFAULT_FROM_EMAIL = _SMTP.sender
 EMAIL_TIMEOUT = 5
 
 INSTALLED_APPS = [
@@ -70,19 +80,24 @@ INSTALLED_APPS = [
     "corsheaders",
     "csp",
     "django_htmx",
+    "django_http_compression",
     "markdownx",
     "ninja",
 ]
 
 MIDDLEWARE = [
-    "wiki.config.middleware.Gate",
+    "wiki.config.middleware.health_check",
+    "wiki.config.middleware.request_log",
+    "wiki.config.middleware.strip_nul",
+    "wiki.config.middleware.body_size_limit",
+    "wiki.config.middleware.DatabaseErrorMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "wiki.views.page_cache.PageCacheMiddleware",
-    "wiki.config.compression.Compression",
+    "django_http_compression.middleware.HttpCompressionMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "corsheaders.middleware.CorsMiddleware",
-    "wiki.api.throttling.rate_limit",
+    "wiki.config.rate_limit.RateLimitMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -118,6 +133,14 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DATABASE_LABEL = "DATABASE_URL" if "HOST" in DATABASES["default"] else str(DATA_DIR)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# Django's cache holds only the rate limit's counters. Pages are cached by `wiki.caching`.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
+
 USE_I18N = False
 TIME_ZONE = "UTC"
 
@@ -136,15 +159,14 @@ STORAGES = {
 }
 WHITENOISE_USE_FINDERS = True
 
-SESSION_ENGINE = "wiki.accounts.sessions"
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword")
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 CSRF_FAILURE_VIEW = "wiki.views.responses.csrf_failure"
 LOGIN_URL = "sign-in"
@@ -188,7 +210,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "wiki": {"level": "INFO"},
-        # The gate logs these itself, in a line each.
+        # The request log has these already, in a line each.
         "django.request": {
             "level": "ERROR",
             "filters": [lambda record: getattr(record, "status_code", 0) != 503],

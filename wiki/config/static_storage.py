@@ -1,3 +1,5 @@
+"""Where static files are kept, and what their addresses are."""
+
 from functools import cached_property
 from typing import Any
 
@@ -6,14 +8,17 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 
 class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
-    """Hashed names once `serve` has collected the files, and plain ones until then."""
+    """Storage that gives hashed names once `set-up` has collected the files, else plain ones."""
 
     support_js_module_import_aggregation = True
 
     def stored_name(self, name: str) -> str:
-        return str(super().stored_name(name)) if self.hashed_files else name
+        if not self.hashed_files:
+            return name
+        return str(super().stored_name(name))
 
     def url(self, name: str, force: bool = False) -> str:
+        """A file's address. It is remembered, since every page asks for several."""
         if force or not self.hashed_files:
             return str(super().url(name, force))
         if name not in self._urls:
@@ -25,5 +30,5 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
         return {}
 
     def create_compressor(self, **options: Any) -> Compressor:
-        """At its highest setting, Brotli would add seconds to every start."""
+        # At its highest setting, Brotli would add seconds to every start.
         return Compressor(**options, use_brotli=False)

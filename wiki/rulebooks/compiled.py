@@ -1,4 +1,4 @@
-"""Finds a game's rulebook. A worker compiles each once, and checks for a newer one every time."""
+"""Finds and compiles a game's rulebooks. A worker compiles each one once."""
 
 import json
 from datetime import date
@@ -18,61 +18,83 @@ from wiki.articles.models import Game
 from wiki.clock import today
 from wiki.rulebooks.models import PublishedRulebook
 
+_CACHED_RULEBOOKS = 32
+_MOST_NUMBER_DIGITS = 9
+
 
 def find_rulebook(game: Game, number: int | None = None) -> DatedRulebook | None:
-    """As of today; without a number, the newest."""
-    books = game.rulebooks.all() if number is None else game.rulebooks.filter(number=number)
-    found = books.values_list("number", "digest").first()
-    return found and DatedRulebook(_compiled(found[1], settings.RESOLVER_LIMITS), found[0], today())
+    """The game's rulebook with this number, or else its newest, dated today."""
+    rulebooks = game.rulebooks.all()
+    if number is not None:
+        rulebooks = rulebooks.filter(number=number)
+    row = rulebooks.values("number", "digest").first()
+    if row is None:
+        return None
+    rulebook = _compile_published(row["digest"], settings.RESOLVER_LIMITS)
+    return DatedRulebook(rulebook, row["number"], today())
 
 
-@cached(LRUCache(32), condition=Condition())  # Threads wait for the one that is compiling it.
-def _compiled(digest: str, limits: Limits) -> Rulebook:
-    document = PublishedRulebook.objects.filter(digest=digest).values_list("document", flat=True)[0]
-    return load_rulebook(json.loads(document), limits)
+def compile_newest_rulebooks() -> None:
+    """Fills the cache, so that no player waits for a rulebook to be compiled."""
+    for game in Game.objects.all()[:_CACHED_RULEBOOKS]:
+        find_rulebook(game)
+
+
+# With a condition, other threads wait for the one that is compiling, and do not compile it too.
+@cached(LRUCache(_CACHED_RULEBOOKS), condition=Condition())
+def _compile_published(digest: str, limits: Limits) -> Rulebook:
+    documents = PublishedRulebook.objects.filter(digest=digest).values_list("document", flat=True)
+    return load_rulebook(json.loads(documents[0]), limits)
 
 
 def pin_rulebook(game: Game, newest: DatedRulebook, as_of: object, number: object) -> DatedRulebook:
-    """The clocks that a request asks for. Blank or None leaves one as it is."""
+    """The rulebook and the day that a request asks for. Each defaults to `newest`'s.
+
+    Raises `SituationError`, with both problems if both are wrong.
+    """
     problems = []
-    day, chosen = newest.as_of, newest
+    day = newest.as_of
     if as_of not in (None, ""):
         try:
             day = read_date(as_of)
         except SpellingError as error:
             problems.append(Problem(("as_of",), str(error)))
+
+    chosen: DatedRulebook | None = newest
     if number not in (None, ""):
         text = str(number).strip()
-        found = find_rulebook(game, int(text)) if text.isdecimal() and len(text) < 10 else None
-        if found is None:
+        is_number = text.isdecimal() and len(text) <= _MOST_NUMBER_DIGITS
+        chosen = find_rulebook(game, int(text)) if is_number else None
+        if chosen is None:
             message = f"There is no rulebook {quoted(text)}. The newest is {newest.number}."
             problems.append(Problem(("rulebook",), message))
-        chosen = found or newest
-    if problems:
+
+    if problems or chosen is None:
         raise SituationError(problems)
     return DatedRulebook(chosen.rulebook, chosen.number, day)
 
 
 def is_cited(game: Game, key: str) -> bool:
-    """By any published rulebook, since a permalink may ask for an old one."""
-    books = (
-        _compiled(digest, settings.RESOLVER_LIMITS)
-        for digest in game.rulebooks.values_list("digest", flat=True)
-    )
-    rules = (rule for book in books for finding in book.findings.values() for rule in finding.rules)
-    return any(ruling.id == key for rule in rules for ruling in rule.cites)
+    """Whether any of the game's rulebooks cites a ruling. A permalink may ask for an old one."""
+    for digest in game.rulebooks.values_list("digest", flat=True):
+        rulebook = _compile_published(digest, settings.RESOLVER_LIMITS)
+        for rule in rulebook.rules.values():
+            if any(ruling.id == key for ruling in rule.cites):
+                return True
+    return False
 
 
 def compile_text(document: str) -> Rulebook:
-    """For one that is not published. Trying a draft asks for it again at every keystroke."""
-    return _compiled_text(document, settings.RESOLVER_LIMITS)
+    """Compiles a rulebook that is not published, from its JSON."""
+    return _compile_text(document, settings.RESOLVER_LIMITS)
 
 
-@lru_cache(maxsize=2)
-def _compiled_text(document: str, limits: Limits) -> Rulebook:
+@lru_cache(maxsize=2)  # Someone who is trying a draft asks for it again at every keystroke.
+def _compile_text(document: str, limits: Limits) -> Rulebook:
     return load_rulebook(json.loads(document), limits)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=_CACHED_RULEBOOKS)
 def illustrated(rulebook: Rulebook, day: date) -> dict[str, Illustration]:
+    """For each ruling's id, an example that the ruling decides."""
     return illustrations(rulebook, day)

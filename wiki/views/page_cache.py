@@ -6,7 +6,7 @@ from functools import lru_cache
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
-from django.utils.cache import get_conditional_response
+from django.utils.cache import get_conditional_response, patch_vary_headers
 
 from wiki.caching.per_worker import CacheSlot
 from wiki.caching.stamps import ALL_GAMES, SITE, game_scope
@@ -48,6 +48,7 @@ class PageCacheMiddleware:
         # A CDN may keep a public page too, and must ask with its ETag before each use.
         audience = "public" if is_public else "private"
         response.setdefault("Cache-Control", f"{audience}, no-cache")
+        patch_vary_headers(response, ["Accept-Encoding"])
         if slot and is_public and response.status_code == 200 and response.has_header("ETag"):
             slot.put((response.content, dict(response.headers)), len(response.content))
         return response

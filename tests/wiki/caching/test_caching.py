@@ -8,6 +8,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.cache import has_vary_header
 
 from tests.support.drafts import Drafting
 from tests.support.site import WARMACHINE, edit, search, write
@@ -131,7 +132,7 @@ def test_a_page_is_compressed_only_as_the_reader_allows(client, offered, used):
     page = client.get(ASSAULT, headers={"Accept-Encoding": offered})
     unpack = {"br": brotli.decompress, "gzip": gzip.decompress, None: bytes}[used]
     assert (page.get("Content-Encoding"), unpack(page.content)) == (used, brotli.decompress(plain))
-    assert "Accept-Encoding" in page["Vary"]
+    assert has_vary_header(page, "Accept-Encoding")
 
 
 def test_an_expired_session_is_signed_out_though_the_page_is_kept(moderator):

@@ -3,27 +3,48 @@ from dataclasses import replace
 from ipaddress import ip_network
 
 import pytest
+from django.core.handlers.wsgi import WSGIRequest
 from django.db import OperationalError
 from django.test import Client
 
 from tests.support.site import WARMACHINE, words
+from wiki.config.proxies import behind_proxies
 
 pytestmark = pytest.mark.django_db
 
 
+CHAIN = "192.0.2.1, 192.0.2.2, 10.0.0.2"
+
+
 @pytest.mark.parametrize(
-    ("proxies", "peer", "seen"),
+    ("proxies", "peer", "forwarded", "seen"),
     [
-        ([], "10.0.0.1", ("10.0.0.1", "http")),
-        (["10.0.0.0/8"], "192.0.2.9", ("192.0.2.9", "http")),
-        (["10.0.0.0/8"], "10.0.0.1", ("192.0.2.2", "https")),
+        ([], "10.0.0.1", CHAIN, ("10.0.0.1", "http")),
+        (["10.0.0.0/8"], "192.0.2.9", CHAIN, ("192.0.2.9", "http")),
+        (["10.0.0.0/8"], "10.0.0.1", CHAIN, ("192.0.2.2", "https")),
+        (["10.0.0.0/8"], "::ffff:10.0.0.1", CHAIN, ("192.0.2.2", "https")),
+        (["10.0.0.0/8"], "10.0.0.1", "unknown", ("10.0.0.1", "https")),
+        (["10.0.0.0/8"], "10.0.0.1", None, ("10.0.0.1", "https")),
     ],
 )
-def test_forwarded_headers_are_trusted_only_from_a_proxy(client, settings, proxies, peer, seen):
-    settings.PROXIES = list(map(ip_network, proxies))
-    headers = {"X-Forwarded-For": "192.0.2.1, 192.0.2.2, 10.0.0.2", "X-Forwarded-Proto": "https"}
-    request = client.get("/", REMOTE_ADDR=peer, headers=headers).wsgi_request
-    assert (request.META["REMOTE_ADDR"], request.scheme) == seen
+def test_forwarded_headers_are_trusted_only_from_a_proxy(rf, proxies, peer, forwarded, seen):
+    def application(environ, start_response):
+        request = WSGIRequest(environ)
+        return request.META["REMOTE_ADDR"], request.scheme
+
+    headers = {"X-Forwarded-Proto": "https"}
+    if forwarded:
+        headers["X-Forwarded-For"] = forwarded
+    environ = rf.get("/", REMOTE_ADDR=peer, headers=headers).environ
+    assert behind_proxies(application, list(map(ip_network, proxies)))(environ, None) == seen
+
+
+@pytest.mark.parametrize("query", ["a%00b", "a%0%000b", "a%%0000b", "a%%0%000%000b"])
+def test_no_nul_reaches_a_view(client, query):
+    client.cookies["sessionid"] = "not\0a-session"
+    request = client.get(f"/search?q={query}").wsgi_request
+    assert "\0" not in request.GET["q"]
+    assert request.COOKIES == {}
 
 
 def test_health_answers_to_any_host_and_other_pages_do_not(client, settings):

@@ -216,7 +216,7 @@ def attempt(client, method, url, form):
     with transaction.atomic(), CaptureQueriesContext(connection) as queries:
         response = getattr(client, method)(url, form)
         found = (re.match(r'(?:INSERT INTO|UPDATE|DELETE FROM) "?(\w+)', q["sql"]) for q in queries)
-        wrote = {each[1] for each in found if each} - {"api_counts"}
+        wrote = {each[1] for each in found if each}
         transaction.set_rollback(True)
     if response.streaming:
         response.getvalue()

@@ -1,4 +1,4 @@
-"""What the commands share."""
+"""What the commands share: one-line errors, migrating, and path arguments."""
 
 from pathlib import Path
 from typing import Any
@@ -7,9 +7,15 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from resolver.errors import no_such
+from wiki.articles.models import Game
+
 
 class SiteCommand(BaseCommand):
-    """Each error in `refusals` is a message for the user, and not a fault."""
+    """A command that reports the user's mistakes in one message, with no traceback.
+
+    `refusals` lists the exceptions that are such mistakes. An `OSError` always is.
+    """
 
     refusals: tuple[type[Exception], ...] = ()
     requires_system_checks: list[str] = []
@@ -20,27 +26,40 @@ class SiteCommand(BaseCommand):
         except self.refusals as error:
             raise CommandError(str(error)) from None
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            raise CommandError(f"{place}{error.strerror or error}.") from None
+            message = f"{error.strerror or error}."
+            if error.filename:
+                message = f"{error.filename}: {message}"
+            raise CommandError(message) from None
 
 
 def migrate() -> None:
+    """Brings the database up to date, and refuses one that a later release has used."""
     if connection.vendor != "postgresql":
-        return _migrate()
+        _migrate()
+        return
     with connection.cursor() as cursor:  # Servers that start together take turns.
         cursor.execute("SELECT pg_advisory_lock(hashtext('migrate'))")
         _migrate()
         cursor.execute("SELECT pg_advisory_unlock(hashtext('migrate'))")
-    return None
 
 
 def _migrate() -> None:
     executor = MigrationExecutor(connection)
-    if executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys():
+    loader = executor.loader
+    unknown_migrations = loader.applied_migrations.keys() - loader.disk_migrations.keys()
+    if unknown_migrations:
         raise CommandError("This database has been used by a later release. Upgrade Chargewiki.")
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if executor.migration_plan(loader.graph.leaf_nodes()):
         call_command("migrate", verbosity=0)
 
 
+def find_game(slug: str) -> Game:
+    game = Game.objects.filter(slug=slug).first()
+    if game is None:
+        raise CommandError(no_such("game", slug, Game.objects.values_list("slug", flat=True)))
+    return game
+
+
 def path(text: str) -> Path:
+    """The type of a command's file or folder argument."""
     return Path(text).expanduser()

@@ -1,16 +1,15 @@
 import sys
 from argparse import ArgumentParser
 from getpass import getpass
+from itertools import chain
 from typing import Any
 
 from django.core.management import CommandError
 
-from resolver.errors import no_such
 from wiki.accounts.forms import NewUserForm
 from wiki.accounts.models import Role
 from wiki.accounts.operations import add_user
-from wiki.articles.models import Game
-from wiki.config.management.base import SiteCommand, migrate
+from wiki.config.management.base import SiteCommand, find_game, migrate
 
 
 class Command(SiteCommand):
@@ -28,19 +27,23 @@ class Command(SiteCommand):
         )
 
     def handle(self, *args: Any, name: str, role: str, game: list[str], **options: Any) -> None:
-        if sys.stdin.isatty():
-            password, again = getpass("Password: "), getpass("Password again: ")
-        else:
-            password = again = sys.stdin.readline().removeprefix("\ufeff").rstrip("\r\n")
+        password, repeated = _read_password()
         if not password:
             raise CommandError("No password was given.")
         migrate()
-        form = NewUserForm({"username": name, "password1": password, "password2": again})
+        form = NewUserForm({"username": name, "password1": password, "password2": repeated})
         if not form.is_valid():
-            messages = (str(message) for errors in form.errors.values() for message in errors)
-            raise CommandError(" ".join(dict.fromkeys(messages)))
-        known = {each.slug: each for each in Game.objects.all()}
-        if unknown := [slug for slug in game if slug not in known]:
-            raise CommandError(no_such("game", unknown[0], known))
-        user = add_user(form, Role(role), [known[slug] for slug in game])
+            messages = chain.from_iterable(form.errors.values())
+            raise CommandError(" ".join(dict.fromkeys(map(str, messages))))
+        games = [find_game(slug) for slug in game]
+        user = add_user(form, Role(role), games)
         self.stdout.write(f"Created {user.username} ({user.get_role_display().lower()}).")
+
+
+def _read_password() -> tuple[str, str]:
+    """The password and its repetition. One that is piped in is not repeated."""
+    if sys.stdin.isatty():
+        return getpass("Password: "), getpass("Password again: ")
+    # PowerShell starts what it pipes with a byte order mark.
+    password = sys.stdin.readline().removeprefix("\ufeff").rstrip("\r\n")
+    return password, password

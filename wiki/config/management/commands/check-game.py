@@ -11,7 +11,7 @@ from wiki.transfer.games.read import read_folder
 
 
 class Command(SiteCommand):
-    """`cli.py` gives it a scratch site of its own."""
+    """Checks a folder by importing it into the scratch site that `cli.py` makes for it."""
 
     help = "Validates a game's folder and runs its examples. It touches no site."
     refusals = (FolderError,)
@@ -20,13 +20,14 @@ class Command(SiteCommand):
         parser.add_argument("folder", type=path, metavar="DIR")
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
-        read = read_folder(folder)
+        game_folder = read_folder(folder)
         migrate()
-        game = import_game(read, "Checked").game
-        if broken := list(broken_parts(read, game)):
-            raise FolderError(broken)
-        examples = len(dated.rulebook.examples) if (dated := find_rulebook(game)) else 0
+        game = import_game(game_folder, "Checked").game
+        if problems := list(broken_parts(game_folder, game)):
+            raise FolderError(problems)
+        newest = find_rulebook(game)
+        example_count = len(newest.rulebook.examples) if newest else 0
         self.stdout.write(
-            f"{game.name} is sound. Articles: {len(read.articles)}. "
-            f"Rulings: {len(read.rulings)}. Examples that hold: {examples}."
+            f"{game.name} is sound. Articles: {len(game_folder.articles)}. "
+            f"Rulings: {len(game_folder.rulings)}. Examples that hold: {example_count}."
         )

@@ -4,9 +4,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from resolver.errors import no_such
 from wiki.articles.models import Game
-from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.config.management.base import SiteCommand, find_game, migrate, path
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
 from wiki.text.yaml_read import FolderError
@@ -24,13 +23,11 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, slug: str, folder: Path, overwrite: bool, **options: Any) -> None:
         migrate()
-        games = {game.slug: game for game in Game.objects.all()}
-        if not games:
+        if not Game.objects.exists():
             raise CommandError("This site has no games. Start it once with serve, or import one.")
-        if slug not in games:
-            raise CommandError(no_such("game", slug, games))
-        export_game(games[slug], folder, overwrite=overwrite)
-        self.stdout.write(f"Exported {games[slug].name} to {folder}.")
-        dated = find_rulebook(games[slug])
-        if dated and any(edited_since(games[slug], dated.rulebook).values()):
+        game = find_game(slug)
+        export_game(game, folder, overwrite=overwrite)
+        self.stdout.write(f"Exported {game.name} to {folder}.")
+        newest = find_rulebook(game)
+        if newest and any(edited_since(game, newest.rulebook).values()):
             self.stderr.write("Rulings have changed since its rulebook, so its examples may fail.")

@@ -20,14 +20,17 @@ class Command(SiteCommand):
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
         if not folder.exists() and (settings.STARTER_DIR / folder).is_dir():
             folder = settings.STARTER_DIR / folder
-        read = read_folder(folder)
+        game_folder = read_folder(folder)
         migrate()
         is_starter = folder.resolve().parent == settings.STARTER_DIR
-        outcome = import_game(read, STARTER if is_starter else "Imported from a folder")
-        self.stdout.write(f"Imported {outcome.game.name}.\nAdded: {len(outcome.added)}")
-        for label, lines in (
-            ("Updated", outcome.updated),
-            ("Kept as they are here", outcome.kept),
-            ("Conflicts", outcome.conflicts),
-        ):
-            self.stdout.write("\n    ".join([f"{label}: {len(lines)}", *lines]))
+        outcome = import_game(game_folder, STARTER if is_starter else "Imported from a folder")
+        self.stdout.write(f"Imported {outcome.game.name}.")
+        self.stdout.write(f"Added: {len(outcome.added)}")
+        self._list("Updated", outcome.updated)
+        self._list("Kept as they are here", outcome.kept)
+        self._list("Conflicts", outcome.conflicts)
+
+    def _list(self, heading: str, lines: list[str]) -> None:
+        self.stdout.write(f"{heading}: {len(lines)}")
+        for line in lines:
+            self.stdout.write(f"    {line}")

@@ -1,0 +1,57 @@
+"""Starts a worker process.
+
+A spawned worker imports this module before Django is set up, so it imports no model at the top.
+"""
+
+import gc
+import multiprocessing
+import os
+from functools import cache
+from importlib import import_module
+from threading import Thread
+from wsgiref.types import WSGIApplication
+
+from django.db import connections
+from django.template.loader import get_template
+from django.urls import reverse
+
+# At Python's default of 700 the collector keeps going over a verdict's short-lived objects.
+# Much above this, the garbage shows in a worker's memory.
+_GC_THRESHOLD = 3000
+_BUSIEST_TEMPLATES = ["base.html", "articles/article.html", "rulings/ruling.html"]
+
+
+def start_worker() -> WSGIApplication:
+    """What Granian calls in each new worker, to get the application."""
+    exit_with_parent()
+    return load_application()
+
+
+@cache
+def load_application() -> WSGIApplication:
+    """Imports the site and compiles its rulebooks. Forked workers share what a parent loaded."""
+    application: WSGIApplication = import_module("wiki.config.wsgi").application
+    from wiki.rulebooks.compiled import compile_newest_rulebooks
+
+    compile_newest_rulebooks()
+    connections.close_all()  # A forked worker must not share its parent's connection.
+    reverse("home")  # Imports every view.
+    for name in _BUSIEST_TEMPLATES:
+        get_template(name)
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_GC_THRESHOLD)
+    return application
+
+
+def exit_with_parent() -> None:
+    """Ends this process if its parent is killed, or it would hold the port against a restart."""
+    parent = multiprocessing.parent_process()
+    if parent is None:
+        return
+
+    def wait_then_exit() -> None:
+        parent.join()
+        os._exit(1)
+
+    Thread(target=wait_then_exit, daemon=True).start()
