@@ -2,46 +2,56 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from itertools import accumulate
 from typing import Any
 
 from django.urls import reverse
 
-from resolver.rulebook import DatedRulebook, Ruling
+from resolver.rulebook import DatedRulebook, Finding, Question, Ruling, Step
 from resolver.situations.facts import Fact
 from resolver.values import Record, Status, Undecided, Value
-from resolver.verdicts.verdict import Verdict
-from wiki.articles.models import Game
+from resolver.verdicts.verdict import Candidate, Reason, Verdict
+from wiki.articles.models import Article, Game
 from wiki.search.rank import Hit
 
 Json = dict[str, Any]
 
 
-def plain(value: Value) -> Any:
-    """Numbers stay exact up to here, and become floats only to be sent."""
+def to_json(value: Value) -> Any:
+    """A value as JSON can hold it. Numbers are exact up to here, and become floats to be sent."""
     if isinstance(value, Fraction):
         return float(value)
     if isinstance(value, tuple):
-        return [plain(item) for item in value]
+        return [to_json(item) for item in value]
     if isinstance(value, Record):
-        return {name: plain(field.value) for name, field in value.fields.items()}
+        return {name: to_json(field.value) for name, field in value.fields.items()}
     if isinstance(value, Mapping):
-        return {name: plain(item) for name, item in value.items()}
-    return None if isinstance(value, Undecided) else value
+        return {name: to_json(item) for name, item in value.items()}
+    if isinstance(value, Undecided):
+        return None
+    return value
 
 
 def game_item(game: Game) -> Json:
     return {"slug": game.slug, "name": game.name, "url": game.get_absolute_url()}
 
 
+def article_item(article: Article) -> Json:
+    return {"title": article.title, "kind": article.kind, "url": article.get_absolute_url()}
+
+
 def hit_item(hit: Hit) -> Json:
-    entry, ends = hit.entry, accumulate(len(text) for text, _ in hit.snippet.parts)
-    spans = zip(hit.snippet.parts, ends, strict=True)
+    entry = hit.entry
+    highlights = []
+    position = 0
+    for text, is_match in hit.snippet.parts:
+        if is_match:
+            highlights.append((position, position + len(text)))
+        position += len(text)
     return {
         "title": entry.title,
         "url": entry.url,
         "snippet": str(hit.snippet),
-        "highlights": [(end - len(text), end) for (text, is_wanted), end in spans if is_wanted],
+        "highlights": highlights,
         "game": entry.game,
         "kind": entry.kind,
         "authority": entry.authority or None,
@@ -57,25 +67,27 @@ def game_detail(game: Game, dated: DatedRulebook | None) -> Json:
     return detail | {
         "rulebook": dated.number,
         "facts": [_fact(fact) for fact in rulebook.facts.values()],
-        "findings": [
-            {
-                "name": finding.name,
-                "type": finding.type_name,
-                "label": finding.label,
-                "step": finding.step or None,
-                "choices": list(finding.type.choices or ()) or None,
-            }
-            for finding in map(rulebook.findings.__getitem__, rulebook.public_findings)
-        ],
-        "questions": [
-            {
-                "id": question.id,
-                "title": question.title,
-                "url": reverse("resolver", args=[game.slug, question.id]),
-                "findings": [*question.findings, *question.odds],
-            }
-            for question in rulebook.questions.values()
-        ],
+        "findings": [_finding(rulebook.findings[name]) for name in rulebook.public_findings],
+        "questions": [_question(game, question) for question in rulebook.questions.values()],
+    }
+
+
+def _finding(finding: Finding) -> Json:
+    return {
+        "name": finding.name,
+        "type": finding.type_name,
+        "label": finding.label,
+        "step": finding.step or None,
+        "choices": list(finding.type.choices or ()) or None,
+    }
+
+
+def _question(game: Game, question: Question) -> Json:
+    return {
+        "id": question.id,
+        "title": question.title,
+        "url": reverse("resolver", args=[game.slug, question.id]),
+        "findings": [*question.findings, *question.odds],
     }
 
 
@@ -86,86 +98,87 @@ def _fact(fact: Fact) -> Json:
         "label": fact.label,
         "help": fact.help or None,
         "choices": list(fact.choices) or None,
-        "min": plain(fact.minimum),
-        "max": plain(fact.maximum),
+        "min": to_json(fact.minimum),
+        "max": to_json(fact.maximum),
         "fields": [_fact(field) for field in fact.fields.values()] or None,
         "key": fact.key,
         "of": fact.of,
-        "assumed": plain(fact.assume),
+        "assumed": to_json(fact.assume),
         "assumed_label": fact.assume_label or None,
     }
 
 
 def verdict_reply(game: Game, dated: DatedRulebook, verdict: Verdict, names: list[str]) -> Json:
-    rulebook = dated.rulebook
-    steps = [
-        {
-            "id": id,
-            "label": step.label,
-            "who": step.who,
-            "findings": [n for n in names if verdict[n].finding.step == id],
-        }
-        for id, step in rulebook.steps.items()
-    ]
-    cited = _Citations(game)
+    """The reply to a resolve request, with the findings that are named."""
+    citations = _Citations(game)
     return {
         "game": game.slug,
         "rulebook": dated.number,
         "as_of": dated.as_of,
         "scope": verdict.scope,
-        "assumed": plain(verdict.assumed(names)),
-        "measured": plain(verdict.measured()),
-        "ignored": plain(verdict.ignored()),
-        "steps": steps,
-        "findings": {name: _conclusion(verdict, name, cited) for name in names},
+        "assumed": to_json(verdict.assumed(names)),
+        "measured": to_json(verdict.measured()),
+        "ignored": to_json(verdict.ignored()),
+        "steps": [_step(step, verdict, names) for step in dated.rulebook.steps.values()],
+        "findings": {name: _conclusion(verdict, name, citations) for name in names},
     }
 
 
+def _step(step: Step, verdict: Verdict, names: list[str]) -> Json:
+    findings = [name for name in names if verdict[name].finding.step == step.id]
+    return {"id": step.id, "label": step.label, "who": step.who, "findings": findings}
+
+
 class _Citations:
-    """One ruling underlies dozens of findings, so each is written out once."""
+    """The JSON of each ruling, built once: one ruling may underlie dozens of findings."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.items: dict[str, Json] = {}
+        self.item_by_id: dict[str, Json] = {}
 
-    def __call__(self, rulings: Iterable[Ruling]) -> list[Json]:
-        return [self.items.get(ruling.id) or self._item(ruling) for ruling in rulings]
+    def items(self, rulings: Iterable[Ruling]) -> list[Json]:
+        items = []
+        for ruling in rulings:
+            if ruling.id not in self.item_by_id:
+                self.item_by_id[ruling.id] = {
+                    "id": ruling.id,
+                    "title": ruling.title,
+                    "authority": ruling.authority,
+                    "url": self.game.ruling_url(ruling.id),
+                }
+            items.append(self.item_by_id[ruling.id])
+        return items
 
-    def _item(self, ruling: Ruling) -> Json:
-        self.items[ruling.id] = {
-            "id": ruling.id,
-            "title": ruling.title,
-            "authority": ruling.authority,
-            "url": self.game.ruling_url(ruling.id),
-        }
-        return self.items[ruling.id]
 
-
-def _conclusion(verdict: Verdict, name: str, cited: _Citations) -> Json:
+def _conclusion(verdict: Verdict, name: str, citations: _Citations) -> Json:
     conclusion = verdict[name]
     reply: Json = {"status": conclusion.status}
     match conclusion.status:
         case Status.NEEDS_FACTS:
             return reply | {"needs": list(conclusion.needs)}
         case Status.DECIDED:
-            reply["value"] = plain(conclusion.value)
-            reply["rulings"] = cited(conclusion.rulings)
-            reply["assumed"] = plain(conclusion.assumed)
+            reply["value"] = to_json(conclusion.value)
+            reply["rulings"] = citations.items(conclusion.rulings)
+            reply["assumed"] = to_json(conclusion.assumed)
             if conclusion.unconfirmed:
                 reply["unconfirmed"] = True
             if beaten := verdict.beaten(name):
-                reply["overridden"] = [
-                    {"because": each.because, "rulings": cited(each.cites)} for each in beaten
-                ]
+                reply["overridden"] = [_overridden(reason, citations) for reason in beaten]
         case Status.NOT_COVERED:
-            reply["rulings"] = cited(conclusion.rulings)
+            reply["rulings"] = citations.items(conclusion.rulings)
         case Status.DISPUTED:
-            reply["candidates"] = [
-                {
-                    "value": plain(each.value),
-                    "because": each.because,
-                    "rulings": cited(each.rulings),
-                }
-                for each in conclusion.candidates
-            ]
+            candidates = conclusion.candidates
+            reply["candidates"] = [_candidate(candidate, citations) for candidate in candidates]
     return reply | {"because": conclusion.because}
+
+
+def _overridden(reason: Reason, citations: _Citations) -> Json:
+    return {"because": reason.because, "rulings": citations.items(reason.cites)}
+
+
+def _candidate(candidate: Candidate, citations: _Citations) -> Json:
+    return {
+        "value": to_json(candidate.value),
+        "because": candidate.because,
+        "rulings": citations.items(candidate.rulings),
+    }

@@ -1,4 +1,7 @@
-"""Reads the body of a resolve request. By hand, to keep numbers exact and list every error."""
+"""Parses the body of a resolve request.
+
+It does not use the schema, which would round numbers and could not list every error at once.
+"""
 
 import json
 from dataclasses import dataclass
@@ -16,70 +19,116 @@ from wiki.api.schemas import ResolveRequest
 from wiki.articles.models import Game
 from wiki.rulebooks.compiled import pin_rulebook
 
+_DEEPEST_FACT_PATH = 8
+_MOST_UNKNOWN_FINDINGS = 50
+
 
 @dataclass(frozen=True)
-class Asked:
+class ParsedRequest:
+    """A valid request. `retired` lists the facts in it that the rulebook no longer has."""
+
     dated: DatedRulebook
     situation: Situation
     findings: list[str]
     retired: list[str]
 
 
-def read_request(request: HttpRequest, game: Game, newest: DatedRulebook) -> Asked:
-    body = _json(request, newest.rulebook.limits)
-    keys = ResolveRequest.model_fields
-    problems = [Problem((key,), no_such("key", key, keys)) for key in body if key not in keys]
-    dated, situation, retired = newest, None, dict[str, Any]()
+def parse_request(request: HttpRequest, game: Game, newest: DatedRulebook) -> ParsedRequest:
+    """Raises `SituationError`, with every problem that the request has."""
+    body = _parse_json(request, newest.rulebook.limits)
+    known_keys = ResolveRequest.model_fields
+    problems = []
+    for key in body:
+        if key not in known_keys:
+            problems.append(Problem((key,), no_such("key", key, known_keys)))
+
+    dated = newest
     try:
         dated = pin_rulebook(game, newest, body.get("as_of"), body.get("rulebook"))
     except SituationError as error:
         problems += error.problems
-    if isinstance(body.get("situation"), dict):
-        try:
-            rulebook = dated.rulebook
-            situation = read_situation(
-                _current(body["situation"], "", rulebook, retired), rulebook.facts, rulebook.limits
-            )
-        except SituationError as error:
-            problems += error.problems
-    else:
-        problems.append(Problem(("situation",), "This is required: an object of named facts."))
-    findings = _findings(body.get("findings"), dated.rulebook, problems)
-    if problems or situation is None:
+
+    retired: list[str] = []
+    situation: Situation = {}
+    try:
+        situation = _parse_situation(body.get("situation"), dated.rulebook, retired)
+    except SituationError as error:
+        problems += error.problems
+
+    findings: list[str] = []
+    try:
+        findings = _parse_findings(body.get("findings"), dated.rulebook)
+    except SituationError as error:
+        problems += error.problems
+
+    if problems:
         raise SituationError(problems)
-    return Asked(dated, situation, findings, list(retired))
+    return ParsedRequest(dated, situation, findings, retired)
 
 
-def _current(raw: Any, path: str, rulebook: Rulebook, retired: dict[str, Any]) -> Any:
-    """Moves the facts that the rulebook no longer has into `retired`."""
-    if not rulebook.retired or path.count(".") > 8 or not isinstance(raw, dict | list):
+def _error(field: str, message: str) -> SituationError:
+    return SituationError([Problem((field,), message)])
+
+
+def _parse_situation(raw: object, rulebook: Rulebook, retired: list[str]) -> Situation:
+    if not isinstance(raw, dict):
+        raise _error("situation", "This is required: an object of named facts.")
+    current = _without_retired(raw, "", rulebook, retired)
+    return read_situation(current, rulebook.facts, rulebook.limits)
+
+
+def _without_retired(raw: Any, prefix: str, rulebook: Rulebook, retired: list[str]) -> Any:
+    """A JSON value without the facts that the rulebook no longer has. They go into `retired`."""
+    if not rulebook.retired or prefix.count(".") > _DEEPEST_FACT_PATH:
         return raw
     if isinstance(raw, list):
-        return [
-            _current(row, f"{path}{index}.", rulebook, retired) for index, row in enumerate(raw)
-        ]
-    retired |= {path + key: value for key, value in raw.items() if rulebook.is_retired(path + key)}
-    kept = (key for key in raw if path + key not in retired)
-    return {key: _current(raw[key], f"{path}{key}.", rulebook, retired) for key in kept}
+        rows = []
+        for index, row in enumerate(raw):
+            rows.append(_without_retired(row, f"{prefix}{index}.", rulebook, retired))
+        return rows
+    if not isinstance(raw, dict):
+        return raw
+    fields = {}
+    for key, value in raw.items():
+        if rulebook.is_retired(prefix + key):
+            retired.append(prefix + key)
+        else:
+            fields[key] = _without_retired(value, f"{prefix}{key}.", rulebook, retired)
+    return fields
 
 
-def _json(request: HttpRequest, limits: Limits) -> dict[str, Any]:
+def _parse_findings(raw: object, rulebook: Rulebook) -> list[str]:
+    """The names of the findings that are wanted, in the order of play."""
+    public = rulebook.public_findings
+    if raw is None:
+        return public
+    if not isinstance(raw, list) or not all(isinstance(name, str) for name in raw):
+        raise _error("findings", "This must be a list of the names of findings.")
+    unknown = [name for name in dict.fromkeys(raw) if name not in public][:_MOST_UNKNOWN_FINDINGS]
+    if unknown:
+        messages = [no_such("finding", name, public) for name in unknown]
+        raise SituationError([Problem(("findings",), message) for message in messages])
+    return [name for name in public if name in raw]
+
+
+def _parse_json(request: HttpRequest, limits: Limits) -> dict[str, Any]:
     raw = request.read(limits.situation_bytes + 1)
     if len(raw) > limits.situation_bytes:
-        raise SituationError([Problem(("situation",), too_big(limits))])
+        raise _error("situation", too_big(limits))
     try:
         body = json.loads(
             raw,
             parse_float=_decimal,
             parse_int=_decimal,
             parse_constant=Decimal,
-            object_pairs_hook=_without_repeats,
+            object_pairs_hook=_object_without_repeats,
         )
-    except (ValueError, RecursionError) as error:
-        cause = "it nests too deep" if isinstance(error, RecursionError) else error
-        raise SituationError([Problem(("body",), f"This is not JSON: {cause}.")]) from None
+    except RecursionError:
+        raise _error("body", "This is not JSON: it nests too deep.") from None
+    except ValueError as error:
+        raise _error("body", f"This is not JSON: {error}.") from None
     if not isinstance(body, dict):
-        raise SituationError([Problem(("body",), "This must be a JSON object.")])
+        raise _error("body", "This must be a JSON object.")
     return body
 
 
@@ -90,22 +139,10 @@ def _decimal(text: str) -> Decimal | str:
         return text
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+def _object_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
     for key, value in pairs:
-        if key in found:
-            raise SituationError([Problem((key,), f"{quoted(key)} is given twice.")])
-        found[key] = value
-    return found
-
-
-def _findings(raw: object, rulebook: Rulebook, problems: list[Problem]) -> list[str]:
-    public = rulebook.public_findings
-    if raw is None:
-        return public
-    if not isinstance(raw, list) or not all(isinstance(name, str) for name in raw):
-        problems.append(Problem(("findings",), "This must be a list of the names of findings."))
-        return []
-    unknown = [name for name in dict.fromkeys(raw) if name not in public]
-    problems += [Problem(("findings",), no_such("finding", name, public)) for name in unknown[:50]]
-    return [name for name in public if name in raw]
+        if key in fields:
+            raise _error(key, f"{quoted(key)} is given twice.")
+        fields[key] = value
+    return fields

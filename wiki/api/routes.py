@@ -1,3 +1,5 @@
+"""The routes of the JSON API. Their docstrings are published in `openapi.json`."""
+
 from collections.abc import Iterable
 
 from csp.decorators import csp_update
@@ -11,7 +13,7 @@ from resolver.limits import OutOfStepsError
 from resolver.verdicts.verdict import Verdict
 from wiki.api import replies, schemas
 from wiki.api.replies import Json
-from wiki.api.requests import read_request
+from wiki.api.requests import parse_request
 from wiki.articles.models import Game
 from wiki.articles.searching import search
 from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
@@ -35,11 +37,13 @@ _RESOLVE_BODY = {
 
 
 class NotFoundError(Exception):
-    pass
+    """There is no such game, or it has no rulebook."""
 
 
 def _errors(problems: Iterable[Problem], status: int = 422) -> HttpResponse:
-    errors = [{"field": each.field or "situation", "message": each.message} for each in problems]
+    errors = []
+    for problem in problems:
+        errors.append({"field": problem.field or "situation", "message": problem.message})
     return JsonResponse({"errors": errors}, status=status)
 
 
@@ -60,14 +64,14 @@ def _too_much_work(request: HttpRequest, error: OutOfStepsError) -> HttpResponse
 
 @api.exception_handler(ValidationError)
 def _bad_parameter(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    return _errors(Problem((each["loc"][-1],), f"{each['msg']}.") for each in error.errors)
+    return _errors(Problem((item["loc"][-1],), f"{item['msg']}.") for item in error.errors)
 
 
-def _held(slug: str) -> CurrentRulebook:
-    found = cached_current_rulebook(slug)
-    if found is None:
+def _current_rulebook(slug: str) -> CurrentRulebook:
+    current = cached_current_rulebook(slug)
+    if current is None:
         raise NotFoundError(no_such("game", slug, Game.objects.values_list("slug", flat=True)))
-    return found
+    return current
 
 
 @api.get("games", response={200: schemas.Games, 429: schemas.Errors}, operation_id="list_games")
@@ -83,8 +87,8 @@ def list_games(request: HttpRequest) -> Json:
 )
 def describe_game(request: HttpRequest, game: str) -> Json:
     """The facts, findings and questions of its newest rulebook."""
-    held = _held(game)
-    return replies.game_detail(held.game, held.newest)
+    current = _current_rulebook(game)
+    return replies.game_detail(current.game, current.newest)
 
 
 @api.post(
@@ -95,15 +99,14 @@ def describe_game(request: HttpRequest, game: str) -> Json:
 )
 def resolve(request: HttpRequest, game: str) -> HttpResponse:
     """The verdict for a situation. It changes nothing."""
-    held = _held(game)
-    found, newest = held.game, held.newest
-    if newest is None:
-        raise NotFoundError(f"{found.name} has no published rulebook.")
-    asked = read_request(request, found, newest)
-    verdict = Verdict(Evaluation(asked.dated.rulebook, asked.situation, asked.dated.as_of))
+    current = _current_rulebook(game)
+    if current.newest is None:
+        raise NotFoundError(f"{current.game.name} has no published rulebook.")
+    parsed = parse_request(request, current.game, current.newest)
+    verdict = Verdict(Evaluation(parsed.dated.rulebook, parsed.situation, parsed.dated.as_of))
+    reply = replies.verdict_reply(current.game, parsed.dated, verdict, parsed.findings)
     # Sent as it is: passing it through the schema would cost more than working it out.
-    reply = replies.verdict_reply(found, asked.dated, verdict, asked.findings)
-    return JsonResponse(reply | {"retired": asked.retired})
+    return JsonResponse(reply | {"retired": parsed.retired})
 
 
 @api.get(
@@ -117,19 +120,17 @@ def list_articles(
     page: Query[schemas.Page],
 ) -> Json:
     """Guides, clarifications and rulings, by title."""
-    articles = _held(game).game.articles.published()
-    items = [
-        {"title": article.title, "kind": article.kind, "url": article.get_absolute_url()}
-        for article in articles[page.offset : page.offset + page.limit]
-    ]
+    articles = _current_rulebook(game).game.articles.published()
+    on_page = articles[page.offset : page.offset + page.limit]
+    items = [replies.article_item(article) for article in on_page]
     return {"count": articles.count(), "items": items}
 
 
 @api.get("search", response={200: schemas.Hits, **_ERRORS}, operation_id="search")
 def search_site(request: HttpRequest, query: Query[schemas.SearchQuery]) -> Json:
     """Best first."""
-    filters = Filters(
-        _held(query.game).game.slug if query.game else "", query.kind, str(query.authority)
-    )
-    results = search(query.q, filters, query.offset, query.limit)[1]
+    if query.game:
+        _current_rulebook(query.game)  # Refuses an unknown game.
+    filters = Filters(query.game, query.kind, str(query.authority))
+    _, results = search(query.q, filters, query.offset, query.limit)
     return {"count": results.count, "items": [replies.hit_item(hit) for hit in results.hits]}

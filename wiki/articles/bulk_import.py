@@ -1,6 +1,6 @@
 """Saves many articles' revisions at once, as they were written elsewhere. Nothing is refused."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from django.db.models import OuterRef, Subquery
@@ -11,37 +11,52 @@ from wiki.articles.operations import relink
 from wiki.articles.titles import slug_of, title_key, unused_name
 from wiki.caching.stamps import invalidate_games
 
-_ROWS = 50
+_REVISIONS_A_QUERY = 50
+
+# An article, new or saved, with the revisions to add to it, oldest first.
+History = tuple[Article, Iterable[Revision]]
 
 
-def add_histories(game: Game, histories: Sequence[tuple[Article, Iterable[Revision]]]) -> None:
-    """The caller holds the lock. A new article whose title is taken gets a number after it."""
+def add_histories(game: Game, histories: Sequence[History]) -> None:
+    """Adds revisions to articles, and creates those that are new. Hold the write lock.
+
+    A new article whose title is taken gets a number after it.
+    """
+    if not histories:
+        return
     articles = [article for article, _ in histories]
-    _place(game, [each for each in articles if each.pk is None])
-    rows = (row for history in histories for row in _numbered(*history))
-    while chunk := list(islice(rows, _ROWS)):
+    _create_articles(game, [article for article in articles if article.pk is None])
+
+    revisions = _number_revisions(histories)
+    while chunk := list(islice(revisions, _REVISIONS_A_QUERY)):
         Revision.objects.bulk_create(chunk)
         for revision in chunk:
             revision.article.current = revision
-    last = Revision.objects.filter(article=OuterRef("pk"), number__gt=0).values("pk")[:1]
-    Article.objects.filter(pk__in=[each.pk for each in articles]).update(current=Subquery(last))
+    newest = Revision.objects.filter(article=OuterRef("pk"), number__gt=0).values("pk")[:1]
+    saved = Article.objects.filter(pk__in=[article.pk for article in articles])
+    saved.update(current=Subquery(newest))
+
     relink(articles)
-    live = [each for each in articles if each.is_live]
+    live = [article for article in articles if article.is_live]
     indexing.put(live + graph.hosts(game, graph.titles_of(live)))
-    if articles:
-        invalidate_games(game.slug)
+    invalidate_games(game.slug)
 
 
-def _numbered(article: Article, revisions: Iterable[Revision]) -> Iterable[Revision]:
-    first = (article.current.number or 0) + 1 if article.current else 1
-    for number, revision in enumerate(revisions, first):
-        revision.article, revision.number, revision.title = article, number, article.title
-        yield revision
+def _number_revisions(histories: Sequence[History]) -> Iterator[Revision]:
+    """Yields each revision, tied to its article. A long history is never all in memory."""
+    for article, revisions in histories:
+        for number, revision in enumerate(revisions, article.next_revision_number):
+            revision.article = article
+            revision.number = number
+            revision.title = article.title
+            yield revision
 
 
-def _place(game: Game, articles: list[Article]) -> None:
-    titles = _Taken(game, "title_key", Alias.Kind.TITLE, [title_key(a.title) for a in articles])
-    slugs = _Taken(game, "slug", Alias.Kind.SLUG, [slug_of(a.title, "article") for a in articles])
+def _create_articles(game: Game, articles: list[Article]) -> None:
+    likely_titles = [title_key(article.title) for article in articles]
+    likely_slugs = [slug_of(article.title, "article") for article in articles]
+    titles = _NameRegistry(game, "title_key", Alias.Kind.TITLE, likely_titles)
+    slugs = _NameRegistry(game, "slug", Alias.Kind.SLUG, likely_slugs)
     for article in articles:
         if not article.is_deleted:
             article.title = unused_name(article.title, lambda title: titles.claim(title_key(title)))
@@ -50,21 +65,29 @@ def _place(game: Game, articles: list[Article]) -> None:
     Article.objects.bulk_create(articles)
 
 
-class _Taken:
-    """Asks at once about the names that are likely to be wanted, and about others as they come."""
+class _NameRegistry:
+    """The title keys, or the slugs, that are taken in a game.
+
+    The names that are likely to be wanted are looked up together, and others as they come.
+    """
 
     def __init__(self, game: Game, field: str, kind: Alias.Kind, likely: list[str]) -> None:
-        self.game, self.field, self.kind = game, field, kind
-        self.known = self._ask(likely)
-
-    def _ask(self, names: list[str]) -> dict[str, bool]:
-        live = self.game.articles.published().filter(**{f"{self.field}__in": names}).order_by()
-        old = self.game.aliases.filter(kind=self.kind, value__in=names)
-        taken = {*live.values_list(self.field, flat=True), *old.values_list("value", flat=True)}
-        return {name: name in taken for name in names}
+        self.game = game
+        self.field = field
+        self.kind = kind
+        self.is_taken = self._look_up(likely)
 
     def claim(self, name: str) -> bool:
-        """Whether it was taken. From now on it is."""
-        was = self.known[name] if name in self.known else self._ask([name])[name]
-        self.known[name] = True
-        return was
+        """Takes a name, and returns whether it was taken already."""
+        if name not in self.is_taken:
+            self.is_taken |= self._look_up([name])
+        was_taken = self.is_taken[name]
+        self.is_taken[name] = True
+        return was_taken
+
+    def _look_up(self, names: list[str]) -> dict[str, bool]:
+        live = self.game.articles.published().filter(**{f"{self.field}__in": names}).order_by()
+        aliases = self.game.aliases.filter(kind=self.kind, value__in=names)
+        taken = set(live.values_list(self.field, flat=True))
+        taken.update(aliases.values_list("value", flat=True))
+        return {name: name in taken for name in names}

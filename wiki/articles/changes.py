@@ -1,16 +1,16 @@
-"""Records and lists what was done, by whom."""
+"""Records what was done and by whom, and lists it for recent changes and the moderation log."""
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from wiki.articles.models import Article, Change, Game, Revision
 
 Action = Change.Action
 
-_EVERYDAY = [Action.CREATE, Action.EDIT, Action.COMMENT]
-_TO_CONTENT = [
-    *_EVERYDAY,
+_EVERYDAY_ACTIONS = [Action.CREATE, Action.EDIT, Action.COMMENT]
+_CONTENT_ACTIONS = [
+    *_EVERYDAY_ACTIONS,
     Action.RENAME,
     Action.REVERT,
     Action.DELETE,
@@ -22,42 +22,45 @@ _TO_CONTENT = [
 def record_change(
     action: Action,
     actor: Any,
-    on: Article | Game | None = None,
+    target: Article | Game | None = None,
     *,
     subject: str = "",
     reason: str = "",
     revision: Revision | None = None,
 ) -> None:
-    """What has no actor, such as loading the starter content, is not news."""
-    if actor is not None:
-        article, game = (on, on.game) if isinstance(on, Article) else (None, on)
-        Change.objects.create(
-            game=game,
-            article=article,
-            revision=revision,
-            action=action,
-            actor=actor,
-            actor_name=actor.get_username(),
-            subject=subject,
-            reason=reason,
-        )
+    """Records that a user acted on an article, a game or the site.
 
-
-def _public() -> QuerySet[Change]:
-    """A deleted article's edits go with it, since their summaries may be why it went."""
-    changes = Change.objects.exclude(Q(article__is_deleted=True, revision__isnull=False))
-    return changes.select_related("game", "article__game", "article__ruling", "revision").defer(
-        "revision__body"
+    An action with no actor, such as loading the starter content, is not recorded.
+    """
+    if actor is None:
+        return
+    change = Change(
+        action=action,
+        actor=actor,
+        actor_name=actor.get_username(),
+        subject=subject,
+        reason=reason,
+        revision=revision,
     )
+    if isinstance(target, Article):
+        change.article = target
+        change.game = target.game
+    else:
+        change.game = target
+    change.save()
 
 
 def recent_changes() -> QuerySet[Change]:
-    return (
-        _public()
-        .filter(action__in=_TO_CONTENT)
-        .exclude(action=Action.COMMENT, article__is_deleted=True)
-    )
+    changes = _public_changes().filter(action__in=_CONTENT_ACTIONS)
+    return changes.exclude(action=Action.COMMENT, article__is_deleted=True)
 
 
 def moderation_log() -> QuerySet[Change]:
-    return _public().exclude(action__in=_EVERYDAY)
+    return _public_changes().exclude(action__in=_EVERYDAY_ACTIONS)
+
+
+def _public_changes() -> QuerySet[Change]:
+    # A deleted article's edits go with it, since their summaries may be why it went.
+    changes = Change.objects.exclude(article__is_deleted=True, revision__isnull=False)
+    changes = changes.select_related("game", "article__game", "article__ruling", "revision")
+    return changes.defer("revision__body")

@@ -1,12 +1,13 @@
-"""What an editor hands in, and how it is brought up to date with what others saved meanwhile."""
+"""An edit as it is submitted, and merging it with what others saved meanwhile."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from wiki.articles.models import Revision
 from wiki.text.diff import Span, differences, merge
 
+# The details that a ruling has beside its text, with their labels.
 DETAILS = {
     "authority": "Authority",
     "ruled_by": "Ruled by",
@@ -23,7 +24,10 @@ _LABELS = {"title": "Title", "lead": "Description", "id": "Id", **DETAILS, "body
 
 @dataclass(frozen=True)
 class Edit:
-    """A ruling's `details` hold its `id`, and leave out what is blank."""
+    """The content of a new revision, with its summary and author.
+
+    Only a ruling has `details`. They hold its `id`, and leave out what is blank.
+    """
 
     body: str
     lead: str = ""
@@ -35,64 +39,99 @@ class Edit:
         object.__setattr__(self, "body", normalise_newlines(self.body))
 
     def says_the_same(self, revision: Revision) -> bool:
-        return (self.body, self.lead, self.details) == (
-            revision.body,
-            revision.lead,
-            revision.details,
+        """Whether saving this after that revision would change nothing."""
+        return (
+            self.body == revision.body
+            and self.lead == revision.lead
+            and self.details == revision.details
         )
 
 
-def normalise_newlines(text: str) -> str:
-    """Browsers send CRLF, which would make every line differ from the starter content."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
+class Clash(NamedTuple):
+    """A part of an article that two edits changed in different ways."""
 
-
-def edit_of(revision: Revision, summary: str, author: Any) -> Edit:
-    return Edit(revision.body, revision.lead, summary, author, revision.details)
+    label: str
+    mine: str
+    theirs: str
 
 
 class ConflictError(Exception):
-    """`edit` has everything that merged, with both sides of each clash in its text."""
+    """An edit clashes with the `current` revision.
 
-    def __init__(self, current: Revision, edit: Edit, clashes: list[tuple[str, str, str]]) -> None:
+    `edit` has everything that merged, and both sides of each clash in its text.
+    """
+
+    def __init__(self, current: Revision, edit: Edit, clashes: list[Clash]) -> None:
         super().__init__(str(current))
         self.current = current
         self.edit = edit
         self.clashes = clashes
 
 
+def normalise_newlines(text: str) -> str:
+    """The text with plain line ends. A browser's CRLF would make every line look changed."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
+
+
+def edit_of(revision: Revision, summary: str, author: Any) -> Edit:
+    """An edit with the content of this revision."""
+    return Edit(revision.body, revision.lead, summary, author, revision.details)
+
+
 def merge_edits(
     base: Revision | Edit, mine: Edit, theirs: Revision | Edit
-) -> tuple[Edit, list[tuple[str, str, str]]]:
-    """Each clash is a label, my side and theirs."""
-    text = merge(base.body, mine.body, theirs.body)
-    clashes = [(_LABELS["body"], *each) for each in text.conflicts]
-    old, own, other = ({"lead": each.lead, **each.details} for each in (base, mine, theirs))
-    fields = {}
-    for name in {**own, **other}:
-        was, a, b = (each.get(name, "") for each in (old, own, other))
-        fields[name] = b if a == was else a
-        if len({was, a, b}) == 3:
-            clashes.append((_LABELS[name], a, b))
-    lead = fields.pop("lead")
-    details = {name: value for name, value in fields.items() if value}
-    return replace(mine, body=text.text, lead=lead, details=details), clashes
+) -> tuple[Edit, list[Clash]]:
+    """Merges two changes to one base. A field that clashes takes my value."""
+    merged_body = merge(base.body, mine.body, theirs.body)
+    clashes = [Clash(_LABELS["body"], *sides) for sides in merged_body.conflicts]
+
+    base_fields = _short_fields(base)
+    my_fields = _short_fields(mine)
+    their_fields = _short_fields(theirs)
+    merged_fields = {}
+    for name in my_fields | their_fields:
+        base_value = base_fields.get(name, "")
+        my_value = my_fields.get(name, "")
+        their_value = their_fields.get(name, "")
+        if my_value == base_value:
+            merged_fields[name] = their_value
+            continue
+        merged_fields[name] = my_value
+        if their_value not in (base_value, my_value):
+            clashes.append(Clash(_LABELS[name], my_value, their_value))
+
+    lead = merged_fields.pop("lead")
+    details = {name: value for name, value in merged_fields.items() if value}
+    return replace(mine, body=merged_body.text, lead=lead, details=details), clashes
 
 
 def rebase(edit: Edit, base: Revision, current: Revision) -> Edit:
+    """An edit that began from `base`, brought up to `current`. Raises `ConflictError`."""
     if base == current:
         return edit
-    result, clashes = merge_edits(base, edit, current)
+    merged, clashes = merge_edits(base, edit, current)
     if clashes:
-        raise ConflictError(current, result, clashes)
-    return result
+        raise ConflictError(current, merged, clashes)
+    return merged
 
 
 def compare_revisions(old: Revision | None, new: Revision) -> list[tuple[str, list[list[Span]]]]:
-    """Each part that differs, by its label."""
-    before, after = (
-        {"title": each.title, "lead": each.lead, **each.details, "body": each.body} if each else {}
-        for each in (old, new)
-    )
-    parts = [(label, before.get(name, ""), after.get(name, "")) for name, label in _LABELS.items()]
-    return [(label, differences(a, b)) for label, a, b in parts if a != b]
+    """The label and the differences of each part that differs."""
+    old_fields = _all_fields(old) if old else {}
+    new_fields = _all_fields(new)
+    parts = []
+    for name, label in _LABELS.items():
+        old_text = old_fields.get(name, "")
+        new_text = new_fields.get(name, "")
+        if old_text != new_text:
+            parts.append((label, differences(old_text, new_text)))
+    return parts
+
+
+def _short_fields(content: Revision | Edit) -> dict[str, str]:
+    """The fields that are merged whole, and not line by line."""
+    return {"lead": content.lead, **content.details}
+
+
+def _all_fields(revision: Revision) -> dict[str, str]:
+    return {"title": revision.title, **_short_fields(revision), "body": revision.body}

@@ -1,4 +1,7 @@
-"""How articles lead to each other: by title, old or new, and through includes."""
+"""How articles lead to each other: by title, old or new, and through includes.
+
+Titles here are keys, as `titles.title_key` makes them. A host is an article that includes another.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -8,61 +11,69 @@ from wiki.articles.models import Alias, Article, ArticleQuerySet, Game, Link
 
 
 def by_title(game: Game, keys: Collection[str], articles: ArticleQuerySet) -> dict[str, Article]:
-    """Those of `articles` that the title keys lead to."""
-    found = {each.title_key: each for each in articles.filter(game=game, title_key__in=keys)}
-    if missing := set(keys) - found.keys():
-        old = game.aliases.filter(kind=Alias.Kind.TITLE, value__in=missing)
-        renamed = dict(old.values_list("value", "article"))
-        now = articles.in_bulk(renamed.values())
-        found |= {key: now[pk] for key, pk in renamed.items() if pk in now}
-    return found
+    """For each title key that leads to one of `articles`, that article."""
+    matching = articles.filter(game=game, title_key__in=keys)
+    article_by_key = {article.title_key: article for article in matching}
+    missing_keys = set(keys) - article_by_key.keys()
+    if not missing_keys:
+        return article_by_key
+
+    aliases = game.aliases.filter(kind=Alias.Kind.TITLE, value__in=missing_keys)
+    pk_by_old_key = dict(aliases.values_list("value", "article"))
+    renamed = articles.in_bulk(pk_by_old_key.values())
+    for key, pk in pk_by_old_key.items():
+        if pk in renamed:
+            article_by_key[key] = renamed[pk]
+    return article_by_key
 
 
 def titles_of(articles: Collection[Article]) -> set[str]:
-    old = Alias.objects.filter(article__in=articles, kind=Alias.Kind.TITLE)
-    return {*(each.title_key for each in articles), *old.values_list("value", flat=True)}
+    """The title keys that lead to these articles, old ones too."""
+    aliases = Alias.objects.filter(article__in=articles, kind=Alias.Kind.TITLE)
+    old_keys = set(aliases.values_list("value", flat=True))
+    return old_keys | {article.title_key for article in articles}
 
 
 def every_title(game: Game) -> Iterator[str]:
-    """The keys that lead to an article, old ones too."""
+    """The title keys that lead to any of the game's articles, old ones too."""
     yield from game.articles.published().values_list("title_key", flat=True).iterator()
     yield from game.aliases.filter(kind=Alias.Kind.TITLE).values_list("value", flat=True)
 
 
 def hosts(game: Game, titles: Collection[str]) -> list[Article]:
-    """Every article that shows one of these titles, however deep the include."""
-    found: dict[int, Article] = {}
+    """Every article that includes one of these titles, however deep the include."""
+    host_by_pk: dict[int, Article] = {}
     for _ in range(settings.ARTICLE_LIMITS.include_depth):
         including = game.articles.linking_to(Link.Kind.INCLUDE, titles)
-        new = [each for each in including if each.pk not in found]
-        if not new:
+        new_hosts = [host for host in including if host.pk not in host_by_pk]
+        if not new_hosts:
             break
-        found |= {each.pk: each for each in new}
-        titles = titles_of(new)
-    return list(found.values())
+        host_by_pk |= {host.pk: host for host in new_hosts}
+        titles = titles_of(new_hosts)
+    return list(host_by_pk.values())
 
 
 def included(
     game: Game, articles: Iterable[Article], *, deleted_too: bool = False
 ) -> list[Article]:
-    """Every article that these show, however deep the include."""
-    found: dict[int, Article] = {}
+    """Every article that these include, however deep the include."""
+    included_by_pk: dict[int, Article] = {}
     for _ in range(settings.ARTICLE_LIMITS.include_depth):
         links = Link.objects.filter(article__in=articles, kind=Link.Kind.INCLUDE)
         keys = set(links.values_list("target", flat=True))
-        inside = by_title(game, keys, Article.objects.published()).values()
-        gone = (
-            by_title(game, keys, Article.objects.filter(is_deleted=True)).values()
-            if deleted_too
-            else ()
-        )
-        articles = [each for each in (*inside, *gone) if each.pk not in found]
+        targets = list(by_title(game, keys, Article.objects.published()).values())
+        if deleted_too:
+            targets += by_title(game, keys, Article.objects.filter(is_deleted=True)).values()
+        articles = [target for target in targets if target.pk not in included_by_pk]
         if not articles:
             break
-        found |= {each.pk: each for each in articles}
-    return list(found.values())
+        included_by_pk |= {article.pk: article for article in articles}
+    return list(included_by_pk.values())
 
 
 def protector(game: Game, titles: Collection[str]) -> Article | None:
-    """A protected article that includes one of these titles, whether or not it is written yet."""
-    return next((host for host in hosts(game, titles) if host.is_protected), None)
+    """A protected article that includes one of these titles, whether or not that is written yet."""
+    for host in hosts(game, titles):
+        if host.is_protected:
+            return host
+    return None

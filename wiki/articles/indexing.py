@@ -12,56 +12,37 @@ from wiki.articles.models import Article, Kind, Revision
 from wiki.search import index
 from wiki.search.models import Entry
 
+_ARTICLES_A_QUERY = 50
+_DESCRIPTION_CHARACTERS = 280
+
 
 def reindex(article: Article, titles: Collection[str]) -> None:
-    """The article, and all that include it under any of `titles`."""
-    if not article.is_live:
+    """Updates the index for an article, and for all that include it under any of `titles`."""
+    hosts = graph.hosts(article.game, titles)
+    if article.is_live:
+        put([article, *hosts])
+    else:
         index.remove([article.pk])
-    put([article] * article.is_live + graph.hosts(article.game, titles))
+        put(hosts)
 
 
 def put(articles: Iterable[Article]) -> None:
-    index.put(list({each.pk: _page(each) for each in articles}.values()))
+    """Adds live articles to the index, in place of what it had for them."""
+    article_by_pk = {article.pk: article for article in articles}
+    index.put([_indexed_article(article) for article in article_by_pk.values()])
 
 
 def rebuild() -> None:
     index.clear()
     articles = Article.objects.with_text().order_by("pk")
-    chunk = list(articles[:50])
+    chunk = list(articles[:_ARTICLES_A_QUERY])
     while chunk:
         put(chunk)
-        chunk = list(articles.filter(pk__gt=chunk[-1].pk)[:50])
-
-
-def _page(article: Article) -> index.IndexedArticle:
-    assert article.current is not None
-    ruling = article.ruling if article.kind == Kind.RULING else None
-    entry = Entry(
-        id=article.pk,
-        game=article.game.slug,
-        kind=article.kind,
-        authority=ruling.authority if ruling else "",
-        is_superseded=bool(ruling and ruling.superseded_by_id),
-        title=article.title,
-        url=article.get_absolute_url(),
-    )
-    own, limits = _plain(article.current), settings.ARTICLE_LIMITS
-    inside = (
-        graph.included(article.game, [article]) if parse_or_empty(article.body).includes else []
-    )
-    included = "\n".join(
-        f"{each.title}\n{_plain(each.current, as_included=True)}"
-        for each in inside[: limits.includes]
-        if each.current
-    )
-    if article.kind == Kind.ARCHIVE:  # Old talk must not outrank the rules that it is about.
-        own, included = "", f"{own}\n{included}"
-    names = ruling.key.replace("-", " ") if ruling else ""
-    return index.IndexedArticle(entry, names, own, included[: limits.expanded_bytes])
+        chunk = list(articles.filter(pk__gt=chunk[-1].pk)[:_ARTICLES_A_QUERY])
 
 
 def parse_or_empty(body: str) -> Parsed:
-    """One that is past a limit shows only that, and so has nothing to find and no links."""
+    """The parsed text. A text past a limit shows only an error, so it has no words or links."""
     try:
         return parse(body, settings.ARTICLE_LIMITS)
     except ArticleError:
@@ -69,23 +50,66 @@ def parse_or_empty(body: str) -> Parsed:
 
 
 def opening_words(article: Article) -> str:
-    """What a link to it is described by. A ruling's start with how far it can be trusted."""
+    """An article's first paragraph, for link previews. A ruling's starts with its authority."""
     assert article.current is not None
-    words = Truncator(_plain(article.current).partition("\n")[0]).chars(280)
+    first_paragraph = _plain_text(article.current).partition("\n")[0]
+    words = Truncator(first_paragraph).chars(_DESCRIPTION_CHARACTERS)
     if article.kind != Kind.RULING:
         return words
-    state = ", superseded" if article.ruling.superseded_by_id else ""
-    return f"{article.game.authority_label(article.ruling.authority)}{state}: {words}"
+    label = article.game.authority_label(article.ruling.authority)
+    if article.ruling.superseded_by_id:
+        label += ", superseded"
+    return f"{label}: {words}"
 
 
-def _plain(revision: Revision, *, as_included: bool = False) -> str:
-    """A paragraph to a line."""
-    parsed = parse_or_empty(revision.body)
-    tokens = (parsed.as_included if as_included else parsed).tokens
-    blocks = (
-        inline_text(token) if token.type == "inline" else token.content
-        for token in tokens
-        if token.type in ("inline", "fence", "code_block")
+def _indexed_article(article: Article) -> index.IndexedArticle:
+    assert article.current is not None
+    entry = Entry(
+        id=article.pk,
+        game=article.game.slug,
+        kind=article.kind,
+        title=article.title,
+        url=article.get_absolute_url(),
+        authority="",
+        is_superseded=False,
     )
-    lines = [revision.lead, *blocks, revision.details.get("quotation", "")]
-    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
+    other_names = ""
+    if article.kind == Kind.RULING:
+        entry.authority = article.ruling.authority
+        entry.is_superseded = article.ruling.superseded_by_id is not None
+        other_names = article.ruling.key.replace("-", " ")
+
+    text = _plain_text(article.current)
+    included_text = _included_text(article)
+    if article.kind == Kind.ARCHIVE:
+        # Included text ranks lower, and old talk must not outrank the rules that it is about.
+        included_text = f"{text}\n{included_text}"
+        text = ""
+    included_text = included_text[: settings.ARTICLE_LIMITS.expanded_bytes]
+    return index.IndexedArticle(entry, other_names, text, included_text)
+
+
+def _included_text(host: Article) -> str:
+    """The titles and the texts of the articles that a host includes."""
+    if not parse_or_empty(host.body).includes:
+        return ""
+    lines = []
+    for article in graph.included(host.game, [host])[: settings.ARTICLE_LIMITS.includes]:
+        if article.current:
+            lines += [article.title, _plain_text(article.current, as_included=True)]
+    return "\n".join(lines)
+
+
+def _plain_text(revision: Revision, *, as_included: bool = False) -> str:
+    """A revision's words with no markup, a paragraph to a line."""
+    parsed = parse_or_empty(revision.body)
+    if as_included:
+        parsed = parsed.as_included
+    paragraphs = [revision.lead]
+    for token in parsed.tokens:
+        if token.type == "inline":
+            paragraphs.append(inline_text(token))
+        elif token.type in ("fence", "code_block"):
+            paragraphs.append(token.content)
+    paragraphs.append(revision.details.get("quotation", ""))
+    return "\n".join(" ".join(text.split()) for text in paragraphs if text.strip())

@@ -1,3 +1,5 @@
+"""The limits on an article, and the error for a change that is refused."""
+
 from dataclasses import dataclass
 
 
@@ -16,6 +18,8 @@ class ArticleLimits:
 
 
 def size_text(size: int) -> str:
-    units = (("GB", 1024**3), ("MB", 1024**2))
-    whole = (f"{size // unit} {name}" for name, unit in units if not size % unit)
-    return next(whole, f"{size / 1024:g} KB")
+    """A number of bytes in words, such as "10 MB"."""
+    for unit, unit_bytes in (("GB", 1024**3), ("MB", 1024**2)):
+        if size % unit_bytes == 0:
+            return f"{size // unit_bytes} {unit}"
+    return f"{size / 1024:g} KB"

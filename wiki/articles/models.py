@@ -1,3 +1,5 @@
+"""Games, their articles and rulings, and the record of changes to them."""
+
 from collections.abc import Collection
 from typing import Self
 
@@ -44,8 +46,9 @@ class Game(models.Model):
         return url_of("ruling", self.slug, key)
 
     def authority_label(self, authority: str) -> str:
-        own = self.official_label if authority == Authority.OFFICIAL else ""
-        return own or authority.capitalize()
+        if authority == Authority.OFFICIAL and self.official_label:
+            return self.official_label
+        return authority.capitalize()
 
 
 class Kind(models.TextChoices):
@@ -63,6 +66,7 @@ class Origin(models.TextChoices):
     OTHER = "other"
 
 
+# An article that readers can see.
 LIVE = models.Q(current__isnull=False, is_deleted=False)
 
 
@@ -74,14 +78,16 @@ class ArticleQuerySet(models.QuerySet["Article"]):
         return self.published().select_related("current")
 
     def linking_to(self, kind: "Link.Kind", targets: Collection[str]) -> Self:
+        """The live articles that have a link of this kind to any of the targets."""
         links = Link.objects.filter(kind=kind, target__in=targets)
         return self.published().filter(pk__in=links.values("article"))
 
 
 class Article(models.Model):
-    """`title` and `lead` are those of the current revision, kept here for lists.
+    """A page with revisions. `title` and `lead` are copied from the current one, for lists.
 
-    One that is only proposed has no `current`. Neither it nor a deleted one holds its title.
+    An article that is only proposed has no `current`. Its title is free for others to take, as is
+    a deleted article's.
     """
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="articles")
@@ -113,6 +119,10 @@ class Article(models.Model):
             return self.game.ruling_url(self.ruling.key)
         return url_of("article", self.game.slug, self.slug)
 
+    def url(self, route: str, *arguments: str | int) -> str:
+        """The address of one of its pages, by the route's name: "edit", "history" and so on."""
+        return url_of(route, self.game.slug, self.slug, *arguments)
+
     @property
     def home(self) -> str:
         """Where its other pages hang: `/edit`, `/history` and so on."""
@@ -121,6 +131,12 @@ class Article(models.Model):
     @property
     def is_live(self) -> bool:
         return self.current_id is not None and not self.is_deleted
+
+    @property
+    def next_revision_number(self) -> int:
+        if self.current is None or self.current.number is None:
+            return 1
+        return self.current.number + 1
 
     @property
     def body(self) -> str:
@@ -147,10 +163,11 @@ class Alias(models.Model):
 
 
 class Revision(models.Model):
-    """Its content never changes. `author_name` is the credit, and outlives any account.
+    """One version of an article, whose content never changes.
 
-    Only a published one has a `number`. Approving a proposal publishes a copy, merged with
-    whatever was saved meanwhile. `details` are a ruling's, as text.
+    Only a published revision has a `number`. Approving a proposal publishes a copy, merged with
+    whatever was saved meanwhile. `details` are a ruling's, as text. `author_name` is the credit,
+    and outlives any account.
     """
 
     class State(models.TextChoices):
@@ -191,7 +208,7 @@ class Revision(models.Model):
     def get_absolute_url(self) -> str:
         if self.number is None:
             return url_of("proposal", self.pk)
-        return f"{self.article.home}/revisions/{self.number}"
+        return self.article.url("revision", self.number)
 
 
 class RulingQuerySet(models.QuerySet["Ruling"]):
@@ -200,7 +217,7 @@ class RulingQuerySet(models.QuerySet["Ruling"]):
 
 
 class Ruling(models.Model):
-    """What makes an article a ruling. `key` is its permanent id, which rules and citations use."""
+    """The current details of an article that is a ruling. `key` is its permanent id."""
 
     article = models.OneToOneField(Article, models.PROTECT, related_name="ruling")
     game = models.ForeignKey(Game, models.PROTECT, related_name="rulings")
@@ -227,7 +244,10 @@ class Ruling(models.Model):
 
 
 class Link(models.Model):
-    """What an article's current text points at. The target may not exist yet, so it is a key."""
+    """A link, citation, include or category in an article's current text.
+
+    The target may not exist yet, so it is held as a title key or a ruling's id.
+    """
 
     class Kind(models.TextChoices):
         LINK = "link"
@@ -294,21 +314,30 @@ class Change(models.Model):
 
     @property
     def what(self) -> str:
-        return " ".join(filter(None, [self.subject, self.article.title if self.article else ""]))
+        """The object of the sentence, such as "revision 3 of Charges"."""
+        if self.article is None:
+            return self.subject
+        return f"{self.subject} {self.article.title}".lstrip()
 
     @property
     def note(self) -> str:
+        """The edit's summary, or the reason that was given."""
         if self.revision is None:
             return self.reason
-        return "(hidden)" if self.revision.is_hidden else self.revision.summary
+        if self.revision.is_hidden:
+            return "(hidden)"
+        return self.revision.summary
 
     @property
     def url(self) -> str:
+        """Where a reader can see the change. It is blank if there is nothing to see."""
         if self.action == self.Action.PUBLISH and self.game:
-            return url_of("rulebook", self.game.slug, self.subject.split()[-1])
+            number = self.subject.removeprefix("rulebook ")
+            return url_of("rulebook", self.game.slug, number)
         if self.article is None or not self.article.is_live:
             return ""
         if self.revision and self.revision.number != 1:
-            return f"{self.article.home}/diff?to={self.revision.number}"
-        discussed = self.action == self.Action.COMMENT
-        return f"{self.article.home}/discussion" if discussed else self.article.get_absolute_url()
+            return f"{self.article.url('diff')}?to={self.revision.number}"
+        if self.action == self.Action.COMMENT:
+            return self.article.url("discussion")
+        return self.article.get_absolute_url()

@@ -1,4 +1,7 @@
-"""Every change to an article goes through here, each in one transaction. None checks who may."""
+"""The operations that change an article, each in one transaction.
+
+None checks who is asking: `wiki.moderation` does that, and then calls these.
+"""
 
 from typing import Any
 
@@ -15,6 +18,7 @@ from wiki.caching.stamps import invalidate_games
 from wiki.locking import write_lock
 from wiki.text.diff import has_markers
 
+_LONGEST_SUMMARY = 500
 _LONGEST_TARGET = 600  # PostgreSQL cannot index much more.
 
 
@@ -24,7 +28,7 @@ def reload_article(article: Article) -> Article:
 
 
 def create_empty_article(game: Game, title: str, kind: Kind) -> Article:
-    """An article with no text yet, which nobody can see and which holds no title."""
+    """Creates an article with no text. Nobody can see it yet, and its title stays free."""
     title = clean_title(title)
     article = Article(game=game, kind=kind, title=title, title_key=title_key(title))
     _require_free(article, title)
@@ -34,21 +38,29 @@ def create_empty_article(game: Game, title: str, kind: Kind) -> Article:
 
 @write_lock()
 def create_article(game: Game, title: str, kind: Kind, edit: Edit) -> Article:
-    return publish(reload_article(create_empty_article(game, title, kind)), edit).article
+    article = create_empty_article(game, title, kind)
+    publish(article, edit)
+    return article
 
 
 @write_lock()
 def edit_article(
     article: Article, base: Revision, edit: Edit, action: Action = Action.EDIT
 ) -> Revision:
-    """`base` is the revision that the editor began from. No change, no revision."""
+    """Publishes an edit that began from `base`, and returns the revision that is now current.
+
+    An edit that changes nothing makes no revision.
+    """
     article = reload_article(article)
     current = live_revision(article)
     edit = rebase(edit, base, current)
-    return current if edit.says_the_same(current) else publish(article, edit, action)
+    if edit.says_the_same(current):
+        return current
+    return publish(article, edit, action)
 
 
 def live_revision(article: Article) -> Revision:
+    """The current revision. Raises `ArticleError` if the article has been deleted."""
     if article.current is None or article.is_deleted:
         raise ArticleError("This article has been deleted.")
     return article.current
@@ -56,45 +68,46 @@ def live_revision(article: Article) -> Revision:
 
 @write_lock()
 def rename(article: Article, title: str, reason: str, actor: Any) -> Article:
-    article, title = reload_article(article), clean_title(title)
-    current, old = live_revision(article), article.title
-    if title != old:
-        for kind, value in ((Alias.Kind.TITLE, article.title_key), (Alias.Kind.SLUG, article.slug)):
-            article.aliases.create(game=article.game, kind=kind, value=value)
-        _take_title(article, title)
-        summary = f"Renamed: {reason}" if reason else "Renamed"  # Either title may get hidden.
-        publish(article, edit_of(current, summary[:500], actor), Action.RENAME)
+    """Changes the title. The old title and the old address go on leading to the article."""
+    article = reload_article(article)
+    title = clean_title(title)
+    current = live_revision(article)
+    if title == article.title:
+        return article
+    _keep_old_names(article)
+    _take_title(article, title)
+    # The summary names neither title, since either may have to be hidden later.
+    summary = f"Renamed: {reason}" if reason else "Renamed"
+    publish(article, edit_of(current, summary[:_LONGEST_SUMMARY], actor), Action.RENAME)
     return article
 
 
 @write_lock()
 def delete(article: Article, reason: str, actor: Any) -> None:
+    """Takes the article out of sight. Its history is kept."""
     article = reload_article(article)
-    live_revision(article)
+    live_revision(article)  # Refuses one that is deleted already.
     article.is_deleted = True
     article.save()
-    reindex(article, graph.titles_of([article]))
-    invalidate_games(article.game.slug)
+    _refresh(article)
     record_change(Action.DELETE, actor, article, reason=reason)
 
 
 @write_lock()
 def restore(article: Article, title: str, actor: Any) -> Article:
-    """Under another `title` if its own has been taken meanwhile."""
-    article, title = reload_article(article), clean_title(title)
-    if article.is_deleted and article.current:
-        _take_title(article, title)
-        article.is_deleted = False
-        article.save()
-        if title != article.current.title:
-            publish(
-                article,
-                edit_of(article.current, "Restored under a new title", actor),
-                Action.RENAME,
-            )
-        reindex(article, graph.titles_of([article]))
-        invalidate_games(article.game.slug)
-        record_change(Action.RESTORE, actor, article)
+    """Brings back a deleted article, under its own title or, if that is taken, another."""
+    article = reload_article(article)
+    title = clean_title(title)
+    if not article.is_deleted or article.current is None:
+        return article
+    _take_title(article, title)
+    article.is_deleted = False
+    article.save()
+    if title != article.current.title:
+        edit = edit_of(article.current, "Restored under a new title", actor)
+        publish(article, edit, Action.RENAME)
+    _refresh(article)
+    record_change(Action.RESTORE, actor, article)
     return article
 
 
@@ -109,6 +122,7 @@ def add_old_title(article: Article, key: str) -> None:
 
 
 def check_edit(article: Article, edit: Edit) -> None:
+    """Raises `ArticleError` if this cannot be the article's content."""
     if has_markers(edit.body):
         raise ArticleError(
             "The text still has a conflict’s markers. Keep what is right, and take them out."
@@ -120,6 +134,7 @@ def check_edit(article: Article, edit: Edit) -> None:
 
 
 def save_revision(article: Article, edit: Edit, **more: object) -> Revision:
+    """Checks an edit and stores it, without making it current. `more` sets other fields."""
     check_edit(article, edit)
     return article.revisions.create(
         base=article.current,
@@ -135,30 +150,46 @@ def save_revision(article: Article, edit: Edit, **more: object) -> Revision:
 
 
 def publish(article: Article, edit: Edit, action: Action = Action.EDIT) -> Revision:
-    """The caller holds the lock, and has merged the edit with the current text."""
+    """Makes an edit the current revision.
+
+    The caller holds the write lock, and has merged the edit with the current text.
+    """
     if article.current is None:
         action = Action.CREATE
         _take_title(article, article.title)
-    number = (article.current.number or 0) + 1 if article.current else 1
-    revision = article.current = save_revision(article, edit, number=number)
+    revision = save_revision(article, edit, number=article.next_revision_number)
+    article.current = revision
     article.lead = edit.lead
     article.save()
     if article.kind == Kind.RULING:
         apply_details(article, edit.details)
     relink([article])
-    reindex(article, graph.titles_of([article]))
-    invalidate_games(article.game.slug)
+    _refresh(article)
     record_change(action, edit.author, article, revision=revision)
     return revision
 
 
 def relink(articles: list[Article]) -> None:
+    """Replaces the stored links of these articles with those of their current texts."""
+    links = []
+    for article in articles:
+        for (kind, target), label in parse_or_empty(article.body).targets.items():
+            links.append(
+                Link(article=article, kind=kind, target=target[:_LONGEST_TARGET], label=label)
+            )
     Link.objects.filter(article__in=articles).delete()
-    Link.objects.bulk_create(
-        Link(article=article, kind=kind, target=target[:_LONGEST_TARGET], label=label)
-        for article in articles
-        for (kind, target), label in parse_or_empty(article.body).targets.items()
-    )
+    Link.objects.bulk_create(links)
+
+
+def _refresh(article: Article) -> None:
+    """Brings the search index and the cache into step with an article that has changed."""
+    reindex(article, graph.titles_of([article]))
+    invalidate_games(article.game.slug)
+
+
+def _keep_old_names(article: Article) -> None:
+    article.aliases.create(game=article.game, kind=Alias.Kind.TITLE, value=article.title_key)
+    article.aliases.create(game=article.game, kind=Alias.Kind.SLUG, value=article.slug)
 
 
 def _require_free(article: Article, title: str) -> None:
@@ -168,7 +199,11 @@ def _require_free(article: Article, title: str) -> None:
 
 
 def _take_title(article: Article, title: str) -> None:
-    """An old title may be taken over. An old address never is, so that it goes on redirecting."""
+    """Gives the article a title, and a slug to match. The caller saves it.
+
+    Another article's old title may be taken over. Its old slug never is, so that it goes on
+    redirecting.
+    """
     _require_free(article, title)
     game = article.game
     others = game.articles.published().exclude(pk=article.pk)
@@ -178,10 +213,10 @@ def _take_title(article: Article, title: str) -> None:
         redirects = old_slugs.filter(value=slug).exclude(article=article)
         return others.filter(slug=slug).exists() or redirects.exists()
 
-    keeps_its_own = article.slug and title == article.title and not is_taken(article.slug)
-    article.slug = (
-        article.slug if keeps_its_own else unused_name(slug_of(title, "article"), is_taken)
-    )
-    article.title, article.title_key = title, title_key(title)
+    can_keep_slug = article.slug and title == article.title and not is_taken(article.slug)
+    if not can_keep_slug:
+        article.slug = unused_name(slug_of(title, "article"), is_taken)
+    article.title = title
+    article.title_key = title_key(title)
     old_slugs.filter(value=article.slug).delete()
     game.aliases.filter(kind=Alias.Kind.TITLE, value=article.title_key).delete()

@@ -7,43 +7,55 @@ from resolver.errors import no_such, quoted
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Ruling
 
+_TEXT_DETAILS = ["authority", "ruled_by", "source", "source_url", "quotation", "prose_only"]
+
 
 def check_details(article: Article, details: Mapping[str, str]) -> None:
-    rulings, key = article.game.rulings, details["id"]
+    """Raises `ArticleError` if the id is taken, or the dates or the successor are impossible."""
+    rulings = article.game.rulings
+    key = details["id"]
     if rulings.filter(key=key).exclude(article=article.pk).exists():
         raise ArticleError(f"Another ruling has the id {quoted(key)}. An id is never used twice.")
-    if details.get("from", "") >= details.get("until", "9"):
+    # ISO dates sort as text.
+    if "until" in details and details.get("from", "") >= details["until"]:
         raise ArticleError("“In force until” must be later than “In force from”.")
     if details.get("superseded_by"):
         check_succession(details, dict(rulings.live().values_list("key", "superseded_by__key")))
 
 
-def check_succession(details: Mapping[str, str], chain: Mapping[str, str | None]) -> None:
-    """`chain` has every ruling, with its successor."""
-    key, successor, seen = details["id"], details.get("superseded_by"), set()
-    if successor and (successor not in chain or successor == key):
-        raise ArticleError(no_such("other ruling", successor, chain.keys() - {key}))
-    while successor and successor not in seen:
-        seen.add(successor)
-        successor = chain.get(successor)
-    if successor or key in seen:
-        raise ArticleError("These rulings would supersede each other in a circle.")
+def check_succession(details: Mapping[str, str], successors: Mapping[str, str | None]) -> None:
+    """Raises `ArticleError` if a ruling's successor is unknown, or leads round in a circle.
+
+    `successors` maps the id of every ruling to its successor's.
+    """
+    key = details["id"]
+    successor = details.get("superseded_by")
+    if successor and (successor not in successors or successor == key):
+        raise ArticleError(no_such("other ruling", successor, successors.keys() - {key}))
+    visited = {key}
+    while successor:
+        if successor in visited:
+            raise ArticleError("These rulings would supersede each other in a circle.")
+        visited.add(successor)
+        successor = successors.get(successor)
 
 
 def apply_details(article: Article, details: Mapping[str, str]) -> None:
-    def day(name: str) -> date | None:
-        return date.fromisoformat(details[name]) if name in details else None
+    """Copies the current revision's details to the article's ruling, which is made if it is new."""
+    successor = None
+    if details.get("superseded_by"):
+        successor = article.game.rulings.get(key=details["superseded_by"])
+    fields: dict[str, object] = {
+        "game": article.game,
+        "key": details["id"],
+        "in_force_from": _date_or_none(details.get("from")),
+        "in_force_until": _date_or_none(details.get("until")),
+        "superseded_by": successor,
+    }
+    for name in _TEXT_DETAILS:
+        fields[name] = details.get(name, "")
+    article.ruling, _ = Ruling.objects.update_or_create(article=article, defaults=fields)
 
-    plain = ("authority", "ruled_by", "source", "source_url", "quotation", "prose_only")
-    successor = details.get("superseded_by")
-    article.ruling, _ = Ruling.objects.update_or_create(
-        article=article,
-        defaults={
-            "game": article.game,
-            "key": details["id"],
-            "in_force_from": day("from"),
-            "in_force_until": day("until"),
-            "superseded_by": article.game.rulings.get(key=successor) if successor else None,
-            **{name: details.get(name, "") for name in plain},
-        },
-    )
+
+def _date_or_none(text: str | None) -> date | None:
+    return date.fromisoformat(text) if text else None

@@ -8,37 +8,57 @@ from django.utils.text import slugify
 MAX_TITLE = 200
 _MAX_SLUG = 80
 _STRAIGHT_QUOTES = str.maketrans("‘’“”″", '\'\'"""')
+_LINK_SYNTAX = "[]{}|#"
+_CONTROL_CATEGORIES = ("Cc", "Cs")
+# Unicode's letters, numbers, punctuation and symbols can be seen, but for a few.
+_VISIBLE_CATEGORIES = "LNPS"
+_READ_AS_SPACE = "_\N{HANGUL FILLER}"
 
 
 class TitleError(Exception):
-    pass
+    """A title cannot be used, and the message says why."""
 
 
 def clean_title(text: str) -> str:
+    """A typed title with its spacing tidied. Raises `TitleError` if a link could not name it."""
     title = unicodedata.normalize("NFC", " ".join(text.split()))
     if not title or len(title) > MAX_TITLE:
         raise TitleError(f"A title must have from 1 to {MAX_TITLE} characters.")
-    if any(c in "[]{}|#" or unicodedata.category(c) in ("Cc", "Cs") for c in title):
+    if any(map(_is_forbidden, title)):
         raise TitleError("A title cannot hold [ ] { } | or #, which links use.")
-    is_visible = any(unicodedata.category(c)[0] in "LNPS" and c not in "_\u3164" for c in title)
-    if not is_visible or title_key(title).replace(" ", "").startswith("category:"):
+    names_a_category = title_key(title).replace(" ", "").startswith("category:")
+    if names_a_category or not any(map(_is_visible, title)):
         raise TitleError("A link could not reach that title. Choose another.")
     return title
 
 
+def _is_forbidden(character: str) -> bool:
+    return character in _LINK_SYNTAX or unicodedata.category(character) in _CONTROL_CATEGORIES
+
+
+def _is_visible(character: str) -> bool:
+    if character in _READ_AS_SPACE:
+        return False
+    return unicodedata.category(character)[0] in _VISIBLE_CATEGORIES
+
+
 def title_key(title: str) -> str:
-    """Equal for titles that a link should not tell apart: case, spacing and the style of quotes."""
+    """The key that links find a title by. It ignores case, spacing and the style of quotes."""
     spaced = " ".join(title.translate(_STRAIGHT_QUOTES).replace("_", " ").split())
     return unicodedata.normalize("NFKC", spaced).casefold()
 
 
 def slug_of(text: str, fallback: str) -> str:
-    return slugify(text.replace("_", " "), allow_unicode=True)[:_MAX_SLUG].strip("-") or fallback
+    """The text as part of an address, or `fallback` if nothing of it is left."""
+    slug = slugify(text.replace("_", " "), allow_unicode=True)
+    return slug[:_MAX_SLUG].strip("-") or fallback
 
 
-def unused_name(slug: str, taken: Callable[[str], bool]) -> str:
-    candidate, number = slug, 1
-    while taken(candidate):
+def unused_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    """The first of `name`, `name-2`, `name-3`… that is not taken."""
+    candidate = name
+    number = 1
+    while is_taken(candidate):
         number += 1
-        candidate = f"{slug}-{number}"
+        candidate = f"{name}-{number}"
     return candidate

@@ -1,3 +1,5 @@
+"""Published rulebooks, and drafts of new ones."""
+
 import json
 from typing import Any
 
@@ -10,7 +12,7 @@ from wiki.articles.models import Game, Origin
 
 
 class PublishedRulebook(models.Model):
-    """Never changed once it is saved."""
+    """One numbered version of a game's rules. It is never changed once it is saved."""
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="rulebooks")
     number = models.PositiveIntegerField()
@@ -43,8 +45,9 @@ class PublishedRulebook(models.Model):
 class Draft(models.Model):
     """A rulebook being worked on, which may have errors.
 
-    `text` is the text view as it was last typed, until a form changes the document. Where the text
-    cannot be read, `document` is the last that could. `version` keeps two tabs from crossing.
+    `document` is its JSON. `text` is the text view as it was last typed, until a form changes the
+    document. While that text cannot be parsed, `document` stays as it was. `version` goes up with
+    each save, so that a stale tab cannot overwrite a newer one.
     """
 
     class State(models.TextChoices):

@@ -1,3 +1,5 @@
+"""Publishes a rulebook."""
+
 import hashlib
 import json
 from collections.abc import Mapping
@@ -5,6 +7,7 @@ from typing import Any
 
 from resolver.authoring.examples import failures
 from resolver.errors import Problem, RulebookError
+from resolver.rulebook import Rulebook
 from resolver.situations.facts import fact_paths
 from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
@@ -17,36 +20,37 @@ from wiki.rulebooks.ruling_copies import ruling_copies
 
 
 def editable(document: Mapping[str, Any]) -> dict[str, Any]:
-    """Without what publishing adds."""
+    """A published document without the parts that publishing adds."""
     return {key: value for key, value in document.items() if key not in ("rulings", "retired")}
 
 
 def document_to_publish(game: Game, draft: Mapping[str, Any]) -> str:
     """The document to publish: the draft, today's rulings, and every fact that the game has had."""
-    newest = find_rulebook(game)
-    given = draft.get("retired")
-    had = {*fact_paths(newest.rulebook.facts), *newest.rulebook.retired} if newest else set()
-    retired = sorted({*had, *map(str, given if isinstance(given, list) else ())})
-    return json.dumps({**draft, "retired": retired, "rulings": ruling_copies(game.rulings.live())})
+    retired: set[str] = set()
+    if newest := find_rulebook(game):
+        retired.update(fact_paths(newest.rulebook.facts), newest.rulebook.retired)
+    if isinstance(draft.get("retired"), list):
+        retired.update(map(str, draft["retired"]))
+    rulings = ruling_copies(game.rulings.live())
+    return json.dumps({**draft, "retired": sorted(retired), "rulings": rulings})
 
 
 @write_lock()
 def publish(
     game: Game, draft: Mapping[str, Any], note: str, actor: Any = None
 ) -> PublishedRulebook:
-    """Raises `RulebookError` unless the draft is valid and all its examples hold."""
+    """Publishes the game's next rulebook.
+
+    Raises `RulebookError` unless the draft is valid and all its examples hold.
+    """
     text = document_to_publish(game, draft)
     rulebook = compile_text(text)
-    failing = [
-        Problem(("examples", index), f"“{example.name}”: {failure}")
-        for index, example in enumerate(rulebook.examples)
-        for failure in failures(rulebook, example, today())
-    ]
-    if failing:
-        raise RulebookError(failing)
+    _check_examples(rulebook)
+    # Compiling has taken the facts that are still in use off the list of retired ones.
     text = json.dumps(json.loads(text) | {"retired": sorted(rulebook.retired)})
-    book = game.rulebooks.create(
-        number=(game.rulebooks.values_list("number", flat=True).first() or 0) + 1,
+    last_number = game.rulebooks.values_list("number", flat=True).first() or 0
+    published = game.rulebooks.create(
+        number=last_number + 1,
         document=text,
         digest=hashlib.sha256(text.encode()).hexdigest(),
         note=note,
@@ -54,5 +58,14 @@ def publish(
         publisher_name=actor.get_username() if actor else "",
     )
     invalidate_games(*game.edition_slugs())
-    record_change(Action.PUBLISH, actor, game, subject=f"rulebook {book.number}", reason=note)
-    return book
+    record_change(Action.PUBLISH, actor, game, subject=f"rulebook {published.number}", reason=note)
+    return published
+
+
+def _check_examples(rulebook: Rulebook) -> None:
+    problems = []
+    for index, example in enumerate(rulebook.examples):
+        for failure in failures(rulebook, example, today()):
+            problems.append(Problem(("examples", index), f"“{example.name}”: {failure}"))
+    if problems:
+        raise RulebookError(problems)

@@ -1,46 +1,70 @@
 """A rulebook's own copies of the rulings, and which of them have gone out of date."""
 
+from collections.abc import Mapping
 from datetime import date
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from resolver.rulebook import Rulebook
 from wiki.articles.models import Game, Ruling
 
+# The `until` of a ruling that was never in force.
 _NEVER = date(1, 1, 1)
 
 
 def ruling_copies(rulings: QuerySet[Ruling]) -> dict[str, dict[str, object]]:
-    """A superseded ruling lapses when its successor starts; if that has no date, it never held."""
-    found: dict[str, dict[str, object]] = {}
-    fields = ["key", "article__title", "authority", "article__current__number"]
-    fields += ["in_force_from", "in_force_until"]
-    fields += ["superseded_by__key", "superseded_by__in_force_from"]
-    for key, title, authority, number, start, until, successor, since in rulings.order_by(
-        "key"
-    ).values_list(*fields):
-        until = until or (successor and (since or _NEVER))
-        dates = (
-            {"until": _NEVER}
-            if start and until and until <= start
-            else {"from": start, "until": until}
-        )
-        known = {name: day.isoformat() for name, day in dates.items() if day}
-        found[key] = {"title": title, "authority": authority, "revision": number, **known}
-        found[key] |= {"superseded_by": successor} if successor else {}
-    return found
+    """What evaluation needs from each ruling, by id, as it is stored in a rulebook."""
+    rows = rulings.order_by("key").values(
+        "key",
+        "authority",
+        "in_force_from",
+        "in_force_until",
+        title=F("article__title"),
+        revision=F("article__current__number"),
+        successor=F("superseded_by__key"),
+        successor_from=F("superseded_by__in_force_from"),
+    )
+    return {row["key"]: _copy(row) for row in rows}
+
+
+def _copy(row: Mapping[str, Any]) -> dict[str, object]:
+    start = row["in_force_from"]
+    until = row["in_force_until"]
+    if row["successor"] and not until:
+        # A superseded ruling lapses when its successor starts. If that has no date, it never held.
+        until = row["successor_from"] or _NEVER
+    if start and until and until <= start:
+        start = None
+        until = _NEVER
+
+    copy = {"title": row["title"], "authority": row["authority"], "revision": row["revision"]}
+    if start:
+        copy["from"] = start.isoformat()
+    if until:
+        copy["until"] = until.isoformat()
+    if row["successor"]:
+        copy["superseded_by"] = row["successor"]
+    return copy
 
 
 def edited_since(game: Game, rulebook: Rulebook) -> dict[str, bool]:
-    """The rulings that have been edited, each with whether that could change a verdict."""
-    touched = game.rulings.live().filter(
-        Q(article__current__number__gt=1) | Q(superseded_by__isnull=False)
-    )
-    found = {}
-    for key, now in ruling_copies(touched).items():
-        if held := rulebook.rulings.get(key):
-            was = [held.authority, *(day and day.isoformat() for day in (held.start, held.until))]
-            matters = was != [now.get(name) for name in ("authority", "from", "until")]
-            if matters or held.revision != now["revision"]:
-                found[key] = matters
-    return found
+    """The rulings edited since the rulebook copied them, with whether that may change a verdict."""
+    ever_changed = Q(article__current__number__gt=1) | Q(superseded_by__isnull=False)
+    edited = {}
+    for key, now in ruling_copies(game.rulings.live().filter(ever_changed)).items():
+        then = rulebook.rulings.get(key)
+        if then is None:
+            continue
+        may_change_a_verdict = (
+            then.authority != now["authority"]
+            or _iso_or_none(then.start) != now.get("from")
+            or _iso_or_none(then.until) != now.get("until")
+        )
+        if may_change_a_verdict or then.revision != now["revision"]:
+            edited[key] = may_change_a_verdict
+    return edited
+
+
+def _iso_or_none(day: date | None) -> str | None:
+    return day.isoformat() if day else None
