@@ -1,130 +1,112 @@
-"""A rulebook's document as named items, to compare and to merge. A draft's may have any shape."""
+"""Reads, changes and compares a rulebook's document as named items.
+
+A document is the rulebook as plain dicts, lists and strings. An item is one rule, fact, finding,
+question or example. A draft may have errors, so nothing here assumes a valid shape.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from wiki.text.diff import Span, differences
 from wiki.text.yaml_write import yaml_text
 
-Document = dict[str, Any]
+RulebookDocument = dict[str, Any]
+NamedItems = list[tuple[str, Any]]
 
-# Each section of items, with the key that names an item where the section is a list.
-SECTIONS = {"rules": "id", "facts": "", "findings": "", "questions": "", "examples": "name"}
-_MAPPINGS = ["steps", "lanes", "rulings"]
-_ABSENT: Any = object()
-
-
-def items(document: Mapping[str, Any], section: str) -> list[tuple[str, Any]]:
-    found, key = document.get(section), SECTIONS.get(section)
-    if key and isinstance(found, list):
-        return [(str(each.get(key, "")) if isinstance(each, dict) else "", each) for each in found]
-    return list(found.items()) if not key and isinstance(found, dict) else []
+# The sections whose items are edited in forms.
+SECTIONS = ("rules", "facts", "findings", "questions", "examples")
+# These sections are lists, and each item holds its name under this key. The rest are mappings.
+NAME_KEYS = {"rules": "id", "examples": "name"}
+# The sections that are compared and merged item by item. Any other is taken as a whole.
+ITEMISED_SECTIONS = (*SECTIONS, "steps", "lanes", "rulings")
 
 
-def with_items(document: Mapping[str, Any], section: str, named: list[tuple[str, Any]]) -> Document:
-    return {
-        **document,
-        section: [item for _, item in named] if SECTIONS.get(section) else dict(named),
-    }
+class ItemKey(NamedTuple):
+    """An item's section and name. The name is blank for a section that is taken as a whole."""
+
+    section: str
+    name: str
+
+    @property
+    def label(self) -> str:
+        """The item in words, such as "rule falls-short"."""
+        if not self.name:
+            return self.section
+        return f"{item_noun(self.section)} {self.name}"
 
 
-def _flat(document: Mapping[str, Any]) -> dict[tuple[str, str], Any]:
-    flat: dict[tuple[str, str], Any] = {}
-    for section, value in document.items():
-        if section in SECTIONS or section in _MAPPINGS:
-            flat |= {(section, name): item for name, item in items(document, section)}
-        else:
-            flat[section, ""] = value
+class ItemDiff(NamedTuple):
+    """The changed passages of one item, under a label such as "Changed: rule falls-short"."""
+
+    label: str
+    passages: list[list[Span]]
+
+
+def item_noun(section: str) -> str:
+    """What one item of a section is called: "rule" for "rules"."""
+    return section.removesuffix("s")
+
+
+def named_items(document: Mapping[str, Any], section: str) -> NamedItems:
+    """A section's items in order, with their names. A section of the wrong shape has no items."""
+    content = document.get(section)
+    if section in NAME_KEYS:
+        if not isinstance(content, list):
+            return []
+        return [(_name_of(item, section), item) for item in content]
+    if not isinstance(content, dict):
+        return []
+    return list(content.items())
+
+
+def _name_of(item: Any, section: str) -> str:
+    if not isinstance(item, dict):
+        return ""
+    return str(item.get(NAME_KEYS[section], ""))
+
+
+def items_by_name(document: Mapping[str, Any], section: str) -> dict[str, Any]:
+    """A section's items by name. Of two items with the same name, the later is returned."""
+    return dict(named_items(document, section))
+
+
+def replace_items(document: Mapping[str, Any], section: str, items: NamedItems) -> RulebookDocument:
+    """Returns a copy of the document in which the section holds just these items."""
+    if section in NAME_KEYS:
+        return {**document, section: [item for _, item in items]}
+    return {**document, section: dict(items)}
+
+
+def flatten(document: Mapping[str, Any]) -> dict[ItemKey, Any]:
+    """Returns all the items of all the sections in one mapping, in the document's order."""
+    flat = {}
+    for section, content in document.items():
+        if section not in ITEMISED_SECTIONS:
+            flat[ItemKey(section, "")] = content
+            continue
+        for name, item in named_items(document, section):
+            flat[ItemKey(section, name)] = item
     return flat
 
 
-def _label(key: tuple[str, str]) -> str:
-    section, name = key
-    return f"{section.removesuffix('s')} {name}" if name else section
-
-
-def compare_documents(
-    old: Mapping[str, Any], new: Mapping[str, Any]
-) -> list[tuple[str, list[list[Span]]]]:
-    before, after = _flat(old), _flat(new)
-    found = []
-    for key in {**before, **after}:
-        if before.get(key) != after.get(key) and (before.get(key) or after.get(key)):
-            state = "New" if key not in before else "Removed" if key not in after else "Changed"
-            texts = (yaml_text(each.get(key)).rstrip("\n") for each in (before, after))
-            found.append((f"{state}: {_label(key)}", differences(*texts)))
-    return found
-
-
-@dataclass(frozen=True)
-class Clash:
-    label: str
-    mine: str
-    theirs: str
-
-
-def merge_documents(
-    base: Mapping[str, Any],
-    mine: Mapping[str, Any],
-    theirs: Mapping[str, Any],
-    keep: Mapping[str, str],
-) -> tuple[Document, list[Clash]]:
-    """By item, then by key. `keep` says "mine" or "theirs" for a clash, by its label."""
-    old, own, other = map(_flat, (base, mine, theirs))
-    result: Document = {}
-    clashes = []
-    for key in _order(list(old), list(own), list(other)):
-        sides = own.get(key, _ABSENT), other.get(key, _ABSENT)
-        value, is_clean = _three_way(old.get(key, _ABSENT), *sides)
-        if not is_clean and _label(key) in keep:
-            value = sides[keep[_label(key)] == "theirs"]
-        elif not is_clean:
-            clashes.append(
-                Clash(_label(key), *("" if s is _ABSENT else yaml_text(s) for s in sides))
-            )
-        section, name = key
-        if value is _ABSENT:
+def compare_documents(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[ItemDiff]:
+    """Lists the items that were added, removed or changed. Empty and absent count as the same."""
+    old_items = flatten(old)
+    new_items = flatten(new)
+    diffs = []
+    for key in old_items | new_items:
+        old_item = old_items.get(key)
+        new_item = new_items.get(key)
+        if old_item == new_item or not (old_item or new_item):
             continue
-        if SECTIONS.get(section):
-            result.setdefault(section, []).append(value)
-        elif section in SECTIONS or section in _MAPPINGS:
-            result.setdefault(section, {})[name] = value
+
+        if key not in old_items:
+            change = "New"
+        elif key not in new_items:
+            change = "Removed"
         else:
-            result[section] = value
-    return result, clashes
-
-
-def _order(old: list[Any], own: list[Any], other: list[Any]) -> list[Any]:
-    """The order of steps, facts and findings shows, so a side that changed it has its way."""
-    kept = set(old) & set(own)
-    reordered = [k for k in old if k in kept] != [k for k in own if k in kept]
-    order, rest = (list(own), other) if reordered else (list(other), own)
-    placed, previous = set(order), None
-    for key in rest:
-        if key not in placed:
-            order.insert(order.index(previous) + 1 if previous else 0, key)
-        previous = key
-    return order
-
-
-def _three_way(old: Any, own: Any, other: Any) -> tuple[Any, bool]:
-    if own in (old, other):
-        return other, True
-    if other == old:
-        return own, True
-    if not all(isinstance(each, dict) for each in (old, own, other)):
-        return own, False
-    parts = {
-        key: _three_way(*(each.get(key, _ABSENT) for each in (old, own, other)))
-        for key in {**other, **own}
-    }
-    if not all(is_clean for _, is_clean in parts.values()):
-        return own, False
-    return {key: value for key, (value, _) in parts.items() if value is not _ABSENT}, True
-
-
-def is_mergeable(document: Mapping[str, Any]) -> bool:
-    """Merging goes by name, and would lose an item that has none of its own."""
-    rebuilt = merge_documents(document, document, document, {})[0]
-    return all(rebuilt.get(key) == value for key, value in document.items() if value)
+            change = "Changed"
+        old_text = yaml_text(old_item).rstrip("\n")
+        new_text = yaml_text(new_item).rstrip("\n")
+        diffs.append(ItemDiff(f"{change}: {key.label}", differences(old_text, new_text)))
+    return diffs

@@ -1,39 +1,100 @@
-"""Writes what a verdict gives as an example."""
+"""Writes examples into a draft's document, from the verdicts that the draft gives."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from datetime import date
 from typing import Any
+from urllib.parse import parse_qsl
 
+from resolver.authoring.examples import example_verdict, failures
+from resolver.limits import Budget
+from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.read import UNKNOWN
 from resolver.situations.url import typed
+from resolver.typed_input import read_date
 from resolver.values import Corner, Status, Value
 from resolver.verdicts.verdict import Verdict
+from wiki.clock import today
+from wiki.drafts.documents import RulebookDocument, named_items, replace_items
+from wiki.widgets.form.state import read_state
+from wiki.widgets.permalinks import verdict_under
 
-_EXPECTATIONS = ["expect", "needs", "not_applicable", "not_covered", "disputed", "refused"]
+# A draft has no number until it is published.
+DRAFT_NUMBER = 0
 
-
-def written(value: Value) -> Any:
-    if isinstance(value, Mapping):
-        return {name: written(each) for name, each in value.items()}
-    if isinstance(value, tuple) and value and isinstance(value[0], Corner):
-        return " ".join(f"{typed(x)},{typed(y)}" for x, y in value)
-    return (
-        [written(each) for each in value]
-        if isinstance(value, tuple)
-        else UNKNOWN
-        if value is None
-        else typed(value)
-    )
+_EXPECTATION_KEYS = ["expect", "needs", "not_applicable", "not_covered", "disputed", "refused"]
 
 
-def expecting(example: Mapping[str, Any], verdict: Verdict, names: Iterable[str]) -> dict[str, Any]:
-    """The example, expecting of these findings just what the verdict gives."""
-    found = {key: value for key, value in example.items() if key not in _EXPECTATIONS}
-    for name in names:
-        conclusion = verdict[name]
+def build_example(name: str, rulebook: Rulebook, question: Question, query: str) -> dict[str, Any]:
+    """Builds an example of the situation in a widget's query, expecting the rulebook's answer."""
+    state = read_state(parse_qsl(query))
+    # The day on which an undated example is checked: when every scheduled change has happened.
+    default_day = rulebook.settled_on(today())
+    day = read_date(state.as_of) if state.as_of else default_day
+    dated = DatedRulebook(rulebook, DRAFT_NUMBER, day)
+    verdict = verdict_under(dated, state.facts, Budget(rulebook.limits.steps))
+
+    example = {"name": name, "given": _to_document_value(verdict.evaluation.situation)}
+    if _rules_differ(rulebook, day, default_day):
+        example["as_of"] = day.isoformat()
+    return _expect_verdict(example, verdict, [question.answer])
+
+
+def accept_new_answers(
+    document: RulebookDocument, rulebook: Rulebook, names: Collection[str], old_answers_day: str
+) -> RulebookDocument:
+    """Returns a document in which the named failing examples expect what the rulebook now gives.
+
+    With `old_answers_day`, each undated example also gets a copy that expects its old answers as
+    of that day. `rulebook` must be compiled from `document`.
+    """
+    items = named_items(document, "examples")
+    for index, example in enumerate(rulebook.examples):
+        if example.name not in names or example.refused:
+            continue
+        if not failures(rulebook, example, today()):
+            continue
+
+        name, old_item = items[index]
+        verdict = example_verdict(rulebook, example, today())
+        findings = [expectation.finding for expectation in example.expectations]
+        items[index] = (name, _expect_verdict(old_item, verdict, findings))
+
+        if old_answers_day and not example.as_of:
+            copy_name = f"{name}, as of {read_date(old_answers_day)}"
+            items.append((copy_name, old_item | {"name": copy_name, "as_of": old_answers_day}))
+    return replace_items(document, "examples", items)
+
+
+def _rules_differ(rulebook: Rulebook, day: date, other_day: date) -> bool:
+    """Whether some rule is in force on one of two days and not on the other."""
+    return any(rule.in_force(day) != rule.in_force(other_day) for rule in rulebook.dated_rules)
+
+
+def _expect_verdict(
+    example: Mapping[str, Any], verdict: Verdict, findings: Iterable[str]
+) -> dict[str, Any]:
+    """Returns a copy of an example that expects only what the verdict gives for these findings."""
+    updated = {key: value for key, value in example.items() if key not in _EXPECTATION_KEYS}
+    for finding in findings:
+        conclusion = verdict[finding]
         if conclusion.status is Status.DECIDED:
-            found.setdefault("expect", {})[name] = written(conclusion.value)
+            updated.setdefault("expect", {})[finding] = _to_document_value(conclusion.value)
         elif conclusion.status is Status.NEEDS_FACTS:
-            found.setdefault("needs", {})[name] = list(conclusion.needs)
+            updated.setdefault("needs", {})[finding] = list(conclusion.needs)
         else:
-            found.setdefault(str(conclusion.status), []).append(name)
-    return found
+            # Every other status is also the key under which an example lists such findings.
+            updated.setdefault(str(conclusion.status), []).append(finding)
+    return updated
+
+
+def _to_document_value(value: Value) -> Any:
+    """Converts a parsed value to the dicts, lists and strings that an editor would write."""
+    if value is None:
+        return UNKNOWN
+    if isinstance(value, Mapping):
+        return {name: _to_document_value(member) for name, member in value.items()}
+    if not isinstance(value, tuple):
+        return typed(value)
+    if value and isinstance(value[0], Corner):
+        return " ".join(f"{typed(x)},{typed(y)}" for x, y in value)
+    return [_to_document_value(member) for member in value]

@@ -1,68 +1,68 @@
-"""Every change to a draft, each in one transaction."""
+"""The life of a draft: start, save, propose, close and publish. Each is one transaction.
+
+A `version` argument is the version of the draft that the user's page showed. The operation is
+refused if the draft has changed since, so that one browser tab cannot overwrite another.
+"""
 
 import json
 from collections.abc import Mapping
-from typing import Any
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from resolver.errors import Problem, RulebookError
 from resolver.loading.schema import LANGUAGE
-from resolver.rulebook import Rulebook
 from wiki.accounts.models import User
 from wiki.accounts.throttle import throttle
 from wiki.articles.models import Game
-from wiki.drafts.documents import Clash, Document, is_mergeable, merge_documents
-from wiki.drafts.renaming import following_renames, with_later_names
+from wiki.drafts.checking import TEXT_FILE_NAME, check_draft
+from wiki.drafts.documents import RulebookDocument
+from wiki.drafts.merging import is_mergeable, merge_draft
+from wiki.drafts.renaming import alias_later_names
 from wiki.locking import write_lock
-from wiki.rulebooks import operations
-from wiki.rulebooks.compiled import compile_text
+from wiki.rulebooks import operations as rulebook_operations
 from wiki.rulebooks.models import Draft, PublishedRulebook
 from wiki.rulebooks.operations import editable
 from wiki.rulebooks.ruling_copies import ruling_copies
 from wiki.text.yaml_read import FolderError, parse_yaml
 from wiki.transfer.games.read import digest
 
-TEXT = "Line"
+_EDITABLE_STATES = [Draft.State.OPEN, Draft.State.PROPOSED]
 
 
 class DraftError(Exception):
-    pass
+    """A change to a draft was refused. The message is written for the user."""
 
 
 @transaction.atomic
-def start(game: Game, author: User, going_back_to: PublishedRulebook | None = None) -> Draft:
+def start_draft(game: Game, author: User, roll_back_to: PublishedRulebook | None = None) -> Draft:
+    """Starts a draft of the newest rulebook's rules, or of an older rulebook's to roll back."""
     throttle("proposals", author)
     newest = game.rulebooks.first()
-    source = going_back_to or newest
-    document = editable(source.data) if source else {"language": str(LANGUAGE)}
-    if going_back_to and newest:
-        document = with_later_names(document, newest.data)
-    note = f"Rolled back to rulebook {going_back_to.number}." if going_back_to else ""
+    note = ""
+    document: RulebookDocument
+    if newest is None:
+        document = {"language": str(LANGUAGE)}
+    elif roll_back_to is None:
+        document = editable(newest.data)
+    else:
+        document = alias_later_names(editable(roll_back_to.data), newest.data)
+        note = f"Rolled back to rulebook {roll_back_to.number}."
     return game.drafts.create(author=author, base=newest, document=json.dumps(document), note=note)
 
 
-def working_draft(game: Game, author: User) -> Draft:
-    """The one that they were last at work on, or else a new one. A roll-back has a note already."""
-    own = game.drafts.filter(author=author, state=Draft.State.OPEN, note="")
-    return own.first() or start(game, author)
+@transaction.atomic
+def resume_or_start_draft(game: Game, author: User) -> Draft:
+    """Returns the open draft that the author changed last, or else starts a new draft."""
+    # An open draft with a note is a roll-back, which should not collect unrelated changes.
+    draft = game.drafts.filter(author=author, state=Draft.State.OPEN, note="").first()
+    if draft is None:
+        return start_draft(game, author)
+    return draft
 
 
-def _update(draft: Draft, version: int, **changes: object) -> None:
-    still = Draft.objects.filter(pk=draft.pk, version=version, state__in=["open", "proposed"])
-    if not still.update(version=F("version") + 1, changed_at=timezone.now(), **changes):
-        draft.refresh_from_db()
-        if not draft.is_open:
-            raise DraftError(f"This draft has been {draft.state}, and can no longer be changed.")
-        raise DraftError(
-            "This draft was changed elsewhere meanwhile. Check it, and then save again."
-        )
-    draft.refresh_from_db()
-
-
-def save(draft: Draft, version: int, document: Document) -> None:
+def save_document(draft: Draft, version: int, document: RulebookDocument) -> None:
+    """Replaces a draft's document, and drops the typed text, which no longer matches it."""
     if draft.is_unreadable:
         raise DraftError(
             "The draft’s text cannot be read. Mend that first, so that none of it is lost."
@@ -71,76 +71,81 @@ def save(draft: Draft, version: int, document: Document) -> None:
 
 
 def save_text(draft: Draft, version: int, text: str) -> None:
+    """Saves a draft as typed. If the YAML cannot be parsed, the last good document stays too."""
     try:
-        document = json.dumps(editable(parse_yaml(text, TEXT).data))
+        document = editable(parse_yaml(text, TEXT_FILE_NAME).data)
     except FolderError:
         _update(draft, version, text=text, is_unreadable=True)
     else:
-        _update(draft, version, text=text, is_unreadable=False, document=document)
+        _update(draft, version, text=text, is_unreadable=False, document=json.dumps(document))
 
 
-def set_state(draft: Draft, state: Draft.State, note: str) -> None:
-    _update(draft, draft.version, state=state, note=note)
+def propose_draft(draft: Draft, note: str) -> None:
+    """Puts a draft in the moderators' review queue."""
+    _update(draft, draft.version, state=Draft.State.PROPOSED, note=note)
 
 
-def checked(
-    draft: Draft, document: Mapping[str, Any] | None = None
-) -> tuple[Rulebook | None, tuple[Problem, ...]]:
-    if draft.is_unreadable:
-        return None, (Problem((), "The draft’s text cannot be read. Open it to see where."),)
-    try:
-        return compile_text(operations.document_to_publish(draft.game, document or draft.data)), ()
-    except RulebookError as error:
-        return None, error.problems
-
-
-def up_to_date(
-    draft: Draft, newest: PublishedRulebook | None, keep: Mapping[str, str]
-) -> tuple[Document, list[Clash]]:
-    """With whatever was published since it was started."""
-    if newest is None or newest == draft.base:
-        return draft.data, []
-    base, theirs = editable(draft.base.data) if draft.base else {}, editable(newest.data)
-    base, mine = (following_renames(each, base, theirs) for each in (base, draft.data))
-    return merge_documents(base, mine, theirs, keep)
+def close_draft(draft: Draft, note: str) -> None:
+    """Closes a draft without publishing it. A blank note leaves the draft's note as it is."""
+    _update(draft, draft.version, state=Draft.State.CLOSED, note=note or draft.note)
 
 
 @transaction.atomic
-def catch_up(
-    draft: Draft, version: int, newest: PublishedRulebook | None, keep: Mapping[str, str]
+def rebase_draft(
+    draft: Draft, version: int, new_base: PublishedRulebook | None, chosen_sides: Mapping[str, str]
 ) -> None:
-    if newest != draft.base:
-        document, clashes = up_to_date(draft, newest, keep)
-        if draft.is_unreadable or not is_mergeable(draft.data):
-            raise DraftError(
-                "Mend the draft’s text first: its items must each have their own name."
-            )
-        if clashes:
-            raise DraftError("Choose a side for every clash.")
-        _update(draft, version, document=json.dumps(document), text="", base=newest)
+    """Merges a newer rulebook into a draft, and makes that rulebook the draft's base."""
+    if new_base == draft.base:
+        return
+    merged = merge_draft(draft, new_base, chosen_sides)
+    if draft.is_unreadable or not is_mergeable(draft.data):
+        raise DraftError("Mend the draft’s text first: its items must each have their own name.")
+    if merged.clashes:
+        raise DraftError("Choose a side for every clash.")
+    _update(draft, version, document=json.dumps(merged.document), text="", base=new_base)
 
 
 @write_lock()
-def publish(
-    draft: Draft, version: int, seen: int, rulings: str, note: str, actor: User
+def publish_draft(
+    draft: Draft, version: int, *, seen_number: int, seen_rulings: str, note: str, actor: User
 ) -> PublishedRulebook:
-    """Only what was reviewed: against the rulebook numbered `seen`, under those `rulings`."""
+    """Publishes a draft as the game's next rulebook, if nothing has changed since its review.
+
+    `seen_number` is the newest rulebook's number and `seen_rulings` is the `rulings_digest`, both
+    as they were when the review was shown.
+    """
     newest = draft.game.rulebooks.first()
-    if seen != (newest.number if newest else 0):
+    newest_number = newest.number if newest else 0
+    if seen_number != newest_number:
         raise DraftError(
             "Another rulebook was published meanwhile. Review the two together, below."
         )
-    if rulings != rulings_digest(draft.game):
+    if seen_rulings != rulings_digest(draft.game):
         raise DraftError("A ruling was changed meanwhile. Review the draft again, below.")
-    document, clashes = up_to_date(draft, newest, {})
-    if clashes or checked(draft)[0] is None:
+    merged = merge_draft(draft, newest, {})
+    if merged.clashes or check_draft(draft).rulebook is None:
         raise DraftError("A draft with errors or clashes cannot be published.")
+
     if draft.author and draft.author != actor:
         note = f"{note} (Proposed by {draft.author.username}.)"
-    book = operations.publish(draft.game, document, note, actor)
+    published = rulebook_operations.publish(draft.game, merged.document, note, actor)
     _update(draft, version, state=Draft.State.PUBLISHED, note=note)
-    return book
+    return published
 
 
 def rulings_digest(game: Game) -> str:
+    """A hash of everything that a rulebook published now would copy from the game's rulings."""
     return digest(ruling_copies(game.rulings.live()))
+
+
+@transaction.atomic
+def _update(draft: Draft, version: int, **changes: object) -> None:
+    """Changes a draft that is still editable and at `version`. Reloads `draft` even if refused."""
+    unchanged = Draft.objects.filter(pk=draft.pk, version=version, state__in=_EDITABLE_STATES)
+    was_updated = unchanged.update(version=F("version") + 1, changed_at=timezone.now(), **changes)
+    draft.refresh_from_db()
+    if was_updated:
+        return
+    if not draft.is_open:
+        raise DraftError(f"This draft has been {draft.state}, and can no longer be changed.")
+    raise DraftError("This draft was changed elsewhere meanwhile. Check it, and then save again.")

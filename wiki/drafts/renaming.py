@@ -1,132 +1,204 @@
-"""Carries a new name through a document, so that a rename is one edit."""
+"""Carries an item's new name through a document, so that a rename is one edit."""
 
 import re
+from collections.abc import Container
 from typing import Any
 
-from wiki.drafts.documents import Document, items, with_items
+from wiki.drafts.documents import RulebookDocument, items_by_name, named_items, replace_items
 
-_EXPRESSIONS = {
-    *("when", "then", "add", "only_if", "assume_from", "dice", "measured", "measured_if", "shows"),
-    *(
-        "gap",
-        "moved",
-        "reach",
-        "at",
-        "length",
-        "each",
-        "heading",
-        "to",
-        "base",
-        "avoid",
-        "try_angles",
-    ),
+# The sections whose items an expression can name.
+SECTIONS_IN_EXPRESSIONS = ("facts", "findings")
+# The sections whose items are named in links, and so keep their old names as aliases.
+SECTIONS_WITH_ALIASES = ("facts", "questions")
+
+# The keys under which the name of a fact or a finding can appear, by what the key holds.
+_EXPRESSION_KEYS = {
+    "add",
+    "assume_from",
+    "at",
+    "avoid",
+    "base",
+    "dice",
+    "each",
+    "gap",
+    "heading",
+    "length",
+    "measured",
+    "measured_if",
+    "moved",
+    "only_if",
+    "reach",
+    "shows",
+    "then",
+    "to",
+    "try_angles",
+    "when",
 }
-_SENTENCES = {"because", "say", "not_applicable", "label"}
-_NAMES = {"finding", "answer", "findings", "odds", "facts", "by", "of", "varies", "ignoring"}
-_NAME_LISTS = {"not_applicable", "not_covered", "disputed", "refused"}
-_KEYED = {"given", "opens_with", "supposing", "expect", "needs"}
+_SENTENCE_KEYS = {"because", "say", "not_applicable", "label"}
+_PATH_KEYS = {"finding", "answer", "findings", "odds", "facts", "by", "of", "varies", "ignoring"}
+_PATH_LIST_KEYS = _PATH_KEYS | {"not_applicable", "not_covered", "disputed", "refused"}
+_PATH_MAPPING_KEYS = {"given", "opens_with", "supposing", "expect", "needs"}
+# These hold plain values, which may happen to look like the keys above.
+_LITERAL_KEYS = {"choices", "assume"}
+
+# An expression within a sentence, as in "It is {gap} away."
+_PLACEHOLDER = re.compile(r"\{[^{}]*\}")
+_QUOTED = r"""'[^']*'|"[^"]*"|‘[^’]*’"""
 
 
-def renamed(document: Document, section: str, old: str, new: str) -> Document:
+def rename_references(
+    document: RulebookDocument, section: str, old: str, new: str
+) -> RulebookDocument:
+    """Returns a document in which everything that referred to an item uses its new name."""
     if section == "rules":
-        return {**document, "rules": [_overriding(rule, old, new) for rule in document["rules"]]}
-    if section not in ("facts", "findings"):
-        return document
-    renamer = _Renamer(old, new)
-    return {
-        key: {name: renamer.within(item) for name, item in value.items()}
-        if isinstance(value, dict) and key != "drawing"
-        else renamer.within(value)
-        for key, value in document.items()
-    }
-
-
-def with_later_names(old: Document, newest: Document) -> Document:
-    """A name that was given since becomes an alias, so that links which use it go on working."""
-
-    def aliased(before: Any, after: Any) -> Document:
-        result = dict(before)
-        for name, item in before.items():
-            for later, other in after.items():
-                names = [later, *other.get("aliases", ())]
-                if name in names:
-                    more = [
-                        n
-                        for n in dict.fromkeys([*item.get("aliases", ()), *names])
-                        if n not in before
-                    ]
-                    fields = aliased(item.get("fields", {}), other.get("fields", {}))
-                    result[name] = item | {
-                        k: v for k, v in (("aliases", more), ("fields", fields)) if v
-                    }
-        return result
-
-    sections = [each for each in ("facts", "questions") if old.get(each) and newest.get(each)]
-    return old | {each: aliased(old[each], newest[each]) for each in sections}
-
-
-def following_renames(document: Document, base: Document, theirs: Document) -> Document:
-    """With the new name of each fact that was renamed between `base` and `theirs`."""
-    before = dict(items(base, "facts"))
-    for name, fact in items(theirs, "facts"):
-        old = next((each for each in fact.get("aliases", ()) if each in before), None)
-        own = items(document, "facts")
-        if old and name not in before and name not in dict(own):
-            own = [(name if each == old else each, item) for each, item in own]
-            document = renamed(with_items(document, "facts", own), "facts", old, name)
+        rules = [_rename_overridden_rule(rule, old, new) for rule in document["rules"]]
+        return {**document, "rules": rules}
+    if section in SECTIONS_IN_EXPRESSIONS:
+        return _Renamer(old, new).rename_in_document(document)
+    # Nothing in a document refers to a question or an example.
     return document
 
 
-def _overriding(rule: Any, old: str, new: str) -> Any:
-    if isinstance(rule, dict) and isinstance(rule.get("overrides"), list):
-        return {**rule, "overrides": [new if each == old else each for each in rule["overrides"]]}
-    return rule
+def _rename_overridden_rule(rule: Any, old: str, new: str) -> Any:
+    if not isinstance(rule, dict) or not isinstance(rule.get("overrides"), list):
+        return rule
+    overrides = [new if rule_id == old else rule_id for rule_id in rule["overrides"]]
+    return {**rule, "overrides": overrides}
+
+
+def alias_later_names(old: RulebookDocument, newest: RulebookDocument) -> RulebookDocument:
+    """Adds to an old document, as aliases, the names that its items have been given since.
+
+    Links that use the newer names then go on working after a roll-back.
+    """
+    document = dict(old)
+    for section in SECTIONS_WITH_ALIASES:
+        if old.get(section) and newest.get(section):
+            document[section] = _alias_items(old[section], newest[section])
+    return document
+
+
+def _alias_items(old_items: dict[str, Any], later_items: dict[str, Any]) -> dict[str, Any]:
+    """Aliases the items of one section, or the fields of one fact."""
+    items = dict(old_items)
+    for name, old_item in old_items.items():
+        for later_name, later_item in later_items.items():
+            later_names = [later_name, *later_item.get("aliases", ())]
+            if name not in later_names:
+                continue
+
+            item = dict(old_item)
+            all_names = dict.fromkeys([*old_item.get("aliases", ()), *later_names])
+            aliases = [alias for alias in all_names if alias not in old_items]
+            if aliases:
+                item["aliases"] = aliases
+            fields = _alias_items(old_item.get("fields", {}), later_item.get("fields", {}))
+            if fields:
+                item["fields"] = fields
+            items[name] = item
+    return items
+
+
+def follow_renames(
+    document: RulebookDocument, base: RulebookDocument, theirs: RulebookDocument
+) -> RulebookDocument:
+    """Renames in a document each fact that was renamed between `base` and `theirs`."""
+    base_facts = items_by_name(base, "facts")
+    for new, fact in named_items(theirs, "facts"):
+        old = _former_name(fact, base_facts)
+        if not old or new in base_facts:
+            continue
+        facts = items_by_name(document, "facts")
+        if new in facts:
+            continue
+        renamed_facts = [(new if name == old else name, item) for name, item in facts.items()]
+        document = replace_items(document, "facts", renamed_facts)
+        document = rename_references(document, "facts", old, new)
+    return document
+
+
+def _former_name(fact: dict[str, Any], base_names: Container[str]) -> str | None:
+    for alias in fact.get("aliases", ()):
+        if alias in base_names:
+            return str(alias)
+    return None
 
 
 class _Renamer:
+    """Replaces the name of one fact or finding. Every method returns a changed copy."""
+
     def __init__(self, old: str, new: str) -> None:
-        self.old, self.new = old, new
-        # Not in quotes, a field of something, or a function.
-        self.word = re.compile(
-            rf"""('[^']*'|"[^"]*"|‘[^’]*’)|(?<![\w.]){re.escape(old)}(?!\w|\s*\()"""
-        )
+        self.old = old
+        self.new = new
+        # Quoted text is matched first, so that it is skipped. The name does not count after a dot,
+        # where it is a field of something else, or before a bracket, where it is a function.
+        self.quoted_or_name = re.compile(rf"({_QUOTED})|(?<![\w.]){re.escape(old)}(?!\w|\s*\()")
 
-    def expression(self, source: str) -> str:
-        return self.word.sub(lambda match: match[1] or self.new, source)
+    def rename_in_document(self, document: RulebookDocument) -> RulebookDocument:
+        renamed = {}
+        for section, content in document.items():
+            # The drawing is a single item. Any other mapping holds items by name.
+            if isinstance(content, dict) and section != "drawing":
+                renamed[section] = self._rename_in_named_items(content)
+            else:
+                renamed[section] = self._rename_in_item(content)
+        return renamed
 
-    def path(self, path: Any) -> Any:
-        first, dot, rest = path.partition(".") if isinstance(path, str) else ("", "", "")
-        return f"{self.new}{dot}{rest}" if first == self.old else path
+    def _rename_in_named_items(self, items: dict[str, Any]) -> dict[str, Any]:
+        return {name: self._rename_in_item(item) for name, item in items.items()}
 
-    def within(self, value: Any) -> Any:
-        if isinstance(value, list):
-            return [self.within(each) for each in value]
-        return (
-            {k: self.value(k, each) for k, each in value.items()}
-            if isinstance(value, dict)
-            else value
-        )
+    def _rename_in_item(self, item: Any) -> Any:
+        if isinstance(item, list):
+            return [self._rename_in_item(member) for member in item]
+        if isinstance(item, dict):
+            return {key: self._rename_under(key, value) for key, value in item.items()}
+        return item
 
-    def value(self, key: str, value: Any) -> Any:
+    def _rename_under(self, key: str, value: Any) -> Any:
+        """Renames within one of an item's values. The key says what kind of value it is."""
+        if key in _LITERAL_KEYS:
+            return value
         if isinstance(value, str):
-            if key in _SENTENCES:
-                return re.sub(r"\{[^{}]*\}", lambda match: self.expression(match[0]), value)
-            return (
-                self.expression(value)
-                if key in _EXPRESSIONS
-                else self.path(value)
-                if key in _NAMES
-                else value
-            )
-        if isinstance(value, list) and key in _NAMES | _NAME_LISTS:
-            return [self.path(each) for each in value]
-        if isinstance(value, dict) and key in _KEYED:
+            return self._rename_in_text(key, value)
+        if isinstance(value, list) and key in _PATH_LIST_KEYS:
+            return [self._rename_in_path(path) for path in value]
+        if isinstance(value, dict):
+            return self._rename_in_mapping(key, value)
+        return self._rename_in_item(value)
+
+    def _rename_in_mapping(self, key: str, mapping: dict[str, Any]) -> Any:
+        if key == "needs":
+            # Each finding maps to the facts that it must ask for.
             return {
-                self.path(k): self.value("facts", v) if key == "needs" else v
-                for k, v in value.items()
+                self._rename_in_path(finding): self._rename_under("facts", facts)
+                for finding, facts in mapping.items()
             }
-        if isinstance(value, dict) and key == "with":
-            return {name: self.value("when", each) for name, each in value.items()}
-        if isinstance(value, dict) and key == "fields":
-            return {name: self.within(each) for name, each in value.items()}
-        return value if key in ("choices", "assume") else self.within(value)
+        if key in _PATH_MAPPING_KEYS:
+            return {self._rename_in_path(path): value for path, value in mapping.items()}
+        if key == "with":
+            # Each local name maps to an expression, like the one under "when".
+            return {name: self._rename_under("when", source) for name, source in mapping.items()}
+        if key == "fields":
+            return self._rename_in_named_items(mapping)
+        return self._rename_in_item(mapping)
+
+    def _rename_in_text(self, key: str, text: str) -> Any:
+        if key in _SENTENCE_KEYS:
+            return _PLACEHOLDER.sub(lambda match: self._rename_in_expression(match[0]), text)
+        if key in _EXPRESSION_KEYS:
+            return self._rename_in_expression(text)
+        if key in _PATH_KEYS:
+            return self._rename_in_path(text)
+        return text
+
+    def _rename_in_expression(self, source: str) -> str:
+        return self.quoted_or_name.sub(lambda match: match[1] or self.new, source)
+
+    def _rename_in_path(self, path: Any) -> Any:
+        """Renames the first part of a dotted path, such as "table" in "table.target.x"."""
+        if not isinstance(path, str):
+            return path
+        first, dot, rest = path.partition(".")
+        if first != self.old:
+            return path
+        return f"{self.new}{dot}{rest}"

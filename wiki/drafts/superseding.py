@@ -1,75 +1,145 @@
-"""What becomes of the rules that cite a ruling, when another supersedes it."""
+"""What becomes of the rules that cite a ruling, when another ruling supersedes it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
 from resolver.rulebook import Rule, Rulebook, Ruling
-from wiki.drafts.documents import Document, items, with_items
+from wiki.drafts.documents import ItemKey, RulebookDocument, items_by_name, replace_items
 
-_LONGEST_ID = 80
-
-
-def copy_id(rule: str, successor: str) -> str:
-    stem = rule.replace("_", "-").replace(":", "-").strip("-")
-    return f"{stem}-{successor}"[:_LONGEST_ID].rstrip("-")
+_LONGEST_RULE_ID = 80
+_YES_OR_NO = ("yes", "no", "true", "false")
 
 
-def carried_over(
-    document: Document, rulebook: Rulebook, successor: str
-) -> tuple[Document, list[str]]:
-    """Copies each rule that cites an older ruling, to cite `successor`, and gives the copies' ids.
+class LapsingRule(NamedTuple):
+    """A rule that ends with a superseded ruling, and that nothing carries on."""
 
-    Each copy beats and is beaten by the same rules, so no verdict changes until one is edited.
+    rule: Rule
+    ruling: Ruling
+    successor: Ruling
+
+
+def item_of_rule(rule_id: str) -> ItemKey:
+    """The item in which a rule is written. The rule "x:otherwise" is part of the finding "x"."""
+    name, colon, _ = rule_id.partition(":")
+    if colon:
+        return ItemKey("findings", name)
+    return ItemKey("rules", name)
+
+
+def lapsing_rules(rulebook: Rulebook, ruling_ids: Collection[str]) -> list[LapsingRule]:
+    """The rules that lapse with any of these rulings."""
+    lapsing = []
+    for rule in rulebook.rules.values():
+        for ruling in rule.cites:
+            if ruling.id in ruling_ids and _lapses_with(rule, ruling, rulebook):
+                successor = rulebook.rulings[ruling.successors[0]]
+                lapsing.append(LapsingRule(rule, ruling, successor))
+    return lapsing
+
+
+def _lapses_with(rule: Rule, ruling: Ruling, rulebook: Rulebook) -> bool:
+    """Whether a ruling is superseded, and the rule neither cites a successor nor has a copy."""
+    if not ruling.successors:
+        return False
+    if any(cited.id in ruling.successors for cited in rule.cites):
+        return False
+    return _copy_id(rule.id, ruling.successors[0]) not in rulebook.rules
+
+
+def newly_lapsing_rules(new: Rulebook, old: Rulebook | None) -> list[LapsingRule]:
+    """The rules that lapse in the new rulebook, and did not already in the old."""
+    lapsing = lapsing_rules(new, new.rulings)
+    if old is None:
+        return lapsing
+    known = {(rule.id, ruling.id) for rule, ruling, _ in lapsing_rules(old, old.rulings)}
+    return [lapse for lapse in lapsing if (lapse.rule.id, lapse.ruling.id) not in known]
+
+
+def add_citation(document: RulebookDocument, rule_id: str, ruling_id: str) -> RulebookDocument:
+    """Returns a copy of the document in which a rule cites one more ruling."""
+    document = deepcopy(document)
+    _written_rule(document, rule_id)["cites"].append(ruling_id)
+    return document
+
+
+def copy_rules_to_successor(
+    document: RulebookDocument, rulebook: Rulebook, successor_id: str
+) -> tuple[RulebookDocument, list[str]]:
+    """Copies each rule whose ruling is superseded by `successor_id`, to cite that ruling instead.
+
+    Returns the new document and the ids of the copies. A copy overrides, and is overridden by,
+    the same rules as its original, so no verdict changes until a copy is edited.
     """
-    older = {id for id, each in rulebook.rulings.items() if each.successors[:1] == (successor,)}
-    due = [rule for rule, _, new in lapsing(rulebook, older) if new.id == successor]
-    for rule in [each for each in due if each.is_otherwise and _is_fixed(each)]:
-        document = citing_too(document, rule.id, successor)
-        due.remove(rule)
-    ids = {rule.id: copy_id(rule.id, successor) for rule in due}
-    rules = deepcopy(dict(items(document, "rules")))
-    for rule in due:
-        item = {"finding": rule.finding, **_item(document, rule.id), "id": ids[rule.id]}
-        cites = dict.fromkeys(successor if each in older else each for each in item["cites"])
-        rules[ids[rule.id]] = deepcopy(item) | {"cites": list(cites)}
-    fallbacks = {rule.finding: ids[rule.id] for rule in due if rule.is_otherwise}
-    for id, item in rules.items():
-        beaten = [ids[each] for each in item.get("overrides", ()) if each in ids]
-        if fallbacks.get(item["finding"], id) != id and item.get("add") is None:
-            beaten.append(fallbacks[item["finding"]])
-        item |= {"overrides": [*item.get("overrides", ()), *beaten]} if beaten else {}
-    return with_items(document, "rules", list(rules.items())), list(ids.values())
+    superseded_ids = set()
+    for ruling_id, ruling in rulebook.rulings.items():
+        if ruling.successors and ruling.successors[0] == successor_id:
+            superseded_ids.add(ruling_id)
+
+    originals = []
+    for rule, _, _ in lapsing_rules(rulebook, superseded_ids):
+        if rule.is_otherwise and _has_fixed_outcome(rule):
+            # A plain default holds no number or condition to edit, so it just cites both rulings.
+            document = add_citation(document, rule.id, successor_id)
+        else:
+            originals.append(rule)
+
+    copy_ids = {rule.id: _copy_id(rule.id, successor_id) for rule in originals}
+    rules = deepcopy(items_by_name(document, "rules"))
+    for rule in originals:
+        copy = {"finding": rule.finding, **deepcopy(_written_rule(document, rule.id))}
+        copy["id"] = copy_ids[rule.id]
+        copy["cites"] = _replace_citations(copy["cites"], superseded_ids, successor_id)
+        rules[copy["id"]] = copy
+
+    default_ids = {rule.finding: copy_ids[rule.id] for rule in originals if rule.is_otherwise}
+    for rule_id, item in rules.items():
+        _override_copies(rule_id, item, copy_ids, default_ids)
+    return replace_items(document, "rules", list(rules.items())), list(copy_ids.values())
 
 
-def _is_fixed(rule: Rule) -> bool:
-    return rule.then is None or rule.then.source.lower() in ("yes", "no", "true", "false")
+def _replace_citations(cites: list[str], old_ids: Collection[str], new_id: str) -> list[str]:
+    replaced = [new_id if ruling_id in old_ids else ruling_id for ruling_id in cites]
+    return list(dict.fromkeys(replaced))
 
 
-def _item(document: Document, rule: str) -> Any:
-    name, is_otherwise, _ = rule.partition(":")
-    item = dict(items(document, "findings" if is_otherwise else "rules"))[name]
-    return item["otherwise"] if is_otherwise else item
+def _override_copies(
+    rule_id: str, item: dict[str, Any], copy_ids: Mapping[str, str], default_ids: Mapping[str, str]
+) -> None:
+    """Makes a rule override the copy of every rule that it beats.
+
+    `copy_ids` is keyed by the original's id. `default_ids` holds, by finding, the id of the copy
+    of that finding's "otherwise".
+    """
+    overrides = item.get("overrides", ())
+    beaten_copies = [copy_ids[overridden] for overridden in overrides if overridden in copy_ids]
+
+    # An "otherwise" gives way to any rule that sets a value. Its copy is an ordinary rule, which
+    # gives way only to the rules that name it.
+    default_id = default_ids.get(item["finding"])
+    sets_value = item.get("add") is None
+    if default_id is not None and default_id != rule_id and sets_value:
+        beaten_copies.append(default_id)
+
+    if beaten_copies:
+        item["overrides"] = [*overrides, *beaten_copies]
 
 
-def citing_too(document: Document, rule: str, ruling: str) -> Document:
-    result = deepcopy(document)
-    _item(result, rule)["cites"].append(ruling)
-    return result
+def _copy_id(rule_id: str, successor_id: str) -> str:
+    # The id of an "otherwise" has characters that an ordinary rule's id may not.
+    stem = rule_id.replace("_", "-").replace(":", "-").strip("-")
+    return f"{stem}-{successor_id}"[:_LONGEST_RULE_ID].rstrip("-")
 
 
-def lapsing(rulebook: Rulebook, rulings: Collection[str]) -> list[tuple[Rule, Ruling, Ruling]]:
-    """Each rule that ends with one of these and has no copy, with that ruling and its successor."""
-    return [
-        (rule, ruling, rulebook.rulings[ruling.successors[0]])
-        for rule in rulebook.rules.values()
-        for ruling in rule.cites
-        if ruling.id in rulings and ruling.successors
-        if not any(each.id in ruling.successors for each in rule.cites)
-        if copy_id(rule.id, ruling.successors[0]) not in rulebook.rules
-    ]
+def _has_fixed_outcome(rule: Rule) -> bool:
+    """Whether a rule just says yes, no or not covered."""
+    return rule.then is None or rule.then.source.lower() in _YES_OR_NO
 
 
-def newly_lapsing(new: Rulebook, old: Rulebook | None) -> list[tuple[Rule, Ruling, Ruling]]:
-    known = {(rule.id, each.id) for rule, each, _ in lapsing(old, old.rulings)} if old else set()
-    return [each for each in lapsing(new, new.rulings) if (each[0].id, each[1].id) not in known]
+def _written_rule(document: RulebookDocument, rule_id: str) -> Any:
+    """The mapping within the document that a compiled rule came from."""
+    section, name = item_of_rule(rule_id)
+    item = items_by_name(document, section)[name]
+    if section == "findings":
+        return item["otherwise"]
+    return item

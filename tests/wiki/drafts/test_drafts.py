@@ -8,8 +8,9 @@ from tests.support.drafts import Drafting
 from tests.support.rulebooks import GAMES, ROOT, folder, starter
 from tests.support.site import WARMACHINE, article, edit, words
 from wiki.articles.models import Game
-from wiki.drafts.documents import SECTIONS, items
-from wiki.drafts.forms import ItemForm, vocabulary
+from wiki.drafts.documents import SECTIONS, named_items
+from wiki.drafts.forms.items import ItemForm
+from wiki.drafts.forms.vocabulary import build_vocabulary
 from wiki.text.yaml_read import parse_yaml
 from wiki.text.yaml_write import yaml_text
 
@@ -58,13 +59,13 @@ def test_every_starter_item_can_be_read_back_and_survives_its_form_and_the_text_
     book, document = starter(game), folder(game).rulebook.data
     assert all(rule_text(rule, book).endswith(".") for rule in book.rules.values())
     assert parse_yaml(yaml_text(document), "text").data == document
-    known = vocabulary(document, {})
+    known = build_vocabulary(document, {})
     for section in SECTIONS:
-        for name, item in items(document, section):
+        for name, item in named_items(document, section):
             shown = ItemForm(section, name, item, known, None)
             form = ItemForm(section, name, item, known, {f.name: f.value() for f in shown})
             assert form.is_valid(), (name, form.errors)
-            assert form.result() == item
+            assert form.build_item() == item
 
 
 def test_a_verdicts_step_links_to_its_rule_which_shows_overrides_and_examples(client):
@@ -241,7 +242,7 @@ def test_editing_a_ruling_flags_its_rules_and_a_change_of_substance_warns_in_wid
     title, widget = "A failed charge ends the activation", f"{WARMACHINE}/resolve/charge"
     edit(moderator, title, "Reworded.")
     assert "falls-short" in [
-        each["rule"].id for each in client.get(f"{WARMACHINE}/rules").context["flagged"]
+        line.rule.id for line in client.get(f"{WARMACHINE}/rules").context["flagged"]
     ]
     assert "may be out of date" not in client.get(widget).text
     edit(moderator, title, article(title).body, authority="unconfirmed")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.drafts import Drafting
 from tests.support.site import WARMACHINE, words
-from wiki.rulebooks.compiled import today
+from wiki.clock import today
 
 GAME = "/games/wh40k-11e"
 MAY, MAY_NOT = "This unit may charge.", "This unit may not charge."

@@ -1,0 +1,199 @@
+"""The operations that change what a draft says. Each is one transaction.
+
+Each works out a new document and hands it to `save_document`, which checks the version.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.db import transaction
+
+from resolver.rulebook import Rulebook
+from wiki.accounts.models import User
+from wiki.articles.models import Game
+from wiki.articles.titles import unused_name
+from wiki.drafts.checking import check_draft
+from wiki.drafts.documents import (
+    NamedItems,
+    RulebookDocument,
+    items_by_name,
+    named_items,
+    replace_items,
+)
+from wiki.drafts.examples import accept_new_answers, build_example
+from wiki.drafts.operations import DraftError, rebase_draft, resume_or_start_draft, save_document
+from wiki.drafts.renaming import SECTIONS_IN_EXPRESSIONS, SECTIONS_WITH_ALIASES, rename_references
+from wiki.drafts.superseding import add_citation, copy_rules_to_successor, lapsing_rules
+from wiki.rulebooks.models import Draft
+
+# Leaves room, within the longest name of an example, for a number or an "as of" date.
+_LONGEST_SUGGESTED_NAME = 150
+
+
+class EncodedRuling(NamedTuple):
+    """The draft in which a ruling is being encoded, and the ids of the rules copied for it."""
+
+    draft: Draft
+    copied_rules: list[str]
+
+
+class AddedExample(NamedTuple):
+    """The draft that an example was added to, and the name that the example was given."""
+
+    draft: Draft
+    name: str
+
+
+@dataclass(frozen=True)
+class ReviewChoices:
+    """What the user chose on a draft's review page."""
+
+    # "mine" or "theirs", by the label of a clash.
+    chosen_sides: Mapping[str, str]
+    # The names of the failing examples whose new answers are right.
+    accepted_examples: frozenset[str]
+    # The day as of which those examples' old answers are kept too. Blank keeps none.
+    old_answers_day: str
+    # The lapsing rules that still hold, each as "rule-id successor-id".
+    carried_rules: frozenset[str]
+
+
+def save_item(
+    draft: Draft, version: int, section: str, old_name: str | None, name: str, item: dict[str, Any]
+) -> None:
+    """Replaces the item called `old_name`, or adds an item if that is None.
+
+    A new name is carried to everything in the draft that refers to the item.
+    """
+    document = draft.data
+    if name != old_name and _is_name_taken(document, section, name):
+        raise DraftError(f"The draft already has one called “{name}”.")
+
+    is_renamed = bool(old_name) and name != old_name
+    if is_renamed and section in SECTIONS_WITH_ALIASES:
+        aliases = [*item.get("aliases", []), old_name]
+        item = item | {"aliases": [alias for alias in aliases if alias != name]}
+
+    items = named_items(document, section)
+    index = _index_of(items, old_name)
+    if index is None:
+        items.append((name, item))
+    else:
+        items[index] = (name, item)
+    document = replace_items(document, section, items)
+
+    if old_name and is_renamed:
+        document = rename_references(document, section, old_name, name)
+    save_document(draft, version, document)
+
+
+def remove_item(draft: Draft, version: int, section: str, name: str | None) -> None:
+    """Removes an item, if the draft has it. What refers to the item then shows as an error."""
+    document = draft.data
+    items = named_items(document, section)
+    index = _index_of(items, name)
+    if index is not None:
+        del items[index]
+    save_document(draft, version, replace_items(document, section, items))
+
+
+def _index_of(items: NamedItems, name: str | None) -> int | None:
+    for index, (item_name, _) in enumerate(items):
+        if item_name == name:
+            return index
+    return None
+
+
+def _is_name_taken(document: RulebookDocument, section: str, name: str) -> bool:
+    # An expression could not tell a fact from a finding of the same name.
+    if section in SECTIONS_IN_EXPRESSIONS:
+        return any(name in items_by_name(document, other) for other in SECTIONS_IN_EXPRESSIONS)
+    return name in items_by_name(document, section)
+
+
+@transaction.atomic
+def encode_ruling(game: Game, author: User, ruling_id: str) -> EncodedRuling:
+    """Readies the author's draft for a ruling, by copying the rules of any that it supersedes.
+
+    Nothing is copied in a draft that has errors.
+    """
+    draft = resume_or_start_draft(game, author)
+    rulebook = check_draft(draft).rulebook
+    if rulebook is None:
+        return EncodedRuling(draft, [])
+    document, copied_rules = copy_rules_to_successor(draft.data, rulebook, ruling_id)
+    if document != draft.data:
+        save_document(draft, draft.version, document)
+    return EncodedRuling(draft, copied_rules)
+
+
+@transaction.atomic
+def add_example(game: Game, author: User, draft: Draft | None, situation: str) -> AddedExample:
+    """Saves a situation as an example that expects the answer which the draft gives now.
+
+    `situation` is a question's id and a widget's query, as in "charge?gap=3". Without a `draft`,
+    the example goes into the draft that the author is working on.
+    """
+    if draft is None:
+        draft = resume_or_start_draft(game, author)
+    question_id, _, query = situation.partition("?")
+    rulebook = check_draft(draft).rulebook
+    question = rulebook.question(question_id) if rulebook else None
+    if rulebook is None or question is None:
+        raise DraftError(
+            "The example was not saved: your draft has errors, or lacks this question."
+        )
+
+    document = draft.data
+    examples = named_items(document, "examples")
+    taken_names = dict(examples)
+    name = unused_name(question.title[:_LONGEST_SUGGESTED_NAME], taken_names.__contains__)
+    examples.append((name, build_example(name, rulebook, question, query)))
+    save_document(draft, draft.version, replace_items(document, "examples", examples))
+    return AddedExample(draft, name)
+
+
+@transaction.atomic
+def apply_review_choices(
+    draft: Draft, version: int, seen_number: int, choices: ReviewChoices
+) -> None:
+    """Rebases a draft on the rulebook that its review showed, and applies the choices made there.
+
+    After an error the `draft` object may hold changes that were rolled back, so reload it.
+    """
+    if version != draft.version:
+        raise DraftError(
+            "This draft was changed elsewhere meanwhile. Check it, and then try again."
+        )
+    seen_rulebook = draft.game.rulebooks.filter(number=seen_number).first()
+    rebase_draft(draft, version, seen_rulebook or draft.base, choices.chosen_sides)
+    if choices.accepted_examples:
+        _accept_examples(draft, choices)
+    if choices.carried_rules:
+        _carry_rules(draft, choices)
+
+
+def _accept_examples(draft: Draft, choices: ReviewChoices) -> None:
+    rulebook = _require_rulebook(draft)
+    document = accept_new_answers(
+        draft.data, rulebook, choices.accepted_examples, choices.old_answers_day
+    )
+    save_document(draft, draft.version, document)
+
+
+def _carry_rules(draft: Draft, choices: ReviewChoices) -> None:
+    """Keeps the chosen rules in force, by making each cite its ruling's successor too."""
+    rulebook = _require_rulebook(draft)
+    document = draft.data
+    for rule, _, successor in lapsing_rules(rulebook, rulebook.rulings):
+        if f"{rule.id} {successor.id}" in choices.carried_rules:
+            document = add_citation(document, rule.id, successor.id)
+    save_document(draft, draft.version, document)
+
+
+def _require_rulebook(draft: Draft) -> Rulebook:
+    rulebook = check_draft(draft).rulebook
+    if rulebook is None:
+        raise DraftError("Mend the draft’s errors first.")
+    return rulebook

@@ -1,0 +1,1 @@
+"""The forms for drafts, for their items, and for games."""

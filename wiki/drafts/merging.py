@@ -1,0 +1,155 @@
+"""The three-way merge of a draft with a rulebook that was published after it was started.
+
+"Base" is the rulebook that the draft began from, "mine" is the draft, and "theirs" is the newer
+rulebook.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from wiki.drafts.documents import ITEMISED_SECTIONS, NAME_KEYS, ItemKey, RulebookDocument, flatten
+from wiki.drafts.renaming import follow_renames
+from wiki.rulebooks.models import Draft, PublishedRulebook
+from wiki.rulebooks.operations import editable
+from wiki.text.yaml_write import yaml_text
+
+# Stands for an item or a key that one side does not have.
+_ABSENT: Any = object()
+# The result of merging a value that the two sides changed differently.
+_CLASHING: Any = object()
+
+
+@dataclass(frozen=True)
+class Clash:
+    """An item that both sides changed, with each side's YAML. A side that removed it is blank."""
+
+    label: str
+    mine: str
+    theirs: str
+
+
+class MergedDocument(NamedTuple):
+    """The result of a merge. Where an item clashes, the document holds the draft's version."""
+
+    document: RulebookDocument
+    clashes: list[Clash]
+
+
+def base_document(draft: Draft) -> RulebookDocument:
+    """The document that a draft began from. It is empty if the game had no rulebook."""
+    if draft.base is None:
+        return {}
+    return editable(draft.base.data)
+
+
+def merge_draft(
+    draft: Draft, newest: PublishedRulebook | None, chosen_sides: Mapping[str, str]
+) -> MergedDocument:
+    """Merges into a draft's document whatever was published since it was started. Saves nothing."""
+    if newest is None or newest == draft.base:
+        return MergedDocument(draft.data, [])
+    base = base_document(draft)
+    theirs = editable(newest.data)
+    # The merge matches items by name, so all three must call a renamed fact by its new name.
+    renamed_base = follow_renames(base, base, theirs)
+    mine = follow_renames(draft.data, base, theirs)
+    return merge_documents(renamed_base, mine, theirs, chosen_sides)
+
+
+def merge_documents(
+    base: Mapping[str, Any],
+    mine: Mapping[str, Any],
+    theirs: Mapping[str, Any],
+    chosen_sides: Mapping[str, str],
+) -> MergedDocument:
+    """Merges item by item, and within an item key by key.
+
+    `chosen_sides` settles clashes: it maps a clash's label to "mine" or "theirs".
+    """
+    base_items = flatten(base)
+    my_items = flatten(mine)
+    their_items = flatten(theirs)
+
+    document: RulebookDocument = {}
+    clashes = []
+    for key in _merge_order(list(base_items), list(my_items), list(their_items)):
+        my_item = my_items.get(key, _ABSENT)
+        their_item = their_items.get(key, _ABSENT)
+        item = _merge_values(base_items.get(key, _ABSENT), my_item, their_item)
+        if item is _CLASHING:
+            side = chosen_sides.get(key.label)
+            item = their_item if side == "theirs" else my_item
+            if side is None:
+                clashes.append(Clash(key.label, _item_text(my_item), _item_text(their_item)))
+        if item is not _ABSENT:
+            _add_item(document, key, item)
+    return MergedDocument(document, clashes)
+
+
+def is_mergeable(document: Mapping[str, Any]) -> bool:
+    """Whether a merge would keep all of a document. It loses items that lack a unique name."""
+    rebuilt = merge_documents(document, document, document, {}).document
+    return all(rebuilt.get(key) == value for key, value in document.items() if value)
+
+
+def _item_text(item: Any) -> str:
+    if item is _ABSENT:
+        return ""
+    return yaml_text(item)
+
+
+def _add_item(document: RulebookDocument, key: ItemKey, item: Any) -> None:
+    if key.section in NAME_KEYS:
+        document.setdefault(key.section, []).append(item)
+    elif key.section in ITEMISED_SECTIONS:
+        document.setdefault(key.section, {})[key.name] = item
+    else:
+        document[key.section] = item
+
+
+def _merge_order(base: list[ItemKey], mine: list[ItemKey], theirs: list[ItemKey]) -> list[ItemKey]:
+    """Puts both sides' keys in one order: the draft's if it reordered anything, else theirs.
+
+    Order matters because players see steps, facts and findings in the document's order.
+    """
+    shared = set(base) & set(mine)
+    base_order = [key for key in base if key in shared]
+    my_order = [key for key in mine if key in shared]
+    if my_order != base_order:
+        return _interleave(mine, theirs)
+    return _interleave(theirs, mine)
+
+
+def _interleave(leading: list[ItemKey], other: list[ItemKey]) -> list[ItemKey]:
+    """Adds to `leading` the keys that only `other` has, each after the key it follows there."""
+    order = list(leading)
+    leading_keys = set(leading)
+    previous = None
+    for key in other:
+        if key not in leading_keys:
+            position = 0 if previous is None else order.index(previous) + 1
+            order.insert(position, key)
+        previous = key
+    return order
+
+
+def _merge_values(base: Any, mine: Any, theirs: Any) -> Any:
+    """Returns the merged value, which may be `_ABSENT`, or else `_CLASHING`."""
+    if mine in (base, theirs):
+        return theirs
+    if theirs == base:
+        return mine
+    if not all(isinstance(value, dict) for value in (base, mine, theirs)):
+        return _CLASHING
+
+    merged = {}
+    for key in theirs | mine:
+        value = _merge_values(
+            base.get(key, _ABSENT), mine.get(key, _ABSENT), theirs.get(key, _ABSENT)
+        )
+        if value is _CLASHING:
+            return _CLASHING
+        if value is not _ABSENT:
+            merged[key] = value
+    return merged

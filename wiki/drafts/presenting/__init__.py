@@ -1,0 +1,1 @@
+"""Works out what the pages about drafts and rules show. Nothing here changes anything."""
