@@ -1,1 +1,1 @@
-"""People, their roles, and signing in."""
+"""Accounts, roles, signing in, rate limits and the site's settings."""

@@ -1,3 +1,5 @@
+"""Forms for accounts, roles and the site's settings."""
+
 import unicodedata
 from typing import Any
 
@@ -11,14 +13,20 @@ from wiki.articles.markup.html import site_html
 from wiki.articles.markup.syntax import parse
 from wiki.text.words import folded
 
+_LOOKALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
+
 
 class NewUserForm(BaseUserCreationForm):  # type: ignore[type-arg]
+    """A name and a password, for an account that the site's operator creates."""
+
     class Meta:
         model = User
         fields = ["username"]
 
 
 class SignUpForm(NewUserForm):
+    """The public sign-up form, which also asks the site's sign-up question if it has one."""
+
     class Meta:
         model = User
         fields = ["username", "email"]
@@ -33,25 +41,42 @@ class SignUpForm(NewUserForm):
             self.fields["answer"] = forms.CharField(label=site.question, label_suffix="")
 
     def clean_username(self) -> str:
-        """Letters that look alike would let one person pass for another."""
+        """Refuses a mix of alphabets that look alike, which would let a person pass for another."""
         name: str = self.cleaned_data["username"]
-        scripts = {unicodedata.name(c, "").partition(" ")[0] for c in name}
-        if len(scripts & {"LATIN", "CYRILLIC", "GREEK"}) > 1:
+        scripts = {_script_of(character) for character in name}
+        if len(scripts & _LOOKALIKE_SCRIPTS) > 1:
             raise forms.ValidationError("A name cannot mix Latin, Cyrillic and Greek letters.")
         return name
 
     def clean_answer(self) -> str:
-        def plain(text: str) -> str:
-            return "".join(folded(text).split())
-
         answer: str = self.cleaned_data["answer"]
-        if plain(answer) not in map(plain, self.site.answers.splitlines()):
+        accepted = {_normalise_answer(line) for line in self.site.answers.splitlines()}
+        if _normalise_answer(answer) not in accepted:
             raise forms.ValidationError("That is not the answer.")
         return answer
 
 
+def _script_of(character: str) -> str:
+    """The first word of a character's Unicode name, as in "GREEK SMALL LETTER OMICRON"."""
+    return unicodedata.name(character, "").partition(" ")[0]
+
+
+def _normalise_answer(text: str) -> str:
+    """The text without its case, accents or spaces."""
+    return "".join(folded(text).split())
+
+
+class ResetForm(forms.Form):
+    """Asks whose password link to mail."""
+
+    who = forms.CharField(label="Your name or mail address", max_length=254)
+
+
 class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
-    """A new address could reset the password, so changing it takes the password."""
+    """A person's mail settings.
+
+    Changing the address takes the password, since a new address could be used to reset it.
+    """
 
     password_now = forms.CharField(
         label="Your password",
@@ -65,15 +90,21 @@ class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
         model = User
         fields = ["email", "wants_mail"]
 
+    def __init__(self, data: Any, instance: User) -> None:
+        super().__init__(data, instance=instance)
+        if not settings.SENDS_MAIL:
+            del self.fields["wants_mail"]
+
     def clean_password_now(self) -> str:
-        if "email" in self.changed_data and not self.instance.check_password(
-            self.cleaned_data["password_now"]
-        ):
+        password = self.cleaned_data["password_now"]
+        if "email" in self.changed_data and not self.instance.check_password(password):
             raise forms.ValidationError("Type your password to change the address.")
         return ""
 
 
 class RoleForm(forms.ModelForm):  # type: ignore[type-arg]
+    """A person's role and, for a moderator, their games."""
+
     class Meta:
         model = User
         fields = ["role", "has_every_game", "games"]
@@ -82,6 +113,8 @@ class RoleForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
+    """The site's settings."""
+
     licence_url = forms.URLField(
         label="Link to the licence", max_length=500, required=False, assume_scheme="https"
     )
@@ -101,6 +134,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"home_text": forms.Textarea({"rows": 5}), "answers": forms.Textarea({"rows": 3})}
 
     def clean_home_text(self) -> str:
+        """Renders the text once, to refuse what the home page could not show."""
         text: str = self.cleaned_data["home_text"]
         try:
             site_html(parse(text, settings.ARTICLE_LIMITS))

@@ -1,9 +1,14 @@
+"""Limits on how often people may act, and on what they may upload."""
+
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class CommunityLimits:
-    """Those counted by address are generous, since a games club shares one."""
+    """The default limits, each of which an operator may change.
+
+    Those counted by network address are generous, since a games club shares one address.
+    """
 
     sign_ups_an_hour: int = 10
     resets_an_hour: int = 10

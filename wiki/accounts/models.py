@@ -1,3 +1,5 @@
+"""Accounts and their ranks, the site's settings, and the rows behind rate limits and set-up."""
+
 from enum import IntEnum
 from typing import ClassVar
 
@@ -12,6 +14,8 @@ from wiki.articles.models import Game
 
 
 class Role(models.TextChoices):
+    """What an administrator has appointed a person to be, across the site."""
+
     CONTRIBUTOR = "contributor"
     TRUSTED = "trusted", "Trusted editor"
     MODERATOR = "moderator"
@@ -19,10 +23,13 @@ class Role(models.TextChoices):
 
 
 class Rank(IntEnum):
-    """What someone may do in one game. Each may do all that those below may."""
+    """What a visitor may do in one game, given their role, their games and any block.
 
-    READER = 0
-    BLOCKED = 1
+    A higher rank may do all that a lower one may.
+    """
+
+    READER = 0  # Not signed in.
+    BLOCKED = 1  # The least that anyone signed in has.
     CONTRIBUTOR = 2
     TRUSTED = 3
     MODERATOR = 4
@@ -31,11 +38,13 @@ class Rank(IntEnum):
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        """Phones capitalise the first letter, so signing in ignores case."""
+        """Finds the account to sign in. Case is ignored, since phones capitalise a first letter."""
         return self.get(username__iexact=username)
 
 
 class User(AbstractBaseUser):
+    """An account. `games` and `has_every_game` matter only for a moderator."""
+
     username = models.CharField(
         "name",
         max_length=60,
@@ -70,26 +79,33 @@ class User(AbstractBaseUser):
         return reverse("person", args=[self.pk])
 
     def rank(self, game: Game | None = None) -> Rank:
-        """In a game that is not theirs, a moderator is a trusted editor."""
+        """The user's rank in a game, or with no game their highest rank anywhere.
+
+        In a game that is not theirs, a moderator is a trusted editor.
+        """
         if self.is_blocked:
             return Rank.BLOCKED
         if self.role == Role.MODERATOR and game and not self.moderated.filter(pk=game.pk).exists():
             return Rank.TRUSTED
+        return self.role_rank
+
+    @property
+    def role_rank(self) -> Rank:
+        """The rank that the user's role gives, leaving aside their games and any block."""
         return Rank[self.role.upper()]
 
     @property
     def moderated(self) -> models.QuerySet[Game]:
+        """The games that the user may moderate."""
         if self.is_blocked or self.role not in (Role.MODERATOR, Role.ADMIN):
             return Game.objects.none()
-        return (
-            Game.objects.all()
-            if self.role == Role.ADMIN or self.has_every_game
-            else self.games.all()
-        )
+        if self.role == Role.ADMIN or self.has_every_game:
+            return Game.objects.all()
+        return self.games.all()
 
 
 class Site(models.Model):
-    """The one row of what administrators set."""
+    """The settings that administrators edit. The table has at most one row."""
 
     name = models.CharField("site name", max_length=60, default="Chargewiki")
     home_heading = models.CharField(max_length=200, default="Settle the charge.")
@@ -121,7 +137,11 @@ class Site(models.Model):
 
     @classmethod
     def get(cls) -> "Site":
-        return cls.objects.first() or cls(pk=1)
+        """The saved settings, or the defaults if none have been saved."""
+        site = cls.objects.first()
+        if site is None:
+            return cls(pk=1)  # A fixed key, so that two first saves cannot make two rows.
+        return site
 
 
 class Attempt(models.Model):

@@ -1,3 +1,5 @@
+"""The editor's form, and the short forms that act on an article or on a game's shorthand."""
+
 from typing import Any
 
 from django import forms
@@ -12,38 +14,55 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game, Kind
 from wiki.articles.titles import MAX_TITLE
+from wiki.search.shorthand import Shorthand, ShorthandError, parse_shorthand
 
-FORM_ID = "editor--form"
+MAX_REVISION_NUMBER = 10**9  # A larger number could overflow the database's integer column.
+
+_FORM_ELEMENT_ID = "editor--form"
 
 Choices = list[tuple[str, str]]
+Fields = dict[str, forms.Field]
 
 
 class Editor(MarkdownxWidget):  # type: ignore[misc]
-    """markdownx, pointed at this game's views. Its own check and sanitise nothing."""
+    """markdownx's text area, pointed at one game's preview and upload views.
+
+    markdownx's own views must not be used: they check no access and sanitise nothing. Pages use
+    this class's name, in lower case, as the CSS class of the field's row.
+    """
 
     def __init__(self, game: Game) -> None:
         super().__init__(attrs={"rows": 24})
         self.game = game
 
     def add_markdownx_attrs(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        return dict(super().add_markdownx_attrs(attrs)) | {
-            "data-markdownx-urls-path": reverse("preview", args=[self.game.slug]),
-            "data-markdownx-upload-urls-path": reverse("upload", args=[self.game.slug]),
-        }
+        attrs = dict(super().add_markdownx_attrs(attrs))
+        attrs["data-markdownx-urls-path"] = reverse("preview", args=[self.game.slug])
+        attrs["data-markdownx-upload-urls-path"] = reverse("upload", args=[self.game.slug])
+        return attrs
 
 
-class DayField(forms.CharField):
+class IsoDateField(forms.CharField):
+    """A date, cleaned to ISO text because a revision stores a ruling's details as text."""
+
     widget = forms.DateInput(attrs={"type": "date"})
 
     def clean(self, value: Any) -> str:
+        text = super().clean(value)
+        if not text:
+            return ""
         try:
-            return read_date(text).isoformat() if (text := super().clean(value)) else ""
+            return read_date(text).isoformat()
         except SpellingError as error:
             raise forms.ValidationError(str(error)) from None
 
 
 class EditorForm(forms.Form):
-    """Its fields stand outside the form element, since the preview holds forms of its own."""
+    """The form for writing an article, or a new one if `article` is None.
+
+    A ruling has more fields, for its details. `successors` are the choices for "superseded by",
+    which by default are the game's other rulings.
+    """
 
     def __init__(
         self,
@@ -56,23 +75,27 @@ class EditorForm(forms.Form):
     ) -> None:
         super().__init__(data, initial=initial, auto_id="editor--%s", label_suffix="")
         self.article = article
-        self.fields = {
-            **(_placing_fields(kind) if article is None else _editing_fields()),
-            "lead": forms.CharField(label="One-line description", max_length=300, required=False),
-            "body": forms.CharField(
-                label="Text", widget=Editor(game), strip=False, required=not initial.get("section")
-            ),
-            **(_ruling_fields(game, article, successors) if kind == Kind.RULING else {}),
-            "summary": forms.CharField(
-                label="What did you change?", max_length=500, required=False
-            ),
-            "draft": forms.SlugField(widget=forms.HiddenInput, max_length=40, required=False),
-        }
+        self.is_ruling = kind == Kind.RULING
+
+        # The fields are added in the order in which the page shows them.
+        if article is not None:
+            self.fields |= _starting_point_fields()
+        elif self.is_ruling:
+            self.fields |= _new_ruling_fields()
+        else:
+            self.fields |= _new_article_fields()
+        self.fields |= _text_fields(game, is_section=bool(initial.get("section")))
+        if self.is_ruling:
+            self.fields |= _detail_fields(game, successors or _other_rulings(game, article))
+        self.fields |= _saving_fields()
+
+        # The preview holds widgets' forms, and forms cannot nest. So the fields stand outside
+        # their form element, and name it.
         for field in self.fields.values():
-            field.widget.attrs["form"] = FORM_ID
+            field.widget.attrs["form"] = _FORM_ELEMENT_ID
 
     def clean_body(self) -> str:
-        """Parsed now, and remembered, so that other writers do not wait for it."""
+        """Parses the text now. The parse is cached, so saving holds the write lock for less."""
         body: str = self.cleaned_data["body"]
         try:
             parse(normalise_newlines(body), settings.ARTICLE_LIMITS)
@@ -81,50 +104,79 @@ class EditorForm(forms.Form):
         return body
 
     def edit_by(self, author: object) -> Edit:
-        data, details = self.cleaned_data, {}
-        if "authority" in self.fields:
-            key = self.article.ruling.key if self.article else data["id"]
-            details = {"id": key, **{n: data[n].replace("\r\n", "\n") for n in DETAILS if data[n]}}
-        return Edit(data["body"], " ".join(data["lead"].split()), data["summary"], author, details)
+        """The edit that a valid form describes."""
+        data = self.cleaned_data
+        lead = " ".join(data["lead"].split())
+        return Edit(data["body"], lead, data["summary"], author, self._ruling_details())
+
+    def _ruling_details(self) -> dict[str, str]:
+        """A ruling's id and its details that are not blank. Other articles have none."""
+        if not self.is_ruling:
+            return {}
+        if self.article is None:
+            details = {"id": self.cleaned_data["id"]}
+        else:
+            details = {"id": self.article.ruling.key}
+        for name in DETAILS:
+            value = self.cleaned_data[name]
+            if value:
+                details[name] = value.replace("\r\n", "\n")
+        return details
 
 
-def _editing_fields() -> dict[str, forms.Field]:
+def _starting_point_fields() -> Fields:
+    """Hidden fields for the revision, article and section that an edit began from."""
     return {
-        "base": forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=10**9),
+        "base": forms.IntegerField(
+            widget=forms.HiddenInput, min_value=1, max_value=MAX_REVISION_NUMBER
+        ),
         "article": forms.IntegerField(widget=forms.HiddenInput, required=False),
         "section": forms.IntegerField(widget=forms.HiddenInput, required=False),
     }
 
 
-def _placing_fields(kind: str) -> dict[str, forms.Field]:
-    fields: dict[str, forms.Field] = {"title": forms.CharField(max_length=MAX_TITLE)}
-    if kind != Kind.RULING:
-        return fields | {
-            "kind": forms.ChoiceField(
-                choices=[(k.value, k.label) for k in (Kind.GUIDE, Kind.CLARIFICATION)]
-            )
-        }
-    shape = "Lower-case letters, digits and hyphens."
-    fields["id"] = forms.RegexField(
-        r"^[a-z0-9]+(-[a-z0-9]+)*\Z",
-        max_length=80,
-        strip=True,
-        help_text=f"{shape} Citations and rules use it, so it can never change.",
-        error_messages={"invalid": shape},
-    )
-    return fields
+def _new_article_fields() -> Fields:
+    kinds = [(kind.value, kind.label) for kind in (Kind.GUIDE, Kind.CLARIFICATION)]
+    return {
+        "title": forms.CharField(max_length=MAX_TITLE),
+        "kind": forms.ChoiceField(choices=kinds),
+    }
 
 
-def _ruling_fields(
-    game: Game, article: Article | None, successors: Choices | None
-) -> dict[str, forms.Field]:
-    others = game.rulings.live().exclude(article=article).order_by("article__title_key")
-    authorities = [(each.value, game.authority_label(each)) for each in Authority]
-    short = forms.Textarea(attrs={"rows": 2})
-    fields: dict[str, forms.Field] = {
+def _new_ruling_fields() -> Fields:
+    id_format = "Lower-case letters, digits and hyphens."
+    return {
+        "title": forms.CharField(max_length=MAX_TITLE),
+        "id": forms.RegexField(
+            r"^[a-z0-9]+(-[a-z0-9]+)*\Z",
+            max_length=80,
+            strip=True,
+            help_text=f"{id_format} Citations and rules use it, so it can never change.",
+            error_messages={"invalid": id_format},
+        ),
+    }
+
+
+def _text_fields(game: Game, *, is_section: bool) -> Fields:
+    return {
+        "lead": forms.CharField(label="One-line description", max_length=300, required=False),
+        # Emptying a section removes it, but a whole article must have some text.
+        "body": forms.CharField(
+            label="Text", widget=Editor(game), strip=False, required=not is_section
+        ),
+    }
+
+
+def _detail_fields(game: Game, successors: Choices) -> Fields:
+    """A field for each of a ruling's details."""
+    authorities = [(authority.value, game.authority_label(authority)) for authority in Authority]
+    two_lines = forms.Textarea(attrs={"rows": 2})
+    fields: Fields = {
         "authority": forms.ChoiceField(choices=[("", "Choose…"), *authorities]),
         "ruled_by": forms.CharField(max_length=200, required=False),
-        "source": forms.CharField(max_length=2000, widget=short, help_text="Where it was read."),
+        "source": forms.CharField(
+            max_length=2000, widget=two_lines, help_text="Where it was read."
+        ),
         "source_url": forms.RegexField(
             r"^https?://\S+\Z",
             max_length=500,
@@ -132,16 +184,18 @@ def _ruling_fields(
             strip=True,
             error_messages={"invalid": "A link starts with https:// and has no spaces."},
         ),
-        "from": DayField(required=False, help_text="Leave it blank if it is not recorded."),
-        "until": DayField(required=False, help_text="The first day on which it no longer held."),
+        "from": IsoDateField(required=False, help_text="Leave it blank if it is not recorded."),
+        "until": IsoDateField(
+            required=False, help_text="The first day on which it no longer held."
+        ),
         "quotation": forms.CharField(
-            max_length=1000, required=False, widget=short, help_text="Keep it short."
+            max_length=1000, required=False, widget=two_lines, help_text="Keep it short."
         ),
         "prose_only": forms.CharField(
             max_length=1000, required=False, help_text="Only for history and advice."
         ),
         "superseded_by": forms.ChoiceField(
-            choices=[("", "Nothing"), *(successors or others.values_list("key", "article__title"))],
+            choices=[("", "Nothing"), *successors],
             required=False,
             error_messages={"invalid_choice": "There is no other ruling with the id “%(value)s”."},
         ),
@@ -151,7 +205,22 @@ def _ruling_fields(
     return fields
 
 
+def _other_rulings(game: Game, article: Article | None) -> Choices:
+    rulings = game.rulings.live().exclude(article=article).order_by("article__title_key")
+    return list(rulings.values_list("key", "article__title"))
+
+
+def _saving_fields() -> Fields:
+    return {
+        "summary": forms.CharField(label="What did you change?", max_length=500, required=False),
+        # The id under which the browser autosaved this text. It is not a rulebook's draft.
+        "draft": forms.SlugField(widget=forms.HiddenInput, max_length=40, required=False),
+    }
+
+
 class ReasonForm(forms.Form):
+    """The optional reason for an action, which goes into the moderation log."""
+
     reason = forms.CharField(
         max_length=400, required=False, help_text="Anyone can read this in the log."
     )
@@ -162,4 +231,22 @@ class TitleForm(forms.Form):
 
 
 class RenameForm(ReasonForm, TitleForm):
-    pass
+    """A new title, and the reason for it."""
+
+
+class ShorthandForm(forms.Form):
+    """A game's search shorthand, typed as lines and cleaned to a dictionary."""
+
+    body = forms.CharField(
+        label="Shorthand",
+        help_text="One to a line, such as: B2B = base contact, base to base",
+        max_length=20_000,
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 14}),
+    )
+
+    def clean_body(self) -> Shorthand:
+        try:
+            return parse_shorthand(self.cleaned_data["body"])
+        except ShorthandError as error:
+            raise forms.ValidationError(str(error)) from None

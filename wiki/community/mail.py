@@ -1,70 +1,126 @@
-"""Mails watchers about changes, once those are safely saved."""
+"""The site's outgoing mail: news of changes for watchers, and password links."""
 
 import logging
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.mail import send_mass_mail
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from wiki.accounts.models import Site, User
+from wiki.accounts.operations import reset_path
+from wiki.accounts.throttle import throttle
 from wiki.articles import graph
 from wiki.articles.changes import recent_changes
 from wiki.articles.models import Change
 
+# An older change that is still unmailed was made before mail was set up, and is no longer news.
+_MAX_AGE_OF_NEWS = timedelta(minutes=10)
+_MAX_RESET_MAILS = 5  # Several accounts may share one mail address.
+
 _log = logging.getLogger(__name__)
 
 
-def send(messages: list[tuple[str, str, str]]) -> None:
-    """Each is an address, a subject and a text. A failure is logged, and undoes nothing."""
-    site = Site.get().name if messages else ""
+class Mail(NamedTuple):
+    recipient: str
+    subject: str
+    text: str
+
+
+def send(mails: Sequence[tuple[str, str, str]]) -> None:
+    """Sends mails, each a recipient, a subject and a text. A failure is logged, not raised."""
+    if not mails:
+        return
+    site_name = Site.get().name
+    outgoing = []
+    for recipient, subject, text in mails:
+        # A header must not contain a line break.
+        subject_line = " ".join(f"[{site_name}] {subject}".split())
+        outgoing.append((subject_line, text, settings.DEFAULT_FROM_EMAIL, [recipient]))
     try:
-        send_mass_mail(
-            [
-                (" ".join(f"[{site}] {subject}".split()), text, None, [to])
-                for to, subject, text in messages
-            ]
-        )
+        send_mass_mail(outgoing)
     except OSError as error:
         _log.error("Mail could not be sent: %s", error)
 
 
+def mail_reset_links(name_or_email: str, client_address: str) -> None:
+    """Mails a password link to each account with this name or mail address, within a rate limit."""
+    throttle("resets", client_address)
+    matches = Q(username__iexact=name_or_email) | Q(email__iexact=name_or_email)
+    users = User.objects.filter(matches).exclude(email="")
+    send([_write_reset_mail(user) for user in users[:_MAX_RESET_MAILS]])
+
+
+def _write_reset_mail(user: User) -> Mail:
+    # Never from the request's Host header, which the sender of the request chooses.
+    link = settings.SITE_URL + reset_path(user)
+    text = (
+        f"To set a new password for {user.username}, open this within three days:\n\n"
+        f"{link}\n\n"
+        "If you did not ask for it, you need do nothing."
+    )
+    return Mail(user.email, "Reset your password", text)
+
+
 def mail_watchers() -> None:
-    """One mail for each watcher, however many pages were changed at once."""
+    """Mails the changes that nobody has been told of yet. Call it once they are committed.
+
+    Each watcher gets one mail, however many pages were changed at once.
+    """
     if not settings.SENDS_MAIL:
         return
-    news: dict[User, list[Change]] = defaultdict(list)
-    for change in _unmailed():
-        assert change.article is not None
-        hosts = graph.hosts(change.article.game, graph.titles_of([change.article]))
-        watchers = User.objects.filter(
-            watches__article__in=[change.article, *hosts], wants_mail=True
-        )
-        for user in watchers.exclude(email="").exclude(username=change.actor_name).distinct():
-            news[user].append(change)
-    send([_letter(user, changes) for user, changes in news.items()])
+    changes_by_watcher: dict[User, list[Change]] = defaultdict(list)
+    for change in _claim_unmailed_changes():
+        for watcher in _watchers_to_mail(change):
+            changes_by_watcher[watcher].append(change)
+    send([_write_news(watcher, changes) for watcher, changes in changes_by_watcher.items()])
 
 
 @transaction.atomic
-def _unmailed() -> list[Change]:
-    """Not the older ones, which were made before mail was set up."""
-    fresh = recent_changes().filter(
-        is_mailed=False, created_at__gt=timezone.now() - timedelta(minutes=10)
+def _claim_unmailed_changes() -> list[Change]:
+    """Marks the new changes to articles as mailed, so that no other worker mails them too."""
+    unmailed = recent_changes().filter(
+        is_mailed=False,
+        article__isnull=False,
+        created_at__gt=timezone.now() - _MAX_AGE_OF_NEWS,
     )
-    changes = list(fresh.filter(article__isnull=False).select_for_update(of=["self"]))
-    Change.objects.filter(pk__in=[each.pk for each in changes]).update(is_mailed=True)
+    changes = list(unmailed.select_for_update(of=["self"]))
+    Change.objects.filter(pk__in=[change.pk for change in changes]).update(is_mailed=True)
     return changes
 
 
-def _letter(user: User, changes: list[Change]) -> tuple[str, str, str]:
-    site = settings.SITE_URL
-    items = ["\n".join(filter(None, [str(c), c.note, c.url and site + c.url])) for c in changes]
-    account = site + reverse("account")
-    ending = f"You watch this page, or one that includes it. To stop these mails: {account}"
-    subject = (
-        str(changes[0]) if len(changes) == 1 else f"{len(changes)} changes to pages that you watch"
+def _watchers_to_mail(change: Change) -> QuerySet[User]:
+    """Those who want mail and watch the article or a page that includes it, but for the actor."""
+    article = change.article
+    assert article is not None
+    hosts = graph.hosts(article.game, graph.titles_of([article]))
+    watchers = User.objects.filter(watches__article__in=[article, *hosts], wants_mail=True)
+    return watchers.exclude(email="").exclude(username=change.actor_name).distinct()
+
+
+def _write_news(watcher: User, changes: list[Change]) -> Mail:
+    if len(changes) == 1:
+        subject = str(changes[0])
+    else:
+        subject = f"{len(changes)} changes to pages that you watch"
+    paragraphs = [_describe(change) for change in changes]
+    account_url = settings.SITE_URL + reverse("account")
+    paragraphs.append(
+        f"You watch this page, or one that includes it. To stop these mails: {account_url}"
     )
-    return user.email, subject, "\n\n".join([*items, ending])
+    return Mail(watcher.email, subject, "\n\n".join(paragraphs))
+
+
+def _describe(change: Change) -> str:
+    lines = [str(change)]
+    if change.note:
+        lines.append(change.note)
+    if change.url:
+        lines.append(settings.SITE_URL + change.url)
+    return "\n".join(lines)

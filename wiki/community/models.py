@@ -1,3 +1,5 @@
+"""Comments, watches and reports of wrong verdicts."""
+
 import secrets
 
 from django.db import models
@@ -9,7 +11,10 @@ from wiki.articles.models import Article, Game
 
 
 class Comment(models.Model):
-    """Plain text. A reply's `parent` is the comment that began its thread."""
+    """A plain-text comment in an article's discussion.
+
+    Threads are one level deep: a reply's `parent` is the comment that began its thread.
+    """
 
     article = models.ForeignKey(Article, models.PROTECT, related_name="comments")
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="replies")
@@ -27,6 +32,8 @@ class Comment(models.Model):
 
 
 class Watch(models.Model):
+    """An article on a person's watchlist."""
+
     user = models.ForeignKey(User, models.CASCADE, related_name="watches")
     article = models.ForeignKey(Article, models.CASCADE, related_name="watches")
 
@@ -38,11 +45,16 @@ class Watch(models.Model):
 
 
 def _token() -> str:
+    """A new report's unguessable token. A released migration names this function."""
     return secrets.token_hex(12)
 
 
 class Report(models.Model):
-    """A doubted verdict, with both its clocks. Its address is the key to reading it."""
+    """A player's report that a verdict looks wrong, and a moderator's answer.
+
+    `query` holds the situation, pinned to the rulebook and the date that gave the verdict, and
+    `headline` is what the verdict said. Anyone who has the `token` may read the report.
+    """
 
     token = models.CharField(max_length=40, unique=True, default=_token)
     game = models.ForeignKey(Game, models.PROTECT, related_name="reports")

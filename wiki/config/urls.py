@@ -1,18 +1,21 @@
+"""Every route of the site. The addresses are public, and code refers to them only by name."""
+
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from wiki.api.routes import api
 from wiki.views import accounts, errors, search
-from wiki.views.articles import edit, history, lists, manage, read, rulings, uploads
+from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
 from wiki.views.community import changes, discussion, reports
 from wiki.views.moderation import people, queue, replace
 from wiki.views.rulebooks import draft_items, draft_review, drafts, games, rules
-from wiki.views.site import manual, sitemap
+from wiki.views.site import manual, settings, sitemap
 from wiki.views.transfer import mediawiki_urls, spreadsheets
 from wiki.views.widgets import share
 from wiki.views.widgets.question import resolver_page
 
-_article = [
+# Under /games/<game>/articles/<slug>/
+_article_routes = [
     path("edit", edit.edit, name="edit"),
     path("history", history.history, name="history"),
     path("diff", history.diff, name="diff"),
@@ -28,10 +31,13 @@ _article = [
     path("delete", manage.delete, name="delete"),
 ]
 
-_game: list[URLPattern | URLResolver] = [
+# Under /games/<game>/
+_game_routes: list[URLPattern | URLResolver] = [
+    # Articles
     path("articles", lists.all_articles, name="articles"),
     path("articles/<str:slug>", read.article_page, name="article"),
-    path("articles/<str:slug>/", include(_article)),
+    path("articles/<str:slug>/", include(_article_routes)),
+    # Rulings, widgets, and sharing them
     path("rulings", rulings.ruling_list, name="rulings"),
     path("rulings.csv", spreadsheets.export_rulings, name="export-rulings"),
     path("import-rulings", spreadsheets.import_rulings, name="import-rulings"),
@@ -42,11 +48,13 @@ _game: list[URLPattern | URLResolver] = [
     path("resolve/<slug:question>/share", share.share_widget, name="share-widget"),
     path("resolve/<slug:question>/embed", share.embedded_widget, name="embedded-widget"),
     path("resolve/<slug:question>/report", reports.new, name="new-report"),
+    # Published rulebooks
     path("rules", rules.rules, name="rules"),
     path("rules/<str:id>", rules.rule_page, name="rule"),
     path("rulebooks", rules.rulebooks, name="rulebooks"),
     path("rulebooks.atom", rules.rulebook_feed, name="rulebook-feed"),
     path("rulebooks/<int:number>", rules.rulebook, name="rulebook"),
+    # Drafts of the next rulebook
     path("drafts", drafts.drafts, name="drafts"),
     path("drafts/examples", drafts.save_example, name="save-example"),
     path("drafts/<int:pk>", drafts.draft_page, name="draft"),
@@ -55,33 +63,38 @@ _game: list[URLPattern | URLResolver] = [
     path("drafts/<int:pk>/review", draft_review.review, name="draft-review"),
     path("drafts/<int:pk>/try/<slug:question>", drafts.try_page, name="draft-try"),
     path("drafts/<int:pk>/<slug:section>/edit", draft_items.item_page, name="draft-item"),
-    path("settings", games.game_settings, name="game-settings"),
+    # Lists made from links
     path("categories", lists.categories, name="categories"),
     path("wanted", lists.wanted, name="wanted"),
     path("superseded", lists.superseded, name="superseded"),
+    # The editor and its images
     path("new", edit.create, name="create"),
     path("preview", edit.preview, name="preview"),
-    path("picker", edit.picker, name="picker"),
+    path("picker", picker.picker, name="picker"),
     path("uploads", uploads.uploads, name="upload"),
     path("uploads/<int:pk>/remove", uploads.remove, name="remove-upload"),
-    path("deleted", manage.deleted, name="deleted"),
+    # Moderators' tools
+    path("settings", games.game_settings, name="game-settings"),
+    path("deleted", manage.deleted_articles, name="deleted"),
     path("deleted/<int:pk>", manage.restore_page, name="restore"),
     path("replace", replace.replace_page, name="replace"),
     path("shorthand", search.shorthand, name="shorthand"),
 ]
 
 urlpatterns = [
+    # Reading
     path("", read.home, name="home"),
     path("games/<slug:game>", read.game_page, name="game"),
-    path("games/<slug:game>/", include(_game)),
-    path("new-game", games.new_game, name="new-game"),
+    path("games/<slug:game>/", include(_game_routes)),
     path("help/<slug:name>", manual.manual, name="help"),
     path("search", search.search_page, name="search"),
     re_path(r"^uploads/(?P<file>[0-9a-f]{32}\.(?:png|jpg))\Z", uploads.image, name="image"),
+    # Changes
     path("changes", changes.recent, name="changes"),
     path("changes.atom", changes.feed, name="feed"),
     path("log", changes.log, name="log"),
     path("watchlist", changes.watchlist, name="watchlist"),
+    # Moderation and administration
     path("review", queue.queue, name="review"),
     path("review/<int:pk>", queue.proposal_page, name="proposal"),
     path("reports", reports.listed, name="reports"),
@@ -91,7 +104,9 @@ urlpatterns = [
     path("people/<int:pk>/block", people.block, name="block"),
     path("people/<int:pk>/role", people.role, name="role"),
     path("people/<int:pk>/reset", people.reset_link, name="reset-link"),
-    path("settings", people.site_settings, name="settings"),
+    path("new-game", games.new_game, name="new-game"),
+    path("settings", settings.site_settings, name="settings"),
+    # Accounts
     path("account", accounts.account, name="account"),
     path("account/password", accounts.change_password, name="password"),
     path("sign-up", accounts.sign_up, name="sign-up"),
@@ -100,8 +115,10 @@ urlpatterns = [
     path("reset", accounts.reset, name="reset"),
     path("reset/<int:pk>/<str:token>", accounts.reset_confirm, name="reset-confirm"),
     path("setup/<str:token>", accounts.first_administrator, name="first-administrator"),
+    # Search engines
     path("robots.txt", sitemap.robots, name="robots"),
     path("sitemap.xml", sitemap.sitemap, name="sitemap"),
+    # The addresses of a MediaWiki site that was imported
     re_path(
         r"^(?:(?:w/|wiki/|mediawiki/)?index\.php|wiki)(?:/(?P<title>.*))?\Z",
         mediawiki_urls.old_address,
@@ -110,4 +127,6 @@ urlpatterns = [
     path("api/v1/", api.urls),
 ]
 
-handler400, handler404, handler500 = errors.bad_request, errors.not_found, errors.server_error
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error

@@ -1,1 +1,1 @@
-"""Who may change what, and what moderators do about it."""
+"""Review of proposed edits, blocks, and what moderators do to articles."""

@@ -1,6 +1,6 @@
-"""Blocks someone, and undoes what they did."""
+"""Blocks a person, and undoes what they did."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
 from django.db import transaction
@@ -18,75 +18,101 @@ from wiki.moderation.operations import delete
 from wiki.moderation.proposals import reject
 
 
-@dataclass
-class Undone:
-    """`left` need a person: someone else has since built on what is to be undone."""
+@dataclass(frozen=True)
+class UndoResult:
+    """What became of the articles that a person had edited."""
 
-    reverted: list[Article] = field(default_factory=list)
-    left: list[Article] = field(default_factory=list)
+    reverted: list[Article]
+    skipped: list[Article]  # Someone else has built on the edits, so they need mending by hand.
 
 
 @write_lock()
-def set_blocked(user: User, reason: str, actor: User, *, is_blocked: bool) -> None:
-    rank = Rank[user.role.upper()]
-    if user == actor or (rank >= Rank.MODERATOR and actor.rank() < Rank.ADMIN):
+def set_blocked(
+    user: User, reason: str, actor: User, *, is_blocked: bool, undo_since: datetime | None = None
+) -> UndoResult | None:
+    """Blocks or unblocks a person, and undoes their work since `undo_since` if that is given."""
+    # By role, since the rank of a moderator who is already blocked is the lowest.
+    is_moderator = user.role_rank >= Rank.MODERATOR
+    if user == actor or (is_moderator and actor.rank() < Rank.ADMIN):
         raise AccountError("Only an administrator can block a moderator, and nobody themselves.")
     if user.is_blocked != is_blocked:
-        User.objects.filter(pk=user.pk).update(
-            is_blocked=is_blocked, block_reason=reason * is_blocked
-        )
-        record_change(
-            Action.BLOCK if is_blocked else Action.UNBLOCK,
-            actor,
-            subject=user.username,
-            reason=reason,
-        )
+        _save_block(user, reason, actor, is_blocked=is_blocked)
+    if undo_since is None:
+        return None
+    return _undo_work(user, undo_since, actor)
 
 
-@write_lock()
-def undo_all(user: User, since: datetime, actor: User) -> Undone:
-    """Their edits, proposals and comments, in the games that the actor moderates."""
-    scope = {"article__game__in": actor.moderated, "created_at__gte": since}
-    theirs = Revision.objects.filter(author=user, **scope)
-    for proposal in theirs.filter(state=Revision.State.PENDING):
+def _save_block(user: User, reason: str, actor: User, *, is_blocked: bool) -> None:
+    account = User.objects.filter(pk=user.pk)
+    if is_blocked:
+        account.update(is_blocked=True, block_reason=reason)
+        record_change(Action.BLOCK, actor, subject=user.username, reason=reason)
+    else:
+        account.update(is_blocked=False, block_reason="")
+        record_change(Action.UNBLOCK, actor, subject=user.username, reason=reason)
+
+
+def _undo_work(user: User, since: datetime, actor: User) -> UndoResult:
+    """Undoes a person's proposals, comments and edits in the games that the actor moderates."""
+    in_scope = {"article__game__in": actor.moderated, "created_at__gte": since}
+    revisions = Revision.objects.filter(author=user, **in_scope)
+    for proposal in revisions.filter(state=Revision.State.PENDING):
         reject(proposal, "Its author was blocked.", actor)
-    user.comments.filter(**scope).update(is_hidden=True)
-    published, undone = theirs.filter(state=Revision.State.PUBLISHED), Undone()
+    user.comments.filter(**in_scope).update(is_hidden=True)
+
+    published = revisions.filter(state=Revision.State.PUBLISHED)
+    edited = Article.objects.published().filter(pk__in=published.values("article"))
+    summary = f"Undid edits by {user.username}"
+    reverted = []
+    skipped = []
     # Newest first, since a page of theirs may hold the title that an older one has to get back.
-    for article in (
-        Article.objects.published().filter(pk__in=published.values("article")).order_by("-pk")
-    ):
+    for article in edited.order_by("-pk"):
         try:
-            with transaction.atomic():
-                _undo(
-                    operations.reload_article(article),
-                    list(published.filter(article=article)),
-                    user,
-                    actor,
-                )
-            undone.reverted.append(article)
+            _undo_revisions(article, list(published.filter(article=article)), summary, actor)
         except (ArticleError, TitleError):
-            undone.left.append(article)
-    return undone
+            skipped.append(article)
+        else:
+            reverted.append(article)
+    return UndoResult(reverted, skipped)
 
 
-def _undo(article: Article, revisions: list[Revision], user: User, actor: User) -> None:
-    """Each run of their edits as one merge, newest first, so that others' later edits stay."""
-    current, why = operations.live_revision(article), f"Undid edits by {user.username}"
-    if len(revisions) == current.number:
-        delete(article, why, actor)
+@transaction.atomic  # A savepoint, so that an article that fails is left whole.
+def _undo_revisions(article: Article, unwanted: list[Revision], summary: str, actor: User) -> None:
+    """Takes some revisions' changes out of an article, and keeps everyone else's.
+
+    `unwanted` is newest first. Each unbroken run of them is reversed by one three-way merge. An
+    article that has no other revisions is deleted.
+    """
+    article = operations.reload_article(article)
+    current = operations.live_revision(article)
+    if len(unwanted) == current.number:
+        delete(article, summary, actor)
         return
-    edit, title = edit_of(current, why, actor), article.title
-    bases = {each.base_id for each in revisions}
-    for revision in (each for each in revisions if each.pk not in bases):
-        before = revision.base
-        while before is not None and before in revisions:
-            before = before.base
-        if before is None or before.is_hidden:
-            raise ArticleError("There is no earlier text to go back to.")
-        edit, clashes = merge_edits(revision, edit_of(before, why, actor), edit)
+
+    edit = edit_of(current, summary, actor)
+    title = article.title
+    for last_of_run in _last_of_each_run(unwanted):
+        before_run = _revision_before_run(last_of_run, unwanted)
+        edit, clashes = merge_edits(last_of_run, edit_of(before_run, summary, actor), edit)
         if clashes:
             raise ArticleError("A later edit changed the same lines.")
-        title = before.title if revision.title == title else title
+        if last_of_run.title == title:  # Otherwise someone has renamed the article since.
+            title = before_run.title
     operations.edit_article(article, current, edit, Action.REVERT)
-    operations.rename(article, title, why, actor)
+    operations.rename(article, title, summary, actor)
+
+
+def _last_of_each_run(revisions: list[Revision]) -> list[Revision]:
+    """The revisions on which no other in the list is based."""
+    base_ids = {revision.base_id for revision in revisions}
+    return [revision for revision in revisions if revision.pk not in base_ids]
+
+
+def _revision_before_run(last_of_run: Revision, unwanted: list[Revision]) -> Revision:
+    """The revision that a run of unwanted ones began from, which must not be hidden."""
+    earlier = last_of_run.base
+    while earlier is not None and earlier in unwanted:
+        earlier = earlier.base
+    if earlier is None or earlier.is_hidden:
+        raise ArticleError("There is no earlier text to go back to.")
+    return earlier

@@ -1,66 +1,114 @@
-"""What moderators do to pages."""
+"""Renames, reverts, deletes, protects and hides, under the rules of review and of rulings.
+
+The plain changes, which check nothing about people or rulebooks, are in `wiki.articles.operations`.
+"""
 
 from wiki.accounts.models import User
 from wiki.articles import operations
 from wiki.articles.changes import Action, record_change
+from wiki.articles.edits import edit_of
 from wiki.articles.indexing import reindex
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Kind, Revision
 from wiki.articles.titles import slug_of, title_key
 from wiki.caching.stamps import invalidate_games
 from wiki.locking import write_lock
-from wiki.moderation.proposals import why_reviewed
+from wiki.moderation.proposals import review_reason, submit_edit
 from wiki.rulebooks.compiled import is_cited
 
 
 @write_lock()
 def rename(article: Article, title: str, reason: str, actor: User) -> Article:
-    """A rename cannot be proposed, and must not slip a page into one that is protected."""
+    """Renames an article, if the actor could edit it unreviewed under both titles.
+
+    A rename cannot be proposed. The new title is checked so that a page cannot be slipped into a
+    protected one that includes that title.
+    """
     article = operations.reload_article(article)
-    renamed = Article(game=article.game, kind=article.kind, title_key=title_key(title))
-    if why_reviewed(actor, article) or why_reviewed(actor, renamed):
+    under_new_title = Article(game=article.game, kind=article.kind, title_key=title_key(title))
+    if review_reason(actor, article) or review_reason(actor, under_new_title):
         raise ArticleError("Only a moderator can rename a ruling, or to or from a protected title.")
     return operations.rename(article, title, reason, actor)
 
 
 @write_lock()
-def delete(article: Article, reason: str, actor: User) -> None:
+def revert(article: Article, base: Revision, old: Revision, reason: str, actor: User) -> Revision:
+    """Puts back an old revision's text and title, or proposes its text if the actor needs review.
+
+    `base` is the revision that the actor compared it with. Returns the proposal, or the article's
+    new current revision.
+    """
     article = operations.reload_article(article)
-    if article.kind == Kind.RULING and is_cited(article.game, article.ruling.key):
-        raise ArticleError("A published rulebook cites this ruling, so it can only be superseded.")
-    if article.kind == Kind.RULING and (older := article.ruling.supersedes.live().first()):
-        raise ArticleError(f"This ruling supersedes “{older.article.title}”. Change that first.")
+    before = operations.live_revision(article)
+    may_rename = not review_reason(actor, article)
+    summary = f"Reverted to revision {old.number}"
+    if reason:
+        summary += f": {reason}"
+
+    result = submit_edit(article, base, edit_of(old, summary, actor), Action.REVERT)
+    if may_rename and old.title != article.title:
+        renamed = rename(article, old.title, summary, actor)
+        result = operations.live_revision(renamed)
+    if result == before:
+        raise ArticleError("That would change nothing that you may change.")
+    return result
+
+
+@write_lock()
+def delete(article: Article, reason: str, actor: User) -> None:
+    """Deletes an article, unless it is a ruling that a rulebook or another ruling depends on."""
+    article = operations.reload_article(article)
+    if article.kind == Kind.RULING:
+        _check_ruling_is_unused(article)
     operations.delete(article, reason, actor)
 
 
+def _check_ruling_is_unused(article: Article) -> None:
+    if is_cited(article.game, article.ruling.key):
+        raise ArticleError("A published rulebook cites this ruling, so it can only be superseded.")
+    older = article.ruling.supersedes.live().first()
+    if older is not None:
+        raise ArticleError(f"This ruling supersedes “{older.article.title}”. Change that first.")
+
+
 @write_lock()
-def protect(article: Article, reason: str, actor: User, *, is_protected: bool) -> None:
-    other_way = Article.objects.filter(pk=article.pk).exclude(is_protected=is_protected)
-    if other_way.update(is_protected=is_protected):
+def set_protected(article: Article, reason: str, actor: User, *, is_protected: bool) -> None:
+    needs_changing = Article.objects.filter(pk=article.pk).exclude(is_protected=is_protected)
+    changed_rows = needs_changing.update(is_protected=is_protected)
+    if changed_rows:
         invalidate_games(article.game.slug)
-    record_change(
-        Action.PROTECT if is_protected else Action.UNPROTECT, actor, article, reason=reason
-    )
+    action = Action.PROTECT if is_protected else Action.UNPROTECT
+    record_change(action, actor, article, reason=reason)
 
 
 @write_lock()
-def hide(revision: Revision, reason: str, actor: User, *, is_hidden: bool) -> None:
+def set_hidden(revision: Revision, reason: str, actor: User, *, is_hidden: bool) -> None:
+    """Hides an old revision from all but the game's moderators, or shows it again."""
     article = operations.reload_article(revision.article)
     if article.current_id == revision.pk:
         raise ArticleError("The current text cannot be hidden. Revert or edit the article first.")
     article.revisions.filter(pk=revision.pk).update(is_hidden=is_hidden)
-    if not article.revisions.filter(title=revision.title, number__gt=0, is_hidden=False).exists():
-        forgotten = {title_key(revision.title), slug_of(revision.title, "article")}
-        shown = article.revisions.filter(number__gt=0, is_hidden=False).values_list(
-            "title", flat=True
-        )
-        kept = {
-            form for title in set(shown) for form in (title_key(title), slug_of(title, "article"))
-        }
-        article.aliases.filter(value__in=forgotten - kept).delete()
-        reindex(article, forgotten)
-        invalidate_games(article.game.slug)
-    subject = f"revision {revision.number} of"
-    record_change(
-        Action.HIDE if is_hidden else Action.SHOW, actor, article, subject=subject, reason=reason
-    )
+    _forget_title_if_hidden(article, revision.title)
+    action = Action.HIDE if is_hidden else Action.SHOW
+    record_change(action, actor, article, subject=f"revision {revision.number} of", reason=reason)
+
+
+def _forget_title_if_hidden(article: Article, title: str) -> None:
+    """Stops links, addresses and searches from finding a title that only hidden revisions have."""
+    public_revisions = article.revisions.filter(number__gt=0, is_hidden=False)
+    public_titles = set(public_revisions.values_list("title", flat=True))
+    if title in public_titles:
+        return
+    # Different titles can share a key or a slug, which must then go on working.
+    public_aliases: set[str] = set()
+    for public_title in public_titles:
+        public_aliases |= _alias_values(public_title)
+    hidden_aliases = _alias_values(title)
+    article.aliases.filter(value__in=hidden_aliases - public_aliases).delete()
+    reindex(article, hidden_aliases)
+    invalidate_games(article.game.slug)
+
+
+def _alias_values(title: str) -> set[str]:
+    """The key and the slug that an old title leaves behind as aliases."""
+    return {title_key(title), slug_of(title, "article")}

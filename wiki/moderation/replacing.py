@@ -1,10 +1,11 @@
-"""Find and replace across a game's articles."""
+"""Finds and replaces text across a game's articles."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from django.conf import settings
+from django.template.defaultfilters import pluralize
 
 from wiki.accounts.models import User
 from wiki.articles import operations
@@ -15,59 +16,81 @@ from wiki.articles.models import Article, Game
 from wiki.locking import write_lock
 from wiki.text.diff import Span, differences
 
+_MAX_QUOTED = 200  # So that both texts fit in a revision's summary.
+
 
 @dataclass(frozen=True)
 class Replacement:
-    """Both texts are taken as they are: nothing in them is a pattern."""
+    """A text to find and the text to put in its place. Both are literal, and never patterns."""
 
-    find: str
-    put: str
+    old_text: str
+    new_text: str
     match_case: bool
     whole_words: bool
 
-    def applied(self, text: str) -> str:
-        pattern = (
-            rf"(?<!\w){re.escape(self.find)}(?!\w)" if self.whole_words else re.escape(self.find)
-        )
-        # Past this many the result is over the limit anyway, and is refused when it is saved.
-        most = settings.ARTICLE_LIMITS.article_bytes // max(len(self.put), 1) + 1
-        return re.sub(
-            pattern, lambda _: self.put, text, count=most, flags=0 if self.match_case else re.I
-        )
+    @property
+    def summary(self) -> str:
+        return f"Replaced “{self.old_text[:_MAX_QUOTED]}” with “{self.new_text[:_MAX_QUOTED]}”"
+
+    def apply(self, text: str) -> str:
+        pattern = re.escape(self.old_text)
+        if self.whole_words:
+            pattern = rf"(?<!\w){pattern}(?!\w)"
+        flags = re.NOFLAG if self.match_case else re.IGNORECASE
+        # Past this many the result is over the size limit anyway, and is refused when it is saved.
+        max_count = settings.ARTICLE_LIMITS.article_bytes // max(len(self.new_text), 1) + 1
+        # Given a function, `re` reads no backslash escapes in the new text.
+        return re.sub(pattern, lambda _: self.new_text, text, count=max_count, flags=flags)
 
 
-def preview(game: Game, replacement: Replacement) -> Iterator[tuple[Article, list[list[Span]]]]:
+@dataclass(frozen=True)
+class ReplaceResult:
+    """How many articles were changed, and a warning for each that could not be."""
+
+    changed_count: int
+    warnings: list[str]
+
+
+def preview_replacement(
+    game: Game, replacement: Replacement
+) -> Iterator[tuple[Article, list[list[Span]]]]:
+    """Yields each article that would change, with the passages that would differ."""
     for article in game.articles.with_text().iterator():
-        if (body := replacement.applied(article.body)) != article.body:
-            yield article, differences(article.body, body)
+        new_body = replacement.apply(article.body)
+        if new_body != article.body:
+            yield article, differences(article.body, new_body)
 
 
 @write_lock()
-def replace_in(
-    game: Game, replacement: Replacement, seen: Mapping[int, int], actor: User
-) -> tuple[int, list[str]]:
-    """`seen` is the revision previewed for each article. Returns a count, and why any were left."""
-    summary, done, left = (
-        f"Replaced “{replacement.find[:200]}” with “{replacement.put[:200]}”",
-        0,
-        [],
-    )
-    for article in game.articles.published().filter(pk__in=seen):
-        article = operations.reload_article(article)
+def replace_in_articles(
+    game: Game, replacement: Replacement, previewed: Mapping[int, int], actor: User
+) -> ReplaceResult:
+    """Makes a replacement in the chosen articles, except those edited since the preview.
+
+    `previewed` maps each chosen article's id to the number of the revision that was previewed.
+    """
+    changed_count = 0
+    warnings = []
+    for article in game.articles.published().filter(pk__in=previewed):
         try:
-            current = operations.live_revision(article)
-            if current.number != seen[article.pk]:
-                raise ArticleError("It has been edited since the preview.")
-            edit = replace(edit_of(current, summary, actor), body=replacement.applied(current.body))
-            done += operations.edit_article(article, current, edit) != current
+            if _replace_in_article(article, previewed[article.pk], replacement, actor):
+                changed_count += 1
         except ArticleError as error:
-            left.append(f"“{article.title}” was left as it is. {error}")
-    if done:
-        record_change(
-            Action.REPLACE,
-            actor,
-            game,
-            subject=f"text in {done} article{'s' * (done > 1)}",
-            reason=summary,
-        )
-    return done, left
+            warnings.append(f"“{article.title}” was left as it is. {error}")
+    if changed_count:
+        subject = f"text in {changed_count} article{pluralize(changed_count)}"
+        record_change(Action.REPLACE, actor, game, subject=subject, reason=replacement.summary)
+    return ReplaceResult(changed_count, warnings)
+
+
+def _replace_in_article(
+    article: Article, previewed_number: int, replacement: Replacement, actor: User
+) -> bool:
+    """Makes the replacement in one article, and returns whether its text changed."""
+    article = operations.reload_article(article)
+    current = operations.live_revision(article)
+    if current.number != previewed_number:
+        raise ArticleError("It has been edited since the preview.")
+    unchanged = edit_of(current, replacement.summary, actor)
+    edit = replace(unchanged, body=replacement.apply(current.body))
+    return operations.edit_article(article, current, edit) != current

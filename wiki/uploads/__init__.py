@@ -1,1 +1,1 @@
-"""Diagrams that editors upload."""
+"""Images that editors upload: checking, re-encoding and storing them."""

@@ -1,3 +1,7 @@
+"""Uploaded images, and their content when the database holds it."""
+
+import re
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -5,9 +9,15 @@ from django.utils import timezone
 from wiki.accounts.models import User
 from wiki.articles.models import Game
 
+# The characters that could end an image's description in Markdown, or start markup within it.
+_MARKDOWN_SPECIAL = re.compile(r"[\\\[\]`<]")
+
 
 class Upload(models.Model):
-    """`file` is a digest of the stored image, so its address never shows anything else."""
+    """An image that was uploaded to a game.
+
+    `file` is named after a digest of the content, so its address never shows anything else.
+    """
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="uploads")
     file = models.CharField(max_length=80, db_index=True)
@@ -28,12 +38,13 @@ class Upload(models.Model):
 
     @property
     def code(self) -> str:
-        words = "".join(f"\\{c}" if c in "\\[]`<" else c for c in self.description)
-        return f"![{words}]({self.get_absolute_url()})"
+        """The Markdown that shows this image in an article."""
+        escaped = _MARKDOWN_SPECIAL.sub(r"\\\g<0>", self.description)
+        return f"![{escaped}]({self.get_absolute_url()})"
 
 
 class StoredFile(models.Model):
-    """What `DatabaseStorage` keeps."""
+    """The content of an image, on a site that uses `DatabaseStorage`."""
 
     name = models.CharField(max_length=80, primary_key=True)
     content = models.BinaryField()

@@ -1,3 +1,5 @@
+"""Operations that store and remove images."""
+
 import hashlib
 from typing import IO
 
@@ -13,39 +15,47 @@ from wiki.locking import write_lock
 from wiki.uploads.images import ImageError, reencoded
 from wiki.uploads.models import Upload
 
+_DIGEST_LENGTH = 32  # The `image` route expects this many characters.
+
 
 def upload_image(game: Game, file: IO[bytes], description: str, uploader: User) -> Upload:
-    throttle("uploads", uploader)  # First, since decoding is the work that is being limited.
-    return save_image(game, *reencoded(file), description, uploader)
+    """Re-encodes and stores a file that someone has sent.
+
+    The rate limit is counted first, in a transaction of its own, because decoding is the work
+    being limited: a file that is then refused still counts.
+    """
+    throttle("uploads", uploader)
+    content, extension = reencoded(file)
+    return save_image(game, content, extension, description, uploader)
 
 
 def file_name(content: bytes, extension: str) -> str:
-    return f"{hashlib.sha256(content).hexdigest()[:32]}.{extension}"
+    """The name under which an image is stored, made from a digest of its content."""
+    digest = hashlib.sha256(content).hexdigest()
+    return f"{digest[:_DIGEST_LENGTH]}.{extension}"
 
 
+@transaction.atomic
 def save_image(
     game: Game, content: bytes, extension: str, description: str, uploader: User | None = None
 ) -> Upload:
-    """`content` has been re-encoded."""
+    """Stores an image that has already been re-encoded, unless the game already has it."""
     name = file_name(content, extension)
-    with transaction.atomic():
-        if Upload.objects.filter(file=name, is_removed=True).exists():
-            raise ImageError("A moderator has removed this image.")
-        if not default_storage.exists(name):
-            default_storage.save(name, ContentFile(content))
-        upload, _ = game.uploads.get_or_create(
-            file=name, defaults={"description": description, "uploader": uploader}
-        )
+    if Upload.objects.filter(file=name, is_removed=True).exists():
+        raise ImageError("A moderator has removed this image.")
+    if not default_storage.exists(name):
+        default_storage.save(name, ContentFile(content))
+    upload, _ = game.uploads.get_or_create(
+        file=name, defaults={"description": description, "uploader": uploader}
+    )
+    # The first description stays in the database, but the caller's Markdown uses the new one.
     upload.description = description
     return upload
 
 
 @write_lock()
 def set_removed(upload: Upload, actor: User, *, is_removed: bool) -> None:
+    """Removes an image from view, or puts it back. The file itself is kept."""
     Upload.objects.filter(pk=upload.pk).update(is_removed=is_removed)
-    record_change(
-        Action.HIDE if is_removed else Action.SHOW,
-        actor,
-        upload.game,
-        subject=f"the image {upload.file}",
-    )
+    action = Action.HIDE if is_removed else Action.SHOW
+    record_change(action, actor, upload.game, subject=f"the image {upload.file}")

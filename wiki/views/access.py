@@ -1,7 +1,9 @@
-"""Fetches what a page is about and checks who is asking, in one place for every view."""
+"""The decorator that every view wears: it fetches what an address names, and checks who asks."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial, wraps
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
@@ -19,9 +21,12 @@ from wiki.caching.stamps import game_scope
 from wiki.community.mail import mail_watchers
 from wiki.views.responses import hand_back
 
-READ, FORM, BUTTON = ["GET", "HEAD"], ["GET", "HEAD", "POST"], ["POST"]
+# The HTTP methods of a page that is only read, of a page with a form, and of a button's target.
+READ = ["GET", "HEAD"]
+FORM = ["GET", "HEAD", "POST"]
+BUTTON = ["POST"]
 
-_NEEDED = {
+_REFUSALS = {
     Rank.TRUSTED: "Only a trusted editor can do that.",
     Rank.MODERATOR: "Only a moderator of this game can do that.",
     Rank.ADMIN: "Only an administrator can do that.",
@@ -30,59 +35,116 @@ _NEEDED = {
 View = Callable[..., HttpResponseBase]
 
 
+@dataclass(frozen=True)
+class Target:
+    """What an address names, fetched from the database."""
+
+    view_arguments: dict[str, Any]
+    game: Game | None = None  # A moderator's rank depends on the game.
+    author: User | None = None  # May read the page, whatever their rank.
+
+
 class SignInNeededError(Exception):
-    pass
+    """The request needs an account, and nobody is signed in."""
+
+
+class _NoSuchArticleError(Exception):
+    """No article of the game has the slug in the address, though one may have had it."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game.slug)
+        self.game = game
 
 
 def rank_of(request: HttpRequest, game: Game | None = None) -> Rank:
-    return request.user.rank(game) if isinstance(request.user, User) else Rank.READER
+    if isinstance(request.user, User):
+        return request.user.rank(game)
+    return Rank.READER
 
 
 def signed_in_user(request: HttpRequest) -> User:
+    """The request's user. Inside a checked view, anyone else is sent to sign in."""
     if not isinstance(request.user, User):
         raise SignInNeededError
     return request.user
 
 
 def require(request: HttpRequest, needed: Rank, game: Game | None = None) -> None:
-    if needed is not Rank.READER and signed_in_user(request).rank(game) < needed:
-        user = signed_in_user(request)
-        blocked = f"Your account is blocked. {user.block_reason}"
-        raise PermissionDenied(blocked if user.is_blocked else _NEEDED[needed])
+    """Raises `SignInNeededError` or `PermissionDenied` unless the user has the rank."""
+    if needed is Rank.READER:
+        return
+    user = signed_in_user(request)
+    if user.rank(game) >= needed:
+        return
+    if user.is_blocked:
+        raise PermissionDenied(f"Your account is blocked. {user.block_reason}")
+    raise PermissionDenied(_REFUSALS[needed])
 
 
-def checked_view(needed: Rank = Rank.READER, methods: list[str] = READ) -> Callable[[View], View]:
-    """In place of a `game` and a `slug` from its address, the view gets the game or the article."""
+def _fetch_game_or_article(request: HttpRequest, **arguments: Any) -> Target:
+    """Swaps an address's `game` for that game, or its `game` and `slug` for that article."""
+    if "game" not in arguments:
+        return Target(arguments)
+    game_slug = arguments.pop("game")
+    article_slug = arguments.pop("slug", None)
+
+    read = partial(_read_game_and_article, game_slug, article_slug)
+    if request.method in READ:
+        key = ("game and article", article_slug)
+        game, article = cached(game_scope(game_slug), key, read, _estimate_bytes)
+    else:
+        # Threads share cached objects, and a view that writes may change what it is given.
+        game, article = read()
+
+    if article_slug is None:
+        return Target(arguments | {"game": game}, game)
+    if article is None:
+        raise _NoSuchArticleError(game)
+    return Target(arguments | {"article": article}, game)
+
+
+def checked_view(
+    needed: Rank = Rank.READER,
+    methods: list[str] = READ,
+    *,
+    to_post: Rank | None = None,
+    fetch: Callable[..., Target] = _fetch_game_or_article,
+    refuse_post: View | None = None,
+) -> Callable[[View], View]:
+    """Makes a view answer only `methods`, and only to someone with the `needed` rank.
+
+    `to_post` is a higher rank that a POST needs. `fetch` turns the address's arguments into the
+    view's: by default, slugs into a game or an article. `refuse_post` takes the view's arguments
+    and answers a POST from someone without the rank. By default, a refused POST gets a page from
+    which its `body` can be copied, so that nobody loses what they wrote.
+    """
 
     def decorate(view: View) -> View:
+        def check_and_call(request: HttpRequest, target: Target) -> HttpResponseBase:
+            if request.method == "POST":
+                posting_rank = to_post or needed
+                if refuse_post and rank_of(request, target.game) < posting_rank:
+                    return refuse_post(request, **target.view_arguments)
+                require(request, posting_rank, target.game)
+            elif target.author is None or target.author != request.user:
+                require(request, needed, target.game)
+            return view(request, **target.view_arguments)
+
         @wraps(view)
         @require_http_methods(methods)
-        def checked(request: HttpRequest, **found: Any) -> HttpResponseBase:
-            game = article = None
-            if "game" in found:
-                read = partial(_subject, found["game"], found.get("slug"))
-                key = ("subject", found["game"], found.get("slug"))
-                game, article = (
-                    cached(game_scope(found["game"]), key, read, _size)
-                    if request.method in READ
-                    else read()
-                )
-                found["game"] = game
-            if game and "slug" in found:
-                if article is None:
-                    return _redirect_to_new_name(request, game, found)
-                del found["game"], found["slug"]
-                found["article"] = article
+        def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             try:
-                require(request, needed, game)
-                response = view(request, **found)
+                response = check_and_call(request, fetch(request, **arguments))
+            except _NoSuchArticleError as missing:
+                return _answer_old_slug(request, missing.game, arguments)
             except SignInNeededError:
-                return _to_sign_in(request)
+                return _ask_to_sign_in(request)
             except PermissionDenied as refusal:
-                if request.method != "POST" or not request.POST.get("body"):
-                    raise
-                return hand_back(request, str(refusal), 403)
-            if request.method == "POST" and response.status_code == 302:
+                if request.POST.get("body"):
+                    return hand_back(request, str(refusal), HTTPStatus.FORBIDDEN)
+                raise
+            # A redirect after a POST means that any change has been committed.
+            if request.method == "POST" and response.status_code == HTTPStatus.FOUND:
                 mail_watchers()
             return response
 
@@ -91,35 +153,58 @@ def checked_view(needed: Rank = Rank.READER, methods: list[str] = READ) -> Calla
     return decorate
 
 
-def _subject(game_slug: str, slug: str | None) -> tuple[Game, Article | None]:
+def _read_game_and_article(game_slug: str, article_slug: str | None) -> tuple[Game, Article | None]:
     game = get_object_or_404(Game, slug=game_slug)
-    return game, game.articles.with_text().filter(slug=slug).first() if slug else None
+    if article_slug is None:
+        return game, None
+    return game, game.articles.with_text().filter(slug=article_slug).first()
 
 
-def _size(subject: tuple[Game, Article | None]) -> int:
-    game, article = subject
-    return 3 * len(str(vars(game))) + 2 * len(article.body if article else "")
+def _estimate_bytes(game_and_article: tuple[Game, Article | None]) -> int:
+    """Roughly the memory that the pair takes in the cache."""
+    game, article = game_and_article
+    size = 3 * len(str(vars(game)))
+    if article:
+        size += 2 * len(article.body)
+    return size
 
 
-def _redirect_to_new_name(
-    request: HttpRequest, game: Game, found: dict[str, Any]
+def _answer_old_slug(
+    request: HttpRequest, game: Game, arguments: dict[str, Any]
 ) -> HttpResponseBase:
-    """Not a permanent redirect: a browser would remember it, and loop if the rename were undone."""
+    """Redirects to the same page of the article that once had the slug, if there is one.
+
+    The redirect is temporary: a browser would remember a permanent one, and loop if the rename
+    were undone.
+    """
     renamed = game.articles.published().filter(
-        aliases__kind=Alias.Kind.SLUG, aliases__value=found["slug"]
+        aliases__kind=Alias.Kind.SLUG, aliases__value=arguments["slug"]
     )
-    article, match = renamed.first(), request.resolver_match
-    if article is None or match is None:
-        if request.method == "POST" and "body" in request.POST:
-            return hand_back(request, "This article has been deleted.", 404)
+    article = renamed.first()
+    route = request.resolver_match
+    if article is None or route is None:
+        if _posts_text(request):
+            return hand_back(request, "This article has been deleted.", HTTPStatus.NOT_FOUND)
         raise Http404
-    url = reverse(match.view_name, kwargs=found | {"game": game.slug, "slug": article.slug})
-    url = article.get_absolute_url() if url == article.home else url
+
+    if route.view_name == "article":
+        url = article.get_absolute_url()  # A ruling is read at its own route. This saves a hop.
+    else:
+        url = reverse(route.view_name, kwargs=arguments | {"slug": article.slug})
     query = request.META.get("QUERY_STRING")
-    return redirect(f"{url}?{query}" if query else url, preserve_request=request.method == "POST")
+    if query:
+        url = f"{url}?{query}"
+    return redirect(url, preserve_request=request.method == "POST")
 
 
-def _to_sign_in(request: HttpRequest) -> HttpResponseBase:
-    if request.method == "POST" and "body" in request.POST:
-        return hand_back(request, "You are no longer signed in.", 403)
-    return redirect_to_login(request.get_full_path() if request.method != "POST" else "/")
+def _ask_to_sign_in(request: HttpRequest) -> HttpResponseBase:
+    if _posts_text(request):
+        return hand_back(request, "You are no longer signed in.", HTTPStatus.FORBIDDEN)
+    if request.method == "POST":
+        # Signing in ends with a GET, which a button's address would refuse.
+        return redirect_to_login(reverse("home"))
+    return redirect_to_login(request.get_full_path())
+
+
+def _posts_text(request: HttpRequest) -> bool:
+    return request.method == "POST" and "body" in request.POST

@@ -1,8 +1,7 @@
-"""Refusals that must be shown with no database, and so with nobody signed in."""
+"""Error pages. All but the 404 must work with no database, and so show nobody as signed in."""
 
 import logging
 import sys
-from contextlib import suppress
 from http import HTTPStatus
 
 from django.conf import settings
@@ -15,45 +14,69 @@ from django.views import defaults
 
 from wiki.articles.limits import size_text
 
+_RETRY_AFTER_SECONDS = 5
+
 _log = logging.getLogger(__name__)
 
 
 def refusal(
     request: HttpRequest, status: int, cause: str, *, hands_back: bool = True
 ) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    """An error response that gives its cause: JSON for the API, and otherwise a plain page.
+
+    The page shows any posted text for copying. Turn `hands_back` off when the request's body
+    should not be read.
+    """
+    if _is_for_api(request):
         return JsonResponse({"errors": [{"field": "request", "message": cause}]}, status=status)
-    context = {"title": HTTPStatus(status).phrase.capitalize(), "cause": cause}
-    with suppress(SuspiciousOperation, MultiPartParserError, OSError):
-        context["text"] = request.POST.get("body", "") if hands_back else ""
+    context = {"title": HTTPStatus(status).phrase.capitalize(), "cause": cause, "text": ""}
+    if hands_back:
+        context["text"] = _posted_text(request)
     page = render_to_string("refused.html", context)
     return HttpResponse(page, status=status, headers={"Cache-Control": "no-store"})
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    cause = "This request cannot be read."
     if isinstance(exception, RequestDataTooBig):
-        most = size_text(settings.ARTICLE_LIMITS.article_bytes)
-        cause = f"This is too much text. An article may be at most {most}. Go back to shorten it."
+        limit = size_text(settings.ARTICLE_LIMITS.article_bytes)
+        cause = f"This is too much text. An article may be at most {limit}. Go back to shorten it."
     elif isinstance(exception, DisallowedHost):
         cause = "This site does not answer to that host name. See CHARGEWIKI_HOSTS."
+    else:
+        cause = "This request cannot be read."
     return refusal(request, 400, cause, hands_back=False)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if _is_for_api(request):
         return refusal(request, 404, "There is no such route. See /api/v1/docs.")
     return defaults.page_not_found(request, exception)
 
 
 def unavailable(request: HttpRequest, error: BaseException) -> HttpResponse:
-    _log.error("The database is busy or cannot be reached: %s", " ".join(str(error).split()))
+    """Logs a database that is locked or out of reach, and asks the client to try again."""
+    one_line = " ".join(str(error).split())
+    _log.error("The database is busy or cannot be reached: %s", one_line)
     response = refusal(request, 503, "The site is busy, or cannot reach its database just now.")
-    response["Retry-After"] = "5"
+    response["Retry-After"] = str(_RETRY_AFTER_SECONDS)
     return response
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(error := sys.exception(), OperationalError | InterfaceError):  # In middleware.
+    error = sys.exception()
+    # A view's database errors are caught earlier. Those raised in middleware arrive here.
+    if isinstance(error, OperationalError | InterfaceError):
         return unavailable(request, error)
     return refusal(request, 500, "The fault is the site’s, and it has been logged.")
+
+
+def _is_for_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def _posted_text(request: HttpRequest) -> str:
+    """The posted `body`, or nothing if the request cannot be read."""
+    try:
+        return request.POST.get("body", "")
+    except (SuspiciousOperation, MultiPartParserError, OSError):
+        return ""

@@ -1,6 +1,7 @@
 """What views share to read a request and to build a response."""
 
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
@@ -16,55 +17,91 @@ from wiki.accounts.throttle import ThrottledError
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import SITE
 
+YEAR_IN_SECONDS = 365 * 24 * 60 * 60
+
 _PER_PAGE = 50
-_THROTTLED = "throttled"
+_MAX_DIGITS = 9  # So that any number fits a database's integer column.
+_THROTTLED_CODE = "throttled"
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return hand_back(request, "This form has expired, or cookies are turned off.", 403)
+    """The view for a failed CSRF check, which hands back the posted text."""
+    cause = "This form has expired, or cookies are turned off."
+    return hand_back(request, cause, HTTPStatus.FORBIDDEN)
 
 
 def hand_back(request: HttpRequest, cause: str, status: int) -> HttpResponse:
+    """A page that says why nothing was saved, and shows the posted `body` for copying."""
     context = {"cause": cause, "text": request.POST.get("body", "")}
     return render(request, "shared/handed_back.html", context, status=status)
 
 
 def posted_data(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
+    """The data to bind a form to. It is None unless the request is a POST."""
+    if request.method == "POST":
+        return request.POST
+    return None
+
+
+def is_undo(request: HttpRequest) -> bool:
+    """Whether the button pressed asks for the opposite: to unhide, unblock, unwatch and so on."""
+    return "undo" in request.POST
 
 
 def paginate(request: HttpRequest, items: Any, per_page: int = _PER_PAGE) -> Page[Any]:
+    """The page of `items` that `?page=` asks for. A number out of range gives the last page."""
     return Paginator(items, per_page).get_page(request.GET.get("page"))
 
 
 def int_parameter(request: HttpRequest, name: str) -> int | None:
+    """A whole number from the posted form or else the query string, or None if it is not one."""
     text = str(request.POST.get(name) or request.GET.get(name, ""))
-    return int(text) if text.isdecimal() and len(text) < 10 else None
+    if text.isdecimal() and len(text) <= _MAX_DIGITS:
+        return int(text)
+    return None
 
 
 def site_context(request: HttpRequest) -> dict[str, object]:
-    """What every page's header and footer show."""
+    """The context processor for every page's header and footer.
+
+    Both values are lazy, because fragments use neither.
+    """
     site = SimpleLazyObject(partial(cached, SITE, "site", Site.get))
     return {"this_site": site, "origin": lambda: site_origin(request)}
 
 
 def site_origin(request: HttpRequest) -> str:
-    """What a link that leaves the site starts with."""
-    return str(settings.SITE_URL or f"{request.scheme}://{request.get_host()}")
+    """The scheme and host for an absolute link: CHARGEWIKI_URL, or else the request's own."""
+    if settings.SITE_URL:
+        return str(settings.SITE_URL)
+    return f"{request.scheme}://{request.get_host()}"
 
 
 def form_page(
-    request: HttpRequest, title: str, form: BaseForm | None, button: str, **more: object
+    request: HttpRequest, title: str, form: BaseForm | None, button: str, **extra: object
 ) -> HttpResponse:
-    """A page that is one short form. `more` may hold a `game`, an `intro` and a `back` address."""
-    context = {"title": title, "form": form, "button": button, **more}
+    """Renders a page that is one short form, or only a message if `form` is None.
+
+    `extra` may hold:
+    - `game`, for the header;
+    - `intro`, a sentence, and `parts`, a comparison of revisions, both shown above the form;
+    - `base`, a revision number to post back;
+    - `undo`, to make the button post `undo`, and `also`, the label of a second button;
+    - `back`, the address that Cancel leads to;
+    - `text`, to copy, and `links`, pairs of label and address, both shown below the form.
+    """
+    context = {"title": title, "form": form, "button": button, **extra}
     return render(request, "shared/form.html", context, status=form_status(form))
 
 
 def form_status(form: BaseForm | None) -> int:
-    return 429 if form and form.has_error(NON_FIELD_ERRORS, _THROTTLED) else 200
+    """The status of a page that shows a form: 429 if a rate limit refused it, and otherwise 200."""
+    if form is not None and form.has_error(NON_FIELD_ERRORS, _THROTTLED_CODE):
+        return HTTPStatus.TOO_MANY_REQUESTS
+    return HTTPStatus.OK
 
 
 def add_error_from(form: BaseForm, error: Exception, field: str | None = None) -> None:
-    code = _THROTTLED if isinstance(error, ThrottledError) else "refused"
+    """Shows an operation's refusal on the form, marking a rate limit for `form_status`."""
+    code = _THROTTLED_CODE if isinstance(error, ThrottledError) else "refused"
     form.add_error(field, ValidationError(str(error), code))

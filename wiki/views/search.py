@@ -1,7 +1,7 @@
-from dataclasses import replace
-from functools import lru_cache
+"""The search page, and the page where moderators edit a game's shorthand."""
 
-from django import forms
+from typing import NamedTuple
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.vary import vary_on_headers
@@ -9,142 +9,108 @@ from django_htmx.middleware import HtmxDetails
 
 from resolver.rulebook import Authority, Question
 from wiki.accounts.models import Rank
+from wiki.articles.forms import ShorthandForm
 from wiki.articles.games import update_game
 from wiki.articles.models import Game, Kind
-from wiki.articles.searching import search
-from wiki.caching.per_worker import cached
-from wiki.caching.stamps import ALL_GAMES
-from wiki.rulebooks.current import cached_current_rulebook
+from wiki.articles.search_pages import ResultsPage, find_results_page, games_by_slug
+from wiki.rulebooks.suggestions import suggest_questions
 from wiki.search.index import Filters
-from wiki.search.models import Entry
-from wiki.search.query import QueryTerm, phrase_of
-from wiki.text.words import indexed
+from wiki.search.rank import Hit
+from wiki.search.shorthand import format_shorthand
 from wiki.views.access import FORM, checked_view, signed_in_user
-from wiki.views.responses import form_page, int_parameter, posted_data
+from wiki.views.responses import YEAR_IN_SECONDS, form_page, int_parameter, posted_data
 
-_PER_PAGE = 20
-_MOST_QUESTIONS = 2
-_MOST_SHORTHAND = 300
-_YEAR = 365 * 86400
+_LAST_GAME_COOKIE = "game"
+
+
+class _ResultRow(NamedTuple):
+    hit: Hit
+    game: Game
+    authority_label: str
 
 
 @checked_view()
 @vary_on_headers("HX-Request", "Cookie")
 def search_page(request: HttpRequest) -> HttpResponse:
-    """With no `game` in its address, it searches the one last used, and all if that has nothing."""
-    games = cached(ALL_GAMES, "games", lambda: {game.slug: game for game in Game.objects.all()})
-    text, kind, authority = (
-        request.GET.get(name, "").replace("\0", "") for name in ("q", "kind", "authority")
-    )
-    game = games.get(request.GET.get("game", request.COOKIES.get("game", "")))
-    filters, number = (
-        Filters(game.slug if game else "", kind, authority),
-        int_parameter(request, "page") or 1,
-    )
-    wanted, results = search(text, filters, (number - 1) * _PER_PAGE, _PER_PAGE)
-    widened = bool(game and wanted and not results.count and "game" not in request.GET)
-    if widened:
-        game = None
-        wanted, results = search(
-            text, replace(filters, game=""), (number - 1) * _PER_PAGE, _PER_PAGE
-        )
-    hits = [(hit, games[hit.entry.game]) for hit in results.hits]
+    """The search form and its results, or the results alone for htmx.
+
+    With no `game` in the address it searches the game last used, and then every game if that
+    finds nothing.
+    """
+    games = games_by_slug()
+    text = request.GET.get("q", "")
+    filters = _read_filters(request, games)
+    number = int_parameter(request, "page") or 1
+    results = find_results_page(text, filters, number, may_widen="game" not in request.GET)
+
+    game = games.get(results.filters.game)
+    is_fragment = bool(HtmxDetails(request))
     context = {
         "game": game,
         "games": games.values(),
         "kinds": Kind.choices,
-        "authorities": [(each, (game or Game()).authority_label(each)) for each in Authority],
+        "authorities": _authority_choices(game),
         "text": text,
         "filters": filters,
-        "is_fragment": bool(HtmxDetails(request)),
+        "is_fragment": is_fragment,
         "names_games": game is None,
         "count": results.count,
-        "hits": [(hit, own, own.authority_label(hit.entry.authority)) for hit, own in hits],
-        "questions": _questions(hits[0][1], hits[0][0].entry, wanted)
-        if hits and number == 1 and not (kind or authority)
-        else [],
+        "hits": _result_rows(results, games),
+        "questions": _suggestions(results, games),
         "previous": number - 1,
-        "next": number + 1 if number * _PER_PAGE < results.count else 0,
+        "next": number + 1 if results.has_next else 0,
     }
-    response = render(
-        request,
-        "search/search_results.html" if context["is_fragment"] else "search/search.html",
-        context,
-    )
-    if game and request.COOKIES.get("game") != game.slug:
-        response.set_cookie("game", game.slug, max_age=_YEAR, samesite="Lax")
+    template = "search/search_results.html" if is_fragment else "search/search.html"
+    response = render(request, template, context)
+    if game and request.COOKIES.get(_LAST_GAME_COOKIE) != game.slug:
+        response.set_cookie(_LAST_GAME_COOKIE, game.slug, max_age=YEAR_IN_SECONDS, samesite="Lax")
     return response
 
 
-def _questions(game: Game, first: Entry, wanted: list[QueryTerm]) -> list[tuple[Game, Question]]:
-    """The question that the first ruling decides, or else those that speak of what was asked."""
+def _read_filters(request: HttpRequest, games: dict[str, Game]) -> Filters:
+    last_used = request.COOKIES.get(_LAST_GAME_COOKIE, "")
+    game_slug = request.GET.get("game", last_used)
+    if game_slug not in games:
+        game_slug = ""
+    return Filters(game_slug, request.GET.get("kind", ""), request.GET.get("authority", ""))
 
-    def said(question: Question) -> int:
-        terms = _terms(f"{question.title} {question.about}")
-        return sum(
-            any(f" {' '.join(phrase)} " in terms for phrase in each.phrases) for each in wanted
-        )
 
-    held = cached_current_rulebook(game.slug)
-    dated = held.newest if held else None
-    if dated is None:
+def _authority_choices(game: Game | None) -> list[tuple[Authority, str]]:
+    if game is None:
+        game = Game()  # A blank game gives the default labels.
+    return [(authority, game.authority_label(authority)) for authority in Authority]
+
+
+def _result_rows(results: ResultsPage, games: dict[str, Game]) -> list[_ResultRow]:
+    rows = []
+    for hit in results.hits:
+        game = games[hit.entry.game]
+        rows.append(_ResultRow(hit, game, game.authority_label(hit.entry.authority)))
+    return rows
+
+
+def _suggestions(results: ResultsPage, games: dict[str, Game]) -> list[tuple[Game, Question]]:
+    """The resolver's questions to offer above the results, each with its game."""
+    best_match = results.best_match
+    if best_match is None:
         return []
-    key = first.url.rpartition("/")[2] if first.kind == Kind.RULING else ""
-    decided = {r.finding for r in dated.rulebook.rules.values() if r.cites[0].id == key}
-    best = sorted(dated.rulebook.questions.values(), key=said, reverse=True)
-    offered = [each for each in best if each.answer in decided][:1] or [
-        each for each in best[:_MOST_QUESTIONS] if 2 * said(each) > len(wanted)
-    ]
-    return [(game, each) for each in offered]
-
-
-@lru_cache(maxsize=256)
-def _terms(text: str) -> str:
-    return f" {indexed(text)} "
-
-
-class ShorthandForm(forms.Form):
-    body = forms.CharField(
-        label="Shorthand",
-        help_text="One to a line, such as: B2B = base contact, base to base",
-        max_length=20_000,
-        required=False,
-        widget=forms.Textarea(attrs={"rows": 14}),
-    )
-
-    def clean_body(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for number, line in enumerate(self.cleaned_data["body"].splitlines(), 1):
-            short, _, rest = (part.strip() for part in line.partition("="))
-            longs = [each.strip() for each in rest.split(",") if phrase_of(each)]
-            if line.strip() and not (phrase_of(short) and longs):
-                raise forms.ValidationError(
-                    f"Line {number} needs a word, then “=”, then what it stands for."
-                )
-            if longs:
-                found.setdefault(short, []).extend(longs)
-        if len(found) > _MOST_SHORTHAND:
-            raise forms.ValidationError(
-                f"A game may have at most {_MOST_SHORTHAND} lines of shorthand."
-            )
-        return found
+    game = games[best_match.game]
+    return [(game, question) for question in suggest_questions(best_match, results.terms)]
 
 
 @checked_view(Rank.MODERATOR, FORM)
 def shorthand(request: HttpRequest, game: Game) -> HttpResponse:
-    lines = "\n".join(f"{short} = {', '.join(longs)}" for short, longs in game.shorthand.items())
-    form = ShorthandForm(posted_data(request), initial={"body": lines})
+    form = ShorthandForm(posted_data(request), initial={"body": format_shorthand(game.shorthand)})
     if form.is_valid():
         values = {"shorthand": form.cleaned_data["body"]}
         update_game(game, values, "the search shorthand", signed_in_user(request))
         return redirect(game)
-    intro = "A search for any word or phrase on a line finds the others on it too."
     return form_page(
         request,
         "Players’ shorthand",
         form,
         "Save",
         game=game,
-        intro=intro,
+        intro="A search for any word or phrase on a line finds the others on it too.",
         back=game.get_absolute_url(),
     )

@@ -6,6 +6,7 @@ from django.test import Client
 from PIL import Image
 
 from tests.support.site import WARMACHINE, article, edit, image_file, words, write
+from wiki.accounts.models import User
 from wiki.articles.models import Article
 
 CRA = f"{WARMACHINE}/articles/assault-cra"
@@ -40,6 +41,18 @@ def test_text_comes_back_when_it_is_refused(moderator, client):
     assert signed_out.status_code == 403
     assert all("Keep me." in response.text for response in (too_long, signed_out))
     assert revisions().count() == 1
+
+
+@pytest.mark.parametrize("url", [f"{CRA}/edit", f"{WARMACHINE}/new"])
+def test_someone_signed_out_or_blocked_mid_edit_gets_the_editor_back(trusted, client, url):
+    User.objects.update(is_blocked=True)
+    fields = {"title": "New", "kind": "guide", "base": 1, "body": "Keep me.", "summary": "Mine"}
+    for visitor, cause in [(client, "you are not signed in"), (trusted, "account is blocked")]:
+        response = visitor.post(url, fields)
+        form = response.context["form"]
+        assert response.status_code == 403
+        assert cause in response.text
+        assert (form["body"].value(), form["summary"].value()) == ("Keep me.", "Mine")
 
 
 def test_the_preview_has_widgets_and_needs_a_sign_in(moderator, client):
@@ -108,7 +121,7 @@ def test_text_survives_a_stale_form_a_rename_and_a_deletion(moderator):
     moderator.post(f"{url}/rename", {"title": "Leaf"})
     moderator.post(f"{url}/edit", form, follow=True)
     assert article("Leaf").body == "Keep me."
-    moderator.post(f"{article('Leaf').home}/delete")
+    moderator.post(f"{WARMACHINE}/articles/leaf/delete")
     assert "Keep me." in moderator.post(f"{url}/edit", form).text
 
 
@@ -123,7 +136,7 @@ def test_text_survives_a_stale_form_a_rename_and_a_deletion(moderator):
 )
 def test_the_picker_offers_text_to_insert(contributor, what, query, text):
     picks = contributor.get(f"{WARMACHINE}/picker", {"what": what, "q": query}).context["picks"]
-    assert picks[0][2] == text
+    assert picks[0].markup == text
 
 
 def upload(client, file):

@@ -1,30 +1,33 @@
+"""The editor, for new and existing articles, and its live preview."""
+
 import re
 from dataclasses import replace
-from typing import Any
+from http import HTTPStatus
 
-from django.conf import settings
 from django.contrib import messages
-from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from resolver.situations.url import encode
 from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError
-from wiki.articles.edits import ConflictError, Edit, edit_of, normalise_newlines
+from wiki.articles.edits import Clash, ConflictError, edit_of, normalise_newlines
 from wiki.articles.forms import EditorForm
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.html import problem_html
 from wiki.articles.markup.includes import expand
-from wiki.articles.markup.syntax import parse
+from wiki.articles.markup.sections import read_section, replace_section
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.titles import TitleError, title_key
-from wiki.moderation.proposals import submit, submit_new, why_reviewed
-from wiki.rulebooks.compiled import find_rulebook
-from wiki.views.access import BUTTON, FORM, checked_view, rank_of, require, signed_in_user
-from wiki.views.responses import add_error_from, form_status, int_parameter, posted_data
+from wiki.moderation.proposals import review_reason, submit_edit, submit_new_article
+from wiki.views.access import BUTTON, FORM, checked_view, signed_in_user
+from wiki.views.responses import (
+    YEAR_IN_SECONDS,
+    add_error_from,
+    form_status,
+    int_parameter,
+    posted_data,
+)
 from wiki.views.widgets.in_articles import html_with_widgets
-from wiki.widgets.form.state import State, write_embed
 
 _SIGNED_OUT = (
     "Nothing was saved, because you are not signed in. "
@@ -38,20 +41,60 @@ _REPLACED = (
     "The article that you were editing has been deleted, and another has its title now. "
     "Copy your text, since it cannot be saved over that one."
 )
-_MOST_PICKS = 12
+
+# The browser autosaves unsaved text under an id. This cookie lists the ids that have since been
+# saved, so that the editor's script can discard its copies.
+_SAVED_IDS_COOKIE = "saved_draft"
+_MAX_EARLIER_IDS = 20
+
+Context = dict[str, object]
 
 
-@checked_view(methods=FORM)
+# Editing an article
+
+
+def _refuse_edit(request: HttpRequest, article: Article) -> HttpResponse:
+    context: Context = {"game": article.game, "article": article}
+    return _hand_back_in_editor(request, _edit_form(request, article), context)
+
+
+@checked_view(Rank.CONTRIBUTOR, FORM, refuse_post=_refuse_edit)
 def edit(request: HttpRequest, article: Article) -> HttpResponse:
-    current, section = article.current, int_parameter(request, "section")
+    """The editor for an article, or with `?section=` for one of its sections."""
+    form = _edit_form(request, article)
+    context: Context = {"game": article.game, "article": article}
+    if form.is_valid():
+        base = article.revisions.filter(number=form.cleaned_data["base"]).first()
+        try:
+            revision = _submit_form(request, form, article, base)
+        except (ArticleError, ThrottledError) as error:
+            add_error_from(form, error)
+        except ConflictError as conflict:
+            return _show_conflict(request, article, base, conflict)
+        else:
+            return _redirect_after_saving(request, form, revision)
+    context["why_reviewed"] = review_reason(signed_in_user(request), article)
+    return _render_editor(request, form, context, form_status(form))
+
+
+def _edit_form(request: HttpRequest, article: Article) -> EditorForm:
+    current = article.current
     assert current is not None
-    if (
-        request.method == "POST"
-    ):  # After a conflict the form holds the whole text, whatever the address says.
-        section = section if request.POST.get("section") else None
-    elif section and not parse(current.body, settings.ARTICLE_LIMITS).section(section):
-        section = None  # It has gone. A draft of it that the browser kept can still be saved.
-    body = current.body if request.method == "POST" else _split(current, section)[1]
+    body = current.body
+    section = int_parameter(request, "section")
+
+    if request.method == "POST":
+        # After a conflict the form holds the whole text, though the address still has a section.
+        if not request.POST.get("section"):
+            section = None
+    elif section:
+        section_text = read_section(body, section)
+        if section_text is None:
+            # The section has gone. The editor still opens, so that autosaved text can be saved.
+            section = None
+        else:
+            body = section_text
+
     initial = {
         **current.details,
         "body": body,
@@ -60,187 +103,148 @@ def edit(request: HttpRequest, article: Article) -> HttpResponse:
         "section": section,
         "article": article.pk,
     }
-    form = EditorForm(article.game, article, article.kind, posted_data(request), initial)
-    context: dict[str, object] = {"game": article.game, "article": article}
-    if rank_of(request) >= Rank.CONTRIBUTOR and form.is_valid():
-        base = article.revisions.filter(number=form.cleaned_data["base"]).first()
-        try:
-            if form.cleaned_data["article"] not in (None, article.pk):
-                raise ArticleError(_REPLACED)
-            return _saved(
-                request, form, submit(article, *_whole(base, form.edit_by(request.user), section))
-            )
-        except (ArticleError, ThrottledError) as error:
-            return _refused(request, form, context, error, None)
-        except ConflictError as conflict:
-            is_secret = base is not None and base.is_hidden
-            form = _settling_form(request, article, conflict, is_secret=is_secret)
-            context["clashes"] = (
-                [("Text", request.POST["body"], "")] if is_secret else conflict.clashes
-            )
-    return _editor(request, form, context)
+    return EditorForm(article.game, article, article.kind, posted_data(request), initial)
 
 
-def _split(revision: Revision, section: int | None) -> tuple[list[str], str, list[str]]:
-    """The lines before a section, its text, and the lines after it."""
-    if not section:
-        return [], revision.body, []
-    lines, span = (
-        revision.body.split("\n"),
-        parse(revision.body, settings.ARTICLE_LIMITS).section(section),
-    )
-    if span is None:
-        raise Http404
-    own = lines[span[0] : span[1]]
-    while not own[-1].strip():
-        own.pop()
-    return lines[: span[0]], "\n".join(own), lines[span[0] + len(own) :]
-
-
-def _whole(base: Revision | None, edit: Edit, section: int | None) -> tuple[Revision, Edit]:
+def _submit_form(
+    request: HttpRequest, form: EditorForm, article: Article, base: Revision | None
+) -> Revision:
+    """Submits a valid form. A section is first put back into the revision that it came from."""
+    if form.cleaned_data["article"] not in (None, article.pk):
+        raise ArticleError(_REPLACED)
     if base is None:
         raise ArticleError("This article has no such revision to start from.")
-    try:
-        before, _, after = _split(base, section)
-    except Http404:
-        raise ArticleError("This article has no such section.") from None
-    return base, replace(
-        edit,
-        body="\n".join([*before, *([edit.body] if edit.body else []), *after[not edit.body :]]),
-    )
+    new_edit = form.edit_by(request.user)
+    section = form.initial["section"]
+    if section:
+        new_edit = replace(new_edit, body=replace_section(base.body, section, new_edit.body))
+    return submit_edit(article, base, new_edit)
 
 
-def _settling_form(
-    request: HttpRequest, article: Article, conflict: ConflictError, *, is_secret: bool
-) -> EditorForm:
-    """A clash with a hidden revision would show it, so that starts from the current text."""
-    text = conflict.current if is_secret else conflict.edit
-    fresh = {**text.details, "body": text.body, "lead": text.lead, "base": conflict.current.number}
-    kept = {name: request.POST.get(name, "") for name in ("summary", "draft")}
-    form = EditorForm(article.game, article, article.kind, fresh | kept, {})
-    form.add_error(None, _CONFLICT)
-    return form
-
-
-@checked_view(methods=FORM)
-def create(request: HttpRequest, game: Game) -> HttpResponse:
-    kind, title = request.GET.get("kind", ""), request.GET.get("title", "")
-    form = EditorForm(game, None, kind, posted_data(request), {"title": title})
-    supersedes = request.GET.get("supersedes", "").replace("\0", "") if kind == Kind.RULING else ""
-    older = game.articles.with_text().filter(ruling__key=supersedes).first() if supersedes else None
-    context: dict[str, object] = {"game": game, "is_ruling": kind == Kind.RULING, "older": older}
-    if rank_of(request) >= Rank.CONTRIBUTOR and form.is_valid():
-        title, kind = form.cleaned_data["title"], form.cleaned_data.get("kind", kind)
-        try:
-            with transaction.atomic():
-                revision = submit_new(game, title, Kind(kind), form.edit_by(request.user))
-                if older and revision.number:
-                    _supersede(older, revision)
-            return _saved(request, form, revision)
-        except (TitleError, ArticleError, ThrottledError) as error:
-            return _refused(
-                request, form, context, error, "title" if isinstance(error, TitleError) else None
-            )
-    return _editor(
-        request, form, context, unwritten=Article(game=game, kind=kind, title_key=title_key(title))
-    )
-
-
-def _supersede(older: Article, successor: Revision) -> None:
-    current = older.current
-    assert current is not None
-    edit = edit_of(current, f"Superseded by “{successor.title}”", successor.author)
-    submit(
-        older,
-        current,
-        replace(edit, details={**current.details, "superseded_by": successor.details["id"]}),
-    )
-
-
-def _saved(request: HttpRequest, form: EditorForm, revision: Revision) -> HttpResponse:
-    response = redirect(revision.article if revision.number else revision)
-    if revision.number is None:
-        messages.success(request, "Thank you. Your change is waiting for a moderator.")
-    if draft := form.cleaned_data["draft"]:  # Tells the editor's script to let go of its copy.
-        earlier = re.findall(r"[\w-]+", request.COOKIES.get("saved_draft", ""))[:20]
-        response.set_cookie(
-            "saved_draft", ".".join([draft, *earlier]), max_age=365 * 86400, samesite="Lax"
-        )
-    return response
-
-
-def _refused(
-    request: HttpRequest,
-    form: EditorForm,
-    context: dict[str, object],
-    error: Exception,
-    field: str | None,
+def _show_conflict(
+    request: HttpRequest, article: Article, base: Revision | None, conflict: ConflictError
 ) -> HttpResponse:
-    add_error_from(form, error, field)
-    return _editor(request, form, context, status=form_status(form))
-
-
-def _editor(
-    request: HttpRequest,
-    form: EditorForm,
-    context: dict[str, Any],
-    status: int = 200,
-    unwritten: Article | None = None,
-) -> HttpResponse:
-    """Someone whose sign-in ran out, or who was blocked, during an edit gets their text back."""
-    if form.is_bound and rank_of(request) < Rank.CONTRIBUTOR:
-        status = 403
-        form.add_error(
-            None, "Your account is blocked." if request.user.is_authenticated else _SIGNED_OUT
-        )
+    """The editor again, based on the current revision, with both sides of each clash."""
+    context: Context = {
+        "game": article.game,
+        "article": article,
+        "why_reviewed": review_reason(signed_in_user(request), article),
+    }
+    if base is not None and base.is_hidden:
+        # The merged text would reveal the hidden revision, so start again from the current text.
+        content = edit_of(conflict.current, "", None)
+        context["clashes"] = [Clash("Text", request.POST["body"], "")]
     else:
-        require(request, Rank.CONTRIBUTOR)
-        article = context.get("article") or unwritten
-        context["why_reviewed"] = why_reviewed(signed_in_user(request), article) if article else ""
-    status = 409 if "clashes" in context else status
+        content = conflict.edit
+        context["clashes"] = conflict.clashes
+
+    data = {
+        **content.details,
+        "body": content.body,
+        "lead": content.lead,
+        "base": conflict.current.number,
+        "summary": request.POST.get("summary", ""),
+        "draft": request.POST.get("draft", ""),
+    }
+    form = EditorForm(article.game, article, article.kind, data, initial={})
+    form.add_error(None, _CONFLICT)
+    return _render_editor(request, form, context, HTTPStatus.CONFLICT)
+
+
+# Writing a new article
+
+
+def _refuse_creation(request: HttpRequest, game: Game) -> HttpResponse:
+    context = _creation_context(request, game, _ruling_to_supersede(request, game))
+    return _hand_back_in_editor(request, _creation_form(request, game), context)
+
+
+@checked_view(Rank.CONTRIBUTOR, FORM, refuse_post=_refuse_creation)
+def create(request: HttpRequest, game: Game) -> HttpResponse:
+    """The editor for a new article. `?kind=ruling` makes a ruling, which `?supersedes=` another."""
+    form = _creation_form(request, game)
+    older = _ruling_to_supersede(request, game)
+    context = _creation_context(request, game, older)
+    if not form.is_valid():
+        key = title_key(request.GET.get("title", ""))
+        unwritten = Article(game=game, kind=request.GET.get("kind", ""), title_key=key)
+        context["why_reviewed"] = review_reason(signed_in_user(request), unwritten)
+        return _render_editor(request, form, context, HTTPStatus.OK)
+
+    title = form.cleaned_data["title"]
+    kind = Kind(form.cleaned_data.get("kind", Kind.RULING))  # A ruling's form has no such field.
+    try:
+        revision = submit_new_article(game, title, kind, form.edit_by(request.user), older)
+    except TitleError as error:
+        add_error_from(form, error, "title")
+    except (ArticleError, ThrottledError) as error:
+        add_error_from(form, error)
+    else:
+        return _redirect_after_saving(request, form, revision)
+    return _render_editor(request, form, context, form_status(form))
+
+
+def _creation_form(request: HttpRequest, game: Game) -> EditorForm:
+    initial = {"title": request.GET.get("title", "")}
+    return EditorForm(game, None, request.GET.get("kind", ""), posted_data(request), initial)
+
+
+def _creation_context(request: HttpRequest, game: Game, older: Article | None) -> Context:
+    is_ruling = request.GET.get("kind") == Kind.RULING
+    return {"game": game, "is_ruling": is_ruling, "older": older, "why_reviewed": ""}
+
+
+def _ruling_to_supersede(request: HttpRequest, game: Game) -> Article | None:
+    key = request.GET.get("supersedes")
+    if not key or request.GET.get("kind") != Kind.RULING:
+        return None
+    return game.articles.with_text().filter(ruling__key=key).first()
+
+
+# What both editors share
+
+
+def _render_editor(
+    request: HttpRequest, form: EditorForm, context: Context, status: int
+) -> HttpResponse:
     return render(request, "articles/editing/editor.html", context | {"form": form}, status=status)
 
 
-@checked_view(methods=BUTTON)
-def preview(request: HttpRequest, game: Game) -> HttpResponse:
-    """markdownx shows whatever comes back, so even a refusal is a fragment."""
-    if rank_of(request) < Rank.CONTRIBUTOR:
-        return HttpResponse(problem_html("Sign in to see a preview."), status=403)
-    parts = expand(game, "", normalise_newlines(request.POST.get("content", ""))).parts
-    return HttpResponse(html_with_widgets(game, parts))
-
-
-@checked_view(Rank.CONTRIBUTOR)
-def picker(request: HttpRequest, game: Game) -> HttpResponse:
-    """Things to insert, each as a label, a note and its text."""
-    what, words = (
-        request.GET.get("what"),
-        title_key(request.GET.get("q", "")[:200].replace("\0", "")).split(),
-    )
-    articles = game.articles.published()
-    for word in words:
-        articles = articles.filter(title_key__contains=word)
-    if what == "widget":
-        dated = find_rulebook(game)
-        picks = [
-            (each.title, each.about, write_embed(each.id, State(encode(each.opens_with))))
-            for each in (dated.rulebook.questions.values() if dated else ())
-            if all(word in title_key(f"{each.title} {each.about}") for word in words)
-        ]
-    elif what == "cite":
-        rulings = [
-            (each.title, each.ruling) for each in articles.filter(kind=Kind.RULING)[:_MOST_PICKS]
-        ]
-        picks = [
-            (title, game.authority_label(r.authority), f"{{{{cite {r.key}}}}}")
-            for title, r in rulings
-        ]
+def _hand_back_in_editor(request: HttpRequest, form: EditorForm, context: Context) -> HttpResponse:
+    """The editor as it was posted, for someone who was signed out or blocked during their edit."""
+    if request.user.is_authenticated:
+        form.add_error(None, "Your account is blocked.")
     else:
-        shape = "{{{{include {}}}}}" if what == "include" else "[[{}]]"
-        found = articles.order_by("kind", "title_key")[:_MOST_PICKS]
-        picks = [(each.title, each.get_kind_display(), shape.format(each.title)) for each in found]
-    return render(
-        request,
-        "articles/editing/picks.html",
-        {"picks": picks, "is_block": what in ("widget", "include")},
-    )
+        form.add_error(None, _SIGNED_OUT)
+    return _render_editor(request, form, context, HTTPStatus.FORBIDDEN)
+
+
+def _redirect_after_saving(
+    request: HttpRequest, form: EditorForm, revision: Revision
+) -> HttpResponse:
+    """Redirects to the article, or to the proposal if the edit waits for review."""
+    if revision.number is None:
+        messages.success(request, "Thank you. Your change is waiting for a moderator.")
+        response = redirect(revision)
+    else:
+        response = redirect(revision.article)
+
+    autosave_id = form.cleaned_data["draft"]
+    if autosave_id:
+        earlier_ids = re.findall(r"[\w-]+", request.COOKIES.get(_SAVED_IDS_COOKIE, ""))
+        saved_ids = ".".join([autosave_id, *earlier_ids[:_MAX_EARLIER_IDS]])
+        response.set_cookie(_SAVED_IDS_COOKIE, saved_ids, max_age=YEAR_IN_SECONDS, samesite="Lax")
+    return response
+
+
+def _refuse_preview(request: HttpRequest, game: Game) -> HttpResponse:
+    """A refusal as a fragment, because markdownx shows whatever comes back as the preview."""
+    return HttpResponse(problem_html("Sign in to see a preview."), status=HTTPStatus.FORBIDDEN)
+
+
+@checked_view(Rank.CONTRIBUTOR, BUTTON, refuse_post=_refuse_preview)
+def preview(request: HttpRequest, game: Game) -> HttpResponse:
+    """The HTML of the text being edited, which markdownx posts as `content`."""
+    text = normalise_newlines(request.POST.get("content", ""))
+    parts = expand(game, "", text).parts
+    return HttpResponse(html_with_widgets(game, parts))

@@ -1,127 +1,181 @@
+"""An article's history: listing, reading, comparing, reverting and hiding its revisions."""
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError
-from wiki.articles.changes import Action
-from wiki.articles.edits import DETAILS, ConflictError, compare_revisions, edit_of
-from wiki.articles.forms import ReasonForm
+from wiki.articles.edits import DETAILS, ConflictError, compare_revisions
+from wiki.articles.forms import MAX_REVISION_NUMBER, ReasonForm
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Revision
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
-from wiki.moderation.proposals import submit, why_reviewed
+from wiki.moderation.proposals import review_reason
 from wiki.views.access import FORM, checked_view, rank_of, signed_in_user
 from wiki.views.articles.read import revision_context, tools_context
-from wiki.views.responses import add_error_from, form_page, int_parameter, paginate, posted_data
+from wiki.views.responses import (
+    add_error_from,
+    form_page,
+    int_parameter,
+    is_undo,
+    paginate,
+    posted_data,
+)
 
-_ROWS, _MOST_ROWS = 20, 500
-
-
-def _readable(request: HttpRequest, article: Article, number: int | None) -> Revision:
-    if number is None or number > 10**9:
-        raise Http404
-    revision = get_object_or_404(article.revisions, number=number)
-    if revision.is_hidden and rank_of(request, article.game) < Rank.MODERATOR:
-        raise PermissionDenied(f"A moderator has hidden revision {number}.")
-    return revision
+_DEFAULT_ROWS = 20
+_MAX_ROWS = 500
+# The template unpacks each row in this order.
+_ROW_FIELDS = [
+    "pk",
+    "number",
+    "title",
+    "is_hidden",
+    "created_at",
+    "author",
+    "author_name",
+    "reviewer_name",
+    "summary",
+]
+_EDITED_MEANWHILE = "The article has been edited meanwhile. Check what reverting would now do."
 
 
 @checked_view()
 def history(request: HttpRequest, article: Article) -> HttpResponse:
-    fields = ["pk", "number", "title", "is_hidden", "created_at", "author", "author_name"]
-    fields += ["reviewer_name", "summary"]
-    revisions = article.revisions.filter(number__isnull=False).values_list(*fields)
-    rows = min(int_parameter(request, "rows") or _ROWS, _MOST_ROWS)
-    listed = {"page": paginate(request, revisions, rows), "most_rows": _MOST_ROWS}
-    context = tools_context(request, article) | listed
+    """The list of published revisions, newest first. `?rows=` sets how many go on a page."""
+    rows = article.revisions.filter(number__isnull=False).values_list(*_ROW_FIELDS)
+    per_page = min(int_parameter(request, "rows") or _DEFAULT_ROWS, _MAX_ROWS)
+    context = tools_context(request, article)
+    context["page"] = paginate(request, rows, per_page)
+    context["most_rows"] = _MAX_ROWS
     return render(request, "articles/editing/history.html", context)
 
 
 @checked_view()
 def revision(request: HttpRequest, article: Article, number: int) -> HttpResponse:
-    old = _readable(request, article, number)
-    context = revision_context(request, article, old)
+    """The article as it was at one revision."""
+    old = _get_readable_revision(request, article, number)
     details = [(label, old.details[name]) for name, label in DETAILS.items() if name in old.details]
-    return render(request, "articles/article.html", context | {"revision": old, "details": details})
+    context = revision_context(request, article, old) | {"revision": old, "details": details}
+    return render(request, "articles/article.html", context)
 
 
 @checked_view()
 def diff(request: HttpRequest, article: Article) -> HttpResponse:
-    """Without `from`, against the nearest revision before `to` that is not hidden."""
-    assert article.current is not None
-    new = _readable(request, article, int_parameter(request, "to") or article.current.number)
-    old = article.revisions.filter(number__lt=new.number, is_hidden=False).first()
-    if chosen := int_parameter(request, "from"):
-        old, new = sorted(
-            [_readable(request, article, chosen), new], key=lambda each: each.number or 0
-        )
-    context = tools_context(request, article) | {
-        "old": old,
-        "new": new,
-        "parts": compare_revisions(old, new),
-    }
+    """The differences between revisions `?from=` and `?to=`, which may come in either order.
+
+    `to` defaults to the current revision, and `from` to the nearest earlier one that is not hidden.
+    """
+    new = _get_revision_or_current(request, article, "to")
+    from_number = int_parameter(request, "from")
+    old: Revision | None
+    if from_number:
+        old = _get_readable_revision(request, article, from_number)
+        assert new.number is not None
+        if from_number > new.number:
+            old, new = new, old
+    else:
+        old = article.revisions.filter(number__lt=new.number, is_hidden=False).first()
+    comparison = {"old": old, "new": new, "parts": compare_revisions(old, new)}
+    context = tools_context(request, article) | comparison
     return render(request, "articles/editing/diff.html", context)
 
 
 @checked_view(Rank.CONTRIBUTOR, FORM)
 def revert(request: HttpRequest, article: Article, number: int) -> HttpResponse:
-    old, form, user = (
-        _readable(request, article, number),
-        ReasonForm(posted_data(request)),
-        signed_in_user(request),
-    )
-    current, why = article.current, why_reviewed(user, article)
-    assert current is not None
+    """Shows what going back to a revision would change, and on a POST does it or proposes it."""
+    old = _get_readable_revision(request, article, number)
+    form = ReasonForm(posted_data(request))
     if form.is_valid():
-        seen = _readable(request, article, int_parameter(request, "base") or current.number)
-        summary = ": ".join(
-            filter(None, [f"Reverted to revision {number}", form.cleaned_data["reason"]])
-        )
+        base = _get_revision_or_current(request, article, "base")
+        reason = form.cleaned_data["reason"]
         try:
-            with transaction.atomic():
-                saved = submit(article, seen, edit_of(old, summary, user), Action.REVERT)
-                if old.title != article.title and not why:
-                    article = operations.rename(article, old.title, summary, user)
-            if saved == current and article.current == current:
-                raise ArticleError("That would change nothing that you may change.")
-            messages.success(
-                request, "Reverted." if saved.number else "Your revert is waiting for a moderator."
-            )
-            return redirect(article if saved.number else saved)
+            result = operations.revert(article, base, old, reason, signed_in_user(request))
         except (ArticleError, TitleError, ThrottledError) as error:
             add_error_from(form, error)
         except ConflictError:
-            form.add_error(
-                None, "The article has been edited meanwhile. Check what reverting would now do."
-            )
-    parts = [part for part in compare_revisions(current, old) if part[0] != "Title" or not why]
-    title = f"Revert “{article.title}” to revision {number}"
-    more = {"game": article.game, "intro": why, "parts": parts, "base": current.number}
-    return form_page(request, title, form, "Revert", back=f"{article.home}/history", **more)
+            form.add_error(None, _EDITED_MEANWHILE)
+        else:
+            return _redirect_after_reverting(request, result)
+    return _revert_page(request, article, old, form)
+
+
+def _redirect_after_reverting(request: HttpRequest, result: Revision) -> HttpResponse:
+    if result.number is None:
+        messages.success(request, "Your revert is waiting for a moderator.")
+        return redirect(result)
+    messages.success(request, "Reverted.")
+    return redirect(result.article)
+
+
+def _revert_page(
+    request: HttpRequest, article: Article, old: Revision, form: ReasonForm
+) -> HttpResponse:
+    assert article.current is not None
+    why_reviewed = review_reason(signed_in_user(request), article)
+    parts = compare_revisions(article.current, old)
+    if why_reviewed:
+        # A rename cannot be proposed, so the title would stay as it is.
+        parts = [(label, passages) for label, passages in parts if label != "Title"]
+    return form_page(
+        request,
+        f"Revert “{article.title}” to revision {old.number}",
+        form,
+        "Revert",
+        game=article.game,
+        intro=why_reviewed,
+        parts=parts,
+        base=article.current.number,
+        back=_history_url(article),
+    )
 
 
 @checked_view(Rank.MODERATOR, FORM)
 def hide(request: HttpRequest, article: Article, number: int) -> HttpResponse:
-    old, form = _readable(request, article, number), ReasonForm(posted_data(request))
+    """Hides or unhides a revision."""
+    old = _get_readable_revision(request, article, number)
+    form = ReasonForm(posted_data(request))
     if form.is_valid():
+        reason = form.cleaned_data["reason"]
+        moderator = signed_in_user(request)
         try:
-            hides = request.POST.get("undo") is None
-            operations.hide(
-                old, form.cleaned_data["reason"], signed_in_user(request), is_hidden=hides
-            )
-            return redirect(f"{article.home}/history")
+            operations.set_hidden(old, reason, moderator, is_hidden=not is_undo(request))
         except ArticleError as error:
-            form.add_error(None, str(error))
+            add_error_from(form, error)
+        else:
+            return redirect(_history_url(article))
     verb = "Unhide" if old.is_hidden else "Hide"
-    intro = "Only this game’s moderators can read a hidden revision’s text and summary."
-    more = {
-        "game": article.game,
-        "intro": intro,
-        "undo": old.is_hidden,
-        "back": f"{article.home}/history",
-    }
-    return form_page(request, f"{verb} revision {number} of “{article.title}”", form, verb, **more)
+    return form_page(
+        request,
+        f"{verb} revision {number} of “{article.title}”",
+        form,
+        verb,
+        game=article.game,
+        intro="Only this game’s moderators can read a hidden revision’s text and summary.",
+        undo=old.is_hidden,
+        back=_history_url(article),
+    )
+
+
+def _get_readable_revision(request: HttpRequest, article: Article, number: int | None) -> Revision:
+    """Fetches a published revision, and refuses a hidden one to all but the game's moderators."""
+    if number is None or number > MAX_REVISION_NUMBER:
+        raise Http404
+    numbered = get_object_or_404(article.revisions, number=number)
+    if numbered.is_hidden and rank_of(request, article.game) < Rank.MODERATOR:
+        raise PermissionDenied(f"A moderator has hidden revision {number}.")
+    return numbered
+
+
+def _get_revision_or_current(request: HttpRequest, article: Article, parameter: str) -> Revision:
+    """Fetches the revision whose number is in a request parameter, or else the current one."""
+    assert article.current is not None
+    number = int_parameter(request, parameter) or article.current.number
+    return _get_readable_revision(request, article, number)
+
+
+def _history_url(article: Article) -> str:
+    return reverse("history", args=[article.game.slug, article.slug])

@@ -1,6 +1,6 @@
 """Lists that are made from a game's articles and their links."""
 
-from django.db.models import Count, Min
+from django.db.models import Count, Min, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -11,72 +11,92 @@ from wiki.views.access import checked_view
 from wiki.views.articles.read import companion, tools_context
 from wiki.views.responses import paginate
 
-Links = Link.Kind
+_TITLES_PER_PAGE = 200
+_MAX_CATEGORY_NAME = 300
 
 
 @checked_view()
 def all_articles(request: HttpRequest, game: Game) -> HttpResponse:
+    """Every article but the rulings, which have a list of their own."""
     articles = game.articles.published().exclude(kind=Kind.RULING)
-    context = {"game": game, "title": "All articles", "page": paginate(request, articles, 200)}
+    page = paginate(request, articles, _TITLES_PER_PAGE)
+    context = {"game": game, "title": "All articles", "page": page}
     return render(request, "articles/articles.html", context)
 
 
 @checked_view()
 def links_here(request: HttpRequest, article: Article) -> HttpResponse:
-    articles, titles = article.game.articles, graph.titles_of([article])
-    keys = [article.ruling.key] if article.kind == Kind.RULING else []
+    """The articles that link to an article, include it or cite it, under any title it has had."""
+    articles = article.game.articles
+    titles = graph.titles_of([article])
     sections = [
-        ("Linked from", articles.linking_to(Links.LINK, titles)),
-        ("Included in", articles.linking_to(Links.INCLUDE, titles)),
-        ("Cited in", articles.linking_to(Links.CITE, keys)),
+        ("Linked from", articles.linking_to(Link.Kind.LINK, titles)),
+        ("Included in", articles.linking_to(Link.Kind.INCLUDE, titles)),
     ]
-    context = {"sections": [each for each in sections if each[1]]}
-    return render(request, "articles/links_here.html", tools_context(request, article) | context)
+    if article.kind == Kind.RULING:
+        sections.append(("Cited in", articles.linking_to(Link.Kind.CITE, [article.ruling.key])))
+    context = tools_context(request, article)
+    context["sections"] = [(heading, sources) for heading, sources in sections if sources]
+    return render(request, "articles/links_here.html", context)
 
 
 @checked_view()
 def wanted(request: HttpRequest, game: Game) -> HttpResponse:
-    live = game.articles.published()
-    renamed = game.aliases.filter(kind=Alias.Kind.TITLE, article__is_deleted=False)
-    links = Link.objects.filter(article__in=live, kind__in=[Links.LINK, Links.INCLUDE])
-    missing = links.exclude(target__in=live.values("title_key")).exclude(
-        target__in=renamed.values("value")
+    """The titles that are linked to or included but not yet written, the most wanted first."""
+    titles = game.articles.published().values("title_key")
+    old_titles = game.aliases.filter(kind=Alias.Kind.TITLE, article__is_deleted=False)
+    broken_links = (
+        _published_links(game, Link.Kind.LINK, Link.Kind.INCLUDE)
+        .exclude(target__in=titles)
+        .exclude(target__in=old_titles.values("value"))
     )
-    counted = missing.values("target").annotate(
-        pages=Count("article", distinct=True), title=Min("label")
+    targets = (
+        broken_links.values("target")
+        .annotate(pages=Count("article", distinct=True), title=Min("label"))
+        .order_by("-pages", "target")
     )
-    shown = paginate(request, counted.order_by("-pages", "target"))
-    return render(request, "articles/wanted.html", {"game": game, "page": shown})
+    context = {"game": game, "page": paginate(request, targets)}
+    return render(request, "articles/wanted.html", context)
 
 
 @checked_view()
 def categories(request: HttpRequest, game: Game) -> HttpResponse:
-    if name := request.GET.get("name", "").replace("\0", "")[:300]:
-        articles = game.articles.linking_to(Links.CATEGORY, [title_key(name)])
-        context = {
-            "game": game,
-            "title": f"Category: {name}",
-            "page": paginate(request, articles, 200),
-            **companion(game, f"{name} (category)"),
-        }
-        return render(request, "articles/articles.html", context)
-    links = Link.objects.filter(article__in=game.articles.published(), kind=Links.CATEGORY)
-    counted = (
-        links.values("target")
+    """The game's categories with their sizes, or with `?name=` the articles of one category."""
+    name = request.GET.get("name", "")[:_MAX_CATEGORY_NAME]
+    if name:
+        return _category_page(request, game, name)
+    sizes = (
+        _published_links(game, Link.Kind.CATEGORY)
+        .values("target")
         .annotate(pages=Count("article"), title=Min("label"))
         .order_by("target")
     )
-    return render(
-        request, "articles/categories.html", {"game": game, "page": paginate(request, counted, 200)}
-    )
+    context = {"game": game, "page": paginate(request, sizes, _TITLES_PER_PAGE)}
+    return render(request, "articles/categories.html", context)
+
+
+def _category_page(request: HttpRequest, game: Game, name: str) -> HttpResponse:
+    articles = game.articles.linking_to(Link.Kind.CATEGORY, [title_key(name)])
+    context = {
+        "game": game,
+        "title": f"Category: {name}",
+        "page": paginate(request, articles, _TITLES_PER_PAGE),
+        **companion(game, f"{name} (category)"),
+    }
+    return render(request, "articles/articles.html", context)
 
 
 @checked_view()
 def superseded(request: HttpRequest, game: Game) -> HttpResponse:
-    rulings = game.rulings.live().filter(superseded_by__isnull=False).order_by("article__title_key")
-    cited = Link.objects.filter(article__in=game.articles.published(), kind=Links.CITE)
-    shown = paginate(request, rulings.filter(key__in=cited.values("target")))
-    citing = [(ruling, game.articles.linking_to(Links.CITE, [ruling.key])) for ruling in shown]
-    return render(
-        request, "articles/superseded.html", {"game": game, "page": shown, "citing": citing}
-    )
+    """The superseded rulings that are still cited, each with the articles that cite it."""
+    cited_keys = _published_links(game, Link.Kind.CITE).values("target")
+    rulings = game.rulings.live().filter(superseded_by__isnull=False, key__in=cited_keys)
+    page = paginate(request, rulings.order_by("article__title_key"))
+    citing = [(ruling, game.articles.linking_to(Link.Kind.CITE, [ruling.key])) for ruling in page]
+    context = {"game": game, "page": page, "citing": citing}
+    return render(request, "articles/superseded.html", context)
+
+
+def _published_links(game: Game, *kinds: Link.Kind) -> QuerySet[Link]:
+    """The links of these kinds in the game's published articles."""
+    return Link.objects.filter(article__in=game.articles.published(), kind__in=kinds)

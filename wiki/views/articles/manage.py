@@ -1,4 +1,4 @@
-"""Renaming, protecting, deleting and restoring an article."""
+"""Pages for renaming, protecting, deleting and restoring an article."""
 
 from django.contrib import messages
 from django.forms import BaseForm
@@ -13,36 +13,39 @@ from wiki.articles.operations import restore
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
 from wiki.views.access import FORM, checked_view, signed_in_user
-from wiki.views.responses import form_page, paginate, posted_data
+from wiki.views.responses import add_error_from, form_page, is_undo, paginate, posted_data
 
 
 @checked_view(Rank.TRUSTED, FORM)
 def rename(request: HttpRequest, article: Article) -> HttpResponse:
     form = RenameForm(posted_data(request), initial={"title": article.title})
     if form.is_valid():
+        title = form.cleaned_data["title"]
+        reason = form.cleaned_data["reason"]
         try:
-            title, reason = form.cleaned_data["title"], form.cleaned_data["reason"]
-            return redirect(operations.rename(article, title, reason, signed_in_user(request)))
+            renamed = operations.rename(article, title, reason, signed_in_user(request))
         except (TitleError, ArticleError) as error:
-            form.add_error("title", str(error))
+            add_error_from(form, error, "title")
+        else:
+            return redirect(renamed)
     intro = "Links, includes and addresses that use the old title will go on working."
-    return _about(request, article, "Rename", form, intro)
+    return _action_page(request, article, "Rename", form, intro)
 
 
 @checked_view(Rank.MODERATOR, FORM)
 def protect(request: HttpRequest, article: Article) -> HttpResponse:
+    """Protects or unprotects an article."""
     form = ReasonForm(posted_data(request))
     if form.is_valid():
-        protects = "undo" not in request.POST
-        operations.protect(
-            article, form.cleaned_data["reason"], signed_in_user(request), is_protected=protects
-        )
+        reason = form.cleaned_data["reason"]
+        moderator = signed_in_user(request)
+        operations.set_protected(article, reason, moderator, is_protected=not is_undo(request))
         return redirect(article)
     intro = (
         "Every change to a protected page, or to a page that it includes, waits for a moderator."
     )
     verb = "Unprotect" if article.is_protected else "Protect"
-    return _about(request, article, verb, form, intro, undo=article.is_protected)
+    return _action_page(request, article, verb, form, intro, undo=article.is_protected)
 
 
 @checked_view(Rank.MODERATOR, FORM)
@@ -51,38 +54,55 @@ def delete(request: HttpRequest, article: Article) -> HttpResponse:
     if form.is_valid():
         try:
             operations.delete(article, form.cleaned_data["reason"], signed_in_user(request))
+        except ArticleError as error:
+            add_error_from(form, error)
+        else:
             messages.success(request, f"“{article.title}” has been deleted.")
             return redirect("deleted", article.game.slug)
-        except ArticleError as error:
-            form.add_error(None, str(error))
     intro = "Its history is kept, and a moderator can restore it."
-    return _about(request, article, "Delete", form, intro)
-
-
-def _about(
-    request: HttpRequest, article: Article, verb: str, form: BaseForm, intro: str, **more: object
-) -> HttpResponse:
-    more |= {"game": article.game, "intro": intro, "back": article.get_absolute_url()}
-    return form_page(request, f"{verb} “{article.title}”", form, verb, **more)
+    return _action_page(request, article, "Delete", form, intro)
 
 
 @checked_view(Rank.MODERATOR)
-def deleted(request: HttpRequest, game: Game) -> HttpResponse:
+def deleted_articles(request: HttpRequest, game: Game) -> HttpResponse:
     articles = game.articles.filter(is_deleted=True)
-    return render(
-        request, "articles/deleted.html", {"game": game, "page": paginate(request, articles)}
-    )
+    context = {"game": game, "page": paginate(request, articles)}
+    return render(request, "articles/deleted.html", context)
 
 
 @checked_view(Rank.MODERATOR, FORM)
 def restore_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
+    """Shows a deleted article's text, and on a POST restores it under the title given."""
     article = get_object_or_404(game.articles, pk=pk, is_deleted=True)
     form = TitleForm(posted_data(request), initial={"title": article.title})
     if form.is_valid():
         try:
-            return redirect(restore(article, form.cleaned_data["title"], signed_in_user(request)))
+            restored = restore(article, form.cleaned_data["title"], signed_in_user(request))
         except (TitleError, ArticleError) as error:
-            form.add_error("title", str(error))
+            add_error_from(form, error, "title")
+        else:
+            return redirect(restored)
+    title = f"Restore “{article.title}”"
+    return form_page(request, title, form, "Restore", game=game, text=article.body)
+
+
+def _action_page(
+    request: HttpRequest,
+    article: Article,
+    verb: str,
+    form: BaseForm,
+    intro: str,
+    *,
+    undo: bool = False,
+) -> HttpResponse:
+    """The form that confirms an action on an article. `verb` is its heading and its button."""
     return form_page(
-        request, f"Restore “{article.title}”", form, "Restore", game=game, text=article.body
+        request,
+        f"{verb} “{article.title}”",
+        form,
+        verb,
+        game=article.game,
+        intro=intro,
+        undo=undo,
+        back=article.get_absolute_url(),
     )

@@ -1,7 +1,7 @@
-from pathlib import PurePath
+"""Uploading, listing, removing and serving a game's images."""
 
-from django import forms
-from django.conf import settings
+from http import HTTPStatus
+
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,71 +9,70 @@ from django.shortcuts import get_object_or_404, redirect, render
 from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError
 from wiki.articles.models import Game
-from wiki.uploads.images import ImageError, too_large
+from wiki.uploads.forms import UploadForm
+from wiki.uploads.images import ImageError
 from wiki.uploads.models import Upload
 from wiki.uploads.operations import set_removed, upload_image
 from wiki.views.access import BUTTON, FORM, checked_view, rank_of, signed_in_user
-from wiki.views.responses import paginate, posted_data
+from wiki.views.responses import add_error_from, is_undo, paginate, posted_data
 
-_CACHE_SECONDS = 3600  # Not for ever, since a moderator may remove it.
-
-
-class UploadForm(forms.Form):
-    image = forms.FileField(
-        widget=forms.FileInput(attrs={"accept": "image/png,image/jpeg,image/gif,image/webp"})
-    )
-    description = forms.CharField(
-        max_length=200, required=False, help_text="For readers who cannot see it."
-    )
+_CACHE_SECONDS = 3600  # Not for ever, since a moderator may remove the image.
 
 
 @checked_view(Rank.CONTRIBUTOR, FORM)
 def uploads(request: HttpRequest, game: Game) -> HttpResponse:
-    """To the editor's script it answers as markdownx expects."""
+    """The game's images, with a form to add one.
+
+    The editor's script posts here too, and gets the JSON that markdownx expects.
+    """
     form = UploadForm(posted_data(request), request.FILES or None)
-    is_script = request.headers.get("X-Requested-With") == "XMLHttpRequest"
+    is_from_editor = request.headers.get("X-Requested-With") == "XMLHttpRequest"
     if form.is_valid():
-        file, description = form.cleaned_data["image"], form.cleaned_data["description"]
+        file = form.cleaned_data["image"]
         try:
-            if file.size > settings.COMMUNITY_LIMITS.upload_bytes:
-                raise too_large()
-            words = " ".join((description or PurePath(file.name).stem).split())[:200]
-            upload = upload_image(game, file, words, signed_in_user(request))
-            return (
-                JsonResponse({"image_code": upload.code}) if is_script else redirect(request.path)
-            )
+            upload = upload_image(game, file, form.alt_text(), signed_in_user(request))
         except (ImageError, ThrottledError) as error:
-            form.add_error("image", str(error))
-    if is_script and form.is_bound:
-        return JsonResponse(
-            {"error": " ".join(str(e) for each in form.errors.values() for e in each)}, status=422
-        )
+            add_error_from(form, error, "image")
+        else:
+            if is_from_editor:
+                return JsonResponse({"image_code": upload.code})
+            return redirect("upload", game.slug)
+    if is_from_editor and form.is_bound:
+        return _errors_as_json(form)
+    return _uploads_page(request, game, form)
+
+
+def _errors_as_json(form: UploadForm) -> JsonResponse:
+    sentences: list[str] = []
+    for field_errors in form.errors.values():
+        sentences.extend(str(error) for error in field_errors)
+    return JsonResponse({"error": " ".join(sentences)}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+
+
+def _uploads_page(request: HttpRequest, game: Game, form: UploadForm) -> HttpResponse:
     moderates = rank_of(request, game) >= Rank.MODERATOR
     images = game.uploads.select_related("uploader")
-    shown = paginate(request, images if moderates else images.filter(is_removed=False))
-    return render(
-        request,
-        "articles/uploads.html",
-        {"game": game, "form": form, "page": shown, "moderates": moderates},
-    )
+    if not moderates:
+        images = images.filter(is_removed=False)
+    page = paginate(request, images)
+    context = {"game": game, "form": form, "page": page, "moderates": moderates}
+    return render(request, "articles/uploads.html", context)
 
 
 @checked_view(Rank.MODERATOR, BUTTON)
 def remove(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
-    set_removed(
-        get_object_or_404(game.uploads, pk=pk),
-        signed_in_user(request),
-        is_removed="undo" not in request.POST,
-    )
+    """Removes an image, or puts it back."""
+    upload = get_object_or_404(game.uploads, pk=pk)
+    set_removed(upload, signed_in_user(request), is_removed=not is_undo(request))
     return redirect("upload", game.slug)
 
 
 @checked_view()
 def image(request: HttpRequest, file: str) -> FileResponse:
-    if not Upload.objects.filter(
-        file=file, is_removed=False
-    ).exists() or not default_storage.exists(file):
+    """Serves an uploaded image, unless every game that has it has removed it."""
+    is_public = Upload.objects.filter(file=file, is_removed=False).exists()
+    if not is_public or not default_storage.exists(file):
         raise Http404
-    kind = "image/jpeg" if file.endswith(".jpg") else "image/png"
+    content_type = "image/jpeg" if file.endswith(".jpg") else "image/png"
     headers = {"Cache-Control": f"public, max-age={_CACHE_SECONDS}"}
-    return FileResponse(default_storage.open(file), content_type=kind, headers=headers)
+    return FileResponse(default_storage.open(file), content_type=content_type, headers=headers)

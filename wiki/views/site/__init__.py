@@ -1,1 +1,1 @@
-"""Pages about the site as a whole: the manual and the sitemap."""
+"""Pages about the site as a whole: its settings, its manual and its sitemap."""

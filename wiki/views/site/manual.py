@@ -1,16 +1,18 @@
-"""The manual's pages for editors and moderators, served as pages of the site."""
+"""The manual for editors and moderators: the files of `docs/`, served as pages of the site."""
 
 import re
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from wiki.articles.markup.html import site_html
 from wiki.articles.markup.syntax import parse
 from wiki.views.access import checked_view
 
-_LINK = re.compile(r"\]\(([a-z-]+)\.md")
+# The target of a Markdown link to another file of the manual, up to any `#fragment`.
+_LINK_TO_FILE = re.compile(r"\]\((?P<name>[a-z-]+)\.md")
 
 
 @checked_view()
@@ -18,6 +20,11 @@ def manual(request: HttpRequest, name: str) -> HttpResponse:
     file = settings.DOCS_DIR / f"{name}.md"
     if not file.is_file():
         raise Http404
-    title, _, text = file.read_text(encoding="utf-8").partition("\n")
-    html = site_html(parse(_LINK.sub(r"](/help/\1", text), settings.ARTICLE_LIMITS))
-    return render(request, "site/manual.html", {"title": title.removeprefix("# "), "html": html})
+    heading, _, text = file.read_text(encoding="utf-8").partition("\n")
+    text = _LINK_TO_FILE.sub(_link_to_page, text)
+    html = site_html(parse(text, settings.ARTICLE_LIMITS))
+    return render(request, "site/manual.html", {"title": heading.removeprefix("# "), "html": html})
+
+
+def _link_to_page(link: re.Match[str]) -> str:
+    return "](" + reverse("help", args=[link["name"]])

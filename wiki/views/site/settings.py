@@ -1,0 +1,19 @@
+"""The page where an administrator sets the site's name, home page, licence and sign-up."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from wiki.accounts.forms import SiteForm
+from wiki.accounts.models import Rank, Site
+from wiki.accounts.operations import update_site
+from wiki.views.access import FORM, checked_view, signed_in_user
+from wiki.views.responses import form_page, posted_data
+
+
+@checked_view(Rank.ADMIN, FORM)
+def site_settings(request: HttpRequest) -> HttpResponse:
+    form = SiteForm(posted_data(request), instance=Site.get())
+    if form.is_valid():
+        update_site(form, signed_in_user(request))
+        return redirect("home")
+    return form_page(request, "Site settings", form, "Save")
