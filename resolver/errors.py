@@ -1,54 +1,77 @@
-"""Errors that carry every defect at once, each with its place."""
+"""Errors that carry every defect at once, each with its place, and wording for their messages."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+# The keys and list positions that lead to a place in a situation or a rulebook.
 Path = tuple[str | int, ...]
 
-_QUOTED_CHARACTERS = 40
+_MAX_QUOTED_CHARACTERS = 40
+# Looking for a close match takes longer the longer the name is.
+_MAX_COMPARED_CHARACTERS = 80
+_REPLACEMENT_CHARACTER = "\ufffd"
 
 
 @dataclass(frozen=True)
 class Problem:
+    """One defect in some input, and where it is."""
+
     path: Path
     message: str
 
     @property
     def field(self) -> str:
-        return ".".join(map(str, self.path))
+        """The path as a form or a URL spells it, such as `moves.1.terrain`."""
+        return ".".join(str(part) for part in self.path)
 
     def __str__(self) -> str:
-        return f"{self.field}: {self.message}" if self.path else self.message
+        if not self.path:
+            return self.message
+        return f"{self.field}: {self.message}"
 
 
 class InvalidError(Exception):
+    """Input was refused, for all of the reasons in `problems`."""
+
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = tuple(problems)
-        super().__init__("\n".join(map(str, self.problems)))
+        super().__init__("\n".join(str(problem) for problem in self.problems))
 
 
 class SituationError(InvalidError):
-    pass
+    """A situation does not fit the rulebook's facts."""
 
 
 class RulebookError(InvalidError):
-    pass
+    """A rulebook failed its checks."""
 
 
 def quoted(text: object) -> str:
-    """Input as a message repeats it: short, and printable whatever it held."""
+    """Quotes input for a message, cut short and with unprintable characters replaced."""
     whole = str(text)
-    shown = "".join(c if c.isprintable() else "\ufffd" for c in whole[:_QUOTED_CHARACTERS])
-    return f"“{shown}{'…' if len(whole) > _QUOTED_CHARACTERS else ''}”"
+    excerpt = ""
+    for character in whole[:_MAX_QUOTED_CHARACTERS]:
+        excerpt += character if character.isprintable() else _REPLACEMENT_CHARACTER
+    if len(whole) > _MAX_QUOTED_CHARACTERS:
+        excerpt += "…"
+    return f"“{excerpt}”"
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence, with its leading space, that offers the closest known name; or nothing."""
-    by_fold = {other.casefold(): other for other in known}
-    close = get_close_matches(name[: _QUOTED_CHARACTERS * 2].casefold(), by_fold, n=1)
-    return f" Did you mean {quoted(by_fold[close[0]])}?" if close else ""
+    """Returns a sentence that offers the closest known name, with a leading space.
+
+    Returns an empty string if no name is close.
+    """
+    known_by_folded = {known_name.casefold(): known_name for known_name in known}
+    folded = name[:_MAX_COMPARED_CHARACTERS].casefold()
+    matches = get_close_matches(folded, known_by_folded, n=1)
+    if not matches:
+        return ""
+    closest = known_by_folded[matches[0]]
+    return f" Did you mean {quoted(closest)}?"
 
 
 def no_such(what: str, name: str, known: Iterable[str]) -> str:
+    """Returns the message for an unknown name. `what` is its kind, such as "fact"."""
     return f"There is no {what} called {quoted(name)}.{suggestion(name, known)}"

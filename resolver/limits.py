@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Limits:
+    """The most that a rulebook, a situation or a request may hold or do. Each is a setting."""
+
     rules: int = 2_000
     expression_characters: int = 2_000
     situation_bytes: int = 64 * 1024
@@ -17,7 +19,7 @@ class Limits:
 
 
 class OutOfStepsError(Exception):
-    pass
+    """A request has spent its whole budget."""
 
 
 class Budget:
@@ -26,9 +28,11 @@ class Budget:
     __slots__ = ("left", "steps")
 
     def __init__(self, steps: int) -> None:
-        self.steps = self.left = steps
+        self.steps = steps
+        self.left = steps
 
     def spend(self, steps: int) -> None:
+        """Takes steps from what is left, and raises `OutOfStepsError` if there are too few."""
         self.left -= steps
         if self.left < 0:
             raise OutOfStepsError(

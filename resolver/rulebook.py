@@ -15,8 +15,16 @@ from resolver.situations.facts import Fact, FactType
 from resolver.situations.read import Situation
 from resolver.values import Status, Tone, Value
 
+# What deciding a finding costs from the budget, on top of the size of its expressions.
+_STEPS_PER_FINDING = 10
+_STEPS_PER_EXPRESSION = 2
+# A key comes from a URL, so it could have any number of dots.
+_MAX_KEY_SPLITS = 8
+
 
 class Authority(StrEnum):
+    """Who made a ruling, and so how far it can be trusted."""
+
     RULEBOOK = "rulebook"
     ERRATA = "errata"
     OFFICIAL = "official"
@@ -39,12 +47,23 @@ class Ruling:
     successors: tuple[str, ...] = ()
 
     def in_force(self, day: date) -> bool:
-        return (self.start or date.min) <= day and (self.until is None or day < self.until)
+        """Whether `start <= day < until`. An end that is None is open."""
+        has_started = self.start is None or self.start <= day
+        has_lapsed = self.until is not None and self.until <= day
+        return has_started and not has_lapsed
+
+    def is_version_of(self, other: "Ruling") -> bool:
+        """Whether either ruling supersedes the other."""
+        return other.id in self.successors or self.id in other.successors
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """`then` is None where the rule says "not covered". `beaten_by` is transitive."""
+    """A condition under which a finding has a value, and the rulings that say so.
+
+    `then` is None where the rule says "not covered". A rule that `adds` is a modifier.
+    `beaten_by` has the ids of the rules that override this one, directly or through others.
+    """
 
     id: str
     finding: str
@@ -58,22 +77,22 @@ class Rule:
 
     @property
     def expressions(self) -> list[Expression]:
-        return [each for each in (self.when, self.then) if each]
+        return [expression for expression in (self.when, self.then) if expression]
 
     def cites_on(self, day: date) -> tuple[Ruling, ...]:
-        """Where it cites both a ruling and a successor, the one in force stands for the other."""
-        return tuple(
-            ruling
-            for ruling in self.cites
-            if ruling.in_force(day)
-            or not any(
-                other.in_force(day)
-                and (other.id in ruling.successors or ruling.id in other.successors)
-                for other in self.cites
-            )
-        )
+        """Returns the rulings that the rule rests on, on one day.
+
+        Where it cites both a ruling and a successor, the one in force stands for the other.
+        """
+        in_force = [ruling for ruling in self.cites if ruling.in_force(day)]
+        rulings = []
+        for ruling in self.cites:
+            if ruling.in_force(day) or not any(ruling.is_version_of(other) for other in in_force):
+                rulings.append(ruling)
+        return tuple(rulings)
 
     def in_force(self, day: date) -> bool:
+        """Whether every ruling that the rule rests on is in force."""
         return all(ruling.in_force(day) for ruling in self.cites_on(day))
 
 
@@ -88,7 +107,11 @@ class Fan:
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """An `internal` one is a named value that rules share; it is no part of the API."""
+    """One conclusion that a verdict can reach, and the rules that decide it.
+
+    An `internal` finding is a named value that rules share, and is no part of the API. When the
+    `gate` is false the finding does not apply, and `not_applicable` says why.
+    """
 
     name: str
     type_name: str
@@ -103,16 +126,27 @@ class Finding:
 
     @cached_property
     def expressions(self) -> list[Expression]:
-        own = [self.gate] if self.gate else []
-        return own + [each for rule in self.rules for each in rule.expressions]
+        """The gate, and every rule's condition and value."""
+        expressions = []
+        if self.gate:
+            expressions.append(self.gate)
+        for rule in self.rules:
+            expressions += rule.expressions
+        return expressions
 
     @cached_property
     def cost(self) -> int:
-        return 10 + sum(each.size + 2 for each in self.expressions)
+        """The steps that deciding the finding takes from a request's budget."""
+        steps = _STEPS_PER_FINDING
+        for expression in self.expressions:
+            steps += _STEPS_PER_EXPRESSION + expression.size
+        return steps
 
 
 @dataclass(frozen=True)
 class Step:
+    """A stage in the order of play, under which a verdict groups its findings."""
+
     id: str
     label: str
     who: str = ""
@@ -121,6 +155,8 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Headline:
+    """A sentence that answers a question when its condition holds."""
+
     when: Expression
     say: Sentence
     tone: Tone
@@ -128,7 +164,11 @@ class Headline:
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """`facts` are always shown. `odds` are findings shown apart, whose facts are optional."""
+    """A named set of findings, and what a widget shows of them.
+
+    `answer` names the main finding. `facts` are always shown. `odds` are findings that are shown
+    apart, and whose facts are optional.
+    """
 
     id: str
     title: str
@@ -146,6 +186,8 @@ class Question:
 
 @dataclass(frozen=True)
 class Expectation:
+    """What an example expects of one finding. With `places`, the value is a rounded one."""
+
     finding: str
     status: Status
     value: Value = None
@@ -155,7 +197,11 @@ class Expectation:
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """`given` is as it was written, since an example may be there to show that it is refused."""
+    """A saved situation, with the findings that it must give.
+
+    `given` is left unparsed, since an example may be there to show that the facts named in
+    `refused` are refused.
+    """
 
     name: str
     given: Mapping[str, object]
@@ -166,7 +212,10 @@ class Example:
 
 @dataclass(frozen=True, eq=False)
 class Rulebook:
-    """Findings are in the order of play. `retired` are the paths of facts that it once had."""
+    """One version of a game's rules, checked and compiled.
+
+    `findings` are in the order of play. `retired` are the paths of facts that earlier versions had.
+    """
 
     scope: str
     steps: Mapping[str, Step]
@@ -186,39 +235,46 @@ class Rulebook:
 
     @cached_property
     def table(self) -> str:
-        """The name of the fact that is the table, if there is one."""
-        return next((n for n, fact in self.facts.items() if fact.type is FactType.TABLE), "")
+        """The name of the fact that is the table, or an empty string if there is none."""
+        for name, fact in self.facts.items():
+            if fact.type is FactType.TABLE:
+                return name
+        return ""
 
     @cached_property
     def fans(self) -> Mapping[str, Fan]:
         return {name: finding.fan for name, finding in self.findings.items() if finding.fan}
 
     @cached_property
-    def fact_places(self) -> Mapping[str, int]:
-        return {name: place for place, name in enumerate(self.facts)}
+    def fact_positions(self) -> Mapping[str, int]:
+        return {name: position for position, name in enumerate(self.facts)}
 
     @cached_property
     def dated_rules(self) -> frozenset[Rule]:
-        return frozenset(
-            rule
-            for finding in self.findings.values()
-            for rule in finding.rules
-            if any(ruling.start or ruling.until for ruling in rule.cites)
-        )
+        """The rules that cite a ruling with a start or an end. The rest are always in force."""
+        dated = set()
+        for finding in self.findings.values():
+            for rule in finding.rules:
+                if any(ruling.start or ruling.until for ruling in rule.cites):
+                    dated.add(rule)
+        return frozenset(dated)
 
     @cached_property
     def reads(self) -> Mapping[str, frozenset[str]]:
         """For each fact and finding, the names that its own expressions mention."""
-        named: list[Fact | Finding] = [*self.facts.values(), *self.findings.values()]
-        reads = {
-            each.name: frozenset().union(*(expression.names for expression in each.expressions))
-            for each in named
-        }
-        measured = (name for name, fact in self.facts.items() if fact.measure and self.table)
-        return reads | {name: reads[name] | {self.table} for name in measured}
+        reads = {}
+        for fact in self.facts.values():
+            reads[fact.name] = _names_in(fact.expressions)
+            if fact.measure and self.table:
+                # Having a table at all changes how this fact is read.
+                reads[fact.name] |= {self.table}
+        for finding in self.findings.values():
+            reads[finding.name] = _names_in(finding.expressions)
+        return reads
 
     @cached_property
     def _read_by(self) -> Mapping[str, list[str]]:
+        """For each fact and finding, the names of those whose expressions mention it."""
         readers: dict[str, list[str]] = {name: [] for name in self.reads}
         for reader, names in self.reads.items():
             for name in names:
@@ -226,34 +282,62 @@ class Rulebook:
         return readers
 
     def dependents(self, name: str) -> frozenset[str]:
-        """`name`, and all that could change with it."""
+        """Returns `name`, and the facts and findings that could change when it does."""
         if name not in self._dependents:
             self._dependents[name] = reachable([name], self._read_by)
         return self._dependents[name]
 
     @cached_property
     def rules(self) -> Mapping[str, Rule]:
-        return {rule.id: rule for finding in self.findings.values() for rule in finding.rules}
+        """Every finding's rules, by id."""
+        rules = {}
+        for finding in self.findings.values():
+            for rule in finding.rules:
+                rules[rule.id] = rule
+        return rules
 
     def is_retired(self, key: str) -> bool:
-        """`key` is as in a URL, so it may count rows and reach inside what was retired."""
-        parts = [part for part in key.split(".", 8) if not part.isdigit()] if self.retired else []
-        return any(".".join(parts[:length]) in self.retired for length in range(1, len(parts) + 1))
+        """Whether a URL's key names a retired fact, or a field inside one.
+
+        The key may number a list's rows, as `moves.1.terrain` does.
+        """
+        if not self.retired:
+            return False
+        names = []
+        for part in key.split(".", _MAX_KEY_SPLITS):
+            if part.isdigit():
+                continue
+            names.append(part)
+            if ".".join(names) in self.retired:
+                return True
+        return False
 
     def settled_on(self, today: date) -> date:
-        """Today, or the last day to come on which a ruling that it cites starts or lapses."""
-        cited = (ruling for rule in self.dated_rules for ruling in rule.cites)
-        return max([today, *(day for each in cited for day in (each.start, each.until) if day)])
+        """Returns the last day on which a cited ruling starts or lapses, or today if later."""
+        days = [today]
+        for rule in self.dated_rules:
+            for ruling in rule.cites:
+                days += [day for day in (ruling.start, ruling.until) if day]
+        return max(days)
 
     def question(self, *names: str) -> Question | None:
-        """By the first of these names that one has, or once had."""
-        known = {n: q for q in self.questions.values() for n in (q.id, *q.aliases)}
-        return next((known[name] for name in names if name in known), None)
+        """Finds a question by its id or an alias, trying each of `names` in turn."""
+        questions_by_name = {}
+        for question in self.questions.values():
+            for name in (question.id, *question.aliases):
+                questions_by_name[name] = question
+        for name in names:
+            if name in questions_by_name:
+                return questions_by_name[name]
+        return None
 
 
 @dataclass(frozen=True)
 class DatedRulebook:
-    """Which rulings were in force (`as_of`), and what the wiki had published (`number`)."""
+    """A compiled rulebook, its number and a date.
+
+    `number` says which published version this is, and `as_of` picks the rulings in force.
+    """
 
     rulebook: Rulebook
     number: int
@@ -261,10 +345,19 @@ class DatedRulebook:
 
 
 def reachable(starts: Iterable[str], edges: Mapping[str, Iterable[str]]) -> frozenset[str]:
-    found = set(starts)
-    waiting = list(found)
+    """Returns `starts`, and every name that a chain of `edges` leads to from them."""
+    reached = set(starts)
+    waiting = list(reached)
     while waiting:
-        new = set(edges.get(waiting.pop(), ())) - found
-        found |= new
-        waiting += new
-    return frozenset(found)
+        name = waiting.pop()
+        newly_reached = set(edges.get(name, ())) - reached
+        reached |= newly_reached
+        waiting += newly_reached
+    return frozenset(reached)
+
+
+def _names_in(expressions: Iterable[Expression]) -> frozenset[str]:
+    names: set[str] = set()
+    for expression in expressions:
+        names |= expression.names
+    return frozenset(names)

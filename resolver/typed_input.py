@@ -1,8 +1,9 @@
-"""Reads numbers, distances, yes/no and choices as players type them."""
+"""Parses numbers, distances, yes/no, choices and dates as players type them."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -11,79 +12,122 @@ from resolver.errors import quoted, suggestion
 from resolver.limits import Limits
 from resolver.values import Number, exact
 
+_YES_WORDS = {"yes", "true", "on", "1"}
+_NO_WORDS = {"no", "false", "off", "0"}
 
-class SpellingError(Exception):
-    pass
-
-
-_YES_NO = {
-    **dict.fromkeys(["yes", "true", "on", "1"], True),
-    **dict.fromkeys(["no", "false", "off", "0"], False),
-}
-_INCHES_IN: dict[str, Number] = {
-    **dict.fromkeys(['"', "”", "“", "′′", "''", "’’", "in", "in.", "inch", "inches"], 1),
+_INCH_SPELLINGS = ['"', "”", "“", "′′", "''", "’’", "in", "in.", "inch", "inches"]
+_INCHES_PER_UNIT: dict[str, Number] = {
+    **dict.fromkeys(_INCH_SPELLINGS, 1),
     "cm": Fraction(100, 254),
     "mm": Fraction(10, 254),
 }
+
+# A fraction such as 2 1/2 or a decimal such as 2,5, with perhaps a sign and a unit.
 _QUANTITY = re.compile(
     r"""(?P<sign>[-+]?)\s*
-    (?: (?:(?P<whole>\d+)(?:\s+|\s*-\s*))? (?P<over>\d+)\s*/\s*(?P<under>\d+)
+    (?: (?:(?P<whole>\d+)(?:\s+|\s*-\s*))? (?P<numerator>\d+)\s*/\s*(?P<denominator>\d+)
       | (?P<decimal>(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d{1,9})?) )
     \s*(?P<unit>\D*)""",
     re.VERBOSE | re.ASCII,
 )
-_PLAIN = re.compile(r"-?[0-9]+(?:\.([0-9]+))?")
+_SIMPLE_DECIMAL = re.compile(r"-?[0-9]+(?:\.(?P<places>[0-9]+))?")
 _VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
-_LISTED_CHOICES = 8
+_WORD_SEPARATORS = re.compile(r"[\s_‐-–-]+")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+_MAX_CHOICES_LISTED = 8
+
+
+class SpellingError(Exception):
+    """A typed value cannot be read. The message is written for the person who typed it."""
 
 
 def read_number(raw: object, limits: Limits, *, distance: bool = False) -> Number:
-    """An exact number. A distance may carry a unit, and is returned in inches."""
-    wanted = "a distance, such as 2.5, 2 1/2 or 6 cm" if distance else "a number"
+    """Parses an exact number. A distance may carry a unit, and is returned in inches."""
+    expected = "a distance, such as 2.5, 2 1/2 or 6 cm" if distance else "a number"
     if isinstance(raw, bool) or not isinstance(raw, str | int | float | Decimal | Fraction):
-        raise SpellingError(f"This must be {wanted}.")
+        raise SpellingError(f"This must be {expected}.")
     text = str(raw).strip()
     if len(text) > limits.number_characters:
         raise SpellingError(f"A number may have at most {limits.number_characters} characters.")
-    if plain := _PLAIN.fullmatch(text):  # A table has a thousand of these.
-        digits, scale = int(text.replace(".", "")), 10 ** len(plain[1] or "")
-        if abs(digits) <= limits.number_magnitude * scale:
-            return Fraction(digits, scale) if digits % scale else digits // scale
-    match = _QUANTITY.fullmatch(_plain_digits(text))
-    if match is None or (match["unit"] and not (distance and match["unit"] in _INCHES_IN)):
-        raise SpellingError(f"{quoted(text)} is not {wanted}.")
-    size = _decimal(match, limits, distance) if match["decimal"] else _fraction(match)
+
+    simple = _parse_simple_decimal(text, limits)
+    if simple is not None:
+        return simple
+
+    match = _QUANTITY.fullmatch(_normalise_digits(text))
+    if match is None or not _is_allowed_unit(match["unit"], distance):
+        raise SpellingError(f"{quoted(text)} is not {expected}.")
+    size = _parse_decimal(match, limits, distance) if match["decimal"] else _parse_fraction(match)
     if size > limits.number_magnitude:
         raise _too_large(limits)
-    return exact(size * _INCHES_IN.get(match["unit"], 1) * (-1 if match["sign"] == "-" else 1))
+
+    if match["unit"]:
+        size *= _INCHES_PER_UNIT[match["unit"]]
+    if match["sign"] == "-":
+        size = -size
+    return exact(size)
 
 
-def _plain_digits(text: str) -> str:
-    # NFKC alone would run "2½" together as 21/2, and "2²" as 22.
-    if any(unicodedata.decomposition(c).startswith(("<super>", "<sub>")) for c in text):
-        return text
-    spaced = _VULGAR_FRACTION.sub(r" \g<0>", text.replace("˝", '"').replace("−", "-"))
-    return unicodedata.normalize("NFKC", spaced).replace("⁄", "/").lower().strip()
+def _parse_simple_decimal(text: str, limits: Limits) -> Number | None:
+    """Parses the likes of -2.5 quickly, since a table has a thousand such numbers.
+
+    Returns None for any other spelling, and for a number that is too large.
+    """
+    match = _SIMPLE_DECIMAL.fullmatch(text)
+    if match is None:
+        return None
+    digits = int(text.replace(".", ""))
+    scale: int = 10 ** len(match["places"] or "")
+    if abs(digits) > limits.number_magnitude * scale:
+        return None
+    if digits % scale == 0:
+        return digits // scale
+    return Fraction(digits, scale)
 
 
-def _fraction(match: re.Match[str]) -> Fraction:
-    if not int(match["under"]):
+def _normalise_digits(text: str) -> str:
+    """Respells full-width digits, the likes of ½, and typographic signs in ASCII."""
+    # NFKC would run "2²" together as 22. Left as it is, the text is refused.
+    for character in text:
+        if unicodedata.decomposition(character).startswith(("<super>", "<sub>")):
+            return text
+    text = text.replace("˝", '"').replace("−", "-")
+    # Without this space, NFKC would run "2½" together as 21/2.
+    text = _VULGAR_FRACTION.sub(r" \g<0>", text)
+    text = unicodedata.normalize("NFKC", text)
+    return text.replace("⁄", "/").lower().strip()
+
+
+def _is_allowed_unit(unit: str, distance: bool) -> bool:
+    if not unit:
+        return True
+    return distance and unit in _INCHES_PER_UNIT
+
+
+def _parse_fraction(match: re.Match[str]) -> Fraction:
+    denominator = int(match["denominator"])
+    if denominator == 0:
         raise SpellingError(f"{quoted(match[0])} divides by zero.")
-    return int(match["whole"] or 0) + Fraction(int(match["over"]), int(match["under"]))
+    whole = int(match["whole"] or 0)
+    return whole + Fraction(int(match["numerator"]), denominator)
 
 
-def _decimal(match: re.Match[str], limits: Limits, distance: bool) -> Fraction:
+def _parse_decimal(match: re.Match[str], limits: Limits, distance: bool) -> Fraction:
+    """Parses digits with a decimal point or comma. Refuses a comma that might mark thousands."""
     digits = match["decimal"]
+    with_point = digits.replace(",", ".")
     # No table is 2,125 inches long, so there the comma can only be a decimal one.
-    plainly_decimal = distance and match["unit"] != "mm" and not digits.endswith("000")
-    if _MAYBE_THOUSANDS.fullmatch(digits) and not plainly_decimal:
+    is_plainly_decimal = distance and match["unit"] != "mm" and not digits.endswith("000")
+    if _MAYBE_THOUSANDS.fullmatch(digits) and not is_plainly_decimal:
+        as_thousands = digits.replace(",", "")
         raise SpellingError(
-            f"{quoted(digits)} could be {digits.replace(',', '')} or {digits.replace(',', '.')}. "
-            "Type the one that you mean."
+            f"{quoted(digits)} could be {as_thousands} or {with_point}. Type the one that you mean."
         )
-    number = Decimal(digits.replace(",", "."))
-    if not number:
+
+    number = Decimal(with_point)
+    if number == 0:
         return Fraction(0)
     # Both are checked first because Fraction would work out every digit of 1e999999999.
     if number > limits.number_magnitude:
@@ -98,37 +142,47 @@ def _too_large(limits: Limits) -> SpellingError:
 
 
 def read_yes_no(raw: object) -> bool:
-    answer = _YES_NO.get(str(raw).strip().lower())
-    if answer is None:
-        raise SpellingError(f"{quoted(raw)} is not yes or no.")
-    return answer
+    word = str(raw).strip().lower()
+    if word in _YES_WORDS:
+        return True
+    if word in _NO_WORDS:
+        return False
+    raise SpellingError(f"{quoted(raw)} is not yes or no.")
 
 
 def read_choice(raw: object, choices: Mapping[str, str]) -> str:
-    """The choice with this name or label, whatever its case, spaces and hyphens."""
-    if isinstance(raw, str | int | Decimal) and not isinstance(raw, bool):
-        typed = _as_name(str(raw))
-        if typed in choices:
-            return typed
-        for name, label in choices.items():
-            if _as_name(label) == typed:
-                return name
-        if close := suggestion(typed, choices):
-            raise SpellingError(f"{quoted(raw)} is not one of the choices.{close}")
-    listed = ", ".join(list(choices)[:_LISTED_CHOICES])
-    more = ", …" if len(choices) > _LISTED_CHOICES else "."
-    raise SpellingError(f"{quoted(raw)} is not one of the choices: {listed}{more}")
+    """Finds the choice with this name or label, whatever its case, spaces and hyphens."""
+    if isinstance(raw, bool) or not isinstance(raw, str | int | Decimal):
+        raise _not_a_choice(raw, choices)
+
+    typed_name = _normalise_name(str(raw))
+    if typed_name in choices:
+        return typed_name
+    for name, label in choices.items():
+        if _normalise_name(label) == typed_name:
+            return name
+
+    did_you_mean = suggestion(typed_name, choices)
+    if did_you_mean:
+        raise SpellingError(f"{quoted(raw)} is not one of the choices.{did_you_mean}")
+    raise _not_a_choice(raw, choices)
 
 
-def _as_name(text: str) -> str:
-    return re.sub(r"[\s_‐-–-]+", "_", text.strip().casefold())
+def _normalise_name(text: str) -> str:
+    return _WORD_SEPARATORS.sub("_", text.strip().casefold())
+
+
+def _not_a_choice(raw: object, choices: Mapping[str, str]) -> SpellingError:
+    first_choices = ", ".join(list(choices)[:_MAX_CHOICES_LISTED])
+    ending = ", …" if len(choices) > _MAX_CHOICES_LISTED else "."
+    return SpellingError(f"{quoted(raw)} is not one of the choices: {first_choices}{ending}")
 
 
 def read_date(raw: object) -> date:
+    """Parses a date that is written as year-month-day, and in no other way."""
     text = str(raw).strip()
-    try:
-        if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+    # `fromisoformat` alone would also take 20210601 and 2021-W22-2.
+    if _ISO_DATE.fullmatch(text):
+        with suppress(ValueError):
             return date.fromisoformat(text)
-    except ValueError:
-        pass
     raise SpellingError(f"{quoted(raw)} is not a date written as year-month-day, like 2021-06-01.")

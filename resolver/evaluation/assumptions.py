@@ -6,43 +6,59 @@ from resolver.geometry.shapes import bearing, rounded
 from resolver.situations.facts import RECORDS, Fact, FactType
 from resolver.situations.read import Situation
 from resolver.situations.table import piece_of
-from resolver.values import Reading, Record, Value, unknown
+from resolver.values import Reading, Record, Value, records_in, unknown
 
 
-def reading_of(fact: Fact, given: Situation, path: str) -> Reading:
-    value, left_out = given.get(fact.name, fact.assume), fact.name not in given
+def read_fact(fact: Fact, values: Situation, path: str) -> Reading:
+    """Reads a fact from a situation, or a field from a record. `path` names the reading."""
+    left_out = fact.name not in values
+    value = values.get(fact.name, fact.assume)
     if value is None:
         return Reading(path, unknown(path), left_out=left_out)
     if fact.type in RECORDS:
-        value = _record(fact, value, path)
+        value = _read_record(fact, value, path)
     elif fact.type is FactType.LIST:
-        value = tuple(_record(fact, row, f"{path}.{index}") for index, row in enumerate(value))
+        value = tuple(_read_record(fact, row, f"{path}.{index}") for index, row in enumerate(value))
     return Reading(path, value, assumed=left_out, left_out=left_out)
 
 
-def _record(fact: Fact, given: Situation, path: str) -> Record:
-    fields = {name: reading_of(each, given, f"{path}.{name}") for name, each in fact.fields.items()}
-    key = given.get(fact.key) if fact.key else None
+def _read_record(fact: Fact, values: Situation, path: str) -> Record:
+    """Reads a record, one row of a list, or the table."""
+    fields = {}
+    for name, field in fact.fields.items():
+        fields[name] = read_fact(field, values, f"{path}.{name}")
+    key = values.get(fact.key) if fact.key else None
+
     if fact.placing:
-        name = key or fact.name
-        if given.get("name") is None:
-            fields["name"] = Reading(f"{path}.name", name, left_out=True)
-        return Record(fields, name, piece_of(fact.placing.shape, given, name))
+        # Every piece has a name: a row's is its key, and a lone record's is that of its fact.
+        piece_name = key or fact.name
+        if values.get("name") is None:
+            fields["name"] = Reading(f"{path}.name", piece_name, left_out=True)
+        return Record(fields, piece_name, piece_of(fact.placing.shape, values, piece_name))
+
+    record = Record(fields, key)
     if fact.type is FactType.TABLE:
-        _aim(fact, fields, None, fields)
-        for name, each in fact.fields.items():
-            value = fields[name].value
-            for row in value if isinstance(value, tuple) else [value]:
-                if isinstance(row, Record):
-                    _aim(each, row.fields, row, fields)
-    return Record(fields, key)
+        _assume_table_angles(fact, record)
+    return record
 
 
-def _aim(fact: Fact, fields: dict[str, Reading], owner: Value, table: dict[str, Reading]) -> None:
-    """Points each angle that was left out at the base that it is assumed to face."""
+def _assume_table_angles(table_fact: Fact, table: Record) -> None:
+    """Fills in the angles of the table and of all that stands on it.
+
+    This waits until the whole table is read, because an angle may point at any of its pieces.
+    """
+    _assume_angles(table_fact, table, table)
+    for name, field in table_fact.fields.items():
+        for record in records_in(table.fields[name].value):
+            _assume_angles(field, record, table)
+
+
+def _assume_angles(fact: Fact, record: Record, table: Record) -> None:
+    """Points each of a record's angles that was left out at the base that it is assumed to face."""
     for name, angle in fact.fields.items():
-        if angle.towards and fields[name].left_out:
-            start = (table[angle.of].value if angle.of else owner).piece
-            end = table[angle.towards].value.piece
-            value = rounded(bearing((start.x, start.y), end.centre))
-            fields[name] = replace(fields[name], value=value, assumed=True)
+        if not angle.towards or not record.fields[name].left_out:
+            continue
+        facing: Value = table.fields[angle.of].value if angle.of else record
+        faced = table.fields[angle.towards].value
+        heading = rounded(bearing((facing.piece.x, facing.piece.y), faced.piece.centre))
+        record.fields[name] = replace(record.fields[name], value=heading, assumed=True)

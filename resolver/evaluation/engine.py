@@ -3,17 +3,21 @@
 from collections.abc import Mapping
 from datetime import date
 
-from resolver.evaluation.assumptions import reading_of
-from resolver.evaluation.decisions import Decision, decide
-from resolver.evaluation.fans import Slice, slices
+from resolver.evaluation.assumptions import read_fact
+from resolver.evaluation.decisions import Trace, decide
+from resolver.evaluation.fans import Slice, cut_into_slices
 from resolver.expressions import dice
 from resolver.expressions.compiler import Expression
 from resolver.expressions.runtime import Run
 from resolver.limits import Budget
-from resolver.rulebook import Finding, Rulebook
+from resolver.rulebook import Rulebook
 from resolver.situations.facts import Fact, Measure
 from resolver.situations.read import Situation
 from resolver.values import Number, Reading, Status, Undecided, Value, exact, strongest, unknown
+
+# What a fork costs from the budget: a fixed part, and a part for copying the readings.
+_STEPS_PER_FORK = 10
+_READINGS_COPIED_PER_STEP = 4
 
 
 class Measured(Reading):
@@ -23,162 +27,226 @@ class Measured(Reading):
 
 
 class Evaluation:
+    """One situation under one rulebook on one day. Each fact or finding is worked out once.
+
+    Every "what if" is a *fork*: a copy in which one name has changed. A fork keeps the
+    readings that cannot depend on that name, and spends from the same budget.
+    """
+
     def __init__(
-        self, rulebook: Rulebook, situation: Situation, as_of: date, budget: Budget | None = None
+        self,
+        rulebook: Rulebook,
+        situation: Situation,
+        as_of: date,
+        budget: Budget | None = None,
+        *,
+        lapsed: frozenset[str] | None = None,
     ) -> None:
         self.rulebook = rulebook
         self.situation = situation
         self.as_of = as_of
         self.limits = rulebook.limits
         self.budget = budget or Budget(rulebook.limits.steps)
-        self.lapsed = frozenset(
-            rule.id for rule in rulebook.dated_rules if not rule.in_force(as_of)
-        )
+        # The ids of the rules that are not in force on this day. A fork is handed its parent's.
+        if lapsed is None:
+            lapsed = frozenset(rule.id for rule in rulebook.dated_rules if not rule.in_force(as_of))
+        self.lapsed = lapsed
         self.readings: dict[str, Reading] = {}
+        # What the expression that is now running has read so far.
         self.trail: list[Reading] = []
         self.variables: dict[object, Value] = {}
-        # At a point of a fan: where to leave what is the same at every point, and what is not.
-        self.shared_with: tuple[dict[str, Reading], frozenset[str]] | None = None
-        self._turned: dict[tuple[str, Number | None], Evaluation] = {}
+        # In a fork: the changed name, and all that depends on it.
+        self._stale_names: frozenset[str] = frozenset()
+
+        self._fan_bases: dict[str, Evaluation] = {}
+        self._fan_points: dict[tuple[str, Number], Evaluation] = {}
+        # At a point of a fan: where to leave the readings that are the same at every point.
+        self._shared_readings: dict[str, Reading] | None = None
 
     def read(self, name: str) -> Reading:
+        """Returns a fact or a finding, and notes it on the trail."""
         reading = self.readings.get(name)
         if reading is None:
             finding = self.rulebook.findings.get(name)
-            reading = self._decide(finding) if finding else self._fact(self.rulebook.facts[name])
+            if finding:
+                reading = decide(finding, self)
+            else:
+                reading = self._read_fact(self.rulebook.facts[name])
             self.readings[name] = reading
-            if self.shared_with and name not in self.shared_with[1]:
-                self.shared_with[0][name] = reading
+            if self._shared_readings is not None and name not in self._stale_names:
+                self._shared_readings[name] = reading
         self.trail.append(reading)
         return reading
 
-    def trace(self, expression: Expression) -> tuple[Value, tuple[Reading, ...]]:
-        """An expression's value, and what it rests on."""
-        outer, self.trail = self.trail, []
+    def trace(self, expression: Expression) -> Trace:
+        """Returns an expression's value, and the readings that the value rests on."""
+        outer_trail = self.trail
+        self.trail = []
         try:
-            return expression.run(self), tuple(self.trail)
+            value = expression.run(self)
+            return value, tuple(self.trail)
         finally:
-            self.trail = outer
+            self.trail = outer_trail
 
     def what_if(self, path: str, value: Value) -> "Evaluation":
-        """The same situation with one fact changed. What cannot depend on it is not done again."""
-        other = self._without(path.partition(".")[0])
-        other.situation = self.changed(path, value)
-        return other
-
-    def changed(self, path: str, value: Value) -> Situation:
-        name, *rest = path.split(".")
-        return {**self.situation, name: _changed(self._given(name), rest, value)}
+        """Returns the same situation with one fact changed, such as `gap` or `moves.1.terrain`."""
+        name, *inner_path = path.split(".")
+        old_value = self.situation.get(name, self.rulebook.facts[name].assume)
+        fork = self._fork(name)
+        fork.situation = {**self.situation, name: _replace_at(old_value, inner_path, value)}
+        return fork
 
     def supposing(self, reading: Reading) -> "Evaluation":
-        """The same situation with a disputed finding settled one way."""
-        other = self._without(reading.name)
-        other.readings[reading.name] = reading
-        return other
+        """Returns the same situation with one finding fixed, such as to one side of a dispute."""
+        fork = self._fork(reading.name)
+        fork.readings[reading.name] = reading
+        return fork
 
     def chance(self, condition: Run, roll: str) -> Value:
-        """The chance before the roll, whether or not its result has been entered."""
-        rolled = self.rulebook.facts[roll].dice
-        assert rolled is not None
-        distribution = rolled.run(self)
+        """Returns the chance of a condition before a roll, even if its result has been entered."""
+        dice_expression = self.rulebook.facts[roll].dice
+        assert dice_expression is not None
+        distribution = dice_expression.run(self)
         if isinstance(distribution, Undecided):
             return distribution
+
         total: Number = 0
         undecided = []
         for outcome, chance in dice.outcomes(distribution):
-            other = self.what_if(roll, outcome)
-            holds = condition(other)
-            self.trail += other.trail
+            after_roll = self.what_if(roll, outcome)
+            holds = condition(after_roll)
+            self.trail += after_roll.trail
             if isinstance(holds, Undecided):
                 undecided.append(holds)
             elif holds:
                 total += chance
-        return strongest(undecided) if undecided else exact(total)
+        if undecided:
+            return strongest(undecided)
+        return exact(total)
 
     def slices(self, fan: str) -> list[Slice] | Undecided:
+        """Cuts a fan into the slices that are each tried once."""
         breaks = self.read(fan).value
-        return breaks if isinstance(breaks, Undecided) else slices(breaks)
+        if isinstance(breaks, Undecided):
+            return breaks
+        return cut_into_slices(breaks)
 
     def turned(self, fan: str, value: Number) -> "Evaluation":
-        """The situation at one point of a fan. Rules and the picture share it."""
-        if (fan, value) not in self._turned:
-            shared, varied = self._before_turning(fan), self.rulebook.fans[fan].varies
-            other = self._turned[fan, value] = shared.supposing(Reading(varied, value))
-            other.shared_with = (shared.readings, self.rulebook.dependents(varied))
-        return self._turned[fan, value]
-
-    def _before_turning(self, fan: str) -> "Evaluation":
-        if (fan, None) not in self._turned:
-            other = self._without(self.rulebook.fans[fan].varies)
-            for name, value in self.rulebook.fans[fan].supposing.items():
-                other = other.what_if(name, value)
-            for name in self.rulebook.fans[fan].ignoring:
-                other = other._without(name)
-                other.situation = {k: v for k, v in other.situation.items() if k != name}
-            self._turned[fan, None] = other
-        return self._turned[fan, None]
+        """Returns the situation at one point of a fan. Rules and the picture share the result."""
+        key = (fan, value)
+        if key not in self._fan_points:
+            base = self._fan_base(fan)
+            point = base.supposing(Reading(self.rulebook.fans[fan].varies, value))
+            point._shared_readings = base.readings
+            self._fan_points[key] = point
+        return self._fan_points[key]
 
     def some(self, condition: Run, fan: str) -> Value:
-        parts = self.slices(fan)
-        if isinstance(parts, Undecided):
-            return parts
-        undecided, first_trail = [], None
-        for part in sorted(parts, key=lambda each: each.off_centre):
-            other = self.turned(fan, part.middle)
-            other.trail = []
-            holds = condition(other)
+        """Returns whether a condition holds anywhere in a fan, trying the centre first.
+
+        A yes rests on the point at which it held. Any other result rests on the first point tried.
+        """
+        slices = self.slices(fan)
+        if isinstance(slices, Undecided):
+            return slices
+
+        undecided = []
+        first_trail: list[Reading] = []
+        for fan_slice in sorted(slices, key=lambda fan_slice: fan_slice.off_centre):
+            point = self.turned(fan, fan_slice.middle)
+            point.trail = []
+            holds = condition(point)
             if holds is True:
-                self.trail += other.trail
+                self.trail += point.trail
                 return True
-            first_trail = first_trail or other.trail
+            if not first_trail:
+                first_trail = point.trail
             if holds is not False and holds.status is not Status.NOT_APPLICABLE:
                 undecided.append(holds)
-        self.trail += first_trail or []
-        return strongest(undecided) if undecided else False
 
-    def _without(self, name: str) -> "Evaluation":
-        self.budget.spend(10 + len(self.readings) // 4)
-        stale = self.rulebook.dependents(name)
-        other = Evaluation.__new__(Evaluation)  # Never a probe: that holds for its one fact only.
-        vars(other).update(vars(self))
-        other.readings = {key: each for key, each in self.readings.items() if key not in stale}
-        other.trail, other._turned, other.shared_with = [], {}, None
-        return other
+        self.trail += first_trail
+        if undecided:
+            return strongest(undecided)
+        return False
 
-    def _decide(self, finding: Finding) -> Decision:
-        return decide(finding, self)
+    def _fork(self, changed_name: str) -> "Evaluation":
+        """Returns a copy that has forgotten one fact or finding, and all that depends on it."""
+        self.budget.spend(_STEPS_PER_FORK + len(self.readings) // _READINGS_COPIED_PER_STEP)
+        stale = self.rulebook.dependents(changed_name)
+        fork = Evaluation(
+            self.rulebook, self.situation, self.as_of, self.budget, lapsed=self.lapsed
+        )
+        fork.readings = {name: read for name, read in self.readings.items() if name not in stale}
+        fork._stale_names = stale
+        # A what-if inside a loop can still see the loop's variable.
+        fork.variables = self.variables
+        return fork
 
-    def _given(self, name: str) -> Value:
-        return self.situation.get(name, self.rulebook.facts[name].assume)
+    def _fan_base(self, fan_name: str) -> "Evaluation":
+        """Returns what a fan's points are forked from: the facts that it sets or ignores."""
+        if fan_name not in self._fan_bases:
+            fan = self.rulebook.fans[fan_name]
+            base = self._fork(fan.varies)
+            for name, value in fan.supposing.items():
+                base = base.what_if(name, value)
+            for name in fan.ignoring:
+                base = base._leave_out(name)
+            self._fan_bases[fan_name] = base
+        return self._fan_bases[fan_name]
 
-    def _fact(self, fact: Fact) -> Reading:
-        if fact.measure and (measured := self._measured(fact, fact.measure)):
-            return measured
+    def _leave_out(self, fact_name: str) -> "Evaluation":
+        situation = dict(self.situation)
+        situation.pop(fact_name, None)
+        fork = self._fork(fact_name)
+        fork.situation = situation
+        return fork
+
+    def _read_fact(self, fact: Fact) -> Reading:
+        """Takes a fact from the table if it can, else as it was typed, else as it is assumed."""
+        if fact.measure:
+            measured = self._measure(fact, fact.measure)
+            if measured:
+                return measured
         if fact.assume_from and fact.name not in self.situation:
             self.budget.spend(fact.assume_from.size)
-            return Reading(fact.name, *self.trace(fact.assume_from), assumed=True)
-        return reading_of(fact, self.situation, fact.name)
+            value, reads = self.trace(fact.assume_from)
+            return Reading(fact.name, value, reads, assumed=True)
+        return read_fact(fact, self.situation, fact.name)
 
-    def _measured(self, fact: Fact, measure: Measure) -> Reading | None:
-        table = self.rulebook.table
-        if table not in self.situation or (measure.may_overrule and fact.name in self.situation):
+    def _measure(self, fact: Fact, measure: Measure) -> Measured | None:
+        """Takes a fact from the table. Returns None where the table has no say."""
+        table_name = self.rulebook.table
+        if table_name not in self.situation:
             return None
-        if self.situation[table] is None:
-            return Measured(fact.name, unknown(table))
+        if measure.may_overrule and fact.name in self.situation:
+            return None
+        if self.situation[table_name] is None:
+            return Measured(fact.name, unknown(table_name))
         if measure.value is None:
-            return Measured(fact.name, reading_of(fact, {}, fact.name).value)
-        applies, reads = self.trace(measure.only_if) if measure.only_if else (True, ())
-        if applies is not True:
-            return Measured(fact.name, applies, reads) if applies else None
+            # The fact means nothing on a table, so it reads as if it had been left out.
+            left_out = read_fact(fact, {}, fact.name)
+            return Measured(fact.name, left_out.value)
+
+        if measure.only_if:
+            applies, reads = self.trace(measure.only_if)
+            if applies is False:
+                return None
+            if applies is not True:
+                return Measured(fact.name, applies, reads)
+
         self.budget.spend(measure.value.size)
-        return Measured(fact.name, *self.trace(measure.value))
+        value, reads = self.trace(measure.value)
+        return Measured(fact.name, value, reads)
 
 
-def _changed(within: Value, path: list[str], value: Value) -> Value:
+def _replace_at(container: Value, path: list[str], value: Value) -> Value:
+    """Returns a copy of a record or a list, with a new value at a path inside it."""
     if not path:
         return value
-    first, *rest = path
-    if isinstance(within, Mapping):
-        return {**within, first: _changed(within.get(first), rest, value)}
-    index = int(first)
-    return (*within[:index], _changed(within[index], rest, value), *within[index + 1 :])
+    part, *inner_path = path
+    if isinstance(container, Mapping):
+        return {**container, part: _replace_at(container.get(part), inner_path, value)}
+    rows = list(container)
+    index = int(part)
+    rows[index] = _replace_at(rows[index], inner_path, value)
+    return tuple(rows)

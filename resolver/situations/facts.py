@@ -1,4 +1,4 @@
-"""A fact: one typed input."""
+"""Facts, which are a rulebook's typed inputs, and the dotted paths that name their fields."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,6 +11,8 @@ from resolver.values import Number, Value
 
 
 class FactType(StrEnum):
+    """The kinds of input, as a rulebook spells them."""
+
     YES_NO = "yes_no"
     DISTANCE = "distance"
     WHOLE = "whole"
@@ -29,6 +31,7 @@ class FactType(StrEnum):
 
 
 NUMERIC = {FactType.DISTANCE, FactType.WHOLE, FactType.NUMBER, FactType.ROLL, FactType.ANGLE}
+WHOLE_NUMBERS = {FactType.WHOLE, FactType.ROLL}
 RECORDS = {FactType.RECORD, FactType.TABLE}
 
 
@@ -36,7 +39,8 @@ RECORDS = {FactType.RECORD, FactType.TABLE}
 class Placing:
     """How a record, or each row of a list, stands on the table.
 
-    A `marker` only marks a spot, and may overlap. `look` is a look, or a field that holds one.
+    `look` names the style that it is drawn in, or the field that holds that name. A `marker` only
+    marks a spot, and may overlap a base.
     """
 
     shape: PieceShape
@@ -47,7 +51,10 @@ class Placing:
 
 @dataclass(frozen=True)
 class Measure:
-    """What a table makes of a fact. With no `value`, the fact has no meaning on a table."""
+    """How a fact is measured from the table, in place of being typed.
+
+    With no `value`, the fact has no meaning on a table. With `may_overrule`, a typed value wins.
+    """
 
     value: Expression | None
     only_if: Expression | None = None
@@ -59,8 +66,10 @@ class Fact:
     """One input, or one field of a record.
 
     `item` is what a list's rows are called, and `of` is the list whose keys a name refers to.
-    `less` and `more` word a nearest change. An angle that is left out points from the base `of`,
-    or else from its own, `towards` another.
+    `less` and `more` are the words for a nearest change in each direction.
+
+    An angle that is left out is assumed to point `towards` a base. It points from the base that
+    `of` names, or else from the record that it belongs to.
     """
 
     name: str
@@ -93,11 +102,15 @@ class Fact:
 
     @property
     def expressions(self) -> list[Expression]:
-        measured = (self.measure.value, self.measure.only_if) if self.measure else ()
-        return [each for each in (self.assume_from, self.dice, *measured) if each]
+        """The expressions that assume, roll or measure the fact."""
+        expressions = [self.assume_from, self.dice]
+        if self.measure:
+            expressions += [self.measure.value, self.measure.only_if]
+        return [expression for expression in expressions if expression]
 
     @property
     def value_type(self) -> Type:
+        """The type that the fact has in the rule language."""
         match self.type:
             case FactType.YES_NO:
                 return types.YES_NO
@@ -115,39 +128,44 @@ class Fact:
                 return types.TEXT
             case FactType.NAMES:
                 return types.list_of(types.TEXT)
-            case FactType.RECORD | FactType.TABLE | FactType.LIST:
-                fields = {name: each.value_type for name, each in self.fields.items()}
-                shape = self.placing.shape if self.placing else None
-                record = Type(Kind.RECORD, fields=fields, keyed=self.key is not None, shape=shape)
-                return types.list_of(record) if self.type is FactType.LIST else record
+            case FactType.RECORD | FactType.TABLE:
+                return self._record_type()
+            case FactType.LIST:
+                return types.list_of(self._record_type())
+
+    def _record_type(self) -> Type:
+        field_types = {name: fact.value_type for name, fact in self.fields.items()}
+        shape = self.placing.shape if self.placing else None
+        return Type(Kind.RECORD, fields=field_types, keyed=self.key is not None, shape=shape)
 
 
 def fact_at(facts: Mapping[str, Fact], path: str) -> Fact:
-    """The fact behind a path such as `moves.1.agility_passed`."""
-    first, *rest = path.split(".")
-    fact = facts[first]
-    for part in rest:
+    """Returns the fact or field that a path such as `moves.1.agility_passed` names."""
+    name, *inner_path = path.split(".")
+    fact = facts[name]
+    for part in inner_path:
         if not part.isdigit():
             fact = fact.fields[part]
     return fact
 
 
 def label_at(facts: Mapping[str, Fact], path: str) -> str:
-    """A path in words, counting from 1 as players do."""
-    within, _, last = path.rpartition(".")
+    """Puts a path into words, counting rows from 1 as players do."""
+    parent_path, _, last_part = path.rpartition(".")
     fact = fact_at(facts, path)
-    if last.isdigit():
-        return f"{fact.item} {int(last) + 1}"
-    if not within or fact_at(facts, within).type is FactType.TABLE:
+    if last_part.isdigit():
+        return f"{fact.item} {int(last_part) + 1}"
+    if not parent_path or fact_at(facts, parent_path).type is FactType.TABLE:
         return fact.label
-    return f"{fact.label} ({label_at(facts, within)})"
+    return f"{fact.label} ({label_at(facts, parent_path)})"
 
 
 def fact_paths(facts: Mapping[str, Fact]) -> set[str]:
-    """Every fact and field under each of its names, such as `moves.terrain`."""
-    return {
-        path
-        for fact in facts.values()
-        for name in (fact.name, *fact.aliases)
-        for path in (name, *(f"{name}.{inner}" for inner in fact_paths(fact.fields)))
-    }
+    """Returns the path of every fact and field, such as `moves.terrain`, under every alias too."""
+    paths = set()
+    for fact in facts.values():
+        field_paths = fact_paths(fact.fields)
+        for name in (fact.name, *fact.aliases):
+            paths.add(name)
+            paths.update(f"{name}.{field_path}" for field_path in field_paths)
+    return paths

@@ -1,12 +1,12 @@
-"""A situation as the flat pairs of a URL, a form or an embed.
+"""Converts a situation to and from the flat pairs of a URL, a form or an embed.
 
 A set repeats its key, `moves.0.terrain` reaches into a list, `?` is unknown and `[]` is empty.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
 
 from resolver.errors import Problem, SituationError
 from resolver.expressions.wording import decimal_text
@@ -15,75 +15,129 @@ from resolver.situations.facts import Fact
 from resolver.situations.read import EMPTY, UNKNOWN, Situation, read_situation
 from resolver.values import Corner, Number, Value
 
+# Keys and their texts, as a query string has them.
 Pairs = list[tuple[str, str]]
 
-_MAX_PATH_PARTS = 8
-_PLACES = 12
+# The part of a key that numbers a list's row.
 POSITION = re.compile(r"[0-9]{1,6}")
-_OWN = None  # In a branch of the tree: the key of the values given for the branch itself.
+
+_MAX_KEY_SPLITS = 8
+_MAX_DECIMAL_PLACES = 12
+
+
+@dataclass(slots=True)
+class _Branch:
+    """One key in the tree of dotted keys: the texts given for it, and the keys below it."""
+
+    texts: list[str] = field(default_factory=list)
+    children: dict[str, "_Branch"] = field(default_factory=dict)
 
 
 def decode(pairs: Pairs, facts: Mapping[str, Fact], limits: Limits) -> Situation:
-    if sum(len(f"{k}={v}&".encode(errors="replace")) for k, v in pairs) > limits.situation_bytes:
+    """Parses a situation from pairs, or raises `SituationError`."""
+    size = sum(len(f"{key}={text}&".encode(errors="replace")) for key, text in pairs)
+    if size > limits.situation_bytes:
         raise SituationError([Problem((), too_big(limits))])
-    return read_situation(_nested(pairs), facts, limits)
+    return read_situation(_raw_fields(_build_tree(pairs)), facts, limits)
 
 
 def too_big(limits: Limits) -> str:
+    """Returns the message for a situation that is over the limit on its size."""
     return f"A situation may be at most {limits.situation_bytes / 1024:g} KB."
 
 
-def _nested(pairs: Iterable[tuple[str, str]]) -> dict[str, object]:
-    tree: dict[Any, Any] = {}
+def _build_tree(pairs: Pairs) -> _Branch:
+    root = _Branch()
     for key, text in pairs:
-        branch = tree
-        for part in key.split(".", _MAX_PATH_PARTS):
-            branch = branch.setdefault(part, {})
+        branch = root
+        for part in key.split(".", _MAX_KEY_SPLITS):
+            if part not in branch.children:
+                branch.children[part] = _Branch()
+            branch = branch.children[part]
         if text.strip():
-            branch.setdefault(_OWN, []).append(text.strip())
-    return {name: _collapsed(branch) for name, branch in tree.items()}
+            branch.texts.append(text.strip())
+    return root
 
 
-def _collapsed(branch: dict[Any, Any]) -> object:
-    own = list(dict.fromkeys(branch.pop(_OWN, [])))
-    if UNKNOWN in own:
+def _raw_value(branch: _Branch) -> object:
+    """Turns a branch into what JSON would have given: None, a text, a list or a mapping.
+
+    Text given for a key that also has rows or fields is passed on, for the parser to refuse.
+    """
+    texts = list(dict.fromkeys(branch.texts))
+    if UNKNOWN in texts:
         return None
-    if not branch:
-        return own[0] if len(own) == 1 else own or ""
-    if all(POSITION.fullmatch(part) for part in branch):
-        rows = [_collapsed(branch[part]) for part in sorted(branch, key=int)]
-        return [{} if row in ("", EMPTY) else row for row in rows] + own
-    fields = {part: _collapsed(child) for part, child in branch.items()}
-    return [fields, *own] if set(own) - {EMPTY} else fields
+
+    if not branch.children:
+        if not texts:
+            return ""
+        if len(texts) == 1:
+            return texts[0]
+        return texts
+
+    if all(POSITION.fullmatch(part) for part in branch.children):
+        return [*_raw_rows(branch), *texts]
+
+    fields = _raw_fields(branch)
+    if any(text != EMPTY for text in texts):
+        return [fields, *texts]
+    return fields
+
+
+def _raw_rows(branch: _Branch) -> list[object]:
+    """Returns a list's rows in the order of their numbers, which may have gaps."""
+    rows = []
+    for position in sorted(branch.children, key=int):
+        row = _raw_value(branch.children[position])
+        if row in ("", EMPTY):
+            row = {}
+        rows.append(row)
+    return rows
+
+
+def _raw_fields(branch: _Branch) -> dict[str, object]:
+    return {name: _raw_value(child) for name, child in branch.children.items()}
 
 
 def encode(situation: Situation) -> Pairs:
-    return [pair for name, value in situation.items() for pair in _pairs(name, value)]
+    """Writes a situation as the pairs that `decode` would read it from."""
+    pairs: Pairs = []
+    for name, value in situation.items():
+        pairs += _encode_value(name, value)
+    return pairs
 
 
-def _pairs(path: str, value: Value) -> Iterator[tuple[str, str]]:
-    if isinstance(value, tuple | Mapping) and not value:
-        yield path, EMPTY
+def _encode_value(key: str, value: Value) -> Iterator[tuple[str, str]]:
+    if not isinstance(value, tuple | Mapping):
+        yield key, typed(value)
+    elif not value:
+        yield key, EMPTY
     elif isinstance(value, Mapping):
-        for name, field in value.items():
-            yield from _pairs(f"{path}.{name}", field)
-    elif isinstance(value, tuple) and isinstance(value[0], Corner):
-        yield path, " ".join(f"{typed(x)},{typed(y)}" for x, y in value)
-    elif isinstance(value, tuple):
-        for index, item in enumerate(value):
-            yield from _pairs(f"{path}.{index}" if isinstance(item, Mapping) else path, item)
+        for name, field_value in value.items():
+            yield from _encode_value(f"{key}.{name}", field_value)
+    elif isinstance(value[0], Corner):
+        yield key, " ".join(f"{typed(x)},{typed(y)}" for x, y in value)
     else:
-        yield path, typed(value)
+        for index, item in enumerate(value):
+            # A list numbers its rows, but a set repeats its key.
+            item_key = f"{key}.{index}" if isinstance(item, Mapping) else key
+            yield from _encode_value(item_key, item)
 
 
 def typed(value: Value) -> str:
-    """One value as a player could type it, with nothing rounded away."""
+    """Writes one value as a player could type it, with nothing rounded away."""
     if value is None:
         return UNKNOWN
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return _exact_text(value) if isinstance(value, int | Fraction) else str(value)
+    if isinstance(value, int | Fraction):
+        return _format_exactly(value)
+    return str(value)
 
 
-def _exact_text(number: Number) -> str:
-    return decimal_text(number, _PLACES) if 10**_PLACES % number.denominator == 0 else str(number)
+def _format_exactly(number: Number) -> str:
+    """Writes a number as a decimal where that is exact, and otherwise as a fraction, like 1/3."""
+    is_exact_as_decimal = 10**_MAX_DECIMAL_PLACES % number.denominator == 0
+    if is_exact_as_decimal:
+        return decimal_text(number, _MAX_DECIMAL_PLACES)
+    return str(number)

@@ -1,4 +1,4 @@
-"""A question's answer in one sentence."""
+"""A question's answer in one sentence, and the digest by which a permalink remembers it."""
 
 import hashlib
 import json
@@ -6,21 +6,25 @@ from dataclasses import dataclass
 
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions.wording import value_text
-from resolver.rulebook import Headline, Question
-from resolver.values import Status, Tone, Undecided
-from resolver.verdicts.verdict import Verdict, in_order
+from resolver.rulebook import Question
+from resolver.values import Status, Tone, Undecided, Value
+from resolver.verdicts.verdict import Verdict, sort_fact_paths
 
-_UNDECIDED = {
+_UNDECIDED_TEXTS = {
     Status.NEEDS_FACTS: "It depends.",
     Status.NOT_APPLICABLE: "That question does not arise here.",
     Status.NOT_COVERED: "The rulings on this wiki do not settle this.",
     Status.DISPUTED: "The rulings disagree about this.",
 }
+_DIGEST_CHARACTERS = 10
 
 
 @dataclass(frozen=True)
 class Answer:
-    """`needs` could settle or sharpen it. `findings` are those that the sentence reports."""
+    """The sentence that answers a question.
+
+    `needs` are the facts that could settle or sharpen it, and `findings` are those that it reports.
+    """
 
     text: str
     tone: Tone
@@ -29,45 +33,79 @@ class Answer:
     findings: tuple[str, ...]
 
 
-def headline_of(evaluation: Evaluation, question: Question) -> Headline | None:
-    """The first headline that certainly holds."""
-    return next((each for each in question.headlines if each.when.run(evaluation) is True), None)
-
-
-def gist(evaluation: Evaluation, question: Question) -> object | None:
-    """Differs between two situations when their answers do. None while there is no answer."""
-    if headline := headline_of(evaluation, question):
-        return headline.say.fill(evaluation)
-    value = evaluation.read(question.answer).value
-    return None if isinstance(value, Undecided) else (value,)
-
-
 def answer(verdict: Verdict, question: Question) -> Answer:
+    """Answers with the first headline that certainly holds, or else with the main finding."""
     evaluation = verdict.evaluation
     needs: set[str] = set()
     for headline in question.headlines:
         holds, reads = evaluation.trace(headline.when)
         if holds is True:
-            findings = tuple(dict.fromkeys(read.name for read in reads))
-            text = headline.say.fill(evaluation)
-            return Answer(text, headline.tone, True, in_order(verdict.rulebook, needs), findings)
+            return Answer(
+                text=headline.say.fill(evaluation),
+                tone=headline.tone,
+                settled=True,
+                needs=sort_fact_paths(verdict.rulebook, needs),
+                findings=tuple(dict.fromkeys(reading.name for reading in reads)),
+            )
         if isinstance(holds, Undecided):
             needs |= holds.needs
-    main = verdict[question.answer]
-    wanted = in_order(verdict.rulebook, needs.union(main.needs))
-    if main.status is not Status.DECIDED:
-        return Answer(_UNDECIDED[main.status], Tone.OPEN, False, wanted, (question.answer,))
-    tone = Tone.YES if main.value is True else Tone.NO if main.value is False else Tone.PARTLY
-    text = f"{main.finding.label}: {value_text(main.value, main.finding.type)}."
-    return Answer(text, tone, True, wanted, (question.answer,))
+    return _answer_from_main_finding(verdict, question, needs)
+
+
+def _answer_from_main_finding(
+    verdict: Verdict, question: Question, headline_needs: set[str]
+) -> Answer:
+    conclusion = verdict[question.answer]
+    is_settled = conclusion.status is Status.DECIDED
+    if is_settled:
+        finding = conclusion.finding
+        text = f"{finding.label}: {value_text(conclusion.value, finding.type)}."
+        tone = _tone_of(conclusion.value)
+    else:
+        text = _UNDECIDED_TEXTS[conclusion.status]
+        tone = Tone.OPEN
+    needs = sort_fact_paths(verdict.rulebook, headline_needs.union(conclusion.needs))
+    return Answer(text, tone, is_settled, needs, findings=(question.answer,))
+
+
+def _tone_of(value: Value) -> Tone:
+    if value is True:
+        return Tone.YES
+    if value is False:
+        return Tone.NO
+    return Tone.PARTLY
+
+
+def answer_key(evaluation: Evaluation, question: Question) -> object | None:
+    """Returns a value that differs between two situations when their answers do.
+
+    It is much cheaper than the answer itself, and is None while there is no answer.
+    """
+    for headline in question.headlines:
+        if headline.when.run(evaluation) is True:
+            return headline.say.fill(evaluation)
+    value = evaluation.read(question.answer).value
+    if isinstance(value, Undecided):
+        return None
+    # In a tuple, a finding whose value is text cannot be taken for a headline.
+    return (value,)
 
 
 def digest(verdict: Verdict, question: Question) -> str:
-    """Of statuses and values alone, since sentences and needs may change between releases."""
-    found = [verdict[name] for name in sorted((*question.findings, *question.odds))]
-    text = json.dumps([[each.finding.name, each.status, _spelt(each.value)] for each in found])
-    return hashlib.sha256(text.encode()).hexdigest()[:10]
+    """Returns a short hash of the statuses and values of a question's findings.
+
+    Permalinks store it, so what is hashed must never change by a byte. That is why it leaves out
+    sentences and needs, which may change between releases.
+    """
+    rows = []
+    for name in sorted((*question.findings, *question.odds)):
+        conclusion = verdict[name]
+        rows.append([conclusion.finding.name, conclusion.status, _digest_form(conclusion.value)])
+    text = json.dumps(rows)
+    return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_CHARACTERS]
 
 
-def _spelt(value: object) -> object:
-    return list(value) if isinstance(value, tuple) else str(value)
+def _digest_form(value: object) -> object:
+    if isinstance(value, tuple):
+        return list(value)
+    return str(value)

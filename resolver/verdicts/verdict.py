@@ -10,9 +10,15 @@ from resolver.expressions.wording import listed
 from resolver.rulebook import Authority, Finding, Rule, Rulebook, Ruling
 from resolver.situations.facts import label_at
 from resolver.values import Reading, Status, Undecided, Value
+from resolver.verdicts.support import Support, find_support
+
+# Row numbers are padded to this width, so that row 9 sorts before row 10.
+_ROW_NUMBER_DIGITS = 6
 
 
 class Reason(NamedTuple):
+    """A rule, its sentence with the numbers filled in, and the rulings that it cites."""
+
     rule: Rule
     because: str
     cites: tuple[Ruling, ...]
@@ -20,6 +26,8 @@ class Reason(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidate:
+    """The value that a disputed finding would have if one side of the dispute were right."""
+
     value: Value
     because: str
     rulings: tuple[Ruling, ...]
@@ -27,7 +35,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Conclusion:
-    """One finding in a verdict. `rulings` has the deciding one first, then its foundations."""
+    """One finding in a verdict. `rulings` has the deciding ruling first, then its foundations."""
 
     finding: Finding
     status: Status
@@ -41,17 +49,13 @@ class Conclusion:
 
     @property
     def unconfirmed(self) -> bool:
+        """Whether the conclusion rests, however indirectly, on an unconfirmed ruling."""
         return any(ruling.authority is Authority.UNCONFIRMED for ruling in self.rulings)
 
 
-class Support(NamedTuple):
-    """All that a reading rests on. Dicts serve as ordered sets."""
-
-    rules: dict[Rule, None]
-    assumed: dict[str, Value]
-
-
 class Verdict:
+    """The findings for a situation. `verdict[name]` works out and explains one, on first use."""
+
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation = evaluation
         self.rulebook = evaluation.rulebook
@@ -65,117 +69,142 @@ class Verdict:
         return self._conclusions[name]
 
     def decision(self, name: str) -> Decision:
+        """Works out a finding without explaining it."""
         decision = self.evaluation.read(name)
         assert isinstance(decision, Decision)
         return decision
 
+    def support(self, reading: Reading) -> Support:
+        """Returns the rules and assumptions that a reading rests on."""
+        return find_support(reading, self._supports, self.evaluation.budget)
+
     def assumed(self, names: Iterable[str]) -> dict[str, Value]:
-        """The assumptions that these findings leaned on, in the rulebook's order."""
-        found = {path: value for name in names for path, value in self[name].assumed.items()}
-        return {path: found[path] for path in in_order(self.rulebook, found)}
+        """Returns the assumptions that these findings leaned on, in the rulebook's order."""
+        assumptions: dict[str, Value] = {}
+        for name in names:
+            assumptions.update(self[name].assumed)
+        return self._sort_assumptions(assumptions)
 
     @property
     def scope(self) -> str:
-        drawing = self.rulebook.drawing
-        return drawing.scope if drawing and self.has_table else self.rulebook.scope
+        """The rulebook's statement of what it covers, which is different on a table."""
+        if self.has_table and self.rulebook.drawing:
+            return self.rulebook.drawing.scope
+        return self.rulebook.scope
 
     def measured(self) -> dict[str, Value]:
-        """The facts that the table supplied."""
-        names = (
-            n for n, fact in self.rulebook.facts.items() if fact.measure and fact.measure.value
-        )
-        readings = map(self.evaluation.read, names if self.has_table else ())
-        return {
-            each.name: each.value
-            for each in readings
-            if isinstance(each, Measured) and not isinstance(each.value, Undecided)
-        }
+        """Returns the facts that the table supplied."""
+        if not self.has_table:
+            return {}
+        values = {}
+        for name, fact in self.rulebook.facts.items():
+            if not fact.measure or not fact.measure.value:
+                continue
+            reading = self.evaluation.read(name)
+            if isinstance(reading, Measured) and not isinstance(reading.value, Undecided):
+                values[name] = reading.value
+        return values
 
     def ignored(self) -> dict[str, Value]:
-        """What was typed for a fact that the table supplies, or makes meaningless."""
-        return {
-            name: value
-            for name, value in self.evaluation.situation.items()
-            if self.has_table and self.rulebook.facts[name].measure
-            if isinstance(self.evaluation.read(name), Measured)
-        }
+        """Returns what was typed for facts that the table supplies, or makes meaningless."""
+        if not self.has_table:
+            return {}
+        values = {}
+        for name, typed_value in self.evaluation.situation.items():
+            if not self.rulebook.facts[name].measure:
+                continue
+            if isinstance(self.evaluation.read(name), Measured):
+                values[name] = typed_value
+        return values
 
     def beaten(self, name: str) -> list[Reason]:
-        """The rules that fired, would have given something else, and were overridden."""
+        """Returns the rules that fired, would have given something else, and were overridden."""
         decision = self.decision(name)
-        return [
-            self._reason(rule)
-            for rule in decision.beaten
-            if not rule.is_otherwise
-            if rule.adds or not rule.then or rule.then.run(self.evaluation) != decision.value
-        ]
+        reasons = []
+        for rule in decision.beaten:
+            if not rule.is_otherwise and not self._would_give(rule, decision.value):
+                reasons.append(self._explain_rule(rule))
+        return reasons
+
+    def _would_give(self, rule: Rule, value: Value) -> bool:
+        if rule.adds or rule.then is None:
+            return False
+        return bool(rule.then.run(self.evaluation) == value)
 
     def workings(self, name: str) -> list[Reason]:
-        """The steps through internal findings that led to this one, earliest first."""
-        found: dict[str, None] = {}
+        """Returns the reasons of the internal findings that led to a finding, earliest first."""
+        visited: set[str] = set()
+        reasons: list[Reason] = []
+        for internal_name in self._find_internal_findings(self.decision(name), visited):
+            reasons += self[internal_name].reasons
+        return reasons
 
-        def visit(reading: Reading) -> None:
-            for read in reading.reads:
-                finding = self.rulebook.findings.get(read.name)
-                if read.name not in seen and (finding is None or finding.internal):
-                    seen.add(read.name)
-                    visit(read)
-                    if finding and self.evaluation.readings.get(read.name) is read:
-                        found[read.name] = None
-
-        seen: set[str] = set()
-        visit(self.decision(name))
-        return [reason for each in found for reason in self[each].reasons]
-
-    def support(self, reading: Reading) -> Support:
-        if reading not in self._supports:
-            standing = reading.standing if isinstance(reading, Decision) else ()
-            support = Support(dict.fromkeys(each.rule for each in standing), {})
-            if reading.assumed and not isinstance(reading.value, Undecided):
-                support.assumed[reading.name] = reading.value
-            self.evaluation.budget.spend(len(reading.reads) // 4)
-            for read in dict.fromkeys(reading.reads):
-                if type(read) is Reading and not read.reads:  # Most are plain facts.
-                    if read.assumed and not isinstance(read.value, Undecided):
-                        support.assumed[read.name] = read.value
-                    continue
-                below = self.support(read)
-                self.evaluation.budget.spend(1 + (len(below.rules) + len(below.assumed)) // 8)
-                support.rules.update(below.rules)
-                support.assumed.update(below.assumed)
-            self._supports[reading] = support
-        return self._supports[reading]
-
-    def _reason(self, rule: Rule) -> Reason:
-        return Reason(rule, rule.because.fill(self.evaluation), self._cites(rule))
-
-    def _cites(self, rule: Rule) -> tuple[Ruling, ...]:
-        is_dated = rule in self.rulebook.dated_rules
-        return rule.cites_on(self.evaluation.as_of) if is_dated else rule.cites
+    def _find_internal_findings(self, reading: Reading, visited: set[str]) -> list[str]:
+        """Names the internal findings below a reading. Stops at public ones, which are shown."""
+        names = []
+        for source in reading.reads:
+            finding = self.rulebook.findings.get(source.name)
+            if source.name in visited or (finding and not finding.internal):
+                continue
+            visited.add(source.name)
+            names += self._find_internal_findings(source, visited)
+            # A reading that was made inside a what-if is about some other situation.
+            if finding and self.evaluation.readings.get(source.name) is source:
+                names.append(source.name)
+        return names
 
     def _conclude(self, decision: Decision) -> Conclusion:
-        finding, value = self.rulebook.findings[decision.name], decision.value
         support = self.support(decision)
-        assumed = {path: support.assumed[path] for path in in_order(self.rulebook, support.assumed)}
-        reasons = tuple(self._reason(each.rule) for each in decision.standing)
-        because = " ".join(dict.fromkeys(reason.because for reason in reasons))
-        cited = {each.id: each for rule in support.rules for each in self._cites(rule)}
+        reasons = tuple(self._explain_rule(contender.rule) for contender in decision.standing)
         conclusion = Conclusion(
-            finding, Status.DECIDED, because, value, reasons, tuple(cited.values()), assumed
+            finding=self.rulebook.findings[decision.name],
+            status=Status.DECIDED,
+            because=_join_sentences([reason.because for reason in reasons]),
+            value=decision.value,
+            reasons=reasons,
+            rulings=self._rulings_behind(support.rules),
+            assumed=self._sort_assumptions(support.assumed),
         )
-        if not isinstance(value, Undecided):
+        if not isinstance(decision.value, Undecided):
             return conclusion
-        conclusion = replace(conclusion, status=value.status, value=None)
-        if value.status is Status.NEEDS_FACTS:
-            needs = in_order(self.rulebook, value.needs)
-            labels = listed(label_at(self.rulebook.facts, path) for path in needs)
-            because = f"This depends on: {labels}."
-            return replace(conclusion, because=because, reasons=(), rulings=(), needs=needs)
-        if value.status is Status.DISPUTED:
-            return self._disputed(conclusion, value.origin)
-        return replace(conclusion, because=because or self._why_silent(decision, value))
 
-    def _why_silent(self, decision: Decision, undecided: Undecided) -> str:
+        undecided = decision.value
+        conclusion = replace(conclusion, status=undecided.status, value=None)
+        if undecided.status is Status.NEEDS_FACTS:
+            return self._explain_needs(conclusion, undecided.needs)
+        if undecided.status is Status.DISPUTED:
+            return self._explain_dispute(conclusion, undecided.origin)
+        if conclusion.because:
+            return conclusion
+        return replace(conclusion, because=self._explain_silence(decision, undecided))
+
+    def _explain_rule(self, rule: Rule) -> Reason:
+        return Reason(rule, rule.because.fill(self.evaluation), self._cited_by(rule))
+
+    def _cited_by(self, rule: Rule) -> tuple[Ruling, ...]:
+        if rule in self.rulebook.dated_rules:
+            return rule.cites_on(self.evaluation.as_of)
+        return rule.cites
+
+    def _rulings_behind(self, rules: Iterable[Rule]) -> tuple[Ruling, ...]:
+        """Returns the rulings that some rules cite, in order and without repeats."""
+        rulings_by_id = {}
+        for rule in rules:
+            for ruling in self._cited_by(rule):
+                rulings_by_id[ruling.id] = ruling
+        return tuple(rulings_by_id.values())
+
+    def _sort_assumptions(self, assumptions: Mapping[str, Value]) -> dict[str, Value]:
+        return {path: assumptions[path] for path in sort_fact_paths(self.rulebook, assumptions)}
+
+    def _explain_needs(self, conclusion: Conclusion, paths: Collection[str]) -> Conclusion:
+        needs = sort_fact_paths(self.rulebook, paths)
+        labels = listed(label_at(self.rulebook.facts, path) for path in needs)
+        because = f"This depends on: {labels}."
+        return replace(conclusion, because=because, reasons=(), rulings=(), needs=needs)
+
+    def _explain_silence(self, decision: Decision, undecided: Undecided) -> str:
+        """Says why a finding is not covered or does not apply, where none of its rules does."""
         if undecided.reason:
             return undecided.reason
         if undecided.origin != decision.name:
@@ -184,40 +213,54 @@ class Verdict:
                 return origin.because
         if undecided.status is Status.NOT_COVERED:
             return "No rule in force speaks to this."
-        if sentence := self.rulebook.findings[decision.name].not_applicable:
-            return sentence.fill(self.evaluation)
-        causes = [self[read.name].because for read in decision.reads if isinstance(read, Decision)]
-        return " ".join(dict.fromkeys(["This does not arise.", *causes]))
 
-    def _disputed(self, conclusion: Conclusion, origin: str) -> Conclusion:
-        """Each side of the dispute, carried through to what it would make of this finding."""
+        finding = self.rulebook.findings[decision.name]
+        if finding.not_applicable:
+            return finding.not_applicable.fill(self.evaluation)
+        sentences = ["This does not arise."]
+        for source in decision.reads:
+            if isinstance(source, Decision):
+                sentences.append(self[source.name].because)
+        return _join_sentences(sentences)
+
+    def _explain_dispute(self, conclusion: Conclusion, origin: str) -> Conclusion:
+        """Adds a candidate for each side of the dispute over the finding `origin`."""
         candidates = []
         for side in self.decision(origin).standing:
-            supposed = Verdict(self.evaluation.supposing(_settled(origin, side)))
-            if isinstance(supposed.decision(conclusion.finding.name).value, Undecided):
-                continue
-            outcome = supposed[conclusion.finding.name]
-            because = " ".join(dict.fromkeys([supposed[origin].because, outcome.because]))
-            rulings = tuple(dict.fromkeys([*self._cites(side.rule), *outcome.rulings]))
-            candidates.append(Candidate(outcome.value, because, rulings))
+            candidate = self._follow_side(side, origin, conclusion.finding.name)
+            if candidate:
+                candidates.append(candidate)
         label = self.rulebook.findings[origin].label
         because = f"The rulings disagree about “{label}”, and none overrides the other."
         return replace(conclusion, because=because, reasons=(), candidates=tuple(candidates))
 
+    def _follow_side(self, side: Contender, origin: str, name: str) -> Candidate | None:
+        """Works out the finding `name` as if one side had won. Returns None if still undecided."""
+        settled = Decision(origin, side.value, side.reads, standing=(side,))
+        supposed = Verdict(self.evaluation.supposing(settled))
+        if isinstance(supposed.decision(name).value, Undecided):
+            return None
+        outcome = supposed[name]
+        because = _join_sentences([supposed[origin].because, outcome.because])
+        rulings = dict.fromkeys([*self._cited_by(side.rule), *outcome.rulings])
+        return Candidate(outcome.value, because, tuple(rulings))
 
-def _settled(name: str, side: Contender) -> Decision:
-    return Decision(name, side.value, side.reads, standing=(side,))
+
+def _join_sentences(sentences: list[str]) -> str:
+    """Joins sentences into a paragraph, leaving out repeats."""
+    return " ".join(dict.fromkeys(sentences))
 
 
-def in_order(rulebook: Rulebook, paths: Collection[str]) -> tuple[str, ...]:
-    """Paths to facts in the rulebook's order, and within a list in the order entered."""
+def sort_fact_paths(rulebook: Rulebook, paths: Collection[str]) -> tuple[str, ...]:
+    """Sorts paths to facts in the rulebook's order, and within a list in the order entered."""
+    positions = rulebook.fact_positions
 
-    places = rulebook.fact_places
+    # Most paths are bare names, which sort much faster.
+    if positions.keys() >= set(paths):
+        return tuple(sorted(paths, key=positions.__getitem__))
 
-    def place(path: str) -> tuple[int, list[str]]:
-        name, *rest = path.split(".")
-        return places[name], [part.zfill(6) for part in rest]
+    def sort_key(path: str) -> tuple[int, list[str]]:
+        name, *inner_path = path.split(".")
+        return positions[name], [part.zfill(_ROW_NUMBER_DIGITS) for part in inner_path]
 
-    if all(map(places.__contains__, paths)):
-        return tuple(sorted(paths, key=places.__getitem__))
-    return tuple(sorted(paths, key=place))
+    return tuple(sorted(paths, key=sort_key))

@@ -10,7 +10,6 @@ from resolver.figures.chart import plot
 from resolver.situations.facts import NUMERIC
 from resolver.verdicts.answer import answer
 from resolver.verdicts.nearest_change import nearest_flip
-from resolver.verdicts.probing import prober
 from tests.support.rulebooks import GAMES, TODAY, starter, verdict
 
 
@@ -50,19 +49,27 @@ def test_rounding_never_poses_as_a_boundary_or_a_certainty():
     assert chance_text(Fraction(99999, 100000)) == "over 99.9%"
 
 
+def public_values(evaluation):
+    return [evaluation.read(name).value for name in evaluation.rulebook.public_findings]
+
+
 @pytest.mark.parametrize("game", GAMES)
-def test_a_probe_gives_every_finding_the_value_that_a_fresh_evaluation_does(game):
-    book, random = starter(game), Random(8)
+def test_a_what_if_gives_every_finding_the_value_that_a_fresh_evaluation_does(game):
+    book = starter(game)
+    random = Random(8)
     examples = [each for each in book.examples if not each.refused and "table" not in each.given]
     changes = 0
     for example in random.sample(examples, min(len(examples), 12)):
         first = example_verdict(book, example, TODAY).evaluation
         first.read(random.choice(book.public_findings))
-        for name in (n for n in first.situation if book.facts[n].type in NUMERIC):
-            at, before = prober(first, name), None
+        numeric_names = [name for name in first.situation if book.facts[name].type in NUMERIC]
+        for name in numeric_names:
+            previous = None
             for value in random.choices([1, 2, 3, 5, 8, 12, 19], k=5):
                 fresh = Evaluation(book, {**first.situation, name: value}, first.as_of)
-                wanted, probe = [fresh.read(n).value for n in book.public_findings], at(value)
-                assert [probe.read(n).value for n in book.public_findings] == wanted
-                changes, before = changes + (before not in (None, wanted)), wanted
+                expected = public_values(fresh)
+                assert public_values(first.what_if(name, value)) == expected
+                if previous not in (None, expected):
+                    changes += 1
+                previous = expected
     assert changes
