@@ -1,18 +1,22 @@
-"""Runs a rulebook's examples."""
+"""Runs a rulebook's examples: to check them, and to find one that illustrates each ruling."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
+from typing import NamedTuple
 
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions.wording import value_text
 from resolver.limits import OutOfStepsError
-from resolver.rulebook import Example, Expectation, Question, Rule, Rulebook
+from resolver.rulebook import Example, Expectation, Finding, Question, Rule, Rulebook
 from resolver.situations.read import Situation, read_situation
 from resolver.values import Status, Value
 from resolver.verdicts.verdict import Conclusion, Verdict
+
+# A finding with any other status is still waiting for facts, or never reached its rules.
+_STATUSES_FROM_RULES = (Status.DECIDED, Status.NOT_COVERED, Status.DISPUTED)
 
 
 @dataclass(frozen=True)
@@ -26,85 +30,150 @@ class Illustration:
     day: date
 
 
+class RuleUse(NamedTuple):
+    """A rule that fires for, or underlies, a finding that an example checks."""
+
+    example: Example
+    verdict: Verdict
+    finding_name: str
+    rule: Rule
+
+
+class _Drawbacks(NamedTuple):
+    """What makes an illustration less plain, worst first. The least in tuple order is the best."""
+
+    rule_is_beaten: bool
+    question_is_undecided: bool
+    rule_is_for_another_public_finding: bool
+    ruling_is_not_cited_first: bool
+    rule_is_for_another_finding: bool
+    finding_is_not_the_answer: bool
+    findings_in_example: int
+    findings_in_question: int
+
+
 def example_verdict(rulebook: Rulebook, example: Example, today: date) -> Verdict:
-    """One with no day must hold once every change of date has come, so that none slips past."""
+    """Returns the verdict for an example's situation.
+
+    An undated example is checked as if all scheduled changes had happened, so that no change can
+    break it unnoticed when its day comes.
+    """
     situation = read_situation(example.given, rulebook.facts, rulebook.limits)
-    return Verdict(Evaluation(rulebook, situation, example.as_of or rulebook.settled_on(today)))
+    day = example.as_of or rulebook.settled_on(today)
+    return Verdict(Evaluation(rulebook, situation, day))
 
 
 def failures(rulebook: Rulebook, example: Example, today: date) -> list[str]:
-    """How the example goes wrong, if it does."""
+    """Checks an example, and returns a sentence for each way in which it fails."""
     try:
         verdict = example_verdict(rulebook, example, today)
-        found = [_failure(each, verdict[each.finding]) for each in example.expectations]
-        refused = set()
+        unmet = _check_expectations(example, verdict)
     except SituationError as error:
-        found, refused = [], {str(problem.path[0]) for problem in error.problems}
+        refused = {str(problem.path[0]) for problem in error.problems}
+        return _check_refusals(example, refused)
     except OutOfStepsError as error:
         return [str(error)]
-    if refused != example.refused:
-        return [f"It should refuse {sorted(example.refused)}, and refuses {sorted(refused)}."]
-    return [failure for failure in found if failure]
+    if example.refused:
+        return _check_refusals(example, set())
+    return unmet
 
 
-def _failure(wanted: Expectation, got: Conclusion) -> str | None:
-    if (
-        got.status is wanted.status
-        and set(got.needs) == wanted.needs
-        and _agrees(wanted, got.value)
-    ):
-        return None
-
-    def words(outcome: Expectation | Conclusion) -> str:
-        if outcome.status is Status.DECIDED:
-            return value_text(outcome.value, got.finding.type)
-        return " ".join([outcome.status, *sorted(outcome.needs)])
-
-    return f"{wanted.finding} should be {words(wanted)}, and is {words(got)}."
+def _check_refusals(example: Example, refused: set[str]) -> list[str]:
+    if refused == example.refused:
+        return []
+    return [f"It should refuse {sorted(example.refused)}, and refuses {sorted(refused)}."]
 
 
-def _agrees(wanted: Expectation, value: Value) -> bool:
-    if wanted.places is None:
-        return bool(value == wanted.value)
-    return bool(abs(value - wanted.value) <= Fraction(1, 2 * 10**wanted.places))
+def _check_expectations(example: Example, verdict: Verdict) -> list[str]:
+    messages = []
+    for expectation in example.expectations:
+        conclusion = verdict[expectation.finding]
+        if not _is_met(expectation, conclusion):
+            expected = _describe_outcome(expectation, conclusion.finding)
+            actual = _describe_outcome(conclusion, conclusion.finding)
+            messages.append(f"{expectation.finding} should be {expected}, and is {actual}.")
+    return messages
 
 
-def exercised(rulebook: Rulebook, today: date) -> Iterator[tuple[Example, Verdict, str, Rule]]:
-    """Each rule that fires for or underlies a finding that an example checks, with that name."""
+def _is_met(expectation: Expectation, conclusion: Conclusion) -> bool:
+    if conclusion.status is not expectation.status:
+        return False
+    if set(conclusion.needs) != expectation.needs:
+        return False
+    return _has_expected_value(expectation, conclusion.value)
+
+
+def _has_expected_value(expectation: Expectation, value: Value) -> bool:
+    if expectation.places is None:
+        return bool(value == expectation.value)
+    rounding_error = Fraction(1, 2 * 10**expectation.places)
+    return bool(abs(value - expectation.value) <= rounding_error)
+
+
+def _describe_outcome(outcome: Expectation | Conclusion, finding: Finding) -> str:
+    if outcome.status is Status.DECIDED:
+        return value_text(outcome.value, finding.type)
+    return " ".join([outcome.status, *sorted(outcome.needs)])
+
+
+def exercised(rulebook: Rulebook, today: date) -> Iterator[RuleUse]:
+    """Yields each use of a rule by the rulebook's examples. A beaten rule counts as used."""
     for example in rulebook.examples:
-        if not example.refused:
-            verdict = example_verdict(rulebook, example, today)
-            for expectation in example.expectations:
-                if expectation.status in (Status.DECIDED, Status.NOT_COVERED, Status.DISPUTED):
-                    decision = verdict.decision(expectation.finding)
-                    beaten = (each.rule for each in verdict.beaten(expectation.finding))
-                    for rule in (*verdict.support(decision).rules, *beaten):
-                        yield example, verdict, expectation.finding, rule
+        if example.refused:
+            continue
+        verdict = example_verdict(rulebook, example, today)
+        for expectation in example.expectations:
+            if expectation.status not in _STATUSES_FROM_RULES:
+                continue
+            name = expectation.finding
+            support = verdict.support(verdict.decision(name))
+            beaten_rules = [reason.rule for reason in verdict.beaten(name)]
+            for rule in (*support.rules, *beaten_rules):
+                yield RuleUse(example, verdict, name, rule)
 
 
 def illustrations(rulebook: Rulebook, today: date) -> dict[str, Illustration]:
-    """For each ruling, the example in which it most plainly decides something."""
-    asking: dict[str, list[Question]] = {}
+    """Returns, for each ruling's id, the example in which it most plainly decides something."""
+    questions_by_finding = _index_questions(rulebook)
+    best: dict[str, Illustration] = {}
+    least_drawbacks: dict[str, _Drawbacks] = {}
+    for use in exercised(rulebook, today):
+        for question in questions_by_finding.get(use.finding_name, []):
+            cited = use.rule.cites_on(use.verdict.evaluation.as_of)
+            for position, ruling in enumerate(cited):
+                drawbacks = _find_drawbacks(use, question, position)
+                if ruling.id not in best or drawbacks < least_drawbacks[ruling.id]:
+                    best[ruling.id] = _illustrate(use, question)
+                    least_drawbacks[ruling.id] = drawbacks
+    return best
+
+
+def _index_questions(rulebook: Rulebook) -> dict[str, list[Question]]:
+    """Returns, for each finding's name, the questions that show it."""
+    questions_by_finding: dict[str, list[Question]] = {}
     for question in rulebook.questions.values():
         for name in (*question.findings, *question.odds):
-            asking.setdefault(name, []).append(question)
-    best: dict[str, tuple[tuple[int, ...], Illustration]] = {}
-    for example, verdict, name, rule in exercised(rulebook, today):
-        for question in asking.get(name, []):
-            for place, ruling in enumerate(rule.cites_on(verdict.evaluation.as_of)):
-                rank = (
-                    rule in verdict.decision(name).beaten,
-                    verdict[question.answer].status is not Status.DECIDED,
-                    rule.finding != name and not rulebook.findings[rule.finding].internal,
-                    place > 0,
-                    rule.finding != name,
-                    question.answer != name,
-                    len(example.expectations),
-                    len(question.findings),
-                )
-                if ruling.id not in best or rank < best[ruling.id][0]:
-                    because = rule.because.fill(verdict.evaluation)
-                    situation = verdict.evaluation.situation
-                    day = verdict.evaluation.as_of
-                    best[ruling.id] = rank, Illustration(example, situation, question, because, day)
-    return {id: illustration for id, (_, illustration) in best.items()}
+            questions_by_finding.setdefault(name, []).append(question)
+    return questions_by_finding
+
+
+def _find_drawbacks(use: RuleUse, question: Question, citation_position: int) -> _Drawbacks:
+    verdict = use.verdict
+    is_for_another_finding = use.rule.finding != use.finding_name
+    is_internal = verdict.rulebook.findings[use.rule.finding].internal
+    return _Drawbacks(
+        rule_is_beaten=use.rule in verdict.decision(use.finding_name).beaten,
+        question_is_undecided=verdict[question.answer].status is not Status.DECIDED,
+        rule_is_for_another_public_finding=is_for_another_finding and not is_internal,
+        ruling_is_not_cited_first=citation_position > 0,
+        rule_is_for_another_finding=is_for_another_finding,
+        finding_is_not_the_answer=question.answer != use.finding_name,
+        findings_in_example=len(use.example.expectations),
+        findings_in_question=len(question.findings),
+    )
+
+
+def _illustrate(use: RuleUse, question: Question) -> Illustration:
+    evaluation = use.verdict.evaluation
+    because = use.rule.because.fill(evaluation)
+    return Illustration(use.example, evaluation.situation, question, because, evaluation.as_of)

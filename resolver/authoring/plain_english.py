@@ -17,13 +17,14 @@ _COMPARISONS: dict[type, str] = {
     ast.In: "is one of",
     ast.NotIn: "is not one of",
 }
-_SIGNS: dict[type, str] = {
+_OPERATORS: dict[type, str] = {
     ast.Add: "plus",
     ast.Sub: "minus",
     ast.Mult: "times",
     ast.Div: "divided by",
 }
-_CALLS = {
+# Each `{}` takes one argument. With no `{}`, the arguments follow in brackets.
+_FUNCTIONS = {
     "min": "the least of",
     "max": "the greatest of",
     "sum": "the total of",
@@ -43,129 +44,229 @@ _CALLS = {
     "gap": "the gap between {} and {}",
 }
 _QUANTIFIERS = {"any": "for some", "all": "for every"}
+# The functions whose first argument is a condition.
+_WHAT_IFS = ("chance", "some")
 
 
 def rule_text(rule: Rule, rulebook: Rulebook) -> str:
-    finding = rulebook.findings[rule.finding]
-    if rule.then is None:
-        effect = f"the rulings do not settle “{finding.label}”"
-    elif rule.adds:
-        effect = f"add {expression_text(rule.then, rulebook)} to “{finding.label}”"
-    else:
-        named = (finding.type.choices or {}).get(rule.then.source.strip(" '"))
-        effect = f"“{finding.label}” is {named or expression_text(rule.then, rulebook)}"
+    """Puts a rule into one sentence: its condition, and then its effect."""
+    effect = _describe_effect(rule, rulebook)
     if rule.when:
         return f"When {condition_text(rule.when, rulebook)}: {effect}."
-    return f"{'Unless another rule says otherwise' if rule.is_otherwise else 'Always'}: {effect}."
+    if rule.is_otherwise:
+        return f"Unless another rule says otherwise: {effect}."
+    return f"Always: {effect}."
 
 
 def condition_text(expression: Expression, rulebook: Rulebook) -> str:
-    return _Reader(rulebook).condition(ast.parse(expression.source, mode="eval").body)
+    """Puts a condition into a clause that can follow "when"."""
+    return _Translator(rulebook).describe_condition(_parse(expression))
 
 
-def expression_text(expression: Expression, rulebook: Rulebook) -> str:
-    tree = ast.parse(expression.source, mode="eval").body
-    is_test = isinstance(tree, ast.Compare | ast.BoolOp)
-    return "whether " * is_test + _Reader(rulebook).words(tree)
+def _describe_effect(rule: Rule, rulebook: Rulebook) -> str:
+    finding = rulebook.findings[rule.finding]
+    if rule.then is None:
+        return f"the rulings do not settle “{finding.label}”"
+    if rule.adds:
+        return f"add {_describe_value(rule.then, rulebook)} to “{finding.label}”"
+    choices = finding.type.choices or {}
+    choice_label = choices.get(rule.then.source.strip(" '"))
+    if choice_label:
+        return f"“{finding.label}” is {choice_label}"
+    return f"“{finding.label}” is {_describe_value(rule.then, rulebook)}"
 
 
-def _fields(facts: Mapping[str, Fact]) -> dict[str, Fact]:
-    return {
-        n: f for fact in facts.values() for n, f in {**_fields(fact.fields), **fact.fields}.items()
-    }
+def _describe_value(expression: Expression, rulebook: Rulebook) -> str:
+    node = _parse(expression)
+    words = _Translator(rulebook).describe(node)
+    if isinstance(node, ast.Compare | ast.BoolOp):
+        return f"whether {words}"
+    return words
 
 
-class _Reader:
+def _parse(expression: Expression) -> ast.expr:
+    return ast.parse(expression.source, mode="eval").body
+
+
+class _Translator:
+    """Puts an expression's syntax tree into words, using a rulebook's labels."""
+
     def __init__(self, rulebook: Rulebook) -> None:
         self.rulebook = rulebook
-        self.fields = _fields(rulebook.facts)
+        self.fields = _index_fields(rulebook.facts)
 
-    def condition(self, node: ast.expr, truth: str = "yes") -> str:
-        """A bare name is a test too."""
-        if isinstance(node, ast.Attribute) or (
-            isinstance(node, ast.Name) and node.id not in TRUTHS
-        ):
-            return f"{self.words(node)} is {truth}"
-        return self.words(node) if truth == "yes" else f"it is not so that {self.part(node)}"
-
-    def part(self, node: ast.expr) -> str:
-        compound = isinstance(node, ast.BoolOp | ast.IfExp | ast.BinOp | ast.ListComp)
-        return f"({self.words(node)})" if compound else self.words(node)
-
-    def words(self, node: ast.expr) -> str:
+    def describe(self, node: ast.expr) -> str:
+        """Describes any expression. One that has no wording here is shown as it is written."""
         match node:
             case ast.Name(name):
-                named = self.rulebook.facts.get(name) or self.rulebook.findings.get(name)
-                return f"“{named.label}”" if named else name
+                return self.describe_name(name)
             case ast.Constant(value):
-                return (
-                    ("yes" if value else "no")
-                    if isinstance(value, bool)
-                    else str(value) or "nothing"
-                )
-            case ast.Attribute(owner, name):
-                label = self.fields[name].label if name in self.fields else name
-                is_table = isinstance(owner, ast.Name) and owner.id == self.rulebook.table
-                return f"“{label}”" if is_table else f"“{label}” of {self.words(owner)}"
-            case ast.BoolOp(sign, operands):
-                parts = (
-                    self.part(o) if isinstance(o, ast.BoolOp) else self.condition(o)
-                    for o in operands
-                )
-                return (", or " if isinstance(sign, ast.Or) else " and ").join(parts)
+                return _describe_constant(value)
+            case ast.Attribute(record, name):
+                return self.describe_field(record, name)
+            case ast.BoolOp(ast.Or(), operands):
+                return self.join_conditions(", or ", operands)
+            case ast.BoolOp(ast.And(), operands):
+                return self.join_conditions(" and ", operands)
             case ast.UnaryOp(ast.Not(), operand):
-                return self.condition(operand, "no")
-            case ast.UnaryOp(sign, operand):
-                return "−" * isinstance(sign, ast.USub) + self.part(operand)
-            case ast.BinOp(left, sign, right):
-                return f"{self.part(left)} {_SIGNS[type(sign)]} {self.part(right)}"
-            case ast.Compare(first, signs, rest):
-                return " and ".join(map(self.comparison, [first, *rest], signs, rest))
-            case ast.IfExp(test, body, orelse):
-                return f"{self.part(body)} if {self.condition(test)}, and else {self.part(orelse)}"
+                return self.describe_negation(operand)
+            case ast.UnaryOp(ast.USub(), operand):
+                return f"−{self.describe_operand(operand)}"
+            case ast.UnaryOp(_, operand):
+                return self.describe_operand(operand)
+            case ast.BinOp(left, operator, right):
+                verb = _OPERATORS[type(operator)]
+                return f"{self.describe_operand(left)} {verb} {self.describe_operand(right)}"
+            case ast.Compare():
+                return self.describe_chain(node)
+            case ast.IfExp():
+                return self.describe_conditional(node)
+            case ast.List([]) | ast.Tuple([]):
+                return "none"
             case ast.List(items) | ast.Tuple(items):
-                return ", ".join(map(self.part, items)) or "none"
+                return ", ".join(self.describe_operand(item) for item in items)
             case ast.ListComp(element, loops) | ast.GeneratorExp(element, loops):
-                return f"{self.part(element)}, for each {self.loops(loops)}"
+                return f"{self.describe_operand(element)}, for each {self.describe_loops(loops)}"
             case ast.Call(ast.Name(name), arguments):
-                return self.call(name, arguments)
+                return self.describe_call(name, arguments)
         return ast.unparse(node)
 
-    def comparison(self, left: ast.expr, sign: ast.cmpop, right: ast.expr) -> str:
-        if isinstance(sign, ast.In | ast.NotIn) and not isinstance(right, ast.List | ast.Tuple):
-            verb = "includes" if isinstance(sign, ast.In) else "does not include"
-            return f"{self.part(right)} {verb} {self.choice(left, right)}"
-        return f"{self.choice(left, right)} {_COMPARISONS[type(sign)]} {self.choice(right, left)}"
+    def describe_operand(self, node: ast.expr) -> str:
+        """Describes a part of a larger expression, in brackets if it has parts of its own."""
+        if isinstance(node, ast.BoolOp | ast.IfExp | ast.BinOp | ast.ListComp):
+            return f"({self.describe(node)})"
+        return self.describe(node)
 
-    def choice(self, node: ast.expr, of: ast.expr) -> str:
-        """A choice by its label, where the other side of the comparison has one."""
+    def describe_condition(self, node: ast.expr) -> str:
+        """Describes an expression as a test, so that a bare name reads "… is yes"."""
+        if _is_bare_name(node):
+            return f"{self.describe(node)} is yes"
+        return self.describe(node)
+
+    def describe_negation(self, node: ast.expr) -> str:
+        if _is_bare_name(node):
+            return f"{self.describe(node)} is no"
+        return f"it is not so that {self.describe_operand(node)}"
+
+    def join_conditions(self, conjunction: str, operands: list[ast.expr]) -> str:
+        clauses = []
+        for operand in operands:
+            if isinstance(operand, ast.BoolOp):
+                clauses.append(self.describe_operand(operand))
+            else:
+                clauses.append(self.describe_condition(operand))
+        return conjunction.join(clauses)
+
+    def describe_name(self, name: str) -> str:
+        """Describes a fact or a finding by its label. A loop's variable keeps its name."""
+        declared = self.rulebook.facts.get(name) or self.rulebook.findings.get(name)
+        if declared:
+            return f"“{declared.label}”"
+        return name
+
+    def describe_field(self, record: ast.expr, name: str) -> str:
+        label = self.fields[name].label if name in self.fields else name
+        if isinstance(record, ast.Name) and record.id == self.rulebook.table:
+            return f"“{label}”"
+        return f"“{label}” of {self.describe(record)}"
+
+    def describe_conditional(self, node: ast.IfExp) -> str:
+        condition = self.describe_condition(node.test)
+        if_true = self.describe_operand(node.body)
+        if_false = self.describe_operand(node.orelse)
+        return f"{if_true} if {condition}, and else {if_false}"
+
+    def describe_chain(self, node: ast.Compare) -> str:
+        """Describes a comparison, or a chain of them such as `a < b < c`."""
+        clauses = []
+        left = node.left
+        for operator, right in zip(node.ops, node.comparators, strict=True):
+            clauses.append(self.describe_comparison(left, operator, right))
+            left = right
+        return " and ".join(clauses)
+
+    def describe_comparison(self, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> str:
+        left_words = self.describe_side(left, other_side=right)
+        is_membership = isinstance(operator, ast.In | ast.NotIn)
+        if is_membership and not isinstance(right, ast.List | ast.Tuple):
+            verb = "includes" if isinstance(operator, ast.In) else "does not include"
+            return f"{self.describe_operand(right)} {verb} {left_words}"
+        right_words = self.describe_side(right, other_side=left)
+        return f"{left_words} {_COMPARISONS[type(operator)]} {right_words}"
+
+    def describe_side(self, node: ast.expr, other_side: ast.expr) -> str:
+        """Describes one side of a comparison. A choice of the other side's goes by its label."""
         if isinstance(node, ast.List | ast.Tuple):
-            return ", ".join(self.choice(item, of) for item in node.elts)
-        name = str(getattr(of, "id", "") or getattr(of, "attr", ""))
-        fact, finding = (
-            self.rulebook.facts.get(name) or self.fields.get(name),
-            self.rulebook.findings.get(name),
-        )
-        choices = fact.choices if fact else (finding.type.choices or {}) if finding else {}
-        return choices.get(str(getattr(node, "value", ""))) or self.part(node)
+            return ", ".join(self.describe_side(item, other_side) for item in node.elts)
+        if isinstance(node, ast.Constant):
+            label = self.find_choices(other_side).get(str(node.value))
+            if label:
+                return label
+        return self.describe_operand(node)
 
-    def loops(self, loops: list[ast.comprehension]) -> str:
-        return " and each ".join(
-            f"{self.words(loop.target)} in {self.part(loop.iter)}"
-            + "".join(f" where {self.condition(test)}" for test in loop.ifs)
-            for loop in loops
-        )
+    def find_choices(self, node: ast.expr) -> Mapping[str, str]:
+        """Returns the choices of the fact, field or finding that a node names, if it names one."""
+        if isinstance(node, ast.Name):
+            name = node.id
+        elif isinstance(node, ast.Attribute):
+            name = node.attr
+        else:
+            return {}
+        fact = self.rulebook.facts.get(name) or self.fields.get(name)
+        if fact:
+            return fact.choices
+        finding = self.rulebook.findings.get(name)
+        if finding and finding.type.choices:
+            return finding.type.choices
+        return {}
 
-    def call(self, name: str, arguments: list[ast.expr]) -> str:
-        if name in _QUANTIFIERS and isinstance(
-            loop := arguments[0], ast.GeneratorExp | ast.ListComp
-        ):
-            return (
-                f"({_QUANTIFIERS[name]} {self.loops(loop.generators)}, {self.condition(loop.elt)})"
-            )
-        parts = [
-            self.condition(a) if name in ("chance", "some") and not i else self.part(a)
-            for i, a in enumerate(arguments)
-        ]
-        shape = _CALLS.get(name, f"{name.replace('_', ' ')}:")
-        return shape.format(*parts) if "{}" in shape else f"{shape} ({', '.join(parts)})"
+    def describe_loops(self, loops: list[ast.comprehension]) -> str:
+        clauses = []
+        for loop in loops:
+            clause = f"{self.describe(loop.target)} in {self.describe_operand(loop.iter)}"
+            for condition in loop.ifs:
+                clause += f" where {self.describe_condition(condition)}"
+            clauses.append(clause)
+        return " and each ".join(clauses)
+
+    def describe_call(self, name: str, arguments: list[ast.expr]) -> str:
+        if name in _QUANTIFIERS and isinstance(arguments[0], ast.GeneratorExp | ast.ListComp):
+            loops = self.describe_loops(arguments[0].generators)
+            condition = self.describe_condition(arguments[0].elt)
+            return f"({_QUANTIFIERS[name]} {loops}, {condition})"
+
+        phrases = []
+        for position, argument in enumerate(arguments):
+            if name in _WHAT_IFS and position == 0:
+                phrases.append(self.describe_condition(argument))
+            else:
+                phrases.append(self.describe_operand(argument))
+
+        wording = _FUNCTIONS.get(name, f"{name.replace('_', ' ')}:")
+        if "{}" in wording:
+            return wording.format(*phrases)
+        return f"{wording} ({', '.join(phrases)})"
+
+
+def _index_fields(facts: Mapping[str, Fact]) -> dict[str, Fact]:
+    """Returns the fields of all records, at any depth, by name. Of two namesakes, one is lost."""
+    fields: dict[str, Fact] = {}
+    for fact in facts.values():
+        fields.update(_index_fields(fact.fields))
+        fields.update(fact.fields)
+    return fields
+
+
+def _is_bare_name(node: ast.expr) -> bool:
+    """Whether a node just names a fact, a finding or a field."""
+    if isinstance(node, ast.Name):
+        return node.id not in TRUTHS
+    return isinstance(node, ast.Attribute)
+
+
+def _describe_constant(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value == "":
+        return "nothing"
+    return str(value)
