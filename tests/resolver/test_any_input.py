@@ -8,9 +8,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from resolver.authoring.examples import failures
+from resolver.authoring.examples import example_verdict, failures
 from resolver.authoring.plain_english import rule_text
-from resolver.errors import RulebookError
+from resolver.errors import RulebookError, SituationError
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
 from tests.support.rulebooks import TODAY, document, rule, small, verdict
@@ -61,15 +61,36 @@ def test_any_expression_is_refused_or_can_be_run_and_read_back(source, kind):
 
 
 def places(value):
-    for key in (
-        list(value)
-        if isinstance(value, dict)
-        else range(len(value))
-        if isinstance(value, list)
-        else ()
-    ):
+    """Yields every dict or list inside a document, once with each of its keys or indexes."""
+    if isinstance(value, dict):
+        keys = list(value)
+    elif isinstance(value, list):
+        keys = range(len(value))
+    else:
+        return
+    for key in keys:
         yield value, key
         yield from places(value[key])
+
+
+def assert_passes_only_if_right(book, example):
+    """Damage may break an example, but then `failures` must name each finding that went wrong."""
+    reported = failures(book, example, TODAY)
+    try:
+        actual = example_verdict(book, example, TODAY)
+    except SituationError:
+        assert reported or example.refused
+        return
+    if example.refused:
+        assert reported
+        return
+    for expected in example.expectations:
+        conclusion = actual[expected.finding]
+        is_wrong = conclusion.status is not expected.status
+        if expected.places is None and conclusion.value != expected.value:
+            is_wrong = True
+        if is_wrong:
+            assert any(line.startswith(f"{expected.finding} should be") for line in reported)
 
 
 @pytest.mark.parametrize("game", ["punkapocalyptic", "horus-heresy-2e"])
@@ -83,13 +104,27 @@ def test_a_rulebook_damaged_anywhere_is_refused_or_runs(game, random, value, key
         ["facts", "facts", "findings", "drawing", "questions", "rules", "examples"]
     )
     within, place = random.choice(list(places(damaged[section])))
-    within[key if key and isinstance(within, dict) else place] = value
+    if key and isinstance(within, dict):
+        place = key
+    within[place] = value
     try:
         book = load_rulebook(damaged, Limits())
     except RulebookError as refusal:
         assert all(problem.message for problem in refusal.problems)  # noqa: PT017
     else:
-        assert all(isinstance(failures(book, example, TODAY), list) for example in book.examples)
+        for example in book.examples:
+            assert_passes_only_if_right(book, example)
+
+
+def test_damage_that_still_loads_is_caught_by_an_example():
+    damaged = copy.deepcopy(document("punkapocalyptic"))
+    for damaged_rule in damaged["rules"]:
+        if damaged_rule.get("then") == "yes":
+            damaged_rule["then"] = "no"
+    book = load_rulebook(damaged, Limits())
+    assert any(failures(book, example, TODAY) for example in book.examples)
+    for example in book.examples:
+        assert_passes_only_if_right(book, example)
 
 
 @given(VALUES)

@@ -22,6 +22,7 @@ def folder(game):
 
 
 def document(game):
+    """Returns a starter game's rulebook as plain data, with its rulings undated."""
     rulings = {
         key: {"title": page.details.title, "authority": page.details.authority}
         for key, page in folder(game).rulings.items()
@@ -35,15 +36,11 @@ def starter(game):
 
 
 def rule(id, then=None, **more):
-    said = {} if then is None else {"then": then}
-    return {
-        "id": id,
-        "finding": "result",
-        "because": f"By {id}.",
-        "cites": ["core"],
-        **said,
-        **more,
-    }
+    """Returns a rule for `small`, about the finding called result unless told otherwise."""
+    fields = {"id": id, "finding": "result", "because": f"By {id}.", "cites": ["core"]}
+    if then is not None:
+        fields["then"] = then
+    return fields | more
 
 
 def otherwise(then):
@@ -67,6 +64,7 @@ def small_document(*rules, result=None, findings=None, facts=None, rulings=None,
 
 
 def small(*rules, **parts):
+    """Loads a `small_document`."""
     return load_rulebook(small_document(*rules, **parts), Limits())
 
 

@@ -10,6 +10,7 @@ NAMES = ["Ash", "Bolt", "Cog"]
 
 
 def values(fact):
+    """Returns a strategy for a fact's values, or None for a type that is not generated."""
     match fact.type:
         case FactType.YES_NO:
             return st.booleans()
@@ -35,23 +36,32 @@ def values(fact):
 
 
 def records(facts, fixed=None):
-    """Every fact is known: given, or else assumed."""
-    known = {name: values(fact) for name, fact in facts.items()}
-    known = {name: each for name, each in known.items() if each is not None}
-    asked = {name: each for name, each in known.items() if not facts[name].has_assumption}
+    """Returns a strategy for situations in which every fact is known: given, or else assumed."""
+    required = {}
+    optional = {}
+    for name, fact in facts.items():
+        strategy = values(fact)
+        if strategy is None:
+            continue
+        if fact.has_assumption:
+            optional[name] = strategy
+        else:
+            required[name] = strategy
 
     @st.composite
     def record(draw):
-        rare = sorted(known.keys() - asked.keys())
-        some = draw(st.lists(st.sampled_from(rare), max_size=5)) if rare else []
-        chosen = asked | {name: known[name] for name in some} | (fixed or {})
+        chosen = dict(required)
+        if optional:
+            for name in draw(st.lists(st.sampled_from(sorted(optional)), max_size=5)):
+                chosen[name] = optional[name]
+        chosen.update(fixed or {})
         return draw(st.fixed_dictionaries(chosen))
 
     return record()
 
 
 def with_unknowns(situation, facts, random, key=None):
-    """The same situation with about a quarter of what it gives marked unknown."""
+    """Marks about a quarter of a situation's values unknown, but never a row's key."""
     hidden = {}
     for name, value in situation.items():
         fact = facts[name]

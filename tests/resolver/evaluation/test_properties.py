@@ -1,3 +1,4 @@
+from itertools import product
 from random import Random
 
 import pytest
@@ -16,6 +17,7 @@ SEEDS = st.integers(0, 10**6).map(Random)
 
 
 def assert_refines(partial, full, names):
+    """A finding that is settled while some facts are unknown is the same once they are known."""
     for name in names:
         if partial[name].status in SETTLED:
             before, after = partial[name], full[name]
@@ -23,6 +25,7 @@ def assert_refines(partial, full, names):
 
 
 def told(conclusion):
+    """Returns all that a player is told about a finding."""
     cited = [ruling.id for ruling in conclusion.rulings]
     return conclusion.status, conclusion.value, conclusion.because, conclusion.needs, cited
 
@@ -61,7 +64,8 @@ def test_starter_rules_never_disagree_and_always_explain_themselves(game, data, 
     full = data.draw(records(book.facts))
     for situation in (full, with_unknowns(full, book.facts, random)):
         found = verdict(book, **situation)
-        for conclusion in map(found.__getitem__, book.public_findings):
+        for name in book.public_findings:
+            conclusion = found[name]
             assert conclusion.status is not Status.DISPUTED, conclusion.finding.name
             assert "(not known)" not in conclusion.because, conclusion.finding.name
             assert "No rule in force" not in conclusion.because, conclusion.finding.name
@@ -98,6 +102,7 @@ def tangles(draw):
         effect = draw(
             st.sampled_from([{"then": "1"}, {"then": "n"}, {"add": "2"}, {"not_covered": True}])
         )
+        # A modifier may override only other modifiers.
         below = [each["id"] for each in rules if "add" in each or "add" not in effect]
         beats = [id for id in below if draw(st.booleans())]
         rules.append(rule(f"r{index}", when=draw(CONDITIONS), overrides=beats, **effect))
@@ -111,8 +116,9 @@ def test_both_properties_hold_for_any_tangle_of_rules(tangle, values, random):
     book = small(*rules, result=result)
     shuffled = small(*random.sample(rules, len(rules)), result=result)
     full = dict(zip("abcn", values, strict=True))
-    for hidden in range(16):
-        partial = {k: None if hidden >> i & 1 else v for i, (k, v) in enumerate(full.items())}
+    known_or_unknown = [(value, None) for value in values]
+    for partial_values in product(*known_or_unknown):
+        partial = dict(zip("abcn", partial_values, strict=True))
         found = verdict(book, **partial)
         assert_refines(found, verdict(book, **full), ["result"])
         assert told(found["result"]) == told(verdict(shuffled, **partial)["result"])
