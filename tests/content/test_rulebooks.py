@@ -41,12 +41,17 @@ def test_every_finding_is_shown_by_some_question(game):
     assert set(book.public_findings) - shown == set()
 
 
+def code_files():
+    """Every file that is shipped as code, whatever its language. Byte code is not shipped."""
+    for folder_name in ("resolver", "wiki", "templates", "static"):
+        for file in (ROOT / folder_name).rglob("*"):
+            if file.is_file() and "__pycache__" not in file.parts:
+                yield file
+
+
 def test_no_code_or_template_names_a_game():
-    names = re.compile(r"warmachine|warhammer|40k|punkapocalyptic|heresy|kharybdis|assault", re.I)
-    files = [
-        file
-        for pattern in ("resolver/**/*.py", "wiki/**/*.py", "templates/**/*.html", "static/**/*.js")
-        for file in ROOT.glob(pattern)
-    ]
+    names = re.compile(rb"warmachine|warhammer|40k|punkapocalyptic|heresy|kharybdis|assault", re.I)
+    files = list(code_files())
     assert len(files) > 50
-    assert [file.name for file in files if names.search(file.read_text())] == []
+    assert {".py", ".html", ".jinja", ".js", ".css"} <= {file.suffix for file in files}
+    assert [file.name for file in files if names.search(file.read_bytes())] == []
