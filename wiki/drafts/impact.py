@@ -1,8 +1,9 @@
-"""What publishing a draft would change: examples, widgets, and situations nobody saved."""
+"""What publishing a draft would change: examples, widgets, and situations that nobody saved."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -12,7 +13,7 @@ from resolver.authoring.examples import failures
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import DatedRulebook, Example, Rulebook
+from resolver.rulebook import DatedRulebook, Example, Question, Rulebook
 from resolver.situations.facts import fact_at, label_at
 from resolver.situations.read import Situation
 from resolver.situations.url import encode
@@ -23,144 +24,253 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game
 from wiki.clock import today
-from wiki.widgets.build import opening
-from wiki.widgets.form.state import EmbedError, read_embed
+from wiki.widgets.build import with_opening_example
+from wiki.widgets.context import WidgetError
+from wiki.widgets.form.state import ACTIVE, read_embed
 from wiki.widgets.permalinks import verdict_under
-from wiki.widgets.verdict.present import outcome_text
+from wiki.widgets.verdict.findings import outcome_text
 
-Changes = list[tuple[str, str, str]]  # A label, what it was, and what it would be.
-Outcomes = Mapping[str, tuple[str, str]]  # By finding: its label, and its value in words.
+
+class Change(NamedTuple):
+    """A finding or a headline in words, under the published rules and under the draft."""
+
+    label: str
+    before: str
+    after: str
+
+
+class _Outcome(NamedTuple):
+    label: str
+    text: str
+
+
+# Outcomes by the name of their finding. A widget's headline is among them, under a blank name.
+_Outcomes = Mapping[str, _Outcome]
+_HEADLINE = ""
 
 
 @dataclass(frozen=True)
 class ChangedExample:
+    """An example of the draft's that gives other findings than it did, or that fails."""
+
     index: int
     name: str
-    changes: Changes
+    changes: list[Change]
     failures: list[str]
 
 
 @dataclass(frozen=True)
 class ChangedEmbed:
+    """A widget in an article that would show another verdict."""
+
     article: Article
-    changes: Changes
+    changes: list[Change]
 
 
 @dataclass(frozen=True)
-class Found:
-    """`path` opens it in a question, where one shows the finding."""
+class ChangedSituation:
+    """A situation, found by searching, in which the draft gives another finding."""
 
+    # Each fact's label and value.
     facts: list[tuple[str, str]]
-    changes: Changes
+    changes: list[Change]
     because: str
     rules: tuple[str, ...]
     day: date
-    path: str
+    # A question that shows the finding, or blank if none does, and the query that fills it in.
+    question_id: str
+    query: str
+
+    @property
+    def path(self) -> str:
+        """The end of the address at which the situation can be tried, or blank."""
+        if not self.question_id:
+            return ""
+        return f"{self.question_id}?{self.query}"
 
 
 class Impact:
-    """`day` is today, or the last day to come on which a ruling starts or lapses."""
+    """The differences between the published rulebook, if there is one, and a draft's."""
 
     def __init__(self, game: Game, old: Rulebook | None, new: Rulebook) -> None:
-        self.old, self.new = old, new
-        moved = [r for id, r in new.rulings.items() if old is None or r != old.rulings.get(id)]
-        dates = [day for r in moved for day in (r.start, r.until) if day and day > date.min]
-        self.day = max([new.settled_on(today()), *dates])
-        self.day_before = max(dates) - timedelta(days=1) if dates else None
-        self.examples = list(self._examples())
-        self.failing = [each for each in self.examples if each.failures]
-        self.embeds = list(self._embeds(game, old)) if old else []
-        self.found = [
-            self._found(each, day)
-            for day in sorted({today(), self.day})
-            for each in (explore(old, new, day) if old else ())
-        ]
-        self.lost_questions = [
-            each.title
-            for each in (old.questions.values() if old else ())
-            if not new.question(each.id)
-        ]
-        self.lost = (
-            [name for name in old.public_findings if name not in new.public_findings] if old else []
-        )
-        self.retired = sorted(new.retired - old.retired) if old else []
+        change_days = _days_of_changed_rulings(old, new)
+        # Today, or the last day to come on which a ruling starts or lapses.
+        self.day = max([new.settled_on(today()), *change_days])
+        # The eve of the last change of ruling: an example can keep its old answer as of then.
+        self.day_before = max(change_days) - timedelta(days=1) if change_days else None
 
-    def _examples(self) -> Iterator[ChangedExample]:
-        for index, example in enumerate(self.new.examples):
-            wrong = failures(self.new, example, today())
-            before, after = (self._outcomes(book, example) for book in (self.old, self.new))
-            if (changes := _changes(before, after)) or wrong:
-                yield ChangedExample(index, example.name, changes, wrong)
+        self.examples = _changed_examples(old, new, self.day)
+        self.failing = [example for example in self.examples if example.failures]
 
-    def _outcomes(self, book: Rulebook | None, example: Example) -> Outcomes:
-        if book is None or example.refused:
-            return {}
-        try:
-            situation = fitted(example.given, self.new, book)
-            verdict = Verdict(Evaluation(book, situation, example.as_of or self.day))
-            return _worded(verdict, [each.finding for each in example.expectations])
-        except (SituationError, OutOfStepsError):
-            return {}
-
-    def _embeds(self, game: Game, old: Rulebook) -> Iterator[ChangedEmbed]:
-        known: dict[str, Changes] = {}
-        for article in game.articles.with_text().filter(current__body__icontains="resolver"):
-            try:
-                sources = [
-                    t.content for t in parse(article.body, settings.ARTICLE_LIMITS).each("resolver")
-                ]
-            except ArticleError:
-                continue
-            for source in sources:
-                if source not in known:
-                    known[source] = _changes(
-                        *(self._shown(book, source) for book in (old, self.new))
-                    )
-                if known[source]:
-                    yield ChangedEmbed(article, known[source])
-
-    def _shown(self, book: Rulebook, source: str) -> Outcomes:
-        try:
-            name, state = read_embed(source)
-            question = book.question(name)
-            if state.rulebook or question is None:
-                return {} if state.rulebook else {"": ("Verdict", "No such question")}
-            dated = DatedRulebook(book, 0, read_date(state.as_of) if state.as_of else self.day)
-            verdict = verdict_under(
-                dated, opening(question, state).facts, Budget(book.limits.steps)
-            )
-            said = {"": (question.title, answer(verdict, question).text)}
-            return said | dict(_worded(verdict, [*question.findings, *question.odds]))
-        except (EmbedError, SpellingError, SituationError, OutOfStepsError) as error:
-            return {"": ("Verdict", f"An error: {error}")}
-
-    def _found(self, difference: Difference, day: date) -> Found:
-        before, after, pairs = difference.before, difference.after, encode(difference.situation)
-        name = after.finding.name
-        asking = [q for q in self.new.questions.values() if name in (*q.findings, *q.odds)]
-        best = min(asking, key=lambda each: each.answer != name, default=None)
-        return Found(
-            _facts(self.new, difference.situation),
-            [(after.finding.label, outcome_text(before), outcome_text(after))],
-            after.because,
-            difference.rules,
-            day,
-            f"{best.id}?{urlencode([('_w', best.id), *pairs, ('_as_of', day)])}" if best else "",
-        )
+        self.embeds: list[ChangedEmbed] = []
+        self.found: list[ChangedSituation] = []
+        # What the draft drops: questions by title, public findings by name, facts by path.
+        self.lost_questions: list[str] = []
+        self.lost: list[str] = []
+        self.retired: list[str] = []
+        if old is not None:
+            self.embeds = _changed_embeds(game, old, new, self.day)
+            self.found = _search_situations(old, new, self.day)
+            self.lost_questions = _lost_question_titles(old, new)
+            self.lost = [name for name in old.public_findings if name not in new.public_findings]
+            self.retired = sorted(new.retired - old.retired)
 
 
-def _facts(rulebook: Rulebook, situation: Situation) -> list[tuple[str, str]]:
-    return [
-        (label_at(rulebook.facts, path), fact_at(rulebook.facts, path).choices.get(text, text))
-        for path, text in encode(situation)
-    ]
+def _days_of_changed_rulings(old: Rulebook | None, new: Rulebook) -> list[date]:
+    """The days on which the draft's new or altered rulings start and lapse."""
+    days = []
+    for key, ruling in new.rulings.items():
+        if old is not None and old.rulings.get(key) == ruling:
+            continue
+        for day in (ruling.start, ruling.until):
+            # A ruling that never held lapses on the earliest date there is.
+            if day is not None and day > date.min:
+                days.append(day)
+    return days
 
 
-def _worded(verdict: Verdict, names: list[str]) -> Outcomes:
-    known = (verdict[name] for name in names if name in verdict.rulebook.findings)
-    return {each.finding.name: (each.finding.label, outcome_text(each)) for each in known}
+def _lost_question_titles(old: Rulebook, new: Rulebook) -> list[str]:
+    return [question.title for question in old.questions.values() if not new.question(question.id)]
 
 
-def _changes(before: Outcomes, after: Outcomes) -> Changes:
-    shared = (name for name in after if name in before)
-    return [(after[n][0], before[n][1], after[n][1]) for n in shared if before[n][1] != after[n][1]]
+def _changed_examples(old: Rulebook | None, new: Rulebook, day: date) -> list[ChangedExample]:
+    changed = []
+    for index, example in enumerate(new.examples):
+        example_failures = failures(new, example, today())
+        before = _example_outcomes(example, new, old, day)
+        after = _example_outcomes(example, new, new, day)
+        changes = _compare(before, after)
+        if changes or example_failures:
+            changed.append(ChangedExample(index, example.name, changes, example_failures))
+    return changed
+
+
+def _example_outcomes(
+    example: Example, written_for: Rulebook, rulebook: Rulebook | None, day: date
+) -> _Outcomes:
+    """What a rulebook gives for the findings that an example expects. Empty if it cannot say."""
+    if rulebook is None or example.refused:
+        return {}
+    names = [expectation.finding for expectation in example.expectations]
+    try:
+        situation = fitted(example.given, written_for, rulebook)
+        verdict = Verdict(Evaluation(rulebook, situation, example.as_of or day))
+        return _word_findings(verdict, names)
+    except (SituationError, OutOfStepsError):
+        return {}
+
+
+def _changed_embeds(game: Game, old: Rulebook, new: Rulebook, day: date) -> list[ChangedEmbed]:
+    changed = []
+    changes_by_source: dict[str, list[Change]] = {}
+    for article in game.articles.with_text().filter(current__body__icontains="resolver"):
+        for source in _embed_sources(article):
+            if source not in changes_by_source:
+                before = _embed_outcomes(source, old, day)
+                after = _embed_outcomes(source, new, day)
+                changes_by_source[source] = _compare(before, after)
+            if changes := changes_by_source[source]:
+                changed.append(ChangedEmbed(article, changes))
+    return changed
+
+
+def _embed_sources(article: Article) -> list[str]:
+    try:
+        document = parse(article.body, settings.ARTICLE_LIMITS)
+    except ArticleError:
+        return []
+    return [token.content for token in document.each("resolver")]
+
+
+def _embed_outcomes(source: str, rulebook: Rulebook, day: date) -> _Outcomes:
+    """The headline and the findings that an embed's widget would show under a rulebook."""
+    try:
+        name, state = read_embed(source)
+        if state.rulebook:
+            return {}  # It is pinned to a rulebook, so publishing cannot change it.
+        question = rulebook.question(name)
+        if question is None:
+            return {_HEADLINE: _Outcome("Verdict", "No such question")}
+
+        if state.as_of:
+            day = read_date(state.as_of)
+        facts = with_opening_example(question, state).facts
+        budget = Budget(rulebook.limits.steps)
+        verdict = verdict_under(DatedRulebook(rulebook, 0, day), facts, budget)
+        headline = _Outcome(question.title, answer(verdict, question).text)
+        findings = _word_findings(verdict, [*question.findings, *question.odds])
+        return {_HEADLINE: headline, **findings}
+    except (WidgetError, SpellingError, SituationError, OutOfStepsError) as error:
+        return {_HEADLINE: _Outcome("Verdict", f"An error: {error}")}
+
+
+def _search_situations(old: Rulebook, new: Rulebook, last_day: date) -> list[ChangedSituation]:
+    """Searches as of today, and again as of the last day on which a ruling starts or lapses."""
+    situations = []
+    for day in sorted({today(), last_day}):
+        for difference in explore(old, new, day):
+            situations.append(_describe_difference(difference, new, day))
+    return situations
+
+
+def _describe_difference(difference: Difference, new: Rulebook, day: date) -> ChangedSituation:
+    finding = difference.after.finding
+    change = Change(finding.label, outcome_text(difference.before), outcome_text(difference.after))
+
+    question_id = ""
+    query = ""
+    if question := _best_question_for(finding.name, new):
+        question_id = question.id
+        facts = encode(difference.situation)
+        query = urlencode([(ACTIVE, question.id), *facts, ("_as_of", day.isoformat())])
+
+    return ChangedSituation(
+        facts=_label_facts(new, difference.situation),
+        changes=[change],
+        because=difference.after.because,
+        rules=difference.rules,
+        day=day,
+        question_id=question_id,
+        query=query,
+    )
+
+
+def _best_question_for(finding_name: str, rulebook: Rulebook) -> Question | None:
+    """The first question that the finding answers, or else the first that shows it at all."""
+    fallback = None
+    for question in rulebook.questions.values():
+        if finding_name not in (*question.findings, *question.odds):
+            continue
+        if question.answer == finding_name:
+            return question
+        if fallback is None:
+            fallback = question
+    return fallback
+
+
+def _label_facts(rulebook: Rulebook, situation: Situation) -> list[tuple[str, str]]:
+    labelled = []
+    for path, text in encode(situation):
+        choices = fact_at(rulebook.facts, path).choices
+        labelled.append((label_at(rulebook.facts, path), choices.get(text, text)))
+    return labelled
+
+
+def _word_findings(verdict: Verdict, names: Iterable[str]) -> _Outcomes:
+    """The outcomes of those of the named findings that the verdict's rulebook has."""
+    outcomes = {}
+    for name in names:
+        if name in verdict.rulebook.findings:
+            conclusion = verdict[name]
+            outcomes[name] = _Outcome(conclusion.finding.label, outcome_text(conclusion))
+    return outcomes
+
+
+def _compare(before: _Outcomes, after: _Outcomes) -> list[Change]:
+    """The outcomes that are on both sides and differ."""
+    changes = []
+    for name, new in after.items():
+        old = before.get(name)
+        if old is not None and old.text != new.text:
+            changes.append(Change(new.label, old.text, new.text))
+    return changes

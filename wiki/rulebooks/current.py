@@ -1,4 +1,4 @@
-"""What a game's widgets need from the database. Each part is read when it is first wanted."""
+"""A game's newest rulebook, and what else its widgets read from the database."""
 
 from functools import cached_property
 
@@ -6,11 +6,17 @@ from resolver.rulebook import DatedRulebook
 from wiki.articles.models import Game
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
-from wiki.rulebooks.compiled import find_rulebook
+from wiki.rulebooks.compiled import find_rulebook, pin_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
+from wiki.widgets.context import Edition
 
 
 class CurrentRulebook:
+    """A game's rules as they stand: the site's implementation of a widget's `RulebookSource`.
+
+    Each part is read when it is first wanted, so a page with no widget makes no query.
+    """
+
     def __init__(self, game: Game) -> None:
         self.game = game
 
@@ -20,26 +26,51 @@ class CurrentRulebook:
 
     @cached_property
     def superseded(self) -> frozenset[str]:
-        replaced = self.game.rulings.live().filter(superseded_by__isnull=False)
-        return frozenset(replaced.values_list("key", flat=True))
+        rulings = self.game.rulings.live().filter(superseded_by__isnull=False)
+        return frozenset(rulings.values_list("key", flat=True))
 
     @cached_property
-    def editions(self) -> list[tuple[Game, DatedRulebook]]:
-        games = Game.objects.filter(family=self.game.family) if self.game.family else []
-        return [(game, dated) for game in games if (dated := find_rulebook(game))]
+    def unpublished(self) -> frozenset[str]:
+        if self.newest is None:
+            return frozenset()
+        edited = edited_since(self.game, self.newest.rulebook)
+        return frozenset(key for key, affects_verdicts in edited.items() if affects_verdicts)
 
     @cached_property
-    def unpublished(self) -> set[str]:
-        """Rulings whose dates or authority have changed since the newest rulebook copied them."""
-        edited = edited_since(self.game, self.newest.rulebook) if self.newest else {}
-        return {key for key, matters in edited.items() if matters}
+    def editions(self) -> list[Edition]:
+        if not self.game.family:
+            return []
+        editions = []
+        for game in Game.objects.filter(family=self.game.family):
+            newest = find_rulebook(game)
+            if newest is not None:
+                editions.append(Edition(game.slug, game.name, newest))
+        return editions
+
+    def pin(self, as_of: str, number: str) -> DatedRulebook:
+        assert self.newest is not None
+        return pin_rulebook(self.game, self.newest, as_of, number)
+
+
+class DraftRulebook(CurrentRulebook):
+    """A draft's rules, standing in for the newest rulebook while the draft is tried."""
+
+    def __init__(self, game: Game, dated: DatedRulebook) -> None:
+        super().__init__(game)
+        self.newest = dated
+        self.editions = []
 
 
 def cached_current_rulebook(slug: str) -> CurrentRulebook | None:
-    """For a request that only reads."""
+    """The game's rules from this worker's cache, or None if there is no such game.
+
+    Only a request that writes nothing may use it.
+    """
 
     def read() -> CurrentRulebook | None:
         game = Game.objects.filter(slug=slug).first()
-        return CurrentRulebook(game) if game else None
+        if game is None:
+            return None
+        return CurrentRulebook(game)
 
     return cached(game_scope(slug), "current rulebook", read)

@@ -1,1 +1,4 @@
-"""What templates need: the Jinja environment, and quick URL reversing."""
+"""What templates need: the Jinja environment, the badge, a template tag and quick URL reversing.
+
+`jinja` and `badges` do not use Django, because widgets import them.
+"""

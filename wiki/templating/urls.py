@@ -1,3 +1,5 @@
+"""URL reversing with a cache."""
+
 from functools import lru_cache
 
 from django.urls import reverse
@@ -5,5 +7,5 @@ from django.urls import reverse
 
 @lru_cache(maxsize=4000)
 def url_of(name: str, *arguments: str | int) -> str:
-    """`reverse`, for an address that one page may ask for by the hundred."""
+    """The address of a named route. Quicker than `reverse` on a page with hundreds of links."""
     return reverse(name, args=arguments)

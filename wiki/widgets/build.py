@@ -1,10 +1,7 @@
-"""Builds widgets: from what was typed, to a form and a verdict."""
+"""Builds a widget: from what was typed, to a form and a verdict."""
 
-from collections import Counter
-from contextlib import suppress
-from dataclasses import replace
-
-from django.conf import settings
+import re
+from dataclasses import dataclass, replace
 
 from resolver.errors import Problem, SituationError, no_such
 from resolver.evaluation.engine import Evaluation
@@ -13,155 +10,243 @@ from resolver.limits import Budget, OutOfStepsError
 from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.url import Pairs, decode, encode
 from resolver.verdicts.verdict import Verdict
-from wiki.articles.models import Game
-from wiki.rulebooks.compiled import pin_rulebook
-from wiki.rulebooks.current import CurrentRulebook
-from wiki.templating.urls import url_of
-from wiki.widgets.form.controls import Controls
+from wiki.widgets.context import WidgetContext, WidgetError
+from wiki.widgets.form.controls import ControlBuilder
 from wiki.widgets.form.entries import Entries, add_row, as_pairs, remove_row, sort_entries
-from wiki.widgets.form.state import EmbedError, State
-from wiki.widgets.permalinks import timing
-from wiki.widgets.table.board import Board
-from wiki.widgets.table.pieces import Layout
-from wiki.widgets.table.tools import ToolError, use_tools
-from wiki.widgets.verdict.editions import compare
-from wiki.widgets.verdict.present import Presenter
+from wiki.widgets.form.errors import place_errors
+from wiki.widgets.form.fields import Form
+from wiki.widgets.form.links import FactLinker
+from wiki.widgets.form.state import ACTIVE, State, read_state
+from wiki.widgets.permalinks import Permalinks, make_permalinks
+from wiki.widgets.table.editor import TableEditor, TableFigures, link_to_better_lane
+from wiki.widgets.table.pieces import Layout, find_table
+from wiki.widgets.table.tools import use_tools
+from wiki.widgets.verdict.citations import Citer
+from wiki.widgets.verdict.editions import Comparison, compare_editions
+from wiki.widgets.verdict.present import PresentedVerdict, present_verdict
 from wiki.widgets.widget import Widget
 
-
-class Widgets:
-    """The widgets of one request. They share its budget of steps, and its queries."""
-
-    def __init__(self, game: Game, held: CurrentRulebook | None = None) -> None:
-        self.game = game
-        self.budget = Budget(settings.RESOLVER_LIMITS.steps)
-        self.draft_url = ""
-        self._held = held or CurrentRulebook(game)
-        self._uses: Counter[str] = Counter()
-
-    @property
-    def newest(self) -> DatedRulebook | None:
-        return self._held.newest
-
-    @property
-    def _in_use(self) -> Rulebook | None:
-        return self.newest.rulebook if self.newest else None
-
-    def try_out(self, dated: DatedRulebook, draft_url: str) -> None:
-        """From now on the widgets are a draft's."""
-        self._held = CurrentRulebook(self.game)
-        self._held.newest, self._held.editions, self.draft_url = dated, [], draft_url
-
-    def question(self, name: str, state: State) -> Question:
-        """One that has since been removed is still asked of a rulebook that had it."""
-        if self.newest is None:
-            raise EmbedError(f"{self.game.name} has no published rulebook yet.")
-        question = self.newest.rulebook.question(name)
-        if question is None and state.rulebook:
-            with suppress(SituationError):
-                pinned = pin_rulebook(self.game, self.newest, "", state.rulebook)
-                question = pinned.rulebook.question(name)
-        if question is None:
-            raise EmbedError(no_such("question", name, self.newest.rulebook.questions))
-        return question
-
-    def next_id(self, question: Question) -> str:
-        """Named for its question, so that a link still finds it after others are added."""
-        self._uses[question.id] += 1
-        return question.id + (f"_{self._uses[question.id]}" if self._uses[question.id] > 1 else "")
-
-    def build(self, widget_id: str, question: Question, state: State) -> Widget:
-        dated, problems = self._clocks(question, state)
-        question = dated.rulebook.question(question.id, *question.aliases) or question
-        entries, strays = sort_entries(state.facts, dated.rulebook.facts)
-        board = _edit(widget_id, entries, dated.rulebook, state)
-        url = url_of("resolver", self.game.slug, question.id)
-        url = f"{self.draft_url}/try/{question.id}" if self.draft_url else url
-        retired = [key for key, _ in strays if dated.rulebook.is_retired(key)]
-        # A clock that was refused has no control to mend it in, so it is reported and dropped.
-        kept = State([]) if problems else State([], state.as_of, state.rulebook)
-        widget = Widget(
-            widget_id, url, question, dated, replace(kept, facts=as_pairs(entries)), entries
-        )
-        widget.board, widget.retired = board, list(dict.fromkeys(retired))
-        widget.game, widget.draft_url = self.game, self.draft_url
-        widget.other_errors += [problem.message for problem in problems]
-        try:
-            self._answer(widget, [pair for pair in strays if pair[0] not in retired], state)
-        except SituationError as error:
-            widget.refuse(error.problems)
-        except OutOfStepsError as error:
-            widget.other_errors.append(str(error))
-        if board:
-            board.controls = Controls(widget_id, entries, widget.errors, widget.needed, True)
-        return widget
-
-    def _clocks(
-        self, question: Question, state: State
-    ) -> tuple[DatedRulebook, tuple[Problem, ...]]:
-        assert self.newest is not None
-        try:
-            dated = pin_rulebook(self.game, self.newest, state.as_of, state.rulebook)
-        except SituationError as error:
-            if self.newest.rulebook.question(question.id) is None:
-                return pin_rulebook(self.game, self.newest, "", state.rulebook), error.problems
-            return self.newest, error.problems
-        if dated.rulebook.question(question.id, *question.aliases) is None:
-            return self.newest, (Problem((), f"Rulebook {dated.number} lacks this question."),)
-        return dated, ()
-
-    def _answer(self, widget: Widget, strays: Pairs, asked: State) -> None:
-        rulebook, as_of, facts = widget.dated.rulebook, widget.dated.as_of, widget.state.facts
-        situation = decode(facts + strays, rulebook.facts, rulebook.limits)
-        if widget.other_errors:
-            return
-        verdict = Verdict(Evaluation(rulebook, situation, as_of, self.budget))
-        presenter = Presenter(
-            self.game, self._held.superseded, widget.id, widget.url, widget.state, verdict
-        )
-        presenter.rules_query = (
-            f"?rulebook={widget.dated.number}" if widget.dated.rulebook is not self._in_use else ""
-        )
-        presenter.links_rules = not self.draft_url
-        widget.shown = presenter.show(widget.question)
-        if self.newest and not self.draft_url:
-            digest = asked.tool("digest")
-            widget.timing = timing(
-                verdict, widget.question, widget.dated, self.newest, widget.state, digest
-            )
-        if widget.dated.rulebook is self._in_use:
-            widget.outdated = [
-                each for key, each in presenter.badges.items() if key in self._held.unpublished
-            ]
-        if widget.board and verdict.has_table and (drawing := rulebook.drawing):
-            widget.board.layout.read = situation[rulebook.table]
-            widget.board.overlays = list(overlays(drawing, verdict.evaluation))
-            widget.board.fan = draw_fan(drawing.fan, verdict.evaluation) if drawing.fan else None
-            if drawing.fan and widget.board.fan and widget.board.fan.better:
-                heading, shade = widget.board.fan.better
-                link = presenter.setter(drawing.fan.sets, heading, shade.label)
-                cleared = "".join(f"&{name}=" for name in rulebook.fans[drawing.fan.fan].ignoring)
-                widget.better_lane = link._replace(sets=link.sets + cleared)
-        editions = [(g, widget.dated if g == self.game else c) for g, c in self._held.editions]
-        widget.comparison = compare(editions, widget.question, facts, as_of, self.budget)
+_WIDGET_ID = re.compile(r"[a-z0-9_-]{1,90}")
 
 
-def _edit(widget_id: str, entries: Entries, rulebook: Rulebook, state: State) -> Board | None:
-    """Applies the button that was pressed, if any."""
-    table = entries.get(rulebook.table)
-    for name, change in (("add", add_row), ("remove", remove_row)):
-        if state.tool(name) and state.tool(name).partition(".")[0] != rulebook.table:
-            change(entries, state.tool(name))
-    if table is None or all(entry.is_blank for entry in table.fields.values()):
-        return None
+@dataclass(frozen=True)
+class _Input:
+    """What a widget is asked, sorted under the facts of the rulebook that will answer it."""
+
+    question: Question
+    dated: DatedRulebook
+    # Why the day or the rulebook that was asked for is not the one in `dated`.
+    pin_errors: list[str]
+    entries: Entries
+    # The entries as pairs again, with the pins that were accepted.
+    state: State
+    # Pairs that belong to no fact. They are decoded with the rest, so that they are refused.
+    strays: Pairs
+    retired_facts: list[str]
+    selected_path: str
+    tool_error: str
+    # The digest in the permalink that was followed, if one was.
+    link_digest: str
+
+
+@dataclass(frozen=True)
+class _Result:
+    """The parts of a widget that come from evaluating its situation, as far as that got."""
+
+    verdict: PresentedVerdict | None = None
+    permalinks: Permalinks | None = None
+    figures: TableFigures = TableFigures()  # noqa: RUF009 (it is frozen)
+    comparison: Comparison | None = None
+    problems: tuple[Problem, ...] = ()
+
+
+def build_from_query(context: WidgetContext, question_name: str, pairs: Pairs) -> Widget:
+    """The widget that a question's own address asks for. Raises `WidgetError` if there is none."""
+    state = read_state(pairs)
+    question = find_question(context, question_name, state)
+    named_id = dict(pairs).get(ACTIVE, "")
+    # A form always names its widget. If it sends no facts, the player has cleared them.
+    if not named_id:
+        state = with_opening_example(question, state)
+    widget_id = named_id if _WIDGET_ID.fullmatch(named_id) else question.id
+    return build_widget(context, widget_id, question, state)
+
+
+def find_question(context: WidgetContext, name: str, state: State) -> Question:
+    """The question with this id or alias. Raises `WidgetError` if there is none.
+
+    A question that has since been removed is still found in a pinned rulebook that had it.
+    """
+    newest = context.require_newest().rulebook
+    question = newest.question(name)
+    if question is None and state.rulebook:
+        question = _find_pinned_question(context, name, state.rulebook)
+    if question is None:
+        raise WidgetError(no_such("question", name, newest.questions))
+    return question
+
+
+def _find_pinned_question(context: WidgetContext, name: str, number: str) -> Question | None:
     try:
-        chosen, error = use_tools(entries, rulebook.table, state, rulebook.limits), ""
-    except ToolError as refusal:
-        chosen, error = state.tool("selected"), str(refusal)
-    controls = Controls(widget_id, entries, {}, (), True)
-    return Board(Layout(table, rulebook.limits), state, controls, chosen, error)
+        pinned = context.rulebooks.pin("", number)
+    except SituationError:
+        return None
+    return pinned.rulebook.question(name)
 
 
-def opening(question: Question, state: State) -> State:
-    """A widget that is given no facts opens with its question's worked example."""
-    return state if state.facts else replace(state, facts=encode(question.opens_with))
+def with_opening_example(question: Question, state: State) -> State:
+    """The state, with the facts of the question's worked example if it has none of its own."""
+    if state.facts:
+        return state
+    return replace(state, facts=encode(question.opens_with))
+
+
+def new_budget(context: WidgetContext) -> Budget:
+    """The steps that all the widgets of one request may take between them."""
+    return Budget(context.require_newest().rulebook.limits.steps)
+
+
+def build_widget(
+    context: WidgetContext,
+    widget_id: str,
+    question: Question,
+    state: State,
+    budget: Budget | None = None,
+) -> Widget:
+    """The widget for a question in a state. Input that is refused comes back in its `errors`."""
+    typed = _read_input(context, question, state)
+    rulebook = typed.dated.rulebook
+    linker = FactLinker(widget_id, rulebook.facts)
+    result = _evaluate(context, typed, linker, budget or new_budget(context))
+
+    table = None
+    if table_entry := find_table(typed.entries, rulebook):
+        table = Layout(table_entry, rulebook.limits, result.figures.parsed_table)
+    errors = place_errors(result.problems, typed.pin_errors, typed.entries, table, rulebook, linker)
+    needed = result.verdict.needed_paths if result.verdict else []
+    builder = ControlBuilder(widget_id, typed.entries, errors.by_path, needed, table is not None)
+
+    table_editor = None
+    if table is not None:
+        table_editor = TableEditor(
+            table=table,
+            state=state,
+            builder=builder,
+            selected_path=typed.selected_path,
+            tool_error=typed.tool_error,
+            flawed_paths=errors.flawed_pieces,
+            figures=result.figures,
+            better_lane=link_to_better_lane(rulebook, result.figures.fan, linker),
+        )
+    return Widget(
+        id=widget_id,
+        url=context.addresses.question(typed.question.id),
+        question=typed.question,
+        dated=typed.dated,
+        state=typed.state,
+        form=Form(rulebook, typed.question, builder, state.changes_rows),
+        errors=errors,
+        table_editor=table_editor,
+        shown=result.verdict,
+        timing=result.permalinks,
+        comparison=result.comparison,
+        retired_facts=typed.retired_facts,
+        draft=context.draft,
+    )
+
+
+def _read_input(context: WidgetContext, question: Question, state: State) -> _Input:
+    """Chooses the rulebook, sorts what was typed, and applies the button that was pressed."""
+    dated, pin_errors = _choose_rulebook(context, question, state)
+    rulebook = dated.rulebook
+    entries, strays = sort_entries(state.facts, rulebook.facts)
+    _press_list_buttons(entries, rulebook, state)
+    selected_path, tool_error = use_tools(entries, rulebook, state)
+
+    if pin_errors:
+        # A pin that was refused has no control to mend it in, so it is reported and dropped.
+        new_state = State(as_pairs(entries))
+    else:
+        new_state = State(as_pairs(entries), state.as_of, state.rulebook)
+
+    retired = dict.fromkeys(key for key, _ in strays if rulebook.is_retired(key))
+    return _Input(
+        question=rulebook.question(question.id, *question.aliases) or question,
+        dated=dated,
+        pin_errors=pin_errors,
+        entries=entries,
+        state=new_state,
+        strays=[(key, text) for key, text in strays if key not in retired],
+        retired_facts=list(retired),
+        selected_path=selected_path,
+        tool_error=tool_error,
+        link_digest=state.tool("digest"),
+    )
+
+
+def _choose_rulebook(
+    context: WidgetContext, question: Question, state: State
+) -> tuple[DatedRulebook, list[str]]:
+    """The rulebook and day that the state pins; or one that has the question, and the errors."""
+    newest = context.require_newest()
+    try:
+        pinned = context.rulebooks.pin(state.as_of, state.rulebook)
+    except SituationError as error:
+        messages = [problem.message for problem in error.problems]
+        if newest.rulebook.question(question.id) is None:
+            # The question was found in the pinned rulebook, so only the day can be wrong.
+            return context.rulebooks.pin("", state.rulebook), messages
+        return newest, messages
+    if pinned.rulebook.question(question.id, *question.aliases) is None:
+        return newest, [f"Rulebook {pinned.number} lacks this question."]
+    return pinned, []
+
+
+def _press_list_buttons(entries: Entries, rulebook: Rulebook, state: State) -> None:
+    """Adds or removes a row of a list. The table's lists are left to its own tools."""
+    for button, change_rows in (("add", add_row), ("remove", remove_row)):
+        path = state.tool(button)
+        if path and path.partition(".")[0] != rulebook.table:
+            change_rows(entries, path)
+
+
+def _evaluate(context: WidgetContext, typed: _Input, linker: FactLinker, budget: Budget) -> _Result:
+    """Evaluates the situation, and works out each part that depends on the verdict.
+
+    Any part may use up the budget. The parts that were finished by then are still shown.
+    """
+    question = typed.question
+    dated = typed.dated
+    rulebook = dated.rulebook
+    result = _Result()
+    try:
+        situation = decode(typed.state.facts + typed.strays, rulebook.facts, rulebook.limits)
+        if typed.pin_errors:
+            return result
+        evaluation = Evaluation(rulebook, situation, dated.as_of, budget)
+        verdict = Verdict(evaluation)
+
+        url = context.addresses.question(question.id)
+        citer = Citer(context, dated)
+        result = _Result(present_verdict(verdict, question, typed.state, url, linker, citer))
+
+        if context.draft is None:
+            permalinks = make_permalinks(
+                context, verdict, question, dated, typed.state, typed.link_digest
+            )
+            result = replace(result, permalinks=permalinks)
+
+        drawing = rulebook.drawing
+        if drawing and verdict.has_table:
+            figures = TableFigures(situation[rulebook.table], tuple(overlays(drawing, evaluation)))
+            result = replace(result, figures=figures)
+            if drawing.fan:
+                figures = replace(figures, fan=draw_fan(drawing.fan, evaluation))
+                result = replace(result, figures=figures)
+
+        comparison = compare_editions(context, dated, question, typed.state.facts, budget)
+        return replace(result, comparison=comparison)
+    except SituationError as error:
+        return replace(result, problems=error.problems)
+    except OutOfStepsError as error:
+        return replace(result, problems=(Problem((), str(error)),))

@@ -1,3 +1,5 @@
+"""Short links to situations. Only views use this module, since widgets do not import Django."""
+
 import hashlib
 
 from django.db import models
@@ -13,5 +15,7 @@ class SavedSituation(models.Model):
         return self.digest
 
     @classmethod
-    def of(cls, query: str) -> "SavedSituation":
-        return cls(hashlib.sha256(query.encode()).hexdigest()[:32], query)
+    def from_query(cls, query: str) -> "SavedSituation":
+        """An unsaved row for the query."""
+        digest = hashlib.sha256(query.encode()).hexdigest()[:32]
+        return cls(digest=digest, query=query)

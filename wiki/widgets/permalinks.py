@@ -1,4 +1,4 @@
-"""What a widget says about its two clocks: its permalink, and whether today's answer differs."""
+"""A verdict's permalink, and whether today's rules give a different answer."""
 
 from dataclasses import dataclass, replace
 
@@ -9,19 +9,26 @@ from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import Pairs, decode
 from resolver.verdicts.answer import answer, digest
 from resolver.verdicts.verdict import Verdict
+from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.state import ACTIVE, State
 
-# Past this a QR code is too fine for one phone to read off another.
+# Past this many characters a QR code is too fine for one phone to read off another.
 _LONGEST_SHARED = 500
 
 
 @dataclass(frozen=True)
-class Timing:
-    """`today` is the newest rulebook's answer, where that differs. Links are queries."""
+class Permalinks:
+    """The ways to pass a verdict on, and how it has aged."""
 
+    # The query that pins the day, the rulebook and a digest of the answer.
     permalink: str
-    unpinned: str
-    today: str
+    # The query for the same situation under whatever rules are in force.
+    unpinned_query: str
+    share_url: str
+    report_url: str
+    # What the newest rulebook says today, or blank if it says the same.
+    todays_answer: str
+    # Whether the link that was followed was made with a different answer.
     is_corrected: bool
 
     @property
@@ -29,51 +36,81 @@ class Timing:
         return len(self.permalink) > _LONGEST_SHARED
 
 
-def verdict_under(dated: DatedRulebook, facts: Pairs, budget: Budget) -> Verdict:
-    rulebook = dated.rulebook
-    kept = [pair for pair in facts if not rulebook.is_retired(pair[0])]
-    return Verdict(
-        Evaluation(rulebook, decode(kept, rulebook.facts, rulebook.limits), dated.as_of, budget)
-    )
-
-
-def timing(
+def make_permalinks(
+    context: WidgetContext,
     verdict: Verdict,
     question: Question,
     dated: DatedRulebook,
-    newest: DatedRulebook,
     state: State,
-    given: str,
-) -> Timing:
-    """`given` is the digest in the link that was followed."""
-    own = digest(verdict, question)
-    pinned = replace(state, as_of=dated.as_of.isoformat(), rulebook=str(dated.number))
-    # With no facts and no widget named, a page would open with the worked example instead.
-    blank = "" if state.facts else f"&{ACTIVE}={question.id}"
-    today = "" if dated == newest else _todays(verdict, question, newest, state)
-    return Timing(
-        f"{pinned.query}&_digest={own}{blank}",
-        State(state.facts).query,
-        today,
-        bool(given) and given != own,
+    link_digest: str,
+) -> Permalinks:
+    """The links to a verdict. `link_digest` is the digest in the link that was followed, if any."""
+    answer_digest = digest(verdict, question)
+    permalink = f"{pin_state(state, dated).query}&_digest={answer_digest}"
+    if not state.facts:
+        # With no facts and no widget named, the page would open with the worked example instead.
+        permalink += f"&{ACTIVE}={question.id}"
+
+    newest = context.require_newest()
+    todays_answer = ""
+    if dated != newest:
+        todays_answer = _describe_todays_answer(verdict, question, newest, state.facts)
+
+    return Permalinks(
+        permalink=permalink,
+        unpinned_query=State(state.facts).query,
+        share_url=context.addresses.share(question.id),
+        report_url=context.addresses.report(question.id),
+        todays_answer=todays_answer,
+        is_corrected=bool(link_digest) and link_digest != answer_digest,
     )
 
 
-def _todays(verdict: Verdict, question: Question, newest: DatedRulebook, state: State) -> str:
-    asked = newest.rulebook.question(question.id)
-    if asked is None:
+def pin_state(state: State, dated: DatedRulebook) -> State:
+    """The state, pinned to this rulebook and its day."""
+    return replace(state, as_of=dated.as_of.isoformat(), rulebook=str(dated.number))
+
+
+def verdict_under(dated: DatedRulebook, facts: Pairs, budget: Budget) -> Verdict:
+    """The verdict of a rulebook on typed facts, leaving out any that it has retired."""
+    rulebook = dated.rulebook
+    live_facts = [(key, text) for key, text in facts if not rulebook.is_retired(key)]
+    situation = decode(live_facts, rulebook.facts, rulebook.limits)
+    return Verdict(Evaluation(rulebook, situation, dated.as_of, budget))
+
+
+def _describe_todays_answer(
+    old_verdict: Verdict, old_question: Question, newest: DatedRulebook, facts: Pairs
+) -> str:
+    """What the newest rulebook says of the same facts, or blank if nothing has changed."""
+    new_question = newest.rulebook.question(old_question.id)
+    if new_question is None:
         return "This question is no longer asked."
     try:
-        now = verdict_under(newest, state.facts, verdict.evaluation.budget)
+        new_verdict = verdict_under(newest, facts, old_verdict.evaluation.budget)
     except SituationError as error:
         return f"This situation is no longer accepted. {error.problems[0].message}"
-    shared = (n for n in (*question.findings, *question.odds) if n in newest.rulebook.findings)
-    changed = [
-        now[n].finding.label
-        for n in shared
-        if (now[n].status, now[n].value) != (verdict[n].status, verdict[n].value)
-    ]
-    text = answer(now, asked).text
-    if text != answer(verdict, question).text and (changed or asked.answer != question.answer):
-        return text
-    return f"{text} What has changed: {', '.join(changed)}." if changed else ""
+
+    changed_labels = _changed_findings(old_verdict, new_verdict, old_question)
+    headline = answer(new_verdict, new_question).text
+    headline_differs = headline != answer(old_verdict, old_question).text
+    # A headline that has only been reworded is not a different answer.
+    substance_differs = bool(changed_labels) or new_question.answer != old_question.answer
+    if headline_differs and substance_differs:
+        return headline
+    if changed_labels:
+        return f"{headline} What has changed: {', '.join(changed_labels)}."
+    return ""
+
+
+def _changed_findings(old_verdict: Verdict, new_verdict: Verdict, question: Question) -> list[str]:
+    """The labels of the question's findings that both rulebooks have, and conclude differently."""
+    labels = []
+    for name in (*question.findings, *question.odds):
+        if name not in new_verdict.rulebook.findings:
+            continue
+        new = new_verdict[name]
+        old = old_verdict[name]
+        if new.status != old.status or new.value != old.value:
+            labels.append(new.finding.label)
+    return labels

@@ -21,7 +21,7 @@ def edit(client):
 
 
 def gap_of(widget):
-    return dict(widget.shown.tabled.measured)["Gap"]
+    return dict(widget.shown.measurements.readings)["Gap"]
 
 
 def test_a_typed_distance_moves_a_base_to_match(edit):
@@ -29,16 +29,15 @@ def test_a_typed_distance_moves_a_base_to_match(edit):
     assert gap_of(edit(**tool, _distance="2 1/2")) == "2.5″"
     assert gap_of(edit(**tool, _distance="0")) == "0″"
     refused = edit(**tool, _distance="far")
-    assert "is not a distance" in refused.board.tool_error
+    assert "is not a distance" in refused.table_editor.tool_error
     assert refused.state.facts == edit().state.facts
 
 
 @pytest.mark.parametrize(("moved", "fixed"), [("charger", "terrain.0"), ("terrain.0", "charger")])
 def test_a_base_and_a_wall_can_be_put_a_distance_apart(edit, moved, fixed):
     widget = edit(_selected=f"table.{moved}", _from=f"table.{fixed}", _distance="5.08cm", _place="")
-    assert [label.text for label in widget.board.picture.labels if label.classes == "held"] == [
-        "2″"
-    ]
+    labels = widget.table_editor.picture.labels
+    assert [label.text for label in labels if label.classes == "held"] == ["2″"]
 
 
 def test_terrain_is_resized_about_its_middle(edit):
@@ -51,12 +50,12 @@ def test_terrain_is_resized_about_its_middle(edit):
 def test_a_new_piece_is_clear_of_the_rest_and_in_hand(edit, kind):
     widget = edit(_add=f"table.{kind}")
     assert widget.shown.answer.settled
-    assert widget.board.selected.path == f"table.{kind}.1"
+    assert widget.table_editor.selected.path == f"table.{kind}.1"
 
 
 def test_only_what_is_optional_can_be_removed(edit):
-    assert "table.models.0" not in edit(_remove="table.models.0").board.layout.pieces
-    assert "table.target" in edit(_remove="table.target").board.layout.pieces
+    assert "table.models.0" not in edit(_remove="table.models.0").table_editor.table.pieces
+    assert "table.target" in edit(_remove="table.target").table_editor.table.pieces
 
 
 @pytest.mark.parametrize(
@@ -73,10 +72,10 @@ def test_only_what_is_optional_can_be_removed(edit):
 def test_a_refused_layout_names_the_piece_and_is_kept(edit, change, message):
     widget = edit(**change)
     assert widget.shown is None
-    assert message in widget.other_errors[0]
-    assert len(widget.board.picture.pieces) == 4
-    assert sum("flawed" in piece.classes for piece in widget.board.picture.pieces) == 1
-    assert set(change.values()) <= {value for _, value in widget.board.hidden}
+    assert message in widget.errors.general[0]
+    assert len(widget.table_editor.picture.pieces) == 4
+    assert sum("flawed" in piece.classes for piece in widget.table_editor.picture.pieces) == 1
+    assert set(change.values()) <= {value for _, value in widget.table_editor.hidden_fields}
 
 
 def test_the_snippet_is_the_same_table(edit):
@@ -86,18 +85,19 @@ def test_the_snippet_is_the_same_table(edit):
 
 
 def test_a_lane_that_works_can_be_chosen_with_no_script(edit):
-    lane = edit(advance="1").better_lane
+    lane = edit(advance="1").table_editor.better_lane
     assert edit(advance="1", _set=lane.sets).shown.answer.text.startswith("The charge succeeds")
 
 
 def test_a_lane_says_when_an_angle_is_better_and_opens_the_table_aimed_that_way(client):
-    def tabled(gap):
+    def offer(gap):
         query = f"spd=6&melee_range=0.5&gap={gap}"
-        return client.get(f"{WARMACHINE}/resolve/charge?{query}").context["widget"].shown.tabled
+        widget = client.get(f"{WARMACHINE}/resolve/charge?{query}").context["widget"]
+        return widget.shown.table_offer
 
-    assert [tabled(gap).better for gap in (2.9, 8, 12, 1)] == ["Charge attack", "", "", ""]
-    assert "The charge succeeds, with a charge attack." in words(client.get(tabled(2.9).open_url))
-    assert gap_of(client.get(tabled(8).open_url).context["widget"]) == "8″"
+    assert [offer(gap).better_outcome for gap in (2.9, 8, 12, 1)] == ["Charge attack", "", "", ""]
+    assert "The charge succeeds, with a charge attack." in words(client.get(offer(2.9).url))
+    assert gap_of(client.get(offer(8).url).context["widget"]) == "8″"
 
 
 def test_the_api_lists_what_was_measured_and_ignored(client):

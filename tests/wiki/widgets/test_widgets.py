@@ -16,7 +16,7 @@ def test_one_url_serves_the_page_and_its_fragment(client):
 
 def test_bad_input_gets_a_message_beside_its_field_and_keeps_the_rest(client):
     response = client.get(f"{CHARGE}&gap=nine")
-    controls = {each.path: each for each in response.context["widget"].controls}
+    controls = {each.path: each for each in response.context["widget"].form.controls}
     assert "is not a distance" in controls["gap"].error
     assert [controls[name].texts for name in ("spd", "gap")] == [["6"], ["nine"]]
     assert "No verdict until this is put right." in words(response)
@@ -24,7 +24,7 @@ def test_bad_input_gets_a_message_beside_its_field_and_keeps_the_rest(client):
 
 def test_a_fact_that_comes_to_matter_appears(client):
     widget = client.get(f"{CHARGE}&gap=8&blocker=obstacle").context["widget"]
-    assert [each.path for each in widget.controls if each.needed] == ["blocker_at"]
+    assert [each.path for each in widget.form.controls if each.is_needed] == ["blocker_at"]
 
 
 def test_a_disputed_switch_shows_both_outcomes(client):

@@ -1,31 +1,20 @@
-"""The badge that cites a ruling, in prose and in verdicts alike."""
+"""Badges for a game's rulings, for use in articles and Django templates."""
 
-from functools import lru_cache
-
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from wiki.articles.models import Game, Ruling
+from wiki.templating.badges import badge_html
 
 
 def badge(game: Game, key: str, title: str, authority: str, *, superseded: bool) -> SafeString:
-    label = game.authority_label(authority) + (" (superseded)" if superseded else "")
-    return _badge(game.ruling_url(key), title, authority, label, superseded)
-
-
-@lru_cache(maxsize=1000)
-def _badge(url: str, title: str, authority: str, label: str, superseded: bool) -> SafeString:
-    return format_html(
-        '<a class="badge {}{}" href="{}" title="{}">{}<span class="badge-title">: {}</span></a>',
-        authority,
-        " superseded" if superseded else "",
-        url,
-        title,
-        label,
-        title,
-    )
+    """The badge that cites the game's ruling with this key."""
+    label = game.authority_label(authority)
+    html = badge_html(game.ruling_url(key), title, authority, label, superseded=superseded)
+    # The Markdown renderer adds strings together, and `Markup` would escape what it is added to.
+    return SafeString(html)
 
 
 def ruling_badge(game: Game, ruling: Ruling) -> SafeString:
+    """The badge that cites a stored ruling, under its present title and authority."""
     superseded = ruling.superseded_by_id is not None
     return badge(game, ruling.key, ruling.article.title, ruling.authority, superseded=superseded)

@@ -1,43 +1,63 @@
-"""Finds what a site would accept in a folder, and then show as broken."""
+"""Finds what a site would accept in a game's folder, and then show as broken."""
 
 from collections.abc import Iterator
-from typing import Any
+
+from markdown_it.token import Token
 
 from wiki.articles.indexing import parse_or_empty
 from wiki.articles.models import Game
-from wiki.transfer.games.read import GameFolder, PageFile
-from wiki.widgets.build import Widgets, opening
-from wiki.widgets.form.state import EmbedError, read_embed
+from wiki.rulebooks.widget_context import widget_context
+from wiki.transfer.games.read import GameFolder
+from wiki.widgets.build import build_widget
+from wiki.widgets.context import WidgetContext, WidgetError
+from wiki.widgets.page import read_preset
 
 
 def broken_parts(folder: GameFolder, game: Game) -> Iterator[str]:
-    """`game` is the folder, imported."""
-    keys = set(game.rulings.values_list("key", flat=True))
-    for file in folder.pages:
-        for line, message in _in_page(file, game, keys):
-            yield f"{file.document.file}:{file.document.text_starts + line}: {message}"
+    """A `file:line: message` for each broken widget or citation. `game` is the folder, imported."""
+    context = widget_context(game)
+    ruling_keys = set(game.rulings.values_list("key", flat=True))
+    for page in folder.pages:
+        document = page.document
+        for line, message in _check_text(page.body, context, ruling_keys):
+            yield f"{document.file}:{document.text_starts + line}: {message}"
 
 
-def _in_page(file: PageFile[Any], game: Game, keys: set[str]) -> Iterator[tuple[int, str]]:
+def _check_text(
+    text: str, context: WidgetContext, ruling_keys: set[str]
+) -> Iterator[tuple[int, str]]:
+    """Each problem in a page's text, with its line counted from 0."""
     line = 0
-    for token in parse_or_empty(file.body).tokens:
-        line = token.map[0] if token.map else line
-        if token.type == "resolver":
-            yield from ((line, message) for message in _in_widget(token.content, game))
-        for each in token.children or ():
-            line += each.type == "softbreak"
-            if each.type == "cite" and not each.info and each.content not in keys:
-                yield line, f"There is no ruling with the id “{each.content}”."
-            elif each.type == "misplaced":
-                yield line, f"{each.content} must be on a line of its own."
+    for block in parse_or_empty(text).tokens:
+        if block.map:
+            line = block.map[0]
+        if block.type == "resolver":
+            for message in _check_embed(block.content, context):
+                yield line, message
+
+        # Inline tokens do not know their lines, so the breaks between them are counted.
+        for token in block.children or ():
+            if token.type == "softbreak":
+                line += 1
+            elif message := _check_inline(token, ruling_keys):
+                yield line, message
 
 
-def _in_widget(source: str, game: Game) -> list[str]:
-    widgets = Widgets(game)
+def _check_inline(token: Token, ruling_keys: set[str]) -> str:
+    """What is wrong with an inline token, or blank."""
+    if token.type == "misplaced":
+        return f"{token.content} must be on a line of its own."
+    # A citation that has `info` shows nothing, and no error, while its ruling is missing.
+    if token.type == "cite" and not token.info and token.content not in ruling_keys:
+        return f"There is no ruling with the id “{token.content}”."
+    return ""
+
+
+def _check_embed(source: str, context: WidgetContext) -> list[str]:
     try:
-        name, state = read_embed(source)
-        question = widgets.question(name, state)
-    except EmbedError as error:
+        preset = read_preset(context, source)
+    except WidgetError as error:
         return [str(error)]
-    widget = widgets.build(question.id, question, opening(question, state))
-    return [*(f"{path}: {text}" for path, text in widget.errors.items()), *widget.other_errors]
+    errors = build_widget(context, preset.question.id, preset.question, preset.state).errors
+    field_messages = [f"{path}: {message}" for path, message in errors.by_path.items()]
+    return field_messages + errors.general

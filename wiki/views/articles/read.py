@@ -1,4 +1,8 @@
+"""The pages that most readers see: the home page, a game's page, and an article."""
+
+from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Count, Q
@@ -17,105 +21,174 @@ from wiki.articles.titles import title_key
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
 from wiki.rulebooks.compiled import find_rulebook
-from wiki.search.sql import rows
+from wiki.rulebooks.widget_context import widget_context
+from wiki.templating.urls import url_of
 from wiki.views.access import checked_view, rank_of
-from wiki.views.widgets.in_articles import PageWidgets, html_with_widgets
-from wiki.widgets.build import Widgets
+from wiki.views.widgets.in_articles import fill_embeds, html_with_widgets
+from wiki.views.widgets.question import query_pairs
+from wiki.widgets.context import WidgetContext
+from wiki.widgets.page import Preset
+from wiki.widgets.widget import Widget
 
 _MOST_LISTED = 60
+# Curly quotes and inch marks make Python hold a whole page in two bytes a character.
+_BYTES_PER_CHARACTER = 2
+
+
+class AuthorityCount(NamedTuple):
+    """How many of a game's rulings have an authority."""
+
+    authority: str
+    label: str
+    rulings: int
+
+
+@dataclass(frozen=True)
+class RenderedBody:
+    """An article's text as template context, which is the same for every reader."""
+
+    context: dict[str, object]
+    widgets: list[Widget]
 
 
 @checked_view()
 def home(request: HttpRequest) -> HttpResponse:
-    live = Count("rulings", filter=Q(rulings__article__is_deleted=False))
-    games = Game.objects.annotate(ruling_count=live).order_by("-ruling_count", "name")
-    welcome = site_html(parse(Site.get().home_text, settings.ARTICLE_LIMITS))
-    listed = [(game, find_rulebook(game)) for game in games]
-    return render(request, "site/home.html", {"games": listed, "welcome": welcome})
+    live_rulings = Count("rulings", filter=Q(rulings__article__is_deleted=False))
+    games = Game.objects.annotate(ruling_count=live_rulings).order_by("-ruling_count", "name")
+    context = {
+        "welcome": site_html(parse(Site.get().home_text, settings.ARTICLE_LIMITS)),
+        "games": [(game, find_rulebook(game)) for game in games],
+    }
+    return render(request, "site/home.html", context)
 
 
 @checked_view()
 def game_page(request: HttpRequest, game: Game) -> HttpResponse:
-    counts = (
-        game.rulings.live().values_list("authority").annotate(count=Count("pk")).order_by("-count")
-    )
+    articles = game.articles.published()
     context = {
         "game": game,
         "dated": find_rulebook(game),
         "sections": [
-            (heading, game.articles.published().filter(kind=kind)[:_MOST_LISTED])
-            for heading, kind in (("Guides", Kind.GUIDE), ("Clarifications", Kind.CLARIFICATION))
+            ("Guides", articles.filter(kind=Kind.GUIDE)[:_MOST_LISTED]),
+            ("Clarifications", articles.filter(kind=Kind.CLARIFICATION)[:_MOST_LISTED]),
         ],
-        "authorities": [(name, game.authority_label(name), count) for name, count in counts],
+        "authorities": _count_by_authority(game),
         "moderates": rank_of(request, game) >= Rank.MODERATOR,
     }
     return render(request, "site/game.html", context)
 
 
+def _count_by_authority(game: Game) -> list[AuthorityCount]:
+    rows = game.rulings.live().values_list("authority").annotate(count=Count("pk"))
+    counts = []
+    for authority, count in rows.order_by("-count"):
+        counts.append(AuthorityCount(authority, game.authority_label(authority), count))
+    return counts
+
+
 @checked_view()
 def article_page(request: HttpRequest, article: Article) -> HttpResponse:
+    """An article. Signed-in readers get the cached body, and the rest is rendered each time."""
     if article.kind == Kind.RULING:
         return redirect(article)
-
-    def read() -> dict[str, object]:
-        # Read again, since the stamp may have moved on since `article` was.
-        now = article.game.articles.with_text().filter(pk=article.pk).first() or article
-        hosts = now.game.articles.linking_to(Link.Kind.INCLUDE, graph.titles_of([now]))
-        body = _body(now, None, PageWidgets(Widgets(now.game), request.GET))
-        return body | {"hosts": [(h.title, h.get_absolute_url()) for h in hosts[:_MOST_LISTED]]}
-
-    key = ("body", article.pk, request.META["QUERY_STRING"])
-    body = cached(game_scope(article.game.slug), key, read, lambda body: 2 * len(str(body)))
+    body = cached(
+        scope=game_scope(article.game.slug),
+        key=("body", article.pk, request.META["QUERY_STRING"]),
+        compute=partial(_render_current_body, request, article),
+        size=_estimate_bytes,
+    )
     return render(request, "articles/article.html", tools_context(request, article) | body)
 
 
-def article_context(
-    request: HttpRequest, article: Article, old: Revision | None, widgets: PageWidgets
-) -> dict[str, object]:
-    return tools_context(request, article) | _body(article, old, widgets)
+def _render_current_body(request: HttpRequest, article: Article) -> dict[str, object]:
+    # `article` was read before the cache's stamp, so it may be older than the stamp promises.
+    articles = article.game.articles
+    article = articles.with_text().filter(pk=article.pk).first() or article
+
+    body = render_body(request, article, widget_context(article.game))
+    hosts = articles.linking_to(Link.Kind.INCLUDE, graph.titles_of([article]))
+    host_links = [(host.title, host.get_absolute_url()) for host in hosts[:_MOST_LISTED]]
+    return body.context | {"hosts": host_links}
+
+
+def _estimate_bytes(context: dict[str, object]) -> int:
+    return _BYTES_PER_CHARACTER * len(str(context))
+
+
+def render_body(
+    request: HttpRequest,
+    article: Article,
+    context: WidgetContext,
+    *,
+    old_revision: Revision | None = None,
+    extra_widget: Preset | None = None,
+) -> RenderedBody:
+    """Renders the current text, or an old revision's, with the widgets as the URL has them.
+
+    `extra_widget` is shown outside the text. It comes first in the result's `widgets`.
+    """
+    if old_revision is None:
+        text = article.body
+        edit_url = url_of("edit", article.game.slug, article.slug)
+    else:
+        text = old_revision.body
+        edit_url = ""  # An old revision's sections cannot be edited.
+    expanded = expand(article.game, article.title, text, article, edit_url)
+    filled = fill_embeds(context, expanded.parts, query_pairs(request), extra_widget)
+
+    contents = ""
+    if expanded.contents:
+        contents = render_to_string("articles/contents.html", {"contents": expanded.contents})
+    template_context: dict[str, object] = {
+        "html": filled.html,
+        "contents": contents,
+        "categories": expanded.categories,
+        "description": _linked_verdict(filled.widgets) or opening_words(article),
+        # Only a revision's own page has these. A name that is missing is slow to look up.
+        "revision": None,
+        "details": [],
+    }
+    return RenderedBody(template_context, filled.widgets)
+
+
+def _linked_verdict(widgets: list[Widget]) -> str:
+    """The verdict of the first widget that the URL fills in, for a preview of the link."""
+    for widget in widgets:
+        if widget.is_from_url:
+            return widget.summary
+    return ""
 
 
 def revision_context(request: HttpRequest, article: Article, old: Revision) -> dict[str, object]:
-    return article_context(request, article, old, PageWidgets(Widgets(article.game), request.GET))
-
-
-def _body(article: Article, old: Revision | None, widgets: PageWidgets) -> dict[str, object]:
-    """It is the same for every reader."""
-    body, edit_url = (old.body, "") if old else (article.body, f"{article.home}/edit")
-    expanded = expand(article.game, article.title, body, article, edit_url)
-    contents = expanded.contents and render_to_string(
-        "articles/contents.html", {"contents": expanded.contents}
-    )
-    shown = {
-        "revision": None,
-        "details": [],
-        "contents": contents,
-        "categories": expanded.categories,
-    }
-    html = widgets.html(expanded.parts)
-    asked = (each.summary for each in widgets.built if each.from_url)
-    description = next(asked, "") or opening_words(article)
-    return shown | {"html": html, "description": description}
+    """The template context that shows an old revision of an article."""
+    body = render_body(request, article, widget_context(article.game), old_revision=old)
+    return tools_context(request, article) | body.context
 
 
 def tools_context(request: HttpRequest, article: Article) -> dict[str, object]:
+    """The template context for the links and buttons around an article, which vary by reader."""
     rank = rank_of(request, article.game)
     return {
         "game": article.game,
         "article": article,
         "is_trusted": rank >= Rank.TRUSTED,
         "moderates": rank >= Rank.MODERATOR,
+        # A callable, so that only a page with the Watch button makes the query.
         "is_watched": partial(_is_watched, request, article),
     }
 
 
 def _is_watched(request: HttpRequest, article: Article) -> bool:
-    sql = "SELECT 1 FROM community_watch WHERE article_id = %s AND user_id = %s"
-    return request.user.is_authenticated and bool(rows(sql, [article.pk, request.user.pk]))
+    if not request.user.is_authenticated:
+        return False
+    return article.watches.filter(user=request.user).exists()
 
 
 def companion(game: Game, title: str) -> dict[str, object]:
-    """An article that another page shows if it is there: a category's, or a talk page."""
+    """The template context for an article that another page shows: a category's, or a talk page.
+
+    It is empty if no article has the title.
+    """
     article = game.articles.with_text().filter(title_key=title_key(title)).first()
     if article is None:
         return {}

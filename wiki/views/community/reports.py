@@ -9,96 +9,110 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from resolver.situations.url import Pairs
 from wiki.accounts.models import Rank, User
 from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.articles.models import Game
 from wiki.community import mail
 from wiki.community.models import Report
 from wiki.community.operations import answer_report, file_report
+from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import FORM, checked_view, rank_of, require, signed_in_user
 from wiki.views.responses import add_error_from, form_page, paginate, posted_data
-from wiki.widgets.build import Widgets
-from wiki.widgets.form.state import EmbedError, State, pairs_of, read_state
+from wiki.views.widgets.question import query_pairs
+from wiki.widgets.build import build_widget, find_question
+from wiki.widgets.context import WidgetError
+from wiki.widgets.form.state import ACTIVE, read_state
+from wiki.widgets.permalinks import pin_state
 from wiki.widgets.widget import Widget
+
+_LONGEST_MESSAGE = 4000
+# A query may spell each byte of a situation in three characters, as in `%2C`.
+_QUERY_CHARACTERS_PER_BYTE = 3
 
 
 class ReportForm(forms.Form):
     body = forms.CharField(
         label="What should the verdict be, and why?",
-        max_length=4000,
+        max_length=_LONGEST_MESSAGE,
         widget=forms.Textarea(attrs={"rows": 5}),
     )
 
 
 class AnswerForm(forms.Form):
     body = forms.CharField(
-        label="Answer", max_length=4000, widget=forms.Textarea(attrs={"rows": 4})
+        label="Answer",
+        max_length=_LONGEST_MESSAGE,
+        widget=forms.Textarea(attrs={"rows": 4}),
     )
     closes = forms.BooleanField(label="Close this report", required=False)
 
 
-def _widget(game: Game, question: str, state: State) -> Widget:
-    widgets = Widgets(game)
-    try:
-        return widgets.build(question, widgets.question(question, state), replace(state, tools={}))
-    except EmbedError as error:
-        raise Http404 from error
-
-
 @checked_view(methods=FORM)
 def new(request: HttpRequest, game: Game, question: str) -> HttpResponse:
-    """A player in mid-game has no account, so none is needed."""
+    """The form that reports a verdict. A player in mid-game has no account, so none is needed."""
     if request.user.is_authenticated:
         require(request, Rank.CONTRIBUTOR)
-    widget, form = (
-        _widget(game, question, read_state(pairs_of(request.GET))),
-        ReportForm(posted_data(request)),
-    )
-    headline = widget.shown.answer.text if widget.shown else "No verdict."
+    widget = _get_reported_widget(game, question, query_pairs(request))
+    form = ReportForm(posted_data(request))
+
     if form.is_valid():
-        pinned = replace(
-            widget.state, as_of=widget.dated.as_of.isoformat(), rulebook=str(widget.dated.number)
-        )
-        reporter = request.user if isinstance(request.user, User) else None
-        report = Report(
-            game=game, question=widget.question.id, query=pinned.query, headline=headline
-        )
-        report.message, report.reporter = form.cleaned_data["body"], reporter
         try:
-            if len(pinned.query) > 3 * settings.RESOLVER_LIMITS.situation_bytes:
-                raise ThrottledError("This situation is too large to attach.")
-            file_report(report, reporter or client_address(request))
-            messages.success(
-                request, "Thank you. Keep this page’s address: the answer will appear here."
-            )
-            return redirect(report)
+            report = _file_report(request, game, widget, form.cleaned_data["body"])
         except ThrottledError as error:
             add_error_from(form, error)
-    intro = f"{widget.question.title} “{headline}” Your situation goes with the report."
-    back = f"{widget.url}?{widget.state.query}"
+        else:
+            thanks = "Thank you. Keep this page’s address: the answer will appear here."
+            messages.success(request, thanks)
+            return redirect(report)
+
     return form_page(
         request,
         "This verdict looks wrong",
         form,
         "Send the report",
         game=game,
-        intro=intro,
-        back=back,
+        intro=f"{widget.question.title} “{_headline(widget)}” Your situation goes with the report.",
+        back=f"{widget.url}?{widget.state.query}",
     )
+
+
+def _file_report(request: HttpRequest, game: Game, widget: Widget, message: str) -> Report:
+    """Files a report of the widget's verdict, pinned so that a moderator sees the same one."""
+    query = pin_state(widget.state, widget.dated).query
+    if len(query) > _QUERY_CHARACTERS_PER_BYTE * settings.RESOLVER_LIMITS.situation_bytes:
+        raise ThrottledError("This situation is too large to attach.")
+
+    reporter = request.user if isinstance(request.user, User) else None
+    report = Report(
+        game=game,
+        question=widget.question.id,
+        query=query,
+        headline=_headline(widget),
+        message=message,
+        reporter=reporter,
+    )
+    file_report(report, reporter or client_address(request))
+    return report
+
+
+def _headline(widget: Widget) -> str:
+    if widget.shown is None:
+        return "No verdict."
+    return widget.shown.answer.text
 
 
 @checked_view(Rank.MODERATOR)
 def listed(request: HttpRequest) -> HttpResponse:
-    reports = Report.objects.filter(game__in=signed_in_user(request).moderated).select_related(
-        "game"
-    )
-    return render(
-        request, "community/reports.html", {"page": paginate(request, reports.defer("query"))}
-    )
+    """The reports about the games that the user moderates."""
+    games = signed_in_user(request).moderated
+    reports = Report.objects.filter(game__in=games).select_related("game").defer("query")
+    return render(request, "community/reports.html", {"page": paginate(request, reports)})
 
 
 @checked_view(methods=FORM)
 def report_page(request: HttpRequest, token: str) -> HttpResponse:
+    """A report. Anyone who has its address may read it, and a moderator may answer it."""
     report = get_object_or_404(Report, token=token)
     form = AnswerForm(posted_data(request), initial={"body": report.answer, "closes": True})
     if form.is_bound:
@@ -110,15 +124,34 @@ def report_page(request: HttpRequest, token: str) -> HttpResponse:
             closes=form.cleaned_data["closes"],
             actor=signed_in_user(request),
         )
-        if settings.SENDS_MAIL and report.reporter and report.reporter.email:
-            text = f"{report.answer}\n\n{settings.SITE_URL}{report.get_absolute_url()}"
-            mail.send([(report.reporter.email, "Your report has been answered", text)])
+        _mail_answer(report)
         return redirect(report)
-    state = read_state(pairs_of(request.GET) if "_w" in request.GET else parse_qsl(report.query))
+
+    # The widget is live, so the reader may have changed the situation since the page opened.
+    pairs = query_pairs(request) if ACTIVE in request.GET else parse_qsl(report.query)
+    may_answer = rank_of(request, report.game) >= Rank.MODERATOR
     context = {
         "game": report.game,
         "report": report,
-        "widget": _widget(report.game, report.question, state),
-        "form": form if rank_of(request, report.game) >= Rank.MODERATOR else None,
+        "widget": _get_reported_widget(report.game, report.question, pairs),
+        "form": form if may_answer else None,
     }
     return render(request, "community/report.html", context)
+
+
+def _mail_answer(report: Report) -> None:
+    if not settings.SENDS_MAIL or report.reporter is None or not report.reporter.email:
+        return
+    text = f"{report.answer}\n\n{settings.SITE_URL}{report.get_absolute_url()}"
+    mail.send([(report.reporter.email, "Your report has been answered", text)])
+
+
+def _get_reported_widget(game: Game, question_name: str, pairs: Pairs) -> Widget:
+    """The widget for exactly these facts: no button is pressed, and no example is filled in."""
+    context = widget_context(game)
+    state = replace(read_state(pairs), tools={})
+    try:
+        question = find_question(context, question_name, state)
+    except WidgetError as error:
+        raise Http404 from error
+    return build_widget(context, question_name, question, state)

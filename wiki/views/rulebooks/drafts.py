@@ -21,10 +21,10 @@ from wiki.drafts.presenting.editor import overview_context
 from wiki.drafts.presenting.links import draft_url, item_url, new_rule_url
 from wiki.drafts.superseding import item_of_rule
 from wiki.rulebooks.models import Draft
+from wiki.rulebooks.widget_context import draft_widget_context
 from wiki.views.access import BUTTON, FORM, checked_view, rank_of, require, signed_in_user
 from wiki.views.responses import int_parameter, paginate
 from wiki.views.widgets.question import question_page
-from wiki.widgets.build import Widgets
 
 
 def get_draft(request: HttpRequest, game: Game, pk: int) -> Draft:
@@ -103,9 +103,8 @@ def try_page(request: HttpRequest, game: Game, pk: int, question: str) -> HttpRe
     if rulebook is None:
         messages.warning(request, "The draft cannot be tried until its errors are mended.")
         return redirect(draft)
-    widgets = Widgets(game)
-    widgets.try_out(DatedRulebook(rulebook, DRAFT_NUMBER, today()), draft.get_absolute_url())
-    return question_page(request, widgets, question)
+    dated = DatedRulebook(rulebook, DRAFT_NUMBER, today())
+    return question_page(request, game, draft_widget_context(game, draft.pk, dated), question)
 
 
 @checked_view(Rank.CONTRIBUTOR, BUTTON)

@@ -1,83 +1,93 @@
-"""Fills an expanded article's `{{resolver …}}` slots with live widgets."""
+"""Fills an expanded article's `{{resolver …}}` embeds with live widgets."""
 
-from django.http import QueryDict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from resolver.rulebook import Question
+from resolver.situations.url import Pairs
 from wiki.articles.markup.html import problem_html
 from wiki.articles.markup.includes import Embed, Included, Part, embeds
 from wiki.articles.models import Game
-from wiki.templating.jinja import macro
-from wiki.widgets.build import Widgets, opening
-from wiki.widgets.form.state import PACKED, EmbedError, State, read_embed, state_in_url
+from wiki.rulebooks.widget_context import widget_context
+from wiki.templating.tags import site_environment
+from wiki.widgets.context import WidgetContext, WidgetError
+from wiki.widgets.page import Preset, build_page_widgets, read_preset
+from wiki.widgets.render import render_form
 from wiki.widgets.widget import Widget
 
+# Each embed's widget, or why it has none. The key is `id(embed)`, since two embeds may be equal.
+_FilledEmbeds = Mapping[int, Widget | WidgetError]
 
-class PageWidgets:
-    """The widgets of one page, each with its state from the URL or else from its embed."""
 
-    def __init__(self, widgets: Widgets, query: QueryDict) -> None:
-        self.widgets = widgets
-        self.query = query
-        self.built: list[Widget] = []
+@dataclass(frozen=True)
+class FilledArticle:
+    """An article's HTML, and all the widgets of its page."""
 
-    def add(self, question: Question, preset: State) -> Widget:
-        widget_id = self.widgets.next_id(question)
-        in_url = state_in_url(self.query, widget_id, is_default=self._takes_bare_facts())
-        widget = self.widgets.build(widget_id, question, in_url or preset)
-        widget.from_url = in_url is not None
-        for other in self.built:
-            _carry(other, widget)
-            _carry(widget, other)
-        self.built.append(widget)
-        return widget
-
-    def _takes_bare_facts(self) -> bool:
-        newest = self.widgets.newest
-        named = {key.split(".")[0] for key in self.query}
-        return not self.built and newest is not None and not named.isdisjoint(newest.rulebook.facts)
-
-    def html(self, parts: list[Part]) -> SafeString:
-        filled = {id(embed): self._embed(embed) for embed in embeds(parts)}
-        return _joined(parts, filled)
-
-    def _embed(self, embed: Embed) -> Widget | str:
-        try:
-            name, preset = read_embed(embed.source)
-            question = self.widgets.question(name, preset)
-        except EmbedError as error:
-            return str(error)
-        return self.add(question, opening(question, preset))
+    html: SafeString
+    widgets: list[Widget]
 
 
 def html_with_widgets(game: Game, parts: list[Part]) -> SafeString:
     """An expanded article's HTML, with each widget as its embed presets it."""
-    return PageWidgets(Widgets(game), QueryDict()).html(parts)
+    return fill_embeds(widget_context(game), parts, query=[]).html
 
 
-def _carry(carrier: Widget, other: Widget) -> None:
-    """Without JavaScript one form is sent, so it has to take the others' state along."""
-    if other.from_url:
-        carrier.carried.append((PACKED + other.id, other.state.query))
+def fill_embeds(
+    context: WidgetContext, parts: list[Part], query: Pairs, extra: Preset | None = None
+) -> FilledArticle:
+    """Renders an expanded article, with each widget's state from the query or from its embed.
+
+    `extra` is a widget that the page shows outside the article. It comes first in `widgets`.
+    """
+    filled: dict[int, Widget | WidgetError] = {}
+    presets: dict[int, Preset] = {}
+    if extra is not None:
+        presets[id(extra)] = extra
+    for embed in embeds(parts):
+        try:
+            presets[id(embed)] = read_preset(context, embed.source)
+        except WidgetError as error:
+            filled[id(embed)] = error
+
+    widgets = build_page_widgets(context, list(presets.values()), query)
+    filled.update(zip(presets, widgets, strict=True))
+    return FilledArticle(_render_parts(parts, filled), widgets)
 
 
-def _joined(parts: list[Part], filled: dict[int, Widget | str]) -> SafeString:
-    pieces = []
+def _render_parts(parts: list[Part], filled: _FilledEmbeds) -> SafeString:
+    fragments: list[str] = []
     for part in parts:
         if isinstance(part, Included):
-            inside = (filled[id(embed)] for embed in embeds(part.parts))
-            context = {
-                "included": part,
-                "html": _joined(part.parts, filled),
-                "open": any(isinstance(each, Widget) and each.from_url for each in inside),
-            }
-            pieces.append(render_to_string("articles/include.html", context))
-        elif not isinstance(part, Embed):
-            pieces.append(part)
-        elif isinstance(widget := filled[id(part)], Widget):
-            pieces.append(macro("widgets/widget", "form", widget))
+            fragments.append(_render_include(part, filled))
+        elif isinstance(part, Embed):
+            fragments.append(_render_embed(filled[id(part)]))
         else:
-            pieces.append(format_html("<p>{}</p>", problem_html(widget)))
-    return SafeString("".join(pieces))
+            fragments.append(part)
+    return SafeString("".join(fragments))
+
+
+def _render_include(included: Included, filled: _FilledEmbeds) -> str:
+    context = {
+        "included": included,
+        "html": _render_parts(included.parts, filled),
+        # A widget that the reader has changed, or was linked to, must not be folded away.
+        "open": _has_widget_from_url(included, filled),
+    }
+    return render_to_string("articles/include.html", context)
+
+
+def _has_widget_from_url(included: Included, filled: _FilledEmbeds) -> bool:
+    for embed in embeds(included.parts):
+        widget = filled[id(embed)]
+        if isinstance(widget, Widget) and widget.is_from_url:
+            return True
+    return False
+
+
+def _render_embed(widget: Widget | WidgetError) -> str:
+    if isinstance(widget, WidgetError):
+        return format_html("<p>{}</p>", problem_html(str(widget)))
+    return render_form(site_environment(), widget)

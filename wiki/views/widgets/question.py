@@ -1,3 +1,5 @@
+"""A question's own page, and the htmx replies to its widget on any page."""
+
 import re
 from urllib.parse import parse_qsl
 
@@ -8,45 +10,67 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.middleware import HtmxDetails
 
 from resolver.situations.url import Pairs
+from wiki.articles.models import Game
 from wiki.rulebooks.current import cached_current_rulebook
-from wiki.templating.jinja import macro
-from wiki.widgets.build import Widgets, opening
-from wiki.widgets.form.state import ACTIVE, SAVED, EmbedError, pairs_of, read_state
+from wiki.rulebooks.widget_context import widget_context
+from wiki.templating.tags import site_environment
+from wiki.widgets.build import build_from_query
+from wiki.widgets.context import WidgetContext, WidgetError
 from wiki.widgets.models import SavedSituation
+from wiki.widgets.render import render_reply
 from wiki.widgets.widget import Widget
 
-_WIDGET_ID = re.compile(r"[a-z0-9_-]{1,90}")
+# The parameter of a short link. It holds the digest of a `SavedSituation`.
+SAVED = "_saved"
 _DIGEST = re.compile(r"[0-9a-f]{32}")
 
 
 @require_safe
 @vary_on_headers("HX-Request")
 def resolver_page(request: HttpRequest, game: str, question: str) -> HttpResponse:
-    """The question's own page; to htmx, the new verdict for that question's widget on any page."""
-    held = cached_current_rulebook(game)
-    if held is None:
+    """A question under the published rules.
+
+    Every keystroke comes here, so even the game is taken from the cache.
+    """
+    current = cached_current_rulebook(game)
+    if current is None:
         raise Http404
-    return question_page(request, Widgets(held.game, held), question)
+    return question_page(request, current.game, widget_context(current.game, current), question)
 
 
-def question_page(request: HttpRequest, widgets: Widgets, question: str) -> HttpResponse:
-    widget = asked_widget(widgets, question, pairs_of(request.GET))
+def question_page(
+    request: HttpRequest, game: Game, context: WidgetContext, question: str
+) -> HttpResponse:
+    """The page for a question, or only the new verdict if htmx is asking."""
+    widget = get_widget_or_404(context, question, query_pairs(request))
     if HtmxDetails(request):
-        rows_changed = "_add" in request.GET or "_remove" in request.GET
-        return HttpResponse(macro("widgets/widget", "reply", widget, rows_changed))
-    return render(request, "widgets/page.html", {"widget": widget, "game": widgets.game})
+        return HttpResponse(render_reply(site_environment(), widget))
+    return render(request, "widgets/page.html", {"widget": widget, "game": game})
 
 
-def asked_widget(widgets: Widgets, question: str, pairs: Pairs) -> Widget:
-    """The one widget that an address asks for."""
-    if (digest := dict(pairs).get(SAVED)) is not None:
-        if not _DIGEST.fullmatch(digest):
-            raise Http404
-        pairs = parse_qsl(get_object_or_404(SavedSituation, pk=digest).query) + pairs
-    state, named = read_state(pairs), dict(pairs).get(ACTIVE, "")
+def get_widget_or_404(context: WidgetContext, question: str, pairs: Pairs) -> Widget:
+    """The one widget that an address asks for, by its facts or by a short link."""
+    digest = dict(pairs).get(SAVED)
+    if digest is not None:
+        # The address's own parameters come last, so that they can lift the saved pins.
+        pairs = _load_saved_pairs(digest) + pairs
     try:
-        asked = widgets.question(question, state)
-    except EmbedError as error:
+        return build_from_query(context, question, pairs)
+    except WidgetError as error:
         raise Http404 from error
-    widget_id = named if _WIDGET_ID.fullmatch(named) else asked.id
-    return widgets.build(widget_id, asked, state if named else opening(asked, state))
+
+
+def _load_saved_pairs(digest: str) -> Pairs:
+    if not _DIGEST.fullmatch(digest):
+        raise Http404
+    saved = get_object_or_404(SavedSituation, pk=digest)
+    return parse_qsl(saved.query)
+
+
+def query_pairs(request: HttpRequest) -> Pairs:
+    """The request's query parameters, with a pair for each value of a repeated key."""
+    pairs = []
+    for key, values in request.GET.lists():
+        for value in values:
+            pairs.append((key, str(value)))
+    return pairs

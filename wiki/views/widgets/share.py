@@ -1,5 +1,7 @@
 """Sharing a widget or a ruling, and the pages that other sites may frame."""
 
+from http import HTTPStatus
+from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 import segno
@@ -16,33 +18,50 @@ from wiki.accounts.throttle import ThrottledError, client_address, throttle
 from wiki.articles.indexing import opening_words
 from wiki.articles.markup.includes import expand
 from wiki.articles.models import Game
+from wiki.rulebooks.widget_context import widget_context
+from wiki.templating.urls import url_of
 from wiki.views.access import FORM, View, checked_view
 from wiki.views.responses import site_origin
 from wiki.views.widgets.in_articles import html_with_widgets
-from wiki.views.widgets.question import asked_widget
-from wiki.widgets.build import Widgets
-from wiki.widgets.form.state import ACTIVE, SAVED, pairs_of
+from wiki.views.widgets.question import SAVED, get_widget_or_404, query_pairs
+from wiki.widgets.form.state import ACTIVE
 from wiki.widgets.models import SavedSituation
+from wiki.widgets.permalinks import Permalinks
 from wiki.widgets.widget import Widget
 
-# Discord takes 2,000 characters.
-_MOST_FACTS, _MOST_REASONS, _LONGEST_LINE = 12, 3, 300
+# These keep the text for a forum within the 2,000 characters that Discord takes.
+_MOST_FACTS = 12
+_MOST_REASONS = 3
+_LONGEST_LINE = 300
+
+_QR_QUIET_ZONE = 4
 
 
-def _frameable(view: View) -> View:
-    """Such a page must be the same for every reader, and have nothing to press that acts."""
-    framed: View = csp_replace({"frame-ancestors": ["*"]})(xframe_options_exempt(view))
-    return framed
+class QrCode(NamedTuple):
+    """A QR code as SVG: its side in modules, quiet zone included, and the dark modules' path."""
+
+    side: int
+    path: str
 
 
-@_frameable
+def _allow_framing(view: View) -> View:
+    """Lets any site show a view in a frame.
+
+    Such a page must be the same for every reader, and have nothing to press that acts.
+    """
+    allow_any_ancestor = csp_replace({"frame-ancestors": ["*"]})
+    frameable: View = allow_any_ancestor(xframe_options_exempt(view))
+    return frameable
+
+
+@_allow_framing
 @checked_view()
 def embedded_widget(request: HttpRequest, game: Game, question: str) -> HttpResponse:
-    widget = asked_widget(Widgets(game), question, pairs_of(request.GET))
+    widget = get_widget_or_404(widget_context(game), question, query_pairs(request))
     return render(request, "widgets/embedded_widget.html", {"game": game, "widget": widget})
 
 
-@_frameable
+@_allow_framing
 @checked_view()
 def embedded_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     article = get_object_or_404(game.articles.with_text(), ruling__key=key)
@@ -57,85 +76,148 @@ def embedded_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     return render(request, "rulings/embedded_ruling.html", context)
 
 
-@csrf_exempt  # Saving a situation acts for nobody, and an embed has no cookies.
-@checked_view(methods=FORM)
-def share_widget(request: HttpRequest, game: Game, question: str) -> HttpResponse:
-    is_saving = request.method == "POST"
-    pairs = parse_qsl(request.POST.get("situation", "")) if is_saving else pairs_of(request.GET)
-    widget, status = asked_widget(Widgets(game), question, pairs), 200
-    if widget.timing is None:
-        return render(request, "widgets/page.html", {"widget": widget, "game": game})
-    query = widget.timing.permalink
-    if widget.timing.is_too_long_to_share:
-        saved = SavedSituation.of(query)
-        if SavedSituation.objects.filter(pk=saved.pk).exists() or (
-            is_saving and _save(request, saved)
-        ):
-            query = f"{SAVED}={saved.digest}"
-        elif is_saving:
-            status = 429
-    if is_saving and status == 200:
-        return redirect(f"{request.path}?{query}")
-    is_long = widget.timing.is_too_long_to_share and query == widget.timing.permalink
-    context = _ways(request, widget.question.title, _said(widget), widget.url, f"?{query}", is_long)
-    # A frame on a club's site must follow new rulings, so it alone is not pinned.
-    live = f"{widget.timing.unpinned}&{ACTIVE}={widget.question.id}"
-    live = f"{query}&_as_of=&_rulebook=&_digest=" if query.startswith(SAVED) else live
-    context["embed_url"] = f"{site_origin(request)}{widget.url}/embed?{live}"
-    context |= {"game": game, "situation": query, "summary": widget.summary, "is_pinned": True}
-    return render(request, "widgets/share.html", context, status=status)
-
-
-def _save(request: HttpRequest, saved: SavedSituation) -> bool:
-    try:
-        with transaction.atomic():
-            throttle("shares", client_address(request))
-            SavedSituation.objects.bulk_create([saved], ignore_conflicts=True)
-    except ThrottledError as error:
-        messages.warning(request, str(error))
-        return False
-    return True
-
-
-def _said(widget: Widget) -> list[str]:
-    assert widget.shown is not None
-    given: dict[str, list[str]] = {}
-    for path, text in widget.state.facts:
-        given.setdefault(path, []).append(text.replace("_", " "))
-    facts = widget.dated.rulebook.facts
-    is_short = not widget.board and len(given) <= _MOST_FACTS
-    typed = (f"{label_at(facts, path)}: {', '.join(texts)}" for path, texts in given.items())
-    reasons = (each for line in widget.shown.why for each in line.conclusion.reasons)
-    cited = [f"{r.because} ({'; '.join(c.title for c in r.cites)})" for r in reasons]
-    return ["; ".join(typed) if is_short else "", widget.summary, *cited[:_MOST_REASONS]]
-
-
 @checked_view()
 def share_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     article = get_object_or_404(game.articles.with_text(), ruling__key=key)
     summary = opening_words(article)
-    lines = [summary, f"Source: {article.ruling.source}"]
-    context = _ways(request, article.title, lines, article.get_absolute_url(), "", False)
-    return render(request, "widgets/share.html", context | {"game": game, "summary": summary})
-
-
-def _ways(
-    request: HttpRequest, title: str, lines: list[str], path: str, query: str, is_long: bool
-) -> dict[str, object]:
-    url = f"{site_origin(request)}{path}{query}"
-    cut = (line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in lines)
-    return {
-        "title": title,
+    origin = site_origin(request)
+    path = article.get_absolute_url()
+    url = origin + path
+    context = {
+        "game": game,
+        "title": article.title,
+        "summary": summary,
         "url": url,
-        "back": path + query,
-        "embed_url": f"{site_origin(request)}{path}/embed",
-        "text": "\n".join([title, *filter(None, cut), url]),
-        "code": None if is_long else _qr_code(url),
+        "back": path,
+        "code": _draw_qr_code(url),
+        "text": _forum_text(article.title, [summary, f"Source: {article.ruling.source}"], url),
+        "embed_url": origin + url_of("embedded-ruling", game.slug, key),
     }
+    return render(request, "widgets/share.html", context)
 
 
-def _qr_code(url: str) -> dict[str, object]:
-    """Its side with the quiet zone, and the path of its dark modules."""
-    rows = list(segno.make_qr(url, error="L").matrix_iter(border=4))
-    dark = ((x, y) for y, row in enumerate(rows) for x, is_dark in enumerate(row) if is_dark)
-    return {"side": len(rows), "path": "".join(f"M{x} {y}h1v1h-1z" for x, y in dark)}
+@csrf_exempt  # Saving a situation acts for nobody, and a framed widget has no cookies.
+@checked_view(methods=FORM)
+def share_widget(request: HttpRequest, game: Game, question: str) -> HttpResponse:
+    """The ways to share a verdict. A POST makes a short link, if the situation needs one."""
+    is_post = request.method == "POST"
+    pairs = parse_qsl(request.POST.get("situation", "")) if is_post else query_pairs(request)
+    widget = get_widget_or_404(widget_context(game), question, pairs)
+    links = widget.timing
+    if links is None:
+        # There is no verdict to share, and the question's own page says why.
+        return render(request, "widgets/page.html", {"widget": widget, "game": game})
+
+    short_query = _find_short_query(links)
+    if not is_post:
+        return _render_share_page(request, game, widget, short_query)
+
+    if links.is_too_long_to_share and not short_query:
+        try:
+            short_query = _save_short_query(links, client_address(request))
+        except ThrottledError as error:
+            messages.warning(request, str(error))
+            return _render_share_page(request, game, widget, "", HTTPStatus.TOO_MANY_REQUESTS)
+    return redirect(f"{request.path}?{short_query or links.permalink}")
+
+
+def _find_short_query(links: Permalinks) -> str:
+    """The query of the permalink's short link, or blank if it needs none or has none yet."""
+    if not links.is_too_long_to_share:
+        return ""
+    digest = SavedSituation.from_query(links.permalink).digest
+    if not SavedSituation.objects.filter(pk=digest).exists():
+        return ""
+    return f"{SAVED}={digest}"
+
+
+def _save_short_query(links: Permalinks, address: str) -> str:
+    """Stores the permalink, and returns its short link's query. Raises `ThrottledError`."""
+    saved = SavedSituation.from_query(links.permalink)
+    with transaction.atomic():
+        throttle("shares", address)
+        # Another request may be saving the same situation.
+        SavedSituation.objects.bulk_create([saved], ignore_conflicts=True)
+    return f"{SAVED}={saved.digest}"
+
+
+def _render_share_page(
+    request: HttpRequest, game: Game, widget: Widget, short_query: str, status: int = HTTPStatus.OK
+) -> HttpResponse:
+    links = widget.timing
+    assert links is not None
+    origin = site_origin(request)
+    query = short_query or links.permalink
+    path = f"{widget.url}?{query}"
+    url = origin + path
+
+    # A frame on a club's site must follow new rulings, so it alone is not pinned.
+    if short_query:
+        frame_query = f"{short_query}&_as_of=&_rulebook=&_digest="
+    else:
+        frame_query = f"{links.unpinned_query}&{ACTIVE}={widget.question.id}"
+    frame_path = url_of("embedded-widget", game.slug, widget.question.id)
+
+    fits_a_qr_code = bool(short_query) or not links.is_too_long_to_share
+    lines = [_describe_facts(widget), widget.summary, *_describe_reasons(widget)]
+    context = {
+        "game": game,
+        "title": widget.question.title,
+        "summary": widget.summary,
+        "url": url,
+        "back": path,
+        "code": _draw_qr_code(url) if fits_a_qr_code else None,
+        "text": _forum_text(widget.question.title, lines, url),
+        "embed_url": f"{origin}{frame_path}?{frame_query}",
+        "situation": query,
+        "is_pinned": True,
+    }
+    return render(request, "widgets/share.html", context, status=status)
+
+
+def _describe_facts(widget: Widget) -> str:
+    """What was typed, on one line. It is blank for a table, or if there is too much."""
+    values_by_path: dict[str, list[str]] = {}
+    for path, text in widget.state.facts:
+        values_by_path.setdefault(path, []).append(text.replace("_", " "))
+    if widget.table_editor or len(values_by_path) > _MOST_FACTS:
+        return ""
+
+    phrases = []
+    for path, values in values_by_path.items():
+        label = label_at(widget.dated.rulebook.facts, path)
+        phrases.append(f"{label}: {', '.join(values)}")
+    return "; ".join(phrases)
+
+
+def _describe_reasons(widget: Widget) -> list[str]:
+    """The first few reasons for the headline, each with the titles of its rulings."""
+    assert widget.shown is not None
+    lines = []
+    for finding in widget.shown.headline_findings:
+        for reason in finding.conclusion.reasons:
+            titles = "; ".join(ruling.title for ruling in reason.cites)
+            lines.append(f"{reason.because} ({titles})")
+    return lines[:_MOST_REASONS]
+
+
+def _forum_text(title: str, lines: list[str], url: str) -> str:
+    """Plain text to paste into a chat. Blank lines are left out, and long ones are cut short."""
+    body = []
+    for line in lines:
+        if len(line) > _LONGEST_LINE:
+            body.append(f"{line[:_LONGEST_LINE]}…")
+        elif line:
+            body.append(line)
+    return "\n".join([title, *body, url])
+
+
+def _draw_qr_code(url: str) -> QrCode:
+    code = segno.make_qr(url, error="L")
+    rows = list(code.matrix_iter(border=_QR_QUIET_ZONE))
+    squares = []
+    for y, row in enumerate(rows):
+        for x, is_dark in enumerate(row):
+            if is_dark:
+                squares.append(f"M{x} {y}h1v1h-1z")
+    return QrCode(side=len(rows), path="".join(squares))

@@ -1,1 +1,1 @@
-"""A widget's form: what was typed, where it is stored, and its controls."""
+"""A widget's form: what was typed, where that is written, its controls and its errors."""

@@ -1,8 +1,8 @@
-"""Builds a widget's form from the rulebook's facts. A control is unset, unknown or a value."""
+"""Builds the form control for a fact. A control is unset, unknown or a value."""
 
-from collections.abc import Collection, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from resolver.expressions.wording import value_text
 from resolver.situations.facts import NUMERIC, Fact, FactType
@@ -11,153 +11,220 @@ from resolver.situations.url import typed
 from resolver.typed_input import SpellingError, read_choice, read_yes_no
 from wiki.widgets.form.entries import Entries, Entry
 
+ControlKind = Literal["number", "text", "select", "set", "list", "record"]
+
 _YES_NO = {"yes": "Yes", "no": "No"}
+_MANY_VALUED = (FactType.SET, FactType.NAMES)
 # Every row offers every other row, so past this many the names are typed, not picked.
 _MOST_NAMES_TO_PICK = 24
 
 
-@dataclass(frozen=True)
-class Option:
-    """`row` is the path of the key that the option stands for, so that it can follow a rename."""
+class _Choice(NamedTuple):
+    value: str
+    label: str
+    key_path: str = ""
+
+
+class Option(NamedTuple):
+    """One option of a select, or one checkbox of a set."""
 
     value: str
     label: str
     chosen: bool
-    row: str = ""
+    # If the option names a row: the path of that row's key, so that it can follow a rename.
+    key_path: str = ""
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
+    """The controls of a record, or of one row of a list."""
+
     path: str
     title: str
     controls: list["Control"]
 
 
-@dataclass
-class Control:
-    """`hint` shows the assumption, which is never submitted."""
+class Control(NamedTuple):
+    """The form control for the fact at `path`."""
 
-    kind: str
+    kind: ControlKind
     path: str
     id: str
     fact: Fact
+    # What is assumed while the control is unset. It is shown, and never submitted.
     hint: str
     error: str
     texts: list[str]
-    needed: bool = False
-    unknown: bool = False
-    in_table: bool = False
-    options: list[Option] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    is_needed: bool
+    is_unknown: bool
+    is_in_table: bool
+    options: list[Option]
+    rows: list[Row]
 
     @property
     def keypad(self) -> str:
-        """A phone's number pad has no minus sign, so a modifier gets the whole keyboard."""
-        signed = self.fact.type is FactType.ANGLE or (self.fact.minimum or 0) < 0
-        if self.fact.type not in NUMERIC or signed:
+        """The `inputmode`. A phone's number pad has no minus sign, so a modifier gets letters."""
+        may_be_negative = self.fact.type is FactType.ANGLE or (self.fact.minimum or 0) < 0
+        if self.fact.type not in NUMERIC or may_be_negative:
             return "text"
-        return "numeric" if self.fact.type in (FactType.WHOLE, FactType.ROLL) else "decimal"
+        if self.fact.type in (FactType.WHOLE, FactType.ROLL):
+            return "numeric"
+        return "decimal"
 
     @property
     def offers_unknown(self) -> bool:
-        """Blank already means unknown where nothing is assumed. A table shows what it knows."""
-        return self.unknown if self.in_table else bool(self.hint)
+        """Whether a text box has a "Don't know" checkbox beside it."""
+        if self.is_in_table:
+            return self.is_unknown  # A table shows what it knows.
+        return bool(self.hint)  # Where nothing is assumed, blank already means unknown.
 
     @property
     def summary(self) -> str:
+        """The labels of the chosen options."""
         return ", ".join(option.label for option in self.options if option.chosen)
 
 
 @dataclass(frozen=True)
-class Controls:
+class ControlBuilder:
+    """Builds the controls of one widget, from what was typed and what the verdict made of it."""
+
     widget_id: str
     entries: Entries
     errors: Mapping[str, str]
-    needed: Collection[str]
-    on_table: bool
+    needed: Sequence[str]
+    has_table: bool
 
-    def of(self, entry: Entry, path: str) -> Control:
+    def build(self, entry: Entry, path: str) -> Control:
         fact = entry.fact
-        texts = [text for text in entry.texts if text != UNKNOWN]
-        control = Control(
-            "number" if fact.type in NUMERIC else "text",
-            path,
-            control_id(self.widget_id, path),
-            fact,
-            "as measured" if self.on_table and fact.measure else assumption_text(fact),
-            self.errors.get(path, ""),
-            texts or [""],
-            needed=path in self.needed,
-            unknown=UNKNOWN in entry.texts,
-            in_table=self.entries[path.partition(".")[0]].fact.type is FactType.TABLE,
-        )
         choices = self._choices(fact)
-        if fact.type is FactType.LIST:
-            control.kind, control.texts = "list", entry.texts
-            control.rows = [
-                self._row(row, f"{path}.{index}", f"{fact.item} {index + 1}")
-                for index, row in enumerate(entry.rows)
-            ]
-        elif fact.type is FactType.RECORD:
-            control.kind, control.texts = "record", entry.texts
-            control.rows = [self._row(entry.fields, path, fact.label)]
-        elif choices is not None:
-            control.kind = "set" if fact.type in (FactType.SET, FactType.NAMES) else "select"
-            control.options = self._options(entry, path, choices)
-        elif fact.type is FactType.NAMES:
-            control.texts = [*texts, ""]
-        return control
+        kind = _control_kind(fact, has_choices=choices is not None)
+        options = []
+        if choices is not None and kind in ("select", "set"):
+            options = _build_options(entry, path, choices)
+        top_fact = self.entries[path.partition(".")[0]].fact
+        return Control(
+            kind=kind,
+            path=path,
+            id=control_id(self.widget_id, path),
+            fact=fact,
+            hint=self._hint(fact),
+            error=self.errors.get(path, ""),
+            texts=_input_texts(entry, kind),
+            is_needed=path in self.needed,
+            is_unknown=UNKNOWN in entry.texts,
+            is_in_table=top_fact.type is FactType.TABLE,
+            options=options,
+            rows=self._build_rows(entry, path, kind),
+        )
 
-    def _row(self, entries: Entries, path: str, title: str) -> Row:
-        return Row(path, title, [self.of(each, f"{path}.{name}") for name, each in entries.items()])
+    def build_fields(self, fields: Entries, path: str) -> list[Control]:
+        """The controls for the fields of the record at `path`."""
+        return [self.build(entry, f"{path}.{name}") for name, entry in fields.items()]
 
-    def _choices(self, fact: Fact) -> list[tuple[str, str, str]] | None:
-        """Each choice's value, label and row."""
+    def _build_rows(self, entry: Entry, path: str, kind: ControlKind) -> list[Row]:
+        if kind == "record":
+            return [Row(path, entry.fact.label, self.build_fields(entry.fields, path))]
+        rows = []
+        for index, fields in enumerate(entry.rows):
+            row_path = f"{path}.{index}"
+            title = f"{entry.fact.item} {index + 1}"
+            rows.append(Row(row_path, title, self.build_fields(fields, row_path)))
+        return rows
+
+    def _hint(self, fact: Fact) -> str:
+        if self.has_table and fact.measure:
+            return "as measured"
+        if fact.assume_label or fact.assume is None:
+            return fact.assume_label
+        return value_text(fact.assume, fact.value_type)
+
+    def _choices(self, fact: Fact) -> list[_Choice] | None:
+        """The values to pick from, or None if the fact is typed."""
+        # An angle's `of` is the piece that it is taken from, and not a list.
         if fact.of and fact.type is not FactType.ANGLE:
-            listed = self.entries[fact.of]
-            if len(listed.rows) > _MOST_NAMES_TO_PICK:
-                return None
-            return [(k, k, f"{fact.of}.{i}.{listed.fact.key}") for i, k in enumerate(listed.keys)]
-        choices = _YES_NO if fact.type is FactType.YES_NO else fact.choices
-        return [(value, label, "") for value, label in choices.items()] or None
+            return self._row_choices(fact.of)
+        labels = _YES_NO if fact.type is FactType.YES_NO else fact.choices
+        if not labels:
+            return None
+        return [_Choice(value, label) for value, label in labels.items()]
 
-    def _options(
-        self, entry: Entry, path: str, choices: list[tuple[str, str, str]]
-    ) -> list[Option]:
-        fact = entry.fact
-        texts = entry.texts
-        if fact.type is FactType.SET:
-            texts = [part.strip() for text in texts for part in text.split(",") if part.strip()]
-        chosen = dict.fromkeys(_canonical(text, fact) for text in texts)
-        own_row = path.rpartition(".")[0]
-        options = [
-            Option(value, label, value in chosen, row)
-            for value, label, row in choices
-            if not row or row.rpartition(".")[0] != own_row or value in chosen
-        ]
-        several = fact.type in (FactType.SET, FactType.NAMES)
-        if several and (fact.assume != () or EMPTY in chosen):
-            options.append(Option(EMPTY, "None", EMPTY in chosen))
-        options.append(Option(UNKNOWN, "Don’t know", UNKNOWN in chosen))
-        offered = {option.value for option in options}
-        return options + [Option(text, text, True) for text in chosen if text not in offered]
+    def _row_choices(self, list_name: str) -> list[_Choice] | None:
+        entry = self.entries[list_name]
+        if len(entry.rows) > _MOST_NAMES_TO_PICK:
+            return None
+        choices = []
+        for index, name in enumerate(entry.row_names):
+            choices.append(_Choice(name, name, f"{list_name}.{index}.{entry.fact.key}"))
+        return choices
 
 
-def _canonical(text: str, fact: Fact) -> str:
-    with suppress(SpellingError):
+def control_id(widget_id: str, path: str) -> str:
+    """A control's HTML id. No heading's anchor has two hyphens together, so none can collide."""
+    return f"{widget_id}--{path.replace('.', '-')}"
+
+
+def _control_kind(fact: Fact, *, has_choices: bool) -> ControlKind:
+    if fact.type is FactType.LIST:
+        return "list"
+    if fact.type is FactType.RECORD:
+        return "record"
+    if has_choices:
+        return "set" if fact.type in _MANY_VALUED else "select"
+    return "number" if fact.type in NUMERIC else "text"
+
+
+def _input_texts(entry: Entry, kind: ControlKind) -> list[str]:
+    """The value of each of the control's text boxes, or for a list or record its hidden fields."""
+    if kind in ("list", "record"):
+        return entry.texts
+    texts = [text for text in entry.texts if text != UNKNOWN]
+    takes_another_name = kind == "text" and entry.fact.type is FactType.NAMES
+    if takes_another_name or not texts:
+        texts.append("")
+    return texts
+
+
+def _build_options(entry: Entry, path: str, choices: list[_Choice]) -> list[Option]:
+    fact = entry.fact
+    chosen = _chosen_values(entry)
+    row_path = path.rpartition(".")[0]
+
+    options = []
+    for value, label, key_path in choices:
+        # A row is not offered its own name, unless that has been typed already.
+        names_own_row = bool(key_path) and key_path.rpartition(".")[0] == row_path
+        if value in chosen or not names_own_row:
+            options.append(Option(value, label, value in chosen, key_path))
+
+    # Where none is assumed, ticking nothing already means none.
+    assumes_none = fact.assume == ()
+    if fact.type in _MANY_VALUED and (EMPTY in chosen or not assumes_none):
+        options.append(Option(EMPTY, "None", EMPTY in chosen))
+    options.append(Option(UNKNOWN, "Don’t know", UNKNOWN in chosen))
+
+    # A value that is no choice at all stays in the form, beside its error.
+    offered = {option.value for option in options}
+    for value in chosen:
+        if value not in offered:
+            options.append(Option(value, value, True))
+    return options
+
+
+def _chosen_values(entry: Entry) -> dict[str, None]:
+    """The values that were typed, as an ordered set, each spelt as its option spells it."""
+    texts = entry.texts
+    if entry.fact.type is FactType.SET:
+        # A link may give a set as one text, with commas.
+        parts = ",".join(texts).split(",")
+        texts = [part.strip() for part in parts if part.strip()]
+    return dict.fromkeys(_normalise_spelling(text, entry.fact) for text in texts)
+
+
+def _normalise_spelling(text: str, fact: Fact) -> str:
+    try:
         if fact.type is FactType.YES_NO:
             return typed(read_yes_no(text))
         if fact.choices and text not in (UNKNOWN, EMPTY):
             return read_choice(text, fact.choices)
+    except SpellingError:
+        return text
     return text
-
-
-def control_id(widget_id: str, path: str) -> str:
-    """A heading's anchor never has two hyphens together, so this cannot collide with one."""
-    return f"{widget_id}--{path.replace('.', '-')}"
-
-
-def assumption_text(fact: Fact) -> str:
-    if fact.assume_label or fact.assume is None:
-        return fact.assume_label
-    return value_text(fact.assume, fact.value_type)

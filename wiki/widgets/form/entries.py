@@ -1,18 +1,22 @@
-"""What a player has typed, kept as text so that a mistake comes back as it was made."""
+"""What a player has typed, sorted into a tree that has the shape of the rulebook's facts.
+
+It stays as text, so that a mistake comes back in the form as it was made.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import count
 
 from resolver.situations.facts import RECORDS, Fact, FactType
 from resolver.situations.read import EMPTY
 from resolver.situations.url import POSITION, Pairs
 
+_POSITION_DIGITS = 6
+
 
 @dataclass
 class Entry:
-    """The texts typed for one fact; for a record its `fields`, and for a list its `rows`."""
+    """The texts typed for one fact. A record has `fields` too, and a list has `rows`."""
 
     fact: Fact
     texts: list[str]
@@ -23,120 +27,183 @@ class Entry:
     def is_blank(self) -> bool:
         if self.texts or self.rows:
             return False
-        return not self.fields or all(each.is_blank for each in self.fields.values())
+        if not self.fields:
+            return True
+        return all(entry.is_blank for entry in self.fields.values())
 
     @property
-    def keys(self) -> list[str]:
-        return ["".join(row[self.fact.key or ""].texts[:1]) for row in self.rows]
+    def first_text(self) -> str:
+        return self.texts[0] if self.texts else ""
+
+    @property
+    def row_names(self) -> list[str]:
+        """What was typed in each row's key field. The fact must be a list that has a key."""
+        key = self.fact.key or ""
+        return [row[key].first_text for row in self.rows]
 
 
 Entries = dict[str, Entry]
 
 
 def sort_entries(pairs: Pairs, facts: Mapping[str, Fact]) -> tuple[Entries, Pairs]:
-    """An entry for every fact, and the pairs that belong to none."""
-    under: dict[str, Pairs] = defaultdict(list)
+    """An entry for every fact, and the stray pairs that belong to no fact."""
+    pairs_by_name: dict[str, Pairs] = defaultdict(list)
     for key, text in pairs:
-        first, _, rest = key.partition(".")
-        under[first].append((rest, text))
-    entries, strays = {}, []
+        name, _, subpath = key.partition(".")
+        pairs_by_name[name].append((subpath, text))
+
+    entries = {}
+    strays = []
     for name, fact in facts.items():
-        own = under.pop(name, [])
+        fact_pairs = pairs_by_name.pop(name, [])
         for alias in fact.aliases:
-            own += under.pop(alias, [])
-        entries[name], unplaced = _entry(fact, own)
-        strays += unplaced and _under(name, unplaced)
-    return entries, strays + [pair for first, rest in under.items() for pair in _under(first, rest)]
+            fact_pairs += pairs_by_name.pop(alias, [])
+        entries[name], inner_strays = _sort_entry(fact, fact_pairs)
+        if inner_strays:
+            strays += _add_prefix(name, inner_strays)
+
+    for unknown_name, unknown_pairs in pairs_by_name.items():
+        strays += _add_prefix(unknown_name, unknown_pairs)
+    return entries, strays
 
 
-def _entry(fact: Fact, pairs: Pairs) -> tuple[Entry, Pairs]:
+def _sort_entry(fact: Fact, pairs: Pairs) -> tuple[Entry, Pairs]:
+    """One fact's entry, and its strays. Keys are relative to the fact, so its own is blank."""
     if not pairs and fact.type not in RECORDS:
         return Entry(fact, []), []
-    texts = [text.strip() for key, text in pairs if not key and text.strip()]
-    entry, inner = Entry(fact, list(dict.fromkeys(texts))), [pair for pair in pairs if pair[0]]
+
+    texts = []
+    inner_pairs = []
+    for subpath, text in pairs:
+        if subpath:
+            inner_pairs.append((subpath, text))
+        elif text.strip():
+            texts.append(text.strip())
+    texts = list(dict.fromkeys(texts))
+
     if fact.type in RECORDS:
-        entry.fields, inner = sort_entries(inner, fact.fields)
-    elif fact.type is FactType.POINTS and inner:
-        entry.texts, inner = [_points_text(inner)], []
-    elif fact.type is FactType.LIST:
-        inner = _sort_rows(entry, inner)
-    return entry, inner
+        fields, strays = sort_entries(inner_pairs, fact.fields)
+        return Entry(fact, texts, fields=fields), strays
+    if fact.type is FactType.POINTS and inner_pairs:
+        return Entry(fact, [_join_coordinates(inner_pairs)]), []
+    if fact.type is FactType.LIST:
+        rows, strays = _sort_rows(fact, inner_pairs)
+        if rows:
+            texts = []  # Rows overrule a mark that the list is empty or unknown.
+        return Entry(fact, texts, rows=rows), strays
+    return Entry(fact, texts), inner_pairs
 
 
-def _points_text(pairs: Pairs) -> str:
-    """A link may number each coordinate, as `polygon.2.0=4`; a form has one box for them all."""
+def _join_coordinates(pairs: Pairs) -> str:
+    """A polygon's corners as one text.
+
+    A link may number each coordinate, as in `polygon.2.0=4`, but a form has one box for them all.
+    """
+
+    def numeric_order(pair: tuple[str, str]) -> list[str]:
+        return [position.zfill(_POSITION_DIGITS) for position in pair[0].split(".")]
+
     corners: dict[str, list[str]] = defaultdict(list)
-    for key, text in sorted(pairs, key=lambda pair: [p.zfill(6) for p in pair[0].split(".")]):
-        corners[key.partition(".")[0]].append(text.strip())
-    return " ".join(",".join(corner) for corner in corners.values())
+    for key, text in sorted(pairs, key=numeric_order):
+        corner_number = key.partition(".")[0]
+        corners[corner_number].append(text.strip())
+    return " ".join(",".join(coordinates) for coordinates in corners.values())
 
 
-def _sort_rows(entry: Entry, pairs: Pairs) -> Pairs:
-    rows: dict[int, Pairs] = {}
+def _sort_rows(fact: Fact, pairs: Pairs) -> tuple[list[Entries], Pairs]:
+    """A list's rows, numbered from 0 with no gaps, and its strays."""
+    pairs_by_position: dict[int, Pairs] = {}
     strays = []
     for key, text in pairs:
-        position, _, rest = key.partition(".")
-        if POSITION.fullmatch(position):
-            rows.setdefault(int(position), []).extend([(rest, text)] if rest else [])
-        else:
+        position, _, subpath = key.partition(".")
+        if not POSITION.fullmatch(position):
             strays.append((key, text))
-    for index, place in enumerate(sorted(rows)):
-        row, unplaced = sort_entries(rows[place], entry.fact.fields)
-        entry.rows.append(row)
-        strays += _under(str(index), unplaced)
-    if entry.rows:
-        entry.texts = []
-    return strays
+            continue
+        # A bare position only says that the row is there.
+        row_pairs = pairs_by_position.setdefault(int(position), [])
+        if subpath:
+            row_pairs.append((subpath, text))
+
+    rows = []
+    for index, typed_position in enumerate(sorted(pairs_by_position)):
+        row, row_strays = sort_entries(pairs_by_position[typed_position], fact.fields)
+        rows.append(row)
+        strays += _add_prefix(str(index), row_strays)
+    return rows, strays
 
 
-def _under(prefix: str, pairs: Pairs) -> Pairs:
+def _add_prefix(prefix: str, pairs: Pairs) -> Pairs:
     return [(f"{prefix}.{key}" if key else prefix, text) for key, text in pairs]
 
 
 def as_pairs(entries: Entries) -> Pairs:
+    """The entries as a query's pairs again."""
     pairs = []
     for name, entry in entries.items():
-        if entry.texts or entry.fields:
-            pairs += [(name, text) for text in entry.texts] + _under(name, as_pairs(entry.fields))
+        for text in entry.texts:
+            pairs.append((name, text))
+        if entry.fields:
+            pairs += _add_prefix(name, as_pairs(entry.fields))
         for index, row in enumerate(entry.rows):
-            pairs += _under(f"{name}.{index}", as_pairs(row) or [("", EMPTY)])
+            row_pairs = as_pairs(row)
+            if not row_pairs:
+                row_pairs = [("", EMPTY)]  # Or else a blank row would vanish.
+            pairs += _add_prefix(f"{name}.{index}", row_pairs)
     return pairs
 
 
 def walk(entries: Entries, prefix: str = "") -> Iterator[tuple[str, Entry]]:
+    """Every entry at every depth, with its path."""
     for name, entry in entries.items():
-        yield prefix + name, entry
-        yield from walk(entry.fields, f"{prefix}{name}.")
+        path = prefix + name
+        yield path, entry
+        yield from walk(entry.fields, f"{path}.")
         for index, row in enumerate(entry.rows):
-            yield from walk(row, f"{prefix}{name}.{index}.")
+            yield from walk(row, f"{path}.{index}.")
 
 
 def add_row(entries: Entries, path: str) -> None:
-    """A keyed row starts with a name of its own, so that adding one is not an error."""
+    """Adds a blank row to the list at `path`, if there is such a list.
+
+    A row that needs a name starts with one, so that adding it is not an error.
+    """
     entry = dict(walk(entries)).get(path)
     if entry is None or entry.fact.type is not FactType.LIST:
         return
     row, _ = sort_entries([], entry.fact.fields)
     if entry.fact.key:
-        taken = set(entry.keys)
-        names = (f"{entry.fact.item} {number}" for number in count(len(taken) + 1))
-        row[entry.fact.key].texts = [next(name for name in names if name not in taken)]
+        row[entry.fact.key].texts = [_unused_row_name(entry)]
     entry.texts = []
     entry.rows.append(row)
 
 
+def _unused_row_name(entry: Entry) -> str:
+    taken = set(entry.row_names)
+    number = len(taken) + 1
+    while f"{entry.fact.item} {number}" in taken:
+        number += 1
+    return f"{entry.fact.item} {number}"
+
+
 def remove_row(entries: Entries, path: str) -> None:
-    """Also forgets every mention of the row's name."""
+    """Removes the row at `path`, if there is one, and every mention of its name."""
     list_path, _, position = path.rpartition(".")
-    everything = dict(walk(entries))
-    entry = everything.get(list_path)
-    if entry is None or not POSITION.fullmatch(position) or int(position) >= len(entry.rows):
+    entries_by_path = dict(walk(entries))
+    entry = entries_by_path.get(list_path)
+    if entry is None or not POSITION.fullmatch(position):
         return
-    name = entry.keys[int(position)] if entry.fact.key else None
-    del entry.rows[int(position)]
+    index = int(position)
+    if index >= len(entry.rows):
+        return
+
+    name = entry.row_names[index] if entry.fact.key else ""
+    del entry.rows[index]
     if not entry.rows:
         entry.texts = [EMPTY]
-    if name and name not in entry.keys:
-        for other in everything.values():
-            if other.fact.of == list_path and name in other.texts:
-                other.texts.remove(name)
+
+    # Two rows may have had the same name, and then the mentions are of the one that is left.
+    if not name or name in entry.row_names:
+        return
+    for other in entries_by_path.values():
+        if other.fact.of == list_path and name in other.texts:
+            other.texts.remove(name)

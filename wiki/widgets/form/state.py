@@ -1,7 +1,7 @@
-"""Where a widget's state lives: in an embed's text, and in the URL.
+"""A widget's state, and the two places where it is written: a URL and an embed.
 
-In a URL one widget's facts stand under their own names, and `_w` says which widget that is.
-Each of the others on the page is packed into one parameter, `_w.<its id>`.
+In a URL, one widget's facts stand under their own names, and `_w` says which widget that is.
+Each of the other widgets on the page is packed into one parameter, `_w.<its id>`.
 """
 
 import re
@@ -11,94 +11,134 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
-from django.http import QueryDict
-
 from resolver.errors import quoted
 from resolver.situations.url import Pairs
+from wiki.widgets.context import WidgetError
 
 ACTIVE = "_w"
 PACKED = "_w."
-SAVED = "_saved"
+
+# Added to links by social networks and newsletters. They would be refused as unknown facts.
+_TRACKING_PARAMETER = re.compile(r"utm_\w+|fbclid|gclid|igshid|mc_[ce]id")
+# An embed has no escapes. These characters can stand only in a name, so look-alikes will do.
 _EMBEDDABLE = str.maketrans("'{}", "’()")
-_MOST_LINES = 200
-_TRACKING = re.compile(r"utm_\w+|fbclid|gclid|igshid|mc_[ce]id")
-
-
-class EmbedError(Exception):
-    pass
+_MOST_EMBED_LINES = 200
 
 
 @dataclass(frozen=True)
 class State:
-    """`tools` are the form's other `_` parameters: a button just pressed, the piece in hand."""
+    """What a widget's form holds, all as text that has not been validated."""
 
     facts: Pairs
+    # The pins: a day and a rulebook's number. Blank means today, and the newest.
     as_of: str = ""
     rulebook: str = ""
+    # The other `_` parameters, without the `_`: a button just pressed, the selected piece.
     tools: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def pins(self) -> Pairs:
-        named = [("_as_of", self.as_of), ("_rulebook", self.rulebook)]
-        return [(key, text) for key, text in named if text]
+        """The pins that are set, as parameters."""
+        pins = []
+        if self.as_of:
+            pins.append(("_as_of", self.as_of))
+        if self.rulebook:
+            pins.append(("_rulebook", self.rulebook))
+        return pins
 
     @cached_property
     def query(self) -> str:
+        """The facts and the pins as a query string."""
         return urlencode([*self.facts, *self.pins])
+
+    @property
+    def changes_rows(self) -> bool:
+        """Whether an Add or a Remove button was pressed."""
+        return "add" in self.tools or "remove" in self.tools
 
     def tool(self, name: str) -> str:
         return self.tools.get(name, "")
 
 
 def read_state(pairs: Pairs) -> State:
-    tools = {key[1:]: text for key, text in pairs if key.startswith("_")}
-    facts = [(k, text) for k, text in pairs if not k.startswith("_") and not _TRACKING.fullmatch(k)]
-    if changes := parse_qsl(tools.get("set", ""), keep_blank_values=True):
-        changed = {key for key, _ in changes}
-        facts = [pair for pair in facts if pair[0] not in changed] + changes
-    return State(facts, tools.pop("as_of", ""), tools.pop("rulebook", ""), tools)
+    """The state in a query's parameters."""
+    facts = []
+    tools = {}
+    for key, text in pairs:
+        if key.startswith("_"):
+            tools[key.removeprefix("_")] = text
+        elif not _TRACKING_PARAMETER.fullmatch(key):
+            facts.append((key, text))
+
+    # A "what if" button sends `_set`: a query of facts that take the place of the form's.
+    changes = parse_qsl(tools.get("set", ""), keep_blank_values=True)
+    if changes:
+        changed_keys = {key for key, _ in changes}
+        unchanged = [(key, text) for key, text in facts if key not in changed_keys]
+        facts = unchanged + changes
+
+    as_of = tools.pop("as_of", "")
+    rulebook = tools.pop("rulebook", "")
+    return State(facts, as_of, rulebook, tools)
 
 
-def pairs_of(query: QueryDict) -> Pairs:
-    return [(key, str(text)) for key, texts in query.lists() for text in texts]
+def state_in_url(query: Pairs, widget_id: str, *, takes_bare_facts: bool) -> State | None:
+    """The state that a page's query holds for one of its widgets, if it holds one.
 
-
-def state_in_url(query: QueryDict, widget_id: str, *, is_default: bool) -> State | None:
-    """`is_default`: facts with no `_w` to say whose they are belong to this widget."""
-    if query.get(ACTIVE) == widget_id:
-        return read_state(pairs_of(query))
-    if PACKED + widget_id in query:
-        return read_state(parse_qsl(str(query[PACKED + widget_id])))
-    state = read_state(pairs_of(query))
-    return state if is_default and ACTIVE not in query and state.facts else None
+    With `takes_bare_facts`, facts that have no `_w` to say whose they are belong to this widget.
+    """
+    parameters = dict(query)
+    if parameters.get(ACTIVE) == widget_id:
+        return read_state(query)
+    if PACKED + widget_id in parameters:
+        return read_state(parse_qsl(parameters[PACKED + widget_id]))
+    if takes_bare_facts and ACTIVE not in parameters:
+        state = read_state(query)
+        if state.facts:
+            return state
+    return None
 
 
 def read_embed(source: str) -> tuple[str, State]:
-    """The question and the facts of `question spd=6 gap='2 1/2'`."""
-    words = shlex.shlex(source, posix=True)
-    # A double quote is an inch mark here, so only single ones quote.
-    words.whitespace_split, words.quotes, words.escape, words.commenters = True, "'", "", ""
-    try:
-        question, *settings = list(words) or [""]
-    except ValueError:
-        raise EmbedError("A single quote in this widget has no partner.") from None
+    """The question's name and the state in an embed's text, such as `charge spd=6 gap='2 1/2'`."""
+    words = _split_words(source)
+    question_name = words[0] if words else ""
     pairs = []
-    for setting in settings:
+    for setting in words[1:]:
         key, equals, text = setting.partition("=")
         if not equals:
             advice = "Write name=value, with single quotes round a value that has spaces."
-            raise EmbedError(f"{quoted(setting)} cannot be read. {advice}")
+            raise WidgetError(f"{quoted(setting)} cannot be read. {advice}")
         pairs.append((key, text))
-    return question, replace(read_state(pairs), tools={})
+    # An embed cannot press a button.
+    return question_name, replace(read_state(pairs), tools={})
+
+
+def _split_words(source: str) -> list[str]:
+    lexer = shlex.shlex(source, posix=True)
+    lexer.whitespace_split = True
+    lexer.quotes = "'"  # A double quote is an inch mark here.
+    lexer.escape = ""
+    lexer.commenters = ""
+    try:
+        return list(lexer)
+    except ValueError:
+        raise WidgetError("A single quote in this widget has no partner.") from None
 
 
 def write_embed(question: str, state: State) -> str:
-    """The embed that shows this state, with a line for each record."""
-    lines: dict[str, list[str]] = {"": [question]}
+    """The embed that shows a question in this state, with a line for each record."""
+    words_by_record: dict[str, list[str]] = {"": [question]}
     for key, text in [*state.facts, *state.pins]:
-        # An embed has no escapes, and these can stand only in a name.
-        plain = " ".join(text.translate(_EMBEDDABLE).split())
-        setting = f"{key}='{plain}'" if " " in plain else f"{key}={plain}"
-        lines.setdefault(key.rpartition(".")[0], []).append(setting)
-    joiner = "\n" if len(lines) <= _MOST_LINES else " "
-    return "{{resolver " + joiner.join(" ".join(line) for line in lines.values()) + "}}"
+        record_path = key.rpartition(".")[0]
+        words_by_record.setdefault(record_path, []).append(_write_setting(key, text))
+    lines = [" ".join(words) for words in words_by_record.values()]
+    separator = "\n" if len(lines) <= _MOST_EMBED_LINES else " "
+    return "{{resolver " + separator.join(lines) + "}}"
+
+
+def _write_setting(key: str, text: str) -> str:
+    value = " ".join(text.translate(_EMBEDDABLE).split())
+    if " " in value:
+        return f"{key}='{value}'"
+    return f"{key}={value}"

@@ -1,60 +1,90 @@
-"""Between typed measurements and a table: the link each way, and what the table replaced."""
+"""Switching between typed measurements and a table: the link each way, and what was measured."""
 
 from dataclasses import dataclass, field, replace
-
-from django.utils.text import capfirst
 
 from resolver.expressions.wording import value_text
 from resolver.figures.table import better_at_an_angle, lay_out
 from resolver.rulebook import Question
 from resolver.situations.facts import NUMERIC, FactType
-from resolver.situations.url import encode, typed
+from resolver.situations.url import Pairs, encode, typed
 from resolver.verdicts.verdict import Verdict
+from wiki.templating.jinja import capfirst
 from wiki.widgets.form.state import State
+
+_SIMPLE_TYPES = {*NUMERIC, FactType.YES_NO}
 
 
 @dataclass(frozen=True)
-class Tabled:
-    """`better` is the outcome that an angle would give, and then `open_url` is aimed that way."""
+class TableOffer:
+    """A link that lays typed measurements out on a table."""
 
-    open_url: str = ""
-    better: str = ""
-    has_stand_ins: bool = False
-    close_url: str = ""
-    measured: list[tuple[str, str]] = field(default_factory=list)
-    ignored: list[str] = field(default_factory=list)
+    url: str
+    # The outcome that going at an angle would give, if that is better. `url` is then aimed so.
+    better_outcome: str
+    # Whether the table starts with pieces whose sizes had to be made up.
+    has_stand_ins: bool
 
 
-def tabled(
-    verdict: Verdict, question: Question, url: str, state: State, *, has_lane: bool
-) -> Tabled:
+@dataclass(frozen=True)
+class Measurements:
+    """What a verdict measured on its table."""
+
+    # Each measured fact's label, and its value in words.
+    readings: list[tuple[str, str]] = field(default_factory=list)
+    # The labels of the typed facts that the table took the place of.
+    ignored_labels: list[str] = field(default_factory=list)
+    # The same situation with the measurements typed in. Blank if the question has no lane.
+    typed_url: str = ""
+
+
+def offer_table(verdict: Verdict, url: str, state: State) -> TableOffer | None:
+    """The link from a verdict on a lane to the same situation on a table, if it can be laid out."""
     drawing = verdict.rulebook.drawing
-    if verdict.has_table:
-        return _on_table(verdict, question, url, state)
-    laid_out = lay_out(drawing, verdict.evaluation) if drawing and has_lane else None
-    if drawing is None or laid_out is None:
-        return Tabled()
-    pairs, better = encode(laid_out), better_at_an_angle(drawing, verdict.evaluation, laid_out)
-    if better and drawing.fan:
-        pairs.append((drawing.fan.sets, typed(better[0])))
-    rows = any(isinstance(each, tuple) for each in laid_out[verdict.rulebook.table].values())
-    return Tabled(
-        f"{url}?{replace(state, facts=pairs).query}", better[1].label if better else "", rows
-    )
+    if drawing is None:
+        return None
+    situation = lay_out(drawing, verdict.evaluation)
+    if situation is None:
+        return None
+
+    facts = encode(situation)
+    better_outcome = ""
+    if better := better_at_an_angle(drawing, verdict.evaluation, situation):
+        heading, shade = better
+        better_outcome = shade.label
+        if drawing.fan:
+            facts.append((drawing.fan.sets, typed(heading)))
+
+    # Whatever is around a lane becomes a row in one of the table's lists.
+    table = situation[verdict.rulebook.table]
+    has_rows = any(isinstance(value, tuple) for value in table.values())
+    return TableOffer(_url_with_facts(url, state, facts), better_outcome, has_stand_ins=has_rows)
 
 
-def _on_table(verdict: Verdict, question: Question, url: str, state: State) -> Tabled:
-    facts, situation = verdict.rulebook.facts, verdict.evaluation.situation
-    plain = {
-        n: v for n, v in verdict.measured().items() if facts[n].type in {*NUMERIC, FactType.YES_NO}
-    }
-    kept = {name: value for name, value in situation.items() if name != verdict.rulebook.table}
-    pairs = encode(kept | {name: plain[name] for name in question.facts if name in plain})
-    return Tabled(
-        close_url=f"{url}?{replace(state, facts=pairs).query}" if question.lane else "",
-        measured=[
-            (facts[name].label, str(capfirst(value_text(value, facts[name].value_type))))
-            for name, value in plain.items()
-        ],
-        ignored=[facts[name].label for name in verdict.ignored()],
-    )
+def list_measurements(verdict: Verdict, question: Question, url: str, state: State) -> Measurements:
+    """The numbers and yes/no facts that a verdict measured on its table, if it has a table."""
+    if not verdict.has_table:
+        return Measurements()
+    facts = verdict.rulebook.facts
+    situation = dict(verdict.evaluation.situation)
+    situation.pop(verdict.rulebook.table, None)
+
+    measured = {}
+    readings = []
+    for name, value in verdict.measured().items():
+        fact = facts[name]
+        if fact.type in _SIMPLE_TYPES:
+            measured[name] = value
+            readings.append((fact.label, capfirst(value_text(value, fact.value_type))))
+
+    typed_url = ""
+    if question.lane:
+        situation |= {name: measured[name] for name in question.facts if name in measured}
+        typed_url = _url_with_facts(url, state, encode(situation))
+
+    ignored_labels = [facts[name].label for name in verdict.ignored()]
+    return Measurements(readings, ignored_labels, typed_url)
+
+
+def _url_with_facts(url: str, state: State, facts: Pairs) -> str:
+    """The address of other facts under the same pins."""
+    return f"{url}?{replace(state, facts=facts).query}"

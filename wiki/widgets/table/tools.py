@@ -1,150 +1,229 @@
-"""What a table's buttons do to the typed layout: add, remove, put at a distance, resize."""
+"""What a table's buttons do to the typed entries: add, remove, put at a distance, and resize."""
 
 import math
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import NamedTuple
 
 from resolver.expressions.wording import decimal_text
 from resolver.geometry import shapes
 from resolver.geometry.placing import shift_to_gap
-from resolver.geometry.shapes import Disc, Point, Polygon
+from resolver.geometry.shapes import Disc, Piece, Point, Polygon
 from resolver.limits import Limits
+from resolver.rulebook import Rulebook
 from resolver.situations.facts import FactType
 from resolver.typed_input import SpellingError, read_number
 from wiki.widgets.form.entries import Entries, Entry, add_row, remove_row
 from wiki.widgets.form.state import State
-from wiki.widgets.table.pieces import Layout, Placed
+from wiki.widgets.table.pieces import Layout, Placed, find_table
 
+_BUTTONS = ("add", "remove", "place", "resize")
 # One more than measurements are rounded to, so that a typed 3″ measures as exactly 3″.
-_PLACES = 10
+_DECIMAL_PLACES = 10
+
 _NEW_BASE_MM = 30
+# New terrain is a wall of 3″ by 1″: its corners from its middle, and a radius that covers it.
+_NEW_TERRAIN_CORNERS = ((-1.5, -0.5), (1.5, -0.5), (1.5, 0.5), (-1.5, 0.5))
+_NEW_TERRAIN_RADIUS = 1.6
+_CLEARANCE_INCHES = 0.5
+
+# Turning by the golden angle at each step spreads a spiral's spots evenly.
+_GOLDEN_ANGLE = 137.5
+_SPIRAL_FIRST_HEADING = 90
+_SPIRAL_FIRST_INCHES = 2
 _SPIRAL_STEPS = 600
 
 
-class ToolError(Exception):
-    pass
+class _ToolError(Exception):
+    """A button could not do its work. The message is for the player."""
 
 
-def use_tools(entries: Entries, table: str, state: State, limits: Limits) -> str:
-    """Changes the entries, and returns the path of the piece that is in hand afterwards."""
-    if not any(name in state.tools for name in ("add", "remove", "place", "resize")):
-        return state.tool("selected")
-    layout = Layout(entries[table], limits)
-    if state.tool("add").startswith(f"{table}."):
-        return _add(entries, layout, state.tool("add"))
-    if (removed := layout.pieces.get(state.tool("remove"))) and removed.is_removable:
-        _remove(entries, removed)
+class ToolResult(NamedTuple):
+    """The piece that is selected after a button was pressed, and why it failed if it did."""
+
+    selected_path: str
+    error: str = ""
+
+
+def is_button_pressed(state: State) -> bool:
+    return any(button in state.tools for button in _BUTTONS)
+
+
+def use_tools(entries: Entries, rulebook: Rulebook, state: State) -> ToolResult:
+    """Changes the entries as the table's button asks, if one was pressed."""
+    table_entry = find_table(entries, rulebook)
+    if table_entry is None or not is_button_pressed(state):
+        return ToolResult(state.tool("selected"))
+    try:
+        return ToolResult(_press_button(entries, Layout(table_entry, rulebook.limits), state))
+    except _ToolError as error:
+        return ToolResult(state.tool("selected"), str(error))
+
+
+def _press_button(entries: Entries, table: Layout, state: State) -> str:
+    """Does the button's work, and returns the path of the piece to select afterwards."""
+    if state.tool("add").startswith(f"{table.name}."):
+        return _add_piece(entries, table, state.tool("add"))
+
+    removed = table.pieces.get(state.tool("remove"))
+    if removed and removed.is_removable:
+        _remove_piece(entries, removed)
         return ""
-    selected = layout.pieces.get(state.tool("selected"))
+
+    selected = table.pieces.get(state.tool("selected"))
     if selected and "place" in state.tools:
-        _place(selected, layout.pieces.get(state.tool("from")), _inches(state, "distance", limits))
+        distance = _read_inches(state, "distance", table.limits)
+        _place_piece(selected, table.pieces.get(state.tool("from")), distance)
     elif selected and "resize" in state.tools:
-        _resize(selected, _inches(state, "length", limits), _inches(state, "breadth", limits))
+        length = _read_inches(state, "length", table.limits)
+        breadth = _read_inches(state, "breadth", table.limits)
+        _resize_piece(selected, length, breadth)
     return state.tool("selected")
 
 
-def _inches(state: State, name: str, limits: Limits) -> float:
-    if not state.tool(name).strip():
-        raise ToolError(f"Type the {name} first.")
+def _read_inches(state: State, name: str, limits: Limits) -> float:
+    text = state.tool(name)
+    if not text.strip():
+        raise _ToolError(f"Type the {name} first.")
     try:
-        inches = read_number(state.tool(name), limits, distance=True)
+        inches = read_number(text, limits, distance=True)
     except SpellingError as error:
-        raise ToolError(str(error)) from None
+        raise _ToolError(str(error)) from None
     if inches < 0:
-        raise ToolError(f"The {name} cannot be negative.")
+        raise _ToolError(f"The {name} cannot be negative.")
     return float(inches)
 
 
-def _text(number: float) -> str:
-    return decimal_text(Fraction(number), _PLACES)
+def _as_text(number: float) -> str:
+    return decimal_text(Fraction(number), _DECIMAL_PLACES)
 
 
-def _put(fields: Entries, centre: Point, corners: Iterable[Point]) -> None:
-    if "polygon" in fields:
-        fields["polygon"].texts = [" ".join(f"{_text(x)},{_text(y)}" for x, y in corners)]
-    else:
-        fields["x"].texts, fields["y"].texts = ([_text(each)] for each in centre)
+def _write_corners(fields: Entries, corners: Iterable[Point]) -> None:
+    texts = [f"{_as_text(x)},{_as_text(y)}" for x, y in corners]
+    fields["polygon"].texts = [" ".join(texts)]
 
 
-def _add(entries: Entries, layout: Layout, path: str) -> str:
-    entry = layout.table.fields.get(path.partition(".")[2])
-    if entry is None or entry.fact.placing is None or path in layout.pieces:
+def _write_centre(fields: Entries, x: float, y: float) -> None:
+    fields["x"].texts = [_as_text(x)]
+    fields["y"].texts = [_as_text(y)]
+
+
+def _add_piece(entries: Entries, table: Layout, path: str) -> str:
+    """Puts a new piece on a free spot. Returns its path, or blank if none can be added there."""
+    entry = table.fields.get(path.partition(".")[2])
+    if entry is None or entry.fact.placing is None or path in table.pieces:
         return ""
-    fields, rows = entry.fields, entry.rows
+
+    fields = entry.fields
     if entry.fact.type is FactType.LIST:
         add_row(entries, path)
-        fields, path = rows[-1], f"{path}.{len(rows) - 1}"
+        fields = entry.rows[-1]
+        path = f"{path}.{len(entry.rows) - 1}"
+
+    # A choice that assumes nothing starts at its first value, so that there is still a verdict.
     for field in fields.values():
         if field.fact.choices and field.fact.assume is None:
             field.texts = [next(iter(field.fact.choices))]
-    radius = 1.6
+
+    radius = _NEW_TERRAIN_RADIUS
     if "base_mm" in fields:
-        fields["base_mm"].texts = [_text(size := _likely_size(entry, layout))]
-        radius = size / shapes.MM_PER_INCH / 2
-    x, y = _free_spot(layout, radius)
-    _put(
-        fields,
-        (x, y),
-        [(x - 1.5, y - 0.5), (x + 1.5, y - 0.5), (x + 1.5, y + 0.5), (x - 1.5, y + 0.5)],
-    )
+        base_mm = _likely_base_size(entry, table)
+        fields["base_mm"].texts = [_as_text(base_mm)]
+        radius = base_mm / shapes.MM_PER_INCH / 2
+
+    x, y = _find_free_spot(table, radius)
+    if "polygon" in fields:
+        _write_corners(fields, [(x + dx, y + dy) for dx, dy in _NEW_TERRAIN_CORNERS])
+    else:
+        _write_centre(fields, x, y)
     return path
 
 
-def _likely_size(entry: Entry, layout: Layout) -> float:
-    """That of the last piece of its kind, or else of the first base on the table."""
-    bases = [each for each in layout.pieces.values() if isinstance(each.piece, Disc)]
-    alike = [each for each in bases if each.fact is entry.fact][-1:] or bases[:1]
-    return float(alike[0].value("base_mm") or _NEW_BASE_MM) if alike else _NEW_BASE_MM
+def _likely_base_size(entry: Entry, table: Layout) -> float:
+    """The size of the last base of the same kind, or else of the first base on the table."""
+    bases = [placed for placed in table.pieces.values() if isinstance(placed.piece, Disc)]
+    if not bases:
+        return _NEW_BASE_MM
+    same_kind = [base for base in bases if base.fact is entry.fact]
+    example = same_kind[-1] if same_kind else bases[0]
+    return float(example.value("base_mm") or _NEW_BASE_MM)
 
 
-def _free_spot(layout: Layout, radius: float) -> Point:
-    pieces = [each.piece for each in layout.pieces.values()]
-    centre = [sum(getattr(p, axis) for p in pieces) / (len(pieces) or 1) for axis in "xy"]
+def _find_free_spot(table: Layout, radius: float) -> Point:
+    """The first clear spot on a spiral from the middle of the pieces, or else its last spot."""
+    obstacles = [placed.piece for placed in table.pieces.values()]
+    count = max(len(obstacles), 1)
+    x = sum(shape.x for shape in obstacles) / count
+    y = sum(shape.y for shape in obstacles) / count
+    middle = Disc(x, y, radius)
+
     for step in range(_SPIRAL_STEPS):
-        spot = Disc(centre[0], centre[1], radius).moved(90 + 137.5 * step, 2 + math.sqrt(step))
-        if not any(shapes.is_within(spot, piece, 0.5) for piece in pieces):
+        heading = _SPIRAL_FIRST_HEADING + _GOLDEN_ANGLE * step
+        spot = middle.moved(heading, _SPIRAL_FIRST_INCHES + math.sqrt(step))
+        if not any(shapes.is_within(spot, shape, _CLEARANCE_INCHES) for shape in obstacles):
             break
     return round(spot.x, 1), round(spot.y, 1)
 
 
-def _remove(entries: Entries, removed: Placed) -> None:
+def _remove_piece(entries: Entries, removed: Placed) -> None:
     if removed.fact.type is FactType.LIST:
         remove_row(entries, removed.path)
-    else:
-        for field in removed.fields.values():
-            field.texts = []
+        return
+    for field in removed.fields.values():
+        field.texts = []
 
 
-def _place(moved: Placed, fixed: Placed | None, distance: float) -> None:
+def _place_piece(moved: Placed, fixed: Placed | None, distance: float) -> None:
+    """Moves one piece until it is the distance from another."""
     if fixed is None or fixed is moved:
-        raise ToolError("Choose another piece to measure from.")
-    piece, other = moved.taped_to(fixed)
-    if isinstance(piece, Disc):
-        shift = shift_to_gap(piece, other, distance)
-    elif isinstance(other, Disc):
-        back = shift_to_gap(other, piece, distance)
-        shift = back and (-back[0], -back[1])
-    else:
-        raise ToolError("Terrain is measured from a base, not from other terrain.")
+        raise _ToolError("Choose another piece to measure from.")
+    shape, fixed_shape = moved.taped_to(fixed)
+    shift = _shift_to_distance(shape, fixed_shape, distance)
     if shift is None:
-        raise ToolError(f"There is no room for {moved.name} at that distance from {fixed.name}.")
-    corners = piece.corners if isinstance(piece, Polygon) else ()
+        raise _ToolError(f"There is no room for {moved.name} at that distance from {fixed.name}.")
+
     dx, dy = shift
-    _put(moved.fields, (piece.x + dx, piece.y + dy), [(x + dx, y + dy) for x, y in corners])
+    if isinstance(shape, Polygon):
+        _write_corners(moved.fields, [(x + dx, y + dy) for x, y in shape.corners])
+    else:
+        _write_centre(moved.fields, shape.x + dx, shape.y + dy)
 
 
-def _resize(placed: Placed, length: float, breadth: float) -> None:
-    """Stretches it along and across its longest edge, about its middle."""
-    piece = placed.piece
-    if not isinstance(piece, Polygon) or not shapes.is_simple(piece) or not length * breadth:
-        raise ToolError("Only a sound outline can be resized, and to more than 0″.")
-    ux, uy = shapes.unit(shapes.bearing(*max(piece.edges, key=lambda edge: math.dist(*edge))))
-    along = _stretched([x * ux + y * uy for x, y in piece.corners], length)
-    across = _stretched([y * ux - x * uy for x, y in piece.corners], breadth)
-    corners = [(u * ux - v * uy, u * uy + v * ux) for u, v in zip(along, across, strict=True)]
-    _put(placed.fields, (0, 0), corners)
+def _shift_to_distance(moved: Piece, fixed: Piece, distance: float) -> Point | None:
+    if isinstance(moved, Disc):
+        return shift_to_gap(moved, fixed, distance)
+    if not isinstance(fixed, Disc):
+        raise _ToolError("Terrain is measured from a base, not from other terrain.")
+    # Only a base's shift can be worked out, so the terrain goes as far the opposite way.
+    base_shift = shift_to_gap(fixed, moved, distance)
+    if base_shift is None:
+        return None
+    dx, dy = base_shift
+    return -dx, -dy
 
 
-def _stretched(places: list[float], span: float) -> list[float]:
-    middle, scale = (min(places) + max(places)) / 2, span / (max(places) - min(places))
-    return [middle + (place - middle) * scale for place in places]
+def _resize_piece(placed: Placed, length: float, breadth: float) -> None:
+    """Stretches terrain along and across its longest edge, about its middle."""
+    shape = placed.piece
+    has_area = length * breadth > 0
+    if not isinstance(shape, Polygon) or not shapes.is_simple(shape) or not has_area:
+        raise _ToolError("Only a sound outline can be resized, and to more than 0″.")
+
+    longest_edge = max(shape.edges, key=lambda edge: math.dist(*edge))
+    cos, sin = shapes.unit(shapes.bearing(*longest_edge))
+    # Turn the corners so that the edge lies along an axis, stretch them, and turn them back.
+    alongs = _stretch([x * cos + y * sin for x, y in shape.corners], length)
+    acrosses = _stretch([y * cos - x * sin for x, y in shape.corners], breadth)
+    corners = []
+    for along, across in zip(alongs, acrosses, strict=True):
+        corners.append((along * cos - across * sin, along * sin + across * cos))
+    _write_corners(placed.fields, corners)
+
+
+def _stretch(positions: list[float], span: float) -> list[float]:
+    """Scales positions on a line about their middle, until they cover the span."""
+    lowest = min(positions)
+    highest = max(positions)
+    middle = (lowest + highest) / 2
+    scale = span / (highest - lowest)
+    return [middle + (position - middle) * scale for position in positions]

@@ -1,27 +1,26 @@
 """One situation, side by side under each edition of a game."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from urllib.parse import urlencode
 
-from django.urls import reverse
-
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
-from resolver.rulebook import DatedRulebook, Question
+from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.url import Pairs, decode
 from resolver.verdicts.answer import Answer, answer
 from resolver.verdicts.verdict import Verdict
-from wiki.articles.models import Game
+from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.state import ACTIVE
-from wiki.widgets.verdict.present import outcome_text
+from wiki.widgets.verdict.findings import outcome_text
 
 
 @dataclass(frozen=True)
 class Column:
-    game: Game
+    """One edition's verdict, and the address of the same situation in that edition."""
+
+    game_name: str
     url: str
     answer: Answer
     verdict: Verdict
@@ -29,39 +28,56 @@ class Column:
 
 @dataclass(frozen=True)
 class Comparison:
+    """A table of editions. A row is a finding's label, and its outcome in each column."""
+
     columns: list[Column]
     rows: list[tuple[str, list[str]]]
 
 
-def compare(
-    editions: Sequence[tuple[Game, DatedRulebook]],
-    question: Question,
-    facts: Pairs,
-    as_of: date,
-    budget: Budget,
+def compare_editions(
+    context: WidgetContext, dated: DatedRulebook, question: Question, facts: Pairs, budget: Budget
 ) -> Comparison | None:
-    """An edition that lacks the question, or would refuse any of the facts, is left out."""
+    """The verdict of each edition on the same day, or None unless at least two can give one.
+
+    An edition that lacks the question, or would refuse any of the facts, is left out.
+    """
     columns = []
-    for game, dated in editions:
-        rulebook, asked = dated.rulebook, dated.rulebook.question(question.id)
-        if asked is None:
+    for edition in context.rulebooks.editions:
+        rulebook = edition.dated.rulebook
+        if edition.slug == context.game_slug:
+            rulebook = dated.rulebook  # It may be pinned.
+
+        edition_question = rulebook.question(question.id)
+        if edition_question is None:
             continue
-        try:
-            situation = decode(facts, rulebook.facts, rulebook.limits)
-        except SituationError:
+        verdict = _evaluate(rulebook, facts, dated.as_of, budget)
+        if verdict is None:
             continue
-        verdict = Verdict(Evaluation(rulebook, situation, as_of, budget))
-        path = reverse("resolver", args=[game.slug, asked.id])
-        url = f"{path}?{urlencode([(ACTIVE, asked.id), *facts])}"
-        columns.append(Column(game, url, answer(verdict, asked), verdict))
+
+        path = context.addresses.question_in_edition(edition.slug, edition_question.id)
+        query = urlencode([(ACTIVE, edition_question.id), *facts])
+        headline = answer(verdict, edition_question)
+        columns.append(Column(edition.name, f"{path}?{query}", headline, verdict))
+
     if len(columns) < 2:
         return None
-    rows = [
-        (
-            columns[0].verdict[name].finding.label,
-            [outcome_text(column.verdict[name]) for column in columns],
-        )
-        for name in (*question.findings, *question.odds)
-        if all(name in column.verdict.rulebook.public_findings for column in columns)
-    ]
-    return Comparison(columns, rows)
+    return Comparison(columns, _compare_findings(question, columns))
+
+
+def _evaluate(rulebook: Rulebook, facts: Pairs, day: date, budget: Budget) -> Verdict | None:
+    try:
+        situation = decode(facts, rulebook.facts, rulebook.limits)
+    except SituationError:
+        return None
+    return Verdict(Evaluation(rulebook, situation, day, budget))
+
+
+def _compare_findings(question: Question, columns: list[Column]) -> list[tuple[str, list[str]]]:
+    """A row for each of the question's findings that every edition has."""
+    verdicts = [column.verdict for column in columns]
+    rows = []
+    for name in (*question.findings, *question.odds):
+        if all(name in verdict.rulebook.public_findings for verdict in verdicts):
+            label = verdicts[0][name].finding.label
+            rows.append((label, [outcome_text(verdict[name]) for verdict in verdicts]))
+    return rows

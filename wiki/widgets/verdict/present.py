@@ -2,262 +2,207 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
-from urllib.parse import urlencode
 
-from django.utils.safestring import SafeString
-from django.utils.text import capfirst
+from markupsafe import Markup
 
 from resolver.expressions.wording import value_text
 from resolver.figures.chart import plot
 from resolver.figures.lane import measure
-from resolver.rulebook import Authority, Question, Ruling, Step
-from resolver.situations.facts import FactType, fact_at, label_at
-from resolver.situations.url import encode
-from resolver.values import Status, Value
+from resolver.rulebook import Question, Rulebook, Step
+from resolver.situations.facts import FactType, fact_at
+from resolver.values import Status
 from resolver.verdicts.answer import Answer, answer
 from resolver.verdicts.nearest_change import both_sides, nearest_flip
-from resolver.verdicts.verdict import Conclusion, Reason, Verdict
-from wiki.articles.markup.badges import badge
-from wiki.articles.models import Game
-from wiki.templating.urls import url_of
-from wiki.widgets.form.controls import control_id
+from resolver.verdicts.verdict import Verdict
+from wiki.templating.jinja import capfirst
+from wiki.widgets.form.links import FactLink, FactLinker
 from wiki.widgets.form.state import State
-from wiki.widgets.table.switching import Tabled, tabled
-from wiki.widgets.verdict import charts as chart_pictures
-from wiki.widgets.verdict import lane as lane_pictures
+from wiki.widgets.table.switching import Measurements, TableOffer, list_measurements, offer_table
+from wiki.widgets.verdict.charts import DrawnChart, draw_chart
+from wiki.widgets.verdict.citations import Citer
+from wiki.widgets.verdict.findings import PresentedFinding, find_deciding_yes_no, present_finding
+from wiki.widgets.verdict.lane import DrawnLane, draw_lane
 
-_STATUS_WORDS = {
-    Status.NEEDS_FACTS: "Not known yet",
-    Status.NOT_APPLICABLE: "Does not arise",
-    Status.NOT_COVERED: "Not covered",
-    Status.DISPUTED: "Disputed",
-}
-
-
-class FactLink(NamedTuple):
-    """Leads to a fact's control. With `sets`, the pairs of a query, it changes the fact instead."""
-
-    label: str
-    path: str
-    href: str
-    value: str = ""
-    sets: str = ""
-
-
-class Cited(NamedTuple):
-    text: str
-    badges: list[SafeString]
-    value: str = ""
-    rule_url: str = ""
-
-
-class Line(NamedTuple):
-    """One finding. `sides` are its values if the one yes/no fact that it needs is yes, and no."""
-
-    conclusion: Conclusion
-    value: str
-    reasons: list[Cited]
-    unconfirmed: list[SafeString]
-    needs: list[FactLink]
-    sides: list[str]
-    workings: list[Cited]
-    beaten: list[Cited]
+# Stands in where a rulebook has no order of play.
+_UNNAMED_STEP = Step("", "")
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """The answer if one fact were different."""
+class WhatIf:
+    """The answer if one fact were different, and the button that makes it so."""
 
-    link: FactLink
+    button: FactLink
     answer: Answer
+
+
+class PresentedStep(NamedTuple):
+    """A step in the order of play, with those of its findings that arise."""
+
+    step: Step
+    findings: list[PresentedFinding]
 
 
 @dataclass(frozen=True)
-class Shown:
+class PresentedVerdict:
+    """A question's verdict, as its templates show it."""
+
     answer: Answer
+    # Links to the facts that could settle or sharpen the answer.
     needs: list[FactLink]
-    needed: set[str]
-    flip: Outcome | None
-    sides: list[Outcome]
-    why: list[Line]
-    lane: lane_pictures.Picture | None
-    steps: list[tuple[Step, list[Line]]]
-    odds: list[Line]
-    charts: list[chart_pictures.DrawnChart]
+    # The paths of those facts, and of all that the question's other findings need.
+    needed_paths: list[str]
+    nearest_change: WhatIf | None
+    # If the answer hangs on one yes/no fact: the answer for yes, and then for no.
+    yes_no_answers: list[WhatIf]
+    # The findings that the answer's sentence reports.
+    headline_findings: list[PresentedFinding]
+    lane: DrawnLane | None
+    steps: list[PresentedStep]
+    odds: list[PresentedFinding]
+    charts: list[DrawnChart]
     assumptions: list[FactLink]
-    rulings: list[SafeString]
+    # The badges of all the rulings behind the verdict.
+    rulings: list[Markup]
     scope: str
-    tabled: Tabled
+    table_offer: TableOffer | None
+    measurements: Measurements
+    # The badges of cited rulings that have changed since the rulebook was published.
+    outdated: list[Markup]
+
+    @cached_property
+    def unconfirmed(self) -> list[Markup]:
+        """The badges of the unconfirmed rulings under the headline."""
+        badges = []
+        for finding in self.headline_findings:
+            badges += finding.unconfirmed
+        return list(dict.fromkeys(badges))
 
     @property
-    def doubts(self) -> list[SafeString]:
-        """The unconfirmed rulings under the headline."""
-        return list(dict.fromkeys(each for line in self.why for each in line.unconfirmed))
-
-    @property
-    def has_odds(self) -> bool:
-        return any(line.conclusion.status is Status.DECIDED for line in self.odds)
+    def has_decided_odds(self) -> bool:
+        return any(finding.conclusion.status is Status.DECIDED for finding in self.odds)
 
 
-def outcome_text(conclusion: Conclusion) -> str:
-    if conclusion.status is not Status.DECIDED:
-        return _STATUS_WORDS[conclusion.status]
-    return _value_text(conclusion.value, conclusion)
+def present_verdict(
+    verdict: Verdict, question: Question, state: State, url: str, linker: FactLinker, citer: Citer
+) -> PresentedVerdict:
+    """Words, cites and draws a question's verdict. `url` is the question's own page."""
+    headline = answer(verdict, question)
+    findings = {}
+    for name in (*question.findings, *question.odds):
+        findings[name] = present_finding(verdict, name, state, linker, citer)
+    lane = _draw_lane(verdict, question)
+    rulings = _cite_all_rulings(findings.values(), citer)
 
-
-def _value_text(value: Value, conclusion: Conclusion) -> str:
-    text = value_text(value, conclusion.finding.type)
-    return (
-        text if conclusion.finding.type_name in ("names", "text") and value else str(capfirst(text))
+    return PresentedVerdict(
+        answer=headline,
+        needs=[linker.link(path) for path in headline.needs],
+        needed_paths=_needed_paths(verdict, question, headline),
+        charts=_draw_charts(verdict, question),
+        nearest_change=_nearest_change(verdict, question, linker),
+        yes_no_answers=_yes_no_answers(verdict, question, headline, state, linker),
+        headline_findings=[findings[name] for name in findings if name in headline.findings],
+        lane=lane,
+        steps=_group_by_step(verdict.rulebook, [findings[name] for name in question.findings]),
+        odds=[findings[name] for name in question.odds if findings[name].arises],
+        assumptions=_list_assumptions(verdict, list(findings), linker),
+        rulings=rulings,
+        scope=verdict.scope,
+        table_offer=offer_table(verdict, url, state) if lane else None,
+        measurements=list_measurements(verdict, question, url, state),
+        outdated=citer.outdated_badges(),
     )
 
 
-class Presenter:
-    def __init__(
-        self,
-        game: Game,
-        superseded: frozenset[str],
-        widget_id: str,
-        url: str,
-        state: State,
-        verdict: Verdict,
-    ) -> None:
-        self.game = game
-        self.superseded = superseded
-        self.widget_id = widget_id
-        self.url = url
-        self.state = state
-        self.verdict = verdict
-        self.facts = verdict.rulebook.facts
-        self.rules_url, self.rules_query, self.links_rules = (
-            url_of("rules", game.slug),
-            "",
-            True,
-        )
-        self.badges: dict[str, SafeString] = {}
-
-    def show(self, question: Question) -> Shown:
-        verdict, evaluation = self.verdict, self.verdict.evaluation
-        said = answer(verdict, question)
-        lines = {name: self.line(name) for name in (*question.findings, *question.odds)}
-        typed = question.lane if not verdict.has_table else None
-        lane = measure(typed, evaluation) if typed else None
-        plotted = [plot(chart, evaluation) for chart in question.charts]
-        rulings = {each.id: each for name in lines for each in verdict[name].rulings}
-        return Shown(
-            said,
-            needs=[self.link(path) for path in said.needs],
-            needed={*said.needs, *(p for name in question.findings for p in verdict[name].needs)},
-            flip=None if verdict.has_table else self.flip(question),
-            sides=self.sides(question, said),
-            why=[line for name, line in lines.items() if name in said.findings],
-            lane=lane_pictures.draw(lane) if lane else None,
-            steps=self.steps([lines[name] for name in question.findings]),
-            odds=[lines[name] for name in question.odds if _arises(lines[name])],
-            charts=[chart_pictures.draw(each) for each in plotted if each],
-            assumptions=[
-                self.assumption(path, value)
-                for path, value in verdict.assumed(lines).items()
-                if path.partition(".")[0] != verdict.rulebook.table  # The picture shows those.
-            ],
-            rulings=[self.badge(each) for each in rulings.values()],
-            scope=verdict.scope,
-            tabled=tabled(verdict, question, self.url, self.state, has_lane=lane is not None),
-        )
-
-    def steps(self, lines: list[Line]) -> list[tuple[Step, list[Line]]]:
-        """From the question's first step to its last, so that the order of play has no holes."""
-        steps = list(self.verdict.rulebook.steps.values()) or [Step("", "")]
-        grouped = [[each for each in lines if each.conclusion.finding.step == s.id] for s in steps]
-        used = [index for index, group in enumerate(grouped) if group]
-        return [
-            (step, list(filter(_arises, group)))
-            for index, (step, group) in enumerate(zip(steps, grouped, strict=True))
-            if used and used[0] <= index <= used[-1]
-        ]
-
-    def line(self, name: str) -> Line:
-        conclusion = self.verdict[name]
-        reasons = self.reasons(conclusion.reasons) + [
-            self.cited(each.because, each.rulings[:1], _value_text(each.value, conclusion))
-            for each in conclusion.candidates
-        ]
-        if conclusion.status is not Status.NEEDS_FACTS and not conclusion.reasons:
-            reasons.insert(0, self.cited(conclusion.because, conclusion.rulings[:1]))
-        switch = self.only_switch(conclusion.needs)
-        doubtful = [each for each in conclusion.rulings if each.authority is Authority.UNCONFIRMED]
-        decided = conclusion.status is Status.DECIDED
-        return Line(
-            conclusion,
-            outcome_text(conclusion),
-            reasons,
-            unconfirmed=[self.badge(each) for each in doubtful if decided],
-            needs=[self.link(path) for path in conclusion.needs],
-            sides=[outcome_text(v[name]) for v in both_sides(self.verdict, switch)]
-            if switch
-            else [],
-            workings=self.reasons(self.verdict.workings(name)) if decided else [],
-            beaten=self.reasons(self.verdict.beaten(name)),
-        )
-
-    def only_switch(self, needs: tuple[str, ...]) -> str | None:
-        """The one yes/no fact among `needs`, or the one that was marked unknown."""
-        switches = [path for path in needs if fact_at(self.facts, path).type is FactType.YES_NO]
-        if len(needs) > 1:
-            switches = [path for path in switches if (path, "?") in self.state.facts]
-        return switches[0] if len(switches) == 1 else None
-
-    def sides(self, question: Question, said: Answer) -> list[Outcome]:
-        path = self.only_switch(said.needs)
-        if path is None:
-            return []
-        return [
-            Outcome(self.setter(path, value), answer(verdict, question))
-            for value, verdict in zip((True, False), both_sides(self.verdict, path), strict=True)
-        ]
-
-    def flip(self, question: Question) -> Outcome | None:
-        flip = nearest_flip(self.verdict, question)
-        if flip is None:
-            return None
-        return Outcome(self.setter(flip.path, flip.value, str(capfirst(flip.change))), flip.answer)
-
-    def assumption(self, path: str, value: Value) -> FactLink:
-        fact = fact_at(self.facts, path)
-        link = self.setter(path, not value) if fact.type is FactType.YES_NO else self.link(path)
-        named = fact.assume_label if fact.type is not FactType.YES_NO else ""
-        shown = named or value_text(value, fact.value_type)
-        return FactLink(link.label, path, link.href, shown, link.sets)
-
-    def link(self, path: str) -> FactLink:
-        return FactLink(label_at(self.facts, path), path, f"#{control_id(self.widget_id, path)}")
-
-    def setter(self, path: str, value: Value, label: str = "") -> FactLink:
-        pairs = encode({path: value})
-        shown = value_text(value, fact_at(self.facts, path).value_type)
-        return FactLink(label or label_at(self.facts, path), path, "", shown, urlencode(pairs))
-
-    def reasons(self, reasons: Iterable[Reason]) -> list[Cited]:
-        return [
-            Cited(each.because, list(map(self.badge, each.cites)), "", self.rule_url(each.rule.id))
-            for each in reasons
-        ]
-
-    def rule_url(self, id: str) -> str:
-        return f"{self.rules_url}/{id}{self.rules_query}" if self.links_rules else ""
-
-    def cited(self, text: str, rulings: Iterable[Ruling], value: str = "") -> Cited:
-        return Cited(text, [self.badge(ruling) for ruling in rulings], value)
-
-    def badge(self, ruling: Ruling) -> SafeString:
-        if ruling.id not in self.badges:
-            superseded = ruling.id in self.superseded
-            self.badges[ruling.id] = badge(
-                self.game, ruling.id, ruling.title, ruling.authority, superseded=superseded
-            )
-        return self.badges[ruling.id]
+def _draw_lane(verdict: Verdict, question: Question) -> DrawnLane | None:
+    # A table has its own picture.
+    if question.lane is None or verdict.has_table:
+        return None
+    lane = measure(question.lane, verdict.evaluation)
+    if lane is None:
+        return None
+    return draw_lane(lane)
 
 
-def _arises(line: Line) -> bool:
-    return line.conclusion.status is not Status.NOT_APPLICABLE
+def _draw_charts(verdict: Verdict, question: Question) -> list[DrawnChart]:
+    charts = []
+    for chart in question.charts:
+        if plotted := plot(chart, verdict.evaluation):
+            charts.append(draw_chart(plotted))
+    return charts
+
+
+def _cite_all_rulings(findings: Iterable[PresentedFinding], citer: Citer) -> list[Markup]:
+    rulings_by_id = {}
+    for finding in findings:
+        for ruling in finding.conclusion.rulings:
+            rulings_by_id[ruling.id] = ruling
+    return citer.badges(rulings_by_id.values())
+
+
+def _needed_paths(verdict: Verdict, question: Question, headline: Answer) -> list[str]:
+    paths = set(headline.needs)
+    for name in question.findings:
+        paths.update(verdict[name].needs)
+    return sorted(paths)
+
+
+def _nearest_change(verdict: Verdict, question: Question, linker: FactLinker) -> WhatIf | None:
+    """The smallest change to a typed fact that gives another answer. A table has none."""
+    if verdict.has_table:
+        return None
+    flip = nearest_flip(verdict, question)
+    if flip is None:
+        return None
+    button = linker.setter(flip.path, flip.value, capfirst(flip.change))
+    return WhatIf(button, flip.answer)
+
+
+def _yes_no_answers(
+    verdict: Verdict, question: Question, headline: Answer, state: State, linker: FactLinker
+) -> list[WhatIf]:
+    path = find_deciding_yes_no(verdict, headline.needs, state)
+    if path is None:
+        return []
+    if_yes, if_no = both_sides(verdict, path)
+    return [
+        WhatIf(linker.setter(path, True), answer(if_yes, question)),
+        WhatIf(linker.setter(path, False), answer(if_no, question)),
+    ]
+
+
+def _group_by_step(rulebook: Rulebook, findings: list[PresentedFinding]) -> list[PresentedStep]:
+    """The steps from the question's first to its last, so that the order of play has no holes."""
+    findings_by_step: dict[str, list[PresentedFinding]] = {}
+    for finding in findings:
+        findings_by_step.setdefault(finding.conclusion.finding.step, []).append(finding)
+
+    steps = list(rulebook.steps.values()) or [_UNNAMED_STEP]
+    used_indexes = [index for index, step in enumerate(steps) if step.id in findings_by_step]
+    if not used_indexes:
+        return []
+
+    presented = []
+    for step in steps[used_indexes[0] : used_indexes[-1] + 1]:
+        arising = [finding for finding in findings_by_step.get(step.id, []) if finding.arises]
+        presented.append(PresentedStep(step, arising))
+    return presented
+
+
+def _list_assumptions(verdict: Verdict, names: list[str], linker: FactLinker) -> list[FactLink]:
+    """A link for each assumption that the findings leaned on, showing the assumed value."""
+    links = []
+    for path, value in verdict.assumed(names).items():
+        if path.partition(".")[0] == verdict.rulebook.table:
+            continue  # The table's picture shows those.
+        fact = fact_at(verdict.rulebook.facts, path)
+        if fact.type is FactType.YES_NO:
+            # There is only one other value, so a tap sets it.
+            link = linker.setter(path, not value)
+            words = value_text(value, fact.value_type)
+        else:
+            link = linker.link(path)
+            words = fact.assume_label or value_text(value, fact.value_type)
+        links.append(link._replace(value=words))
+    return links

@@ -1,0 +1,84 @@
+"""Renders widgets in a process that cannot import Django, as a browser would.
+
+It reads a JSON job from stdin, and writes a JSON list with each request's HTML.
+"""
+
+import json
+import sys
+from dataclasses import dataclass, replace
+from datetime import date
+
+sys.modules["django"] = None  # Importing Django, or any part of it, now fails.
+
+from jinja2 import FileSystemLoader  # noqa: E402
+
+from resolver.limits import Limits  # noqa: E402
+from resolver.loading import load_rulebook  # noqa: E402
+from resolver.rulebook import DatedRulebook  # noqa: E402
+from wiki.templating.jinja import create_environment  # noqa: E402
+from wiki.widgets.context import Edition, WidgetContext  # noqa: E402
+from wiki.widgets.render import render_query  # noqa: E402
+
+
+@dataclass(frozen=True)
+class Addresses:
+    slug: str
+
+    def question(self, question_id):
+        return self.question_in_edition(self.slug, question_id)
+
+    def question_in_edition(self, slug, question_id):
+        return f"/games/{slug}/resolve/{question_id}"
+
+    def share(self, question_id):
+        return f"{self.question(question_id)}/share"
+
+    def report(self, question_id):
+        return f"{self.question(question_id)}/report"
+
+    def rule(self, rule_id):
+        return f"/games/{self.slug}/rules/{rule_id}"
+
+    def ruling(self, key):
+        return f"/games/{self.slug}/rulings/{key}"
+
+
+@dataclass(frozen=True)
+class OneRulebook:
+    newest: DatedRulebook
+    editions: list[Edition]
+    superseded: frozenset[str]
+    unpublished: frozenset[str] = frozenset()
+
+    def pin(self, as_of, number):
+        if not as_of:
+            return self.newest
+        return replace(self.newest, as_of=date.fromisoformat(as_of))
+
+
+def main():
+    job = json.load(sys.stdin)
+    today = date.fromisoformat(job["today"])
+    editions = {}
+    for game in job["editions"]:
+        rulebook = load_rulebook(json.loads(game["document"]), Limits())
+        dated = DatedRulebook(rulebook, game["number"], today)
+        editions[game["slug"]] = Edition(game["slug"], game["name"], dated)
+
+    edition = editions[job["slug"]]
+    rulebooks = OneRulebook(edition.dated, list(editions.values()), frozenset(job["superseded"]))
+    context = WidgetContext(
+        edition.slug, edition.name, job["authority_labels"], Addresses(edition.slug), rulebooks
+    )
+    environment = create_environment(FileSystemLoader(job["templates"]), job["static"].__getitem__)
+
+    rendered = []
+    for question, query in job["requests"]:
+        form = render_query(environment, context, question, query)
+        reply = render_query(environment, context, question, query, as_reply=True)
+        rendered.append({"form": form, "reply": reply})
+    json.dump(rendered, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+"""The site's own Jinja environment, and the tag that renders its macros in a Django template."""
+
+from functools import cache
+
+from django.conf import settings
+from django.template import Library
+from django.templatetags.static import static
+from django.utils.safestring import SafeString
+from jinja2 import Environment, FileSystemLoader
+
+from wiki.templating.jinja import call_macro, create_environment
+from wiki.templating.urls import url_of
+
+register = Library()
+
+
+@cache
+def site_environment() -> Environment:
+    """The environment that reads the site's template folder and links to its static files."""
+    loader = FileSystemLoader(settings.TEMPLATE_DIR)
+    environment = create_environment(loader, static, auto_reload=settings.DEBUG)
+    environment.globals["url"] = url_of
+    return environment
+
+
+@register.simple_tag
+def macro(file: str, name: str, *args: object, **kwargs: object) -> SafeString:
+    """Renders a Jinja macro, as in `{% macro "widgets/widget" "form" widget unfolded=True %}`."""
+    return SafeString(call_macro(site_environment(), file, name, *args, **kwargs))

@@ -1,0 +1,42 @@
+"""Renders widgets as HTML. An environment comes from `wiki.templating.jinja.create_environment`."""
+
+from urllib.parse import parse_qsl
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from wiki.templating.jinja import call_macro
+from wiki.widgets.build import build_from_query
+from wiki.widgets.context import WidgetContext
+from wiki.widgets.widget import Widget
+
+_TEMPLATE = "widgets/widget"
+
+
+def render_query(
+    environment: Environment,
+    context: WidgetContext,
+    question_name: str,
+    query: str,
+    *,
+    as_reply: bool = False,
+) -> Markup:
+    """The HTML for a query string: the form on the question's own page, or else htmx's reply.
+
+    Raises `WidgetError` if there is no such question.
+    """
+    pairs = parse_qsl(query, keep_blank_values=True)
+    widget = build_from_query(context, question_name, pairs)
+    if as_reply:
+        return render_reply(environment, widget)
+    return render_form(environment, widget, own_page=True)
+
+
+def render_form(environment: Environment, widget: Widget, *, own_page: bool = False) -> Markup:
+    """A whole widget. On its own page it has no title, and its steps are unfolded."""
+    return call_macro(environment, _TEMPLATE, "form", widget, unfolded=own_page, own_page=own_page)
+
+
+def render_reply(environment: Environment, widget: Widget) -> Markup:
+    """What htmx swaps in after a change: the verdict, and the other parts that may be replaced."""
+    return call_macro(environment, _TEMPLATE, "reply", widget)

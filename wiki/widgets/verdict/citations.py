@@ -1,0 +1,69 @@
+"""A verdict's sentences with their citations: the rulings' badges, and links to the rules."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from resolver.rulebook import DatedRulebook, Ruling
+from resolver.verdicts.verdict import Reason
+from wiki.templating.badges import badge_html
+from wiki.widgets.context import WidgetContext
+
+
+class CitedSentence(NamedTuple):
+    """A sentence of explanation, and the badges of the rulings behind it."""
+
+    text: str
+    badges: list[Markup]
+    rule_url: str = ""
+    # Where rules disagree: the value that this sentence argues for.
+    value: str = ""
+
+
+class Citer:
+    """Makes the citations of one verdict, and remembers which rulings it has cited."""
+
+    def __init__(self, context: WidgetContext, dated: DatedRulebook) -> None:
+        self._context = context
+        self._is_newest = dated.rulebook is context.require_newest().rulebook
+        self._rule_query = "" if self._is_newest else f"?rulebook={dated.number}"
+        self._badges: dict[str, Markup] = {}
+
+    def badge(self, ruling: Ruling) -> Markup:
+        if ruling.id not in self._badges:
+            context = self._context
+            self._badges[ruling.id] = badge_html(
+                context.addresses.ruling(ruling.id),
+                ruling.title,
+                ruling.authority,
+                context.authority_labels[ruling.authority],
+                superseded=ruling.id in context.rulebooks.superseded,
+            )
+        return self._badges[ruling.id]
+
+    def badges(self, rulings: Iterable[Ruling]) -> list[Markup]:
+        return [self.badge(ruling) for ruling in rulings]
+
+    def cite_reasons(self, reasons: Iterable[Reason]) -> list[CitedSentence]:
+        """The sentence of each rule that fired, with its rulings and a link to the rule."""
+        sentences = []
+        for reason in reasons:
+            rule_url = self._rule_url(reason.rule.id)
+            sentences.append(CitedSentence(reason.because, self.badges(reason.cites), rule_url))
+        return sentences
+
+    def outdated_badges(self) -> list[Markup]:
+        """The badges, of those made so far, whose rulings have changed since the rulebook.
+
+        An older rulebook has none: it was asked for as it stood.
+        """
+        if not self._is_newest or not self._badges:
+            return []
+        unpublished = self._context.rulebooks.unpublished
+        return [badge for key, badge in self._badges.items() if key in unpublished]
+
+    def _rule_url(self, rule_id: str) -> str:
+        if self._context.draft:
+            return ""  # A draft's rules have no pages.
+        return self._context.addresses.rule(rule_id) + self._rule_query
