@@ -20,52 +20,60 @@ from markdown_it.utils import OptionsDict
 from resolver.errors import quoted
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.badges import ruling_badge
-from wiki.articles.markup.syntax import Parsed
+from wiki.articles.markup.syntax import Parsed, heading_level
 from wiki.articles.models import Article, Game, Ruling
 from wiki.articles.titles import slug_of, title_key
 
+# The page's title is its only h1, so an article's headings start below that.
+TOP_HEADING_LEVEL = 2
+
+# Marks the place of an include or an embed, where the HTML is split once it has been sanitised.
 # Text cannot forge this: `html` is off, and inside an attribute its quotes would be escaped.
 _SLOT = '<div class="slot"></div>'
-_HEADINGS = ["h2", "h3", "h4", "h5", "h6"]
-_BLOCKS = "blockquote details div hr li ol p pre summary table tbody td th thead tr ul"
-_INLINE = "a br code em img s span strong sub sup"
-_CLEANER = nh3.Cleaner(
-    tags={*_HEADINGS, *_BLOCKS.split(), *_INLINE.split()},
+_HEADING_TAGS = ["h2", "h3", "h4", "h5", "h6"]
+_BLOCK_TAGS = "blockquote details div hr li ol p pre summary table tbody td th thead tr ul"
+_INLINE_TAGS = "a br code em img s span strong sub sup"
+_SANITISER = nh3.Cleaner(
+    tags={*_HEADING_TAGS, *_BLOCK_TAGS.split(), *_INLINE_TAGS.split()},
     attributes={
-        **{tag: {"id"} for tag in _HEADINGS},
-        **{tag: {"class", "colspan", "rowspan"} for tag in ("td", "th")},
-        "span": {"class"},
-        "details": {"class", "open"},
-        "p": {"class", "id"},
+        **{tag: {"id"} for tag in _HEADING_TAGS},
         "a": {"class", "href", "title"},
+        "details": {"class", "open"},
         "div": {"class", "tabindex"},
         "img": {"alt", "src", "width"},
         "ol": {"start"},
+        "p": {"class", "id"},
         "pre": {"tabindex"},
+        "span": {"class"},
+        "td": {"class", "colspan", "rowspan"},
+        "th": {"class", "colspan", "rowspan"},
     },
     url_schemes={"http", "https", "mailto"},
     link_rel=None,
 )
-_OPTIONS = MarkdownIt("commonmark").options
+_RENDER_OPTIONS = MarkdownIt("commonmark").options
+# An image's title gives its width, as in ![words](/uploads/a.png "240px").
+_IMAGE_WIDTH = re.compile(r"(\d{1,4})px")
+# The tokens that need a game, apart from those that `Parsed.targets` lists.
+_GAME_TOKENS = ("resolver", "wikilink", "category_link")
 
 Env = MutableMapping[str, Any]
 Tokens = Sequence[Token]
 
 
 @dataclass(frozen=True)
-class Targets:
-    """What a page's links and citations lead to, by title key and by ruling id."""
+class LinkTargets:
+    """What a page's links and citations lead to: articles by title key, and rulings by id."""
 
     game: Game
     articles: Mapping[str, Article]
     rulings: Mapping[str, Ruling]
 
-    def create_url(self, title: str) -> str:
-        return f"{reverse('create', args=[self.game.slug])}?{urlencode({'title': title})}"
-
 
 @dataclass(frozen=True)
 class Heading:
+    """A heading as the page shows it. With an `edit_url`, it has an Edit link beside it."""
+
     level: int
     text: str
     anchor: str
@@ -74,82 +82,122 @@ class Heading:
 
 @dataclass(frozen=True)
 class Inclusion:
-    """What an include asks of the article that it shows."""
+    """How an include shows its article. The defaults suit an article on its own page."""
 
+    # The include's id in the page. It also keeps the notes of different includes apart.
     anchor: str = ""
+    # What replaces each `{{value name=default}}`, by name.
     values: Mapping[str, str] = field(default_factory=dict)
     is_open: bool = False
 
 
 def trusted_html(
-    parsed: Parsed, targets: Targets, headings: Sequence[Heading], how: Inclusion | None = None
+    parsed: Parsed, targets: LinkTargets, headings: Sequence[Heading], inclusion: Inclusion
 ) -> list[SafeString]:
-    """The HTML before, between and after the article's includes and widgets."""
-    html = _Renderer(targets, headings, how or Inclusion()).render(parsed.tokens, _OPTIONS, {})
-    return [SafeString(piece) for piece in _CLEANER.clean(html).split(_SLOT)]
+    """Renders and sanitises an article: the HTML before, between and after its includes and embeds.
+
+    `headings` must hold one entry for each of the article's headings, in order.
+    """
+    renderer = _ArticleRenderer(targets, headings, inclusion)
+    html = renderer.render(parsed.tokens, _RENDER_OPTIONS, {})
+    sanitised = _SANITISER.clean(html)
+    return [SafeString(piece) for piece in sanitised.split(_SLOT)]
 
 
 def site_html(parsed: Parsed) -> SafeString:
-    """Text that belongs to no game, and so has no links, citations, includes or widgets of one."""
-    if parsed.targets or any(map(parsed.each, ("resolver", "wikilink", "category_link"))):
+    """Renders text that belongs to no game, such as the home page's or the manual's.
+
+    Raises `ArticleError` if the text has wiki links, citations, includes or embeds.
+    """
+    if parsed.targets or any(parsed.each(token_type) for token_type in _GAME_TOKENS):
         raise ArticleError(
             "[[Links]] and {{directives}} belong to a game. Use a Markdown link here."
         )
-    headings = [
-        Heading(max(int(token.tag[1]), 2), inline.content, slug_of(inline.content, "section"))
-        for token, inline in pairwise(parsed.tokens)
-        if token.type == "heading_open"
-    ]
-    return trusted_html(parsed, Targets(Game(), {}, {}), headings)[0]
+    headings = []
+    for token, inline in pairwise(parsed.tokens):
+        if token.type == "heading_open":
+            level = max(heading_level(token), TOP_HEADING_LEVEL)
+            headings.append(Heading(level, inline.content, slug_of(inline.content, "section")))
+    no_targets = LinkTargets(Game(), {}, {})
+    return trusted_html(parsed, no_targets, headings, Inclusion())[0]
 
 
 def problem_html(message: str) -> SafeString:
+    """An error message, to be shown at the place in an article that causes it."""
     return format_html('<span class="problem">{}</span>', message)
 
 
-def missing_link(targets: Targets, title: str, label: str) -> SafeString:
+def missing_article_link(game: Game, title: str, label: str) -> SafeString:
+    """A link that offers to create an article which does not exist yet."""
+    create_url = reverse("create", args=[game.slug])
+    query = urlencode({"title": title})
     return format_html(
         '<a class="missing" href="{}" title="{}">{}'
         '<span class="unseen"> (not written yet)</span></a>',
-        targets.create_url(title),
+        f"{create_url}?{query}",
         f"Create “{title}”",
         label,
     )
 
 
-def _cell_tag(cell: Token, inside: Token) -> str:
-    """An empty corner heads nothing, and a screen reader would announce it as if it did."""
-    return cell.tag if inside.content else "td"
+def _cell_tag(cell: Token, text: Token) -> str:
+    """A cell's tag. An empty header cell is a "td", or a screen reader would announce a header."""
+    if not text.content:
+        return "td"
+    return cell.tag
 
 
-class _Renderer(RendererHTML):
-    """Each public method renders the tokens of its name."""
+class _ArticleRenderer(RendererHTML):
+    """Renders one article's tokens, once.
 
-    def __init__(self, targets: Targets, headings: Sequence[Heading], how: Inclusion) -> None:
+    markdown-it calls the public method that is named after a token's type, with the token at
+    `tokens[idx]`. `directives.py` and `layout.py` make the types that Markdown itself lacks.
+    """
+
+    def __init__(
+        self, targets: LinkTargets, headings: Sequence[Heading], inclusion: Inclusion
+    ) -> None:
         super().__init__()
-        self._how = how
         self._targets = targets
+        self._inclusion = inclusion
         self._headings = iter(headings)
-        self._heading = Heading(2, "", "")
+        self._open_heading = Heading(TOP_HEADING_LEVEL, "", "")
+
+    # Links and directives
 
     def wikilink(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        title, meta = tokens[idx].content, tokens[idx].meta
+        token = tokens[idx]
+        title = token.content
+        label = token.meta["label"]
         article = self._targets.articles.get(title_key(title))
         if title and article is None:
-            return missing_link(self._targets, title, meta["label"])
-        anchor = f"#{quote(slug_of(meta['section'], 'section'))}" if meta["section"] else ""
+            return missing_article_link(self._targets.game, title, label)
+
+        # Without a title, the link is to a section of the same page.
         url = article.get_absolute_url() if article else ""
-        return format_html('<a href="{}{}">{}</a>', url, anchor, meta["label"])
+        if token.meta["section"]:
+            anchor = slug_of(token.meta["section"], "section")
+            url += f"#{quote(anchor)}"
+        return format_html('<a href="{}">{}</a>', url, label)
+
+    def category(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
+        # The page lists its categories after the article.
+        return ""
+
+    def category_link(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
+        token = tokens[idx]
+        url = reverse("categories", args=[self._targets.game.slug])
+        query = urlencode({"name": token.content})
+        return format_html('<a href="{}?{}">{}</a>', url, query, token.meta["label"])
 
     def cite(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        key = tokens[idx].content
-        if ruling := self._targets.rulings.get(key):
+        token = tokens[idx]
+        ruling = self._targets.rulings.get(token.content)
+        if ruling is not None:
             return ruling_badge(self._targets.game, ruling)
-        return (
-            ""
-            if tokens[idx].info
-            else problem_html(f"There is no ruling with the id {quoted(key)}.")
-        )
+        if token.info == "if-published":
+            return ""
+        return problem_html(f"There is no ruling with the id {quoted(token.content)}.")
 
     def misplaced(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
         return problem_html(f"{tokens[idx].content} must be on a line of its own.")
@@ -159,42 +207,56 @@ class _Renderer(RendererHTML):
 
     resolver = include
 
+    # Headings
+
     def heading_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        heading = self._heading = next(self._headings)
+        heading = next(self._headings)
+        self._open_heading = heading
         return format_html('<div class="heading"><h{} id="{}">', heading.level, heading.anchor)
 
     def heading_close(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        level, text, url = self._heading.level, self._heading.text, self._heading.edit_url
-        edit = format_html('<a href="{}">Edit<span class="unseen"> {}</span></a>', url, text)
-        return f"</h{level}>{edit if url else ''}</div>\n"
+        heading = self._open_heading
+        edit_link = ""
+        if heading.edit_url:
+            edit_link = format_html(
+                '<a href="{}">Edit<span class="unseen"> {}</span></a>',
+                heading.edit_url,
+                heading.text,
+            )
+        return f"</h{heading.level}>{edit_link}</div>\n"
 
-    def category(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        return ""
-
-    def category_link(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        url, token = reverse("categories", args=[self._targets.game.slug]), tokens[idx]
-        query = urlencode({"name": token.content})
-        return format_html('<a href="{}?{}">{}</a>', url, query, token.meta["label"])
+    # Small marks and notes
 
     def value(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        return escape(self._how.values.get(tokens[idx].info, tokens[idx].content))
+        name = tokens[idx].info
+        default = tokens[idx].content
+        return escape(self._inclusion.values.get(name, default))
 
     def sup(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        return format_html("<{0}>{1}</{0}>", tokens[idx].tag, tokens[idx].content)
+        return format_html("<sup>{}</sup>", tokens[idx].content)
 
-    sub = sup
+    def sub(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
+        return format_html("<sub>{}</sub>", tokens[idx].content)
 
     def note_mark(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        link = '<sup><a href="#note--{0}-{1}">[{1}]</a></sup>'
-        return format_html(link, self._how.anchor, tokens[idx].content)
+        name = tokens[idx].content
+        return format_html('<sup><a href="#{}">[{}]</a></sup>', self._note_id(name), name)
 
     def note_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        start = '<p class="note" id="note--{0}-{1}">[{1}] '
-        return format_html(start, self._how.anchor, tokens[idx].info)
+        name = tokens[idx].info
+        return format_html('<p class="note" id="{}">[{}] ', self._note_id(name), name)
+
+    def _note_id(self, name: str) -> str:
+        return f"note--{self._inclusion.anchor}-{name}"
+
+    # Boxes
 
     def container_box_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        is_open = tokens[idx].info == "open" or (idx == 0 and self._how.is_open)
-        return f'<details class="include"{" open" * is_open}><summary>'
+        # A box at the very start of an included article serves as the include's box.
+        is_opened_by_include = idx == 0 and self._inclusion.is_open
+        if tokens[idx].info == "open" or is_opened_by_include:
+            return '<details class="include" open><summary>'
+        return '<details class="include"><summary>'
 
     def box_title_close(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
         return '</summary><div class="include-body">'
@@ -203,9 +265,12 @@ class _Renderer(RendererHTML):
         return "</div></details>\n"
 
     def container_own_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
+        # On the article's own page, an own-page block looks like any other text.
         return ""
 
     container_own_close = container_own_open
+
+    # Tables and code. Both can scroll sideways, so `tabindex` lets a keyboard reach them.
 
     def table_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
         return '<div class="scrolls" tabindex="0"><table>'
@@ -214,11 +279,13 @@ class _Renderer(RendererHTML):
         return "</table></div>\n"
 
     def td_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        # The content security policy allows no style attribute.
-        side = str(tokens[idx].attrGet("style") or "").removeprefix("text-align:")
-        tag = _cell_tag(tokens[idx], tokens[idx + 1])
-        given = {**tokens[idx].attrs, "class": side, "style": ""}
-        return f"<{tag}{flatatt({name: text for name, text in given.items() if text})}>"
+        cell = tokens[idx]
+        attributes = dict(cell.attrs)
+        # The content security policy allows no style attribute, so alignment becomes a class.
+        style = attributes.pop("style", "")
+        if style:
+            attributes["class"] = str(style).removeprefix("text-align:")
+        return f"<{_cell_tag(cell, tokens[idx + 1])}{flatatt(attributes)}>"
 
     th_open = td_open
 
@@ -230,12 +297,18 @@ class _Renderer(RendererHTML):
 
     fence = code_block
 
+    # Images
+
     def image(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
-        """Another site's image becomes a link: the policy would block it, and it could track."""
-        source = str(tokens[idx].attrGet("src"))
-        alt = "".join(child.content for child in tokens[idx].children or [])
-        if source.startswith("/") and not source.startswith("//"):
-            width = re.fullmatch(r"(\d{1,4})px", str(tokens[idx].attrGet("title")))
-            more = flatatt({"width": width[1]} if width else {})
-            return format_html('<img src="{}" alt="{}"{}>', source, alt, more)
-        return format_html('<a href="{}">{}</a>', source, alt or source)
+        token = tokens[idx]
+        source = str(token.attrGet("src"))
+        alt = "".join(child.content for child in token.children or [])
+        is_on_this_site = source.startswith("/") and not source.startswith("//")
+        if not is_on_this_site:
+            # The content security policy would block the image, and it could track readers.
+            return format_html('<a href="{}">{}</a>', source, alt or source)
+
+        width = _IMAGE_WIDTH.fullmatch(str(token.attrGet("title")))
+        if width is None:
+            return format_html('<img src="{}" alt="{}">', source, alt)
+        return format_html('<img src="{}" alt="{}" width="{}">', source, alt, width[1])

@@ -1,4 +1,4 @@
-"""Parses an article: Markdown, plus `[[links]]` and `{{directives}}`. No database here."""
+"""Parses an article: Markdown, plus `[[links]]` and `{{directives}}`. It uses no database."""
 
 import re
 from dataclasses import dataclass
@@ -7,220 +7,219 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from wiki.articles.limits import ArticleError, ArticleLimits, size_text
-from wiki.articles.markup.cost_limits import Bounds, add_bounds
-from wiki.articles.markup.layout import BOX, OWN_PAGE, OWN_PAGE_END, add_layout
+from wiki.articles.markup.cost_limits import COST_METER, CostMeter, add_cost_limits, check_accents
+from wiki.articles.markup.directives import add_directives, escape_link_bars
+from wiki.articles.markup.layout import BOX_OPEN, OWN_PAGE_CLOSE, OWN_PAGE_OPEN, add_layout
 from wiki.articles.titles import title_key
 
-_LINK = re.compile(r"\[\[([^\[\]|#{}]{0,300})(?:#([^\[\]|]{0,300}))?(?:\|([^\[\]]{0,500}))?\]\]")
-_INLINE_DIRECTIVE = re.compile(
-    r"\{\{\s*(cite|include|resolver)\s([^{}]{0,2000})\}\}", re.IGNORECASE
-)
-_BLOCK_START = re.compile(r"\{\{\s*(include|resolver)\s", re.IGNORECASE)
-_BLOCK_DIRECTIVE = re.compile(r"\{\{\s*(\w+)\s([^{}]*)\}\}\s*")
-_TABLE_ROW = re.compile(r"^ {0,3}\|.*", re.MULTILINE)
-_CATEGORY = re.compile(r"(: ?)?category ?: ?(.+)", re.IGNORECASE)
-_TIMES = re.compile(r"(?<=[A-Za-z0-9])\*(?=[A-Za-z0-9])")
-_WORDS = {"text", "text_special", "code_inline", "softbreak", "hardbreak", "image"}
-_WORDS |= {"wikilink", "category_link", "value", "sup", "sub"}
-_DIRECTIVE_LINES = 250
-_CACHED_CHARACTERS = 300_000
-# Links inside images are the deepest real text; the parser's time grows steeply with this.
+# The types of the inline tokens that a reader sees as words, or as space between words.
+_TEXT_TOKENS = {
+    "category_link",
+    "code_inline",
+    "hardbreak",
+    "image",
+    "softbreak",
+    "sub",
+    "sup",
+    "text",
+    "text_special",
+    "value",
+    "wikilink",
+}
+_CONTAINER_TOKENS = {
+    "bullet_list_open",
+    "ordered_list_open",
+    "blockquote_open",
+    BOX_OPEN,
+    OWN_PAGE_OPEN,
+}
+# The kind of target that each type of token points at.
+_TARGET_KINDS = {"wikilink": "link", "cite": "cite", "include": "include", "category": "category"}
+_MULTIPLICATION_STAR = re.compile(r"(?<=[A-Za-z0-9])\*(?=[A-Za-z0-9])")
+
+_CACHE_CHARACTERS = 300_000
+_CACHE_OVERHEAD_PER_ARTICLE = 500
+# A list nests two token levels: the list and its item.
+_LEVELS_PER_LIST = 2
+# Past its `maxNesting` the parser silently drops the rest of the page. With levels to spare, it
+# instead produces the tokens that are too deep, and the article is refused with a message.
+_SPARE_LEVELS = 10
+# Links inside images are the deepest real text. The parser's time grows steeply with this.
 _INLINE_NESTING = 4
 
 
 @dataclass(frozen=True)
 class Parsed:
+    """An article's markdown-it tokens. They are cached and shared, so never change them."""
+
     tokens: list[Token]
+    # The length of the article's text.
     size: int
-    extra: int = 0
+    # What its headings, tables and links add to a page's expanded size, beyond that text.
+    extra_size: int = 0
 
     @cached_property
-    def _by_type(self) -> dict[str, list[Token]]:
-        found: dict[str, list[Token]] = {}
-        for token in self.tokens:
-            for each in (token, *(token.children or ())):
-                found.setdefault(each.type, []).append(each)
-        return found
+    def _tokens_by_type(self) -> dict[str, list[Token]]:
+        by_type: dict[str, list[Token]] = {}
+        for block in self.tokens:
+            by_type.setdefault(block.type, []).append(block)
+            for child in block.children or ():
+                by_type.setdefault(child.type, []).append(child)
+        return by_type
 
     def each(self, token_type: str) -> list[Token]:
-        return self._by_type.get(token_type, [])
+        """All the tokens of one type, block or inline, in order."""
+        return self._tokens_by_type.get(token_type, [])
 
     @cached_property
     def as_included(self) -> "Parsed":
-        """Without what is for its own page alone."""
-        if not self.each(OWN_PAGE):
+        """The article as an include shows it: without its `::: own-page` blocks."""
+        if not self.each(OWN_PAGE_OPEN):
             return self
-        kept, depth = [], 0
+        tokens = []
+        depth = 0
         for token in self.tokens:
-            depth += token.type == OWN_PAGE
-            kept += [] if depth else [token]
-            depth -= token.type == OWN_PAGE_END
-        return Parsed(kept, self.size, self.extra)
+            if token.type == OWN_PAGE_OPEN:
+                depth += 1
+            elif token.type == OWN_PAGE_CLOSE:
+                depth -= 1
+            elif depth == 0:
+                tokens.append(token)
+        return Parsed(tokens, self.size, self.extra_size)
 
     @property
     def links(self) -> set[str]:
-        return {title_key(token.content) for token in self.each("wikilink")} - {""}
+        """The title keys of the articles that are linked to."""
+        keys = {title_key(token.content) for token in self.each("wikilink")}
+        keys.discard("")  # A link to a section of the same article has no title.
+        return keys
 
     @property
     def citations(self) -> set[str]:
+        """The ids of the rulings that are cited."""
         return {token.content for token in self.each("cite")}
 
     @property
     def includes(self) -> set[str]:
+        """The title keys of the articles that are included."""
         return {title_key(token.content) for token in self.each("include")}
 
     @property
     def targets(self) -> dict[tuple[str, str], str]:
-        """All that it points at: by kind and key, as it was written."""
-        kinds = {"wikilink": "link", "cite": "cite", "include": "include", "category": "category"}
-        return {
-            (kind, token.content if kind == "cite" else title_key(token.content)): token.content
-            for token_type, kind in kinds.items()
-            for token in self.each(token_type)
-            if token.content
-        }
+        """Everything that the article points at: the name as written, by its kind and key."""
+        targets = {}
+        for token_type, kind in _TARGET_KINDS.items():
+            for token in self.each(token_type):
+                if not token.content:
+                    continue
+                key = token.content if kind == "cite" else title_key(token.content)
+                targets[kind, key] = token.content
+        return targets
 
     def section(self, number: int) -> tuple[int, int | None] | None:
-        """The lines under the nth heading, counting from 1, up to the next that is as high."""
-        headings = [(t.tag, t.map[0]) for t in self.tokens if starts_section(t) and t.map]
+        """The start and end lines of a section, counting sections from 1. None if there is none.
+
+        A section runs up to the next heading of its level or higher. Its end is None if it runs
+        to the end of the article.
+        """
+        headings = []
+        for token in self.tokens:
+            if starts_section(token) and token.map:
+                headings.append((heading_level(token), token.map[0]))
         if not 1 <= number <= len(headings):
             return None
-        tag, start = headings[number - 1]
-        return start, next((line for other, line in headings[number:] if other <= tag), None)
+
+        level, start = headings[number - 1]
+        for later_level, later_start in headings[number:]:
+            if later_level <= level:
+                return start, later_start
+        return start, None
 
 
 def starts_section(token: Token) -> bool:
+    """Whether a token opens a heading that is not inside a list, a quotation or a box."""
     return token.type == "heading_open" and token.level == 0
 
 
+def heading_level(heading: Token) -> int:
+    """The level of a heading as it was written: 2 for `##`."""
+    return int(heading.tag.removeprefix("h"))
+
+
 def inline_text(inline: Token) -> str:
-    words = (
-        child.meta.get("label") or child.content or " "
-        for child in inline.children or []
-        if child.type in _WORDS
-        if child.content or child.type != "text"
-    )
-    return "".join(words).strip()
+    """The plain text of an inline token, with each link as its label."""
+    pieces = []
+    for child in inline.children or []:
+        if child.type not in _TEXT_TOKENS:
+            continue
+        text = child.meta.get("label") or child.content
+        if text:
+            pieces.append(text)
+        elif child.type != "text":
+            pieces.append(" ")  # A line break, say, still separates two words.
+    return "".join(pieces).strip()
 
 
-@cached(LRUCache(_CACHED_CHARACTERS, lambda each: each.size + each.extra + 500), lock=Lock())
+def _size_in_cache(parsed: Parsed) -> int:
+    return parsed.size + parsed.extra_size + _CACHE_OVERHEAD_PER_ARTICLE
+
+
+@cached(LRUCache(_CACHE_CHARACTERS, _size_in_cache), lock=Lock())
 def parse(body: str, limits: ArticleLimits) -> Parsed:
+    """Parses an article's text. Raises `ArticleError` if it is too long, deep or costly."""
     if len(body.encode(errors="replace")) > limits.article_bytes:
         raise ArticleError(f"An article may be at most {size_text(limits.article_bytes)}.")
-    # A list takes two levels. Past `maxNesting` the parser drops the rest of the page in silence.
-    deepest = 2 * limits.list_nesting
-    bounds = Bounds(body, limits)
-    text = _TABLE_ROW.sub(_guard_labels, body)
-    tokens = _block_parser(deepest + 10).parse(text, {"bounds": bounds})
-    if any(token.level >= deepest for token in tokens if token.type in _CONTAINERS):
+    check_accents(body)
+
+    too_deep = _LEVELS_PER_LIST * limits.list_nesting
+    parser = _build_parser(too_deep + _SPARE_LEVELS)
+    meter = CostMeter(body, limits)
+    tokens = parser.parse(escape_link_bars(body), {COST_METER: meter})
+    if any(token.level >= too_deep for token in tokens if token.type in _CONTAINER_TOKENS):
         raise ArticleError(
             f"Lists, quotations and boxes may nest at most {limits.list_nesting} deep."
         )
-    return Parsed(tokens, len(body), bounds.extra)
+    return Parsed(tokens, len(body), meter.extra_size)
 
 
-def _guard_labels(row: re.Match[str]) -> str:
-    """In a table, the bar in `[[Title|label]]` would end the cell."""
-    return _LINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), row[0])
+@cache
+def _build_parser(block_nesting: int) -> MarkdownIt:
+    # markdown-it has one nesting limit for blocks and inline text. Inline text needs a much lower
+    # limit, so it gets a parser of its own.
+    block_parser = _plain_markdown(block_nesting)
+    inline_parser = _plain_markdown(_INLINE_NESTING)
+
+    def parse_inline_tokens(state: StateCore) -> None:
+        meter: CostMeter = state.env[COST_METER]
+        for token in state.tokens:
+            if token.type == "inline":
+                children = inline_parser.inline.parse(token.content, inline_parser, state.env, [])
+                meter.count_links(children)
+                token.children = children
+
+    block_parser.core.ruler.at("inline", parse_inline_tokens)
+    inline_parser.inline.ruler.before("emphasis", "times", _parse_multiplication_star)
+    add_directives(block_parser, inline_parser)
+    add_layout(block_parser, inline_parser)
+    add_cost_limits(block_parser)
+    return block_parser
 
 
-_CONTAINERS = {"bullet_list_open", "ordered_list_open", "blockquote_open", BOX, OWN_PAGE}
-
-
-def _markdown(nesting: int) -> MarkdownIt:
+def _plain_markdown(nesting: int) -> MarkdownIt:
     options = {"html": False, "maxNesting": nesting}
     return MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
 
 
-@cache
-def _block_parser(nesting: int) -> MarkdownIt:
-    inline = _markdown(_INLINE_NESTING)
-    inline.inline.ruler.before("link", "wikilink", _link)
-    inline.inline.ruler.before("link", "directive", _inline_directive)
-    inline.inline.ruler.before("emphasis", "times", _times)
-
-    def parse_inline(state: StateCore) -> None:
-        for token in state.tokens:
-            if token.type == "inline":
-                token.children = inline.inline.parse(token.content, inline, state.env, [])
-                state.env["bounds"].weigh_links(token.children)
-
-    parser = _markdown(nesting)
-    parser.core.ruler.at("inline", parse_inline)
-    interrupts = ["paragraph", "reference", "blockquote", "list"]
-    parser.block.ruler.before("table", "directive", _block_directive, {"alt": interrupts})
-    add_layout(parser, inline)
-    add_bounds(parser)
-    return parser
-
-
-def _link(state: StateInline, silent: bool) -> bool:
-    match = _LINK.match(state.src, state.pos, state.posMax)
-    if match is None or not (match[1] + (match[2] or "")).strip():
-        return False
-    if not silent:
-        title, section, label = (
-            " ".join((part or "").rstrip("\\").split()) for part in match.groups()
-        )
-        category = _CATEGORY.fullmatch(title)
-        kind = ("category_link" if category[1] else "category") if category else "wikilink"
-        token = state.push(kind, "", 0)
-        token.content = category[2] if category else title
-        shown = label or " § ".join(filter(None, [title.removeprefix(":"), section]))
-        token.meta = {"section": section, "label": shown}
-    state.pos = match.end()
-    return True
-
-
-def _inline_directive(state: StateInline, silent: bool) -> bool:
-    match = _INLINE_DIRECTIVE.match(state.src, state.pos, state.posMax)
-    if match is None:
-        return False
-    if not silent:
-        cites = match[1].lower() == "cite"
-        token = state.push("cite" if cites else "misplaced", "", 0)
-        token.content = match[2].strip().lower() if cites else match[0]
-        if cites and token.content.endswith(" if-published"):
-            token.content, _, token.info = token.content.rpartition(" ")
-    state.pos = match.end()
-    return True
-
-
-def _times(state: StateInline, silent: bool) -> bool:
-    """In `2*D6 + 3*X` the stars multiply."""
-    if not _TIMES.match(state.src, state.pos, state.posMax):
+def _parse_multiplication_star(state: StateInline, silent: bool) -> bool:
+    """The inline rule that keeps the stars in `2*D6 + 3*X` from being read as emphasis."""
+    if not _MULTIPLICATION_STAR.match(state.src, state.pos, state.posMax):
         return False
     if not silent:
         state.pending += "*"
     state.pos += 1
     return True
-
-
-def _block_directive(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    def line(number: int) -> str:
-        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
-
-    if state.is_code_block(start) or not _BLOCK_START.match(line(start) + "\n"):
-        return False
-    last = start
-    while "}" not in line(last) and last + 1 < min(end, start + _DIRECTIVE_LINES):
-        if state.isEmpty(last + 1) or "{" in line(last + 1):
-            return False
-        last += 1
-    match = _BLOCK_DIRECTIVE.fullmatch(" ".join(map(line, range(start, last + 1))))
-    if match and not silent:
-        token = state.push(match[1].lower(), "", 0)
-        token.content, token.map = match[2].strip(), [start, last + 1]
-        if token.type == "include":
-            token.content, *options = (each.strip() for each in token.content.split("|"))
-            pairs = (each.partition("=") for each in options if "=" in each)
-            token.meta = {name.strip(): text.strip() for name, _, text in pairs}
-            token.info = "open" if "open" in options else ""
-        state.line = last + 1
-    return match is not None
