@@ -12,7 +12,7 @@ class Drafting:
         return self.client.get(self.url + end, query)
 
     def item(self, section, old=None, **changes):
-        """Saves the form with some fields changed. Returns the page that follows."""
+        """Saves an item's form with some fields changed. Returns the page that follows."""
         page = self.get(f"/{section}/edit", **({"name": old} if old else {}))
         form = {field.name: field.value() for field in page.context["form"] if field.value()}
         form |= {"version": page.context["draft"].version, **changes}
