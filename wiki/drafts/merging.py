@@ -21,7 +21,7 @@ _CLASHING: Any = object()
 
 
 @dataclass(frozen=True)
-class Clash:
+class ItemClash:
     """An item that both sides changed, with each side's YAML. A side that removed it is blank."""
 
     label: str
@@ -33,7 +33,7 @@ class MergedDocument(NamedTuple):
     """The result of a merge. Where an item clashes, the document holds the draft's version."""
 
     document: RulebookDocument
-    clashes: list[Clash]
+    clashes: list[ItemClash]
 
 
 def base_document(draft: Draft) -> RulebookDocument:
@@ -81,7 +81,7 @@ def merge_documents(
             side = chosen_sides.get(key.label)
             item = their_item if side == "theirs" else my_item
             if side is None:
-                clashes.append(Clash(key.label, _item_text(my_item), _item_text(their_item)))
+                clashes.append(ItemClash(key.label, _item_text(my_item), _item_text(their_item)))
         if item is not _ABSENT:
             _add_item(document, key, item)
     return MergedDocument(document, clashes)

@@ -8,7 +8,7 @@ from wiki.articles.models import Game
 from wiki.drafts.checking import CheckedDraft, check_draft
 from wiki.drafts.documents import compare_documents
 from wiki.drafts.impact import Impact
-from wiki.drafts.merging import Clash, is_mergeable, merge_draft
+from wiki.drafts.merging import ItemClash, is_mergeable, merge_draft
 from wiki.drafts.operations import rulings_digest
 from wiki.drafts.presenting.links import link_problems
 from wiki.drafts.superseding import newly_lapsing_rules
@@ -45,7 +45,7 @@ def review_context(draft: Draft) -> dict[str, object]:
     is_behind = newest != draft.base
 
     document = draft.data
-    clashes: list[Clash] = []
+    clashes: list[ItemClash] = []
     if is_behind and not draft.is_unreadable and is_mergeable(document):
         document, clashes = merge_draft(draft, newest, {})
     # Until every clash is settled there is no merged rulebook to check.
