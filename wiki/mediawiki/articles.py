@@ -1,210 +1,227 @@
-"""Makes an article of a page, and decides which templates become includes."""
+"""Converts a page's wikitext to an article's text, and decides which template uses are includes."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 
 from cachetools import LRUCache
 
 from wiki.articles.limits import ArticleLimits
-from wiki.mediawiki.dump.names import FILE, TEMPLATE, Title
-from wiki.mediawiki.dump.store import Export
-from wiki.mediawiki.wikitext import braces
-from wiki.mediawiki.wikitext.braces import Call, Node
-from wiki.mediawiki.wikitext.convert import Conversion, Converted, as_written, converted
-from wiki.mediawiki.wikitext.markdown import boxed
-from wiki.mediawiki.wikitext.markdown_inline import escaped
-from wiki.mediawiki.wikitext.placeholders import Done, Transcluded
-from wiki.mediawiki.wikitext.templates import Expander, Frame, TooMuchError, included_nodes
+from wiki.mediawiki.content_templates import is_content_template, is_plain_value, plain_defaults
+from wiki.mediawiki.dump.names import FILE, TEMPLATE, PageTitle
+from wiki.mediawiki.dump.store import AddNote, Dump
+from wiki.mediawiki.wikitext.braces import Node
+from wiki.mediawiki.wikitext.convert import Conversion, ConvertedText, convert_wikitext
+from wiki.mediawiki.wikitext.inclusion import InclusionSegment, parse_included, split_by_inclusion
+from wiki.mediawiki.wikitext.markdown.inline import escape_markdown
+from wiki.mediawiki.wikitext.markdown.writer import code_block, fenced_box, join_blocks
+from wiki.mediawiki.wikitext.placeholders import DELIMITER, FinishedMarkdown, Transclusion
+from wiki.mediawiki.wikitext.templates import Expander, ExpansionLimitError, Frame
 
-_VALUE = re.compile(r"\{\{value ([^={}]+)=([^{}]*)\}\}")
-_PLAIN = re.compile(r"(?:(?!'')[^|{}\[\]<>&\n\x7f]){0,200}")
-_FIRST_BOX = re.compile(r"\A(:{3,}) (open|closed)")
-_LEAST_WORDS, _WORDS_A_PARAMETER, _MOST_PARAMETERS = 3, 4, 12
-
-Image = Callable[[Title, Callable[[str], None]], str]
+_VALUE = re.compile(r"\{\{value (?P<name>[^={}]+)=(?P<default>[^{}]*)\}\}")
+_FIRST_BOX = re.compile(r"\A(?P<fence>:{3,}) (?P<state>open|closed)")
+_MAX_VALUES = 12
 
 
 @dataclass(frozen=True)
-class _Shared:
-    """What an include of it shows, and the default of each value that a host may give."""
+class _IncludedText:
+    """What an include of a page shows, and the default of each value that a host may set."""
 
-    text: Converted
+    converted: ConvertedText
     defaults: Mapping[str, str]
 
 
-class Converter:
+class PageConverter:
+    """Converts the pages of one dump. It is the `ConversionContext` of each conversion."""
+
     def __init__(
-        self, export: Export, limits: ArticleLimits, image: Image, ruling_templates: frozenset[str]
+        self,
+        dump: Dump,
+        limits: ArticleLimits,
+        image_url: Callable[[PageTitle, AddNote], str],
+        ruling_templates: frozenset[str],
     ) -> None:
-        self.export, self.limits, self._image = export, limits, image
+        self.dump = dump
+        self.limits = limits
         self.ruling_templates = ruling_templates
-        self._shared: LRUCache[str, _Shared | None] = LRUCache(200)
-        self._includes: LRUCache[object, Converted | None] = LRUCache(2000)
+        self._image_url = image_url
+        self._included_texts: LRUCache[str, _IncludedText | None] = LRUCache(200)
+        self._includes: LRUCache[object, ConvertedText | None] = LRUCache(2000)
 
-    def image(self, title: Title, note: Callable[[str], None]) -> str:
-        return self._image(title, note)
+    def image_url(self, title: PageTitle, add_note: AddNote) -> str:
+        return self._image_url(title, add_note)
 
-    def is_content(self, title: Title) -> bool:
-        page = self.export.page(title.full)
+    def is_includable(self, title: PageTitle) -> bool:
+        """Whether a page may become an include: a content template, or any page but a template."""
+        page = self.dump.page(title.full)
         if page is None or page.text is None or title.full in self.ruling_templates:
             return False
-        return title.namespace != TEMPLATE or _is_prose(page.text)
+        return title.namespace != TEMPLATE or is_content_template(page.text)
 
-    def article(self, title: Title, wikitext: str, model: str = "wikitext") -> Converted:
+    def convert(self, title: PageTitle, wikitext: str, model: str = "wikitext") -> ConvertedText:
+        """Converts one revision. Text that cannot be converted becomes a code block."""
         if model != "wikitext":
-            return as_written(wikitext, "is not wikitext")
+            return _show_as_written(wikitext, "is not wikitext")
         if len(wikitext) > self.limits.expanded_bytes:
-            return as_written(wikitext, "is too long to convert")
-        if redirect := self.export.redirect_in(wikitext):
-            wikitext = f"Redirect to: [[:{wikitext[redirect.start(2) :].removeprefix(':')}"
+            return _show_as_written(wikitext, "is too long to convert")
+        if redirect := self.dump.match_redirect(wikitext):
+            rest_of_link = wikitext[redirect.start("target") :].removeprefix(":")
+            wikitext = f"Redirect to: [[:{rest_of_link}"
         try:
-            result = self._article(title, wikitext)
-        except (TooMuchError, RecursionError):
-            return as_written(wikitext, "expands to too much")
-        notes: list[str] = []
-        address = self.image(title, notes.append) if title.namespace == FILE else ""
-        picture = f"![{escaped(title.name)}]({address})" if address else ""
-        categories = " ".join(f"[[Category:{name}]]" for name in result.categories)
-        markdown = "\n\n".join(filter(None, [picture, result.markdown, categories]))
-        return replace(result, markdown=markdown, notes=result.notes + notes)
+            body = self._convert_body(title, wikitext)
+        except (ExpansionLimitError, RecursionError):
+            return _show_as_written(wikitext, "expands to too much")
 
-    def _article(self, title: Title, wikitext: str) -> Converted:
-        stretches = braces.stretches(wikitext)
-        on_page = "".join(each.text for each in stretches if each.is_on_page)
-        whole = converted(self, title, on_page)
-        if title.namespace != TEMPLATE or not self.is_content(title):
-            return whole
-        first = next((n for n, s in enumerate(stretches) if s.is_included and s.text.strip()), 0)
-        before, after = (
-            converted(
-                self, title, "".join(s.text for s in some if not s.is_included), may_include=False
-            )
-            for some in (stretches[:first], stretches[first:])
-        )
-        shared = self._share(title, wikitext).text
-        own = [
-            boxed("own-page", each.markdown) if each.markdown else "" for each in (before, after)
-        ]
+        notes = list(body.notes)
+        image = ""
+        if title.namespace == FILE and (url := self.image_url(title, notes.append)):
+            image = f"![{escape_markdown(title.name)}]({url})"
+        categories = " ".join(f"[[Category:{name}]]" for name in body.categories)
+        return replace(body, markdown=join_blocks(image, body.markdown, categories), notes=notes)
+
+    def _convert_body(self, title: PageTitle, wikitext: str) -> ConvertedText:
+        segments = split_by_inclusion(wikitext)
+        on_page = "".join(segment.text for segment in segments if segment.is_on_page)
+        as_page = convert_wikitext(self, title, on_page)
+        if title.namespace != TEMPLATE or not self.is_includable(title):
+            return as_page
+
+        # A content template's article is the text that its hosts get. The rest, such as its
+        # documentation, goes before and after that in boxes that only its own page shows.
+        start = _first_included_index(segments)
+        before = self._own_page_box(title, segments[:start])
+        after = self._own_page_box(title, segments[start:])
+        included = self._convert_template(title, wikitext).converted
         return replace(
-            shared,
-            markdown="\n\n".join(filter(None, [own[0], shared.markdown, own[1]])),
-            categories=whole.categories,
-            notes=list(dict.fromkeys([*whole.notes, *shared.notes])),
+            included,
+            markdown=join_blocks(before, included.markdown, after),
+            categories=as_page.categories,
+            notes=list(dict.fromkeys([*as_page.notes, *included.notes])),
         )
 
-    def _share(self, title: Title, wikitext: str) -> _Shared:
-        """A parameter becomes a value if it does nothing but stand in the text."""
-        nodes = included_nodes(wikitext)
+    def _own_page_box(self, title: PageTitle, segments: list[InclusionSegment]) -> str:
+        wikitext = "".join(segment.text for segment in segments if not segment.is_included)
+        markdown = convert_wikitext(self, title, wikitext, may_include=False).markdown
+        return fenced_box("own-page", markdown) if markdown else ""
 
-        def with_values(defaults: Mapping[str, str]) -> Converted:
-            expander = Expander(self, title)
-            given = {
-                name: partial(expander.pieces.hold, Done(f"{{{{value {name}={text}}}}}", text))
-                for name, text in defaults.items()
-            }
-            expanded = expander.expand(nodes, Frame(given, (title.full,)))
-            return Conversion(expander, self).page(expanded)
+    def _convert_template(self, title: PageTitle, wikitext: str) -> _IncludedText:
+        """Converts a content template. A parameter that is only printed becomes a value."""
+        nodes = parse_included(wikitext)
+        without_values = self._convert_with_values(title, nodes, {})
+        candidates = list(plain_defaults(nodes).items())[:_MAX_VALUES]
+        defaults = {}
+        for name, default in candidates:
+            trial = self._convert_with_values(title, nodes, {name: default}).markdown
+            is_printed = trial != without_values.markdown
+            if is_printed and _fill_values(trial, {}) == without_values.markdown:
+                defaults[name] = default
+        if not defaults:
+            return _IncludedText(without_values, {})
+        return _IncludedText(self._convert_with_values(title, nodes, defaults), defaults)
 
-        plain, defaults = with_values({}), {}
-        for name, text in list(_defaults(nodes).items())[:_MOST_PARAMETERS]:
-            tried = with_values({name: text}).markdown
-            if tried != plain.markdown and _filled(tried, {}) == plain.markdown:
-                defaults[name] = text
-        return _Shared(with_values(defaults) if defaults else plain, defaults)
+    def _convert_with_values(
+        self, title: PageTitle, nodes: list[Node], defaults: Mapping[str, str]
+    ) -> ConvertedText:
+        """Converts a template, passing `{{value name=default}}` for each named parameter."""
+        expander = Expander(self, title)
+        arguments = {}
+        for name, default in defaults.items():
+            value = FinishedMarkdown("{{value " + name + "=" + default + "}}", default)
+            arguments[name] = partial(expander.placeholders.add, value)
+        expanded = expander.expand(nodes, Frame(arguments, (title.full,)))
+        return Conversion(expander, self).convert(expanded)
 
-    def _shared_by(self, title: Title) -> _Shared | None:
-        if title.full in self._shared:
-            return self._shared[title.full]
-        self._shared[title.full] = None  # Whatever leads back to it meanwhile is a loop.
-        page = self.export.page(title.full)
+    def _included_text(self, title: PageTitle) -> _IncludedText | None:
+        """What an include of a page shows. None while that same page is being converted."""
+        if title.full in self._included_texts:
+            return self._included_texts[title.full]
+        self._included_texts[title.full] = None  # Whatever leads back here meanwhile is a loop.
+        page = self.dump.page(title.full)
         assert page is not None
         assert page.text is not None
         if title.namespace == TEMPLATE:
-            shared = self._share(title, page.text)
+            included = self._convert_template(title, page.text)
         else:
-            shared = _Shared(self._article(title, page.text), {})
-        self._shared[title.full] = shared
-        return shared
+            included = _IncludedText(self._convert_body(title, page.text), {})
+        self._included_texts[title.full] = included
+        return included
 
-    def include(self, used: Transcluded, host: Conversion) -> Converted | None:
-        """The include that says just what this use of the template says, if there is one."""
-        key = (used.title, *used.arguments.items(), used.names_its_host and host.expander.page)
+    def include_for(self, transclusion: Transclusion, host: Expander) -> ConvertedText | None:
+        """The include that shows exactly what a use of a template shows. None if none would."""
+        host_title = host.page_title if transclusion.depends_on_host else None
+        key = (transclusion.title, tuple(transclusion.arguments.items()), host_title)
         if key in self._includes:
             return self._includes[key]
-        found = self._include(used, host)
-        if "\x7f" not in "".join(used.arguments.values()):
-            self._includes[key] = found
-        return found
+        include = self._build_include(transclusion, host)
+        # A placeholder's number means something else on another page.
+        has_placeholder = any(DELIMITER in text for text in transclusion.arguments.values())
+        if not has_placeholder:
+            self._includes[key] = include
+        return include
 
-    def _include(self, used: Transcluded, host: Conversion) -> Converted | None:
-        shared, page = self._shared_by(used.title), self.export.page(used.title.full)
-        if shared is None or page is None or used.title == host.expander.page:
+    def _build_include(self, transclusion: Transclusion, host: Expander) -> ConvertedText | None:
+        included = self._included_text(transclusion.title)
+        page = self.dump.page(transclusion.title.full)
+        if included is None or page is None or transclusion.title == host.page_title:
             return None
-        notes = dict(host.expander.notes)
-        wanted = Conversion(host.expander, self).page(used.text)
-        host.expander.notes = notes
-        given = {name: text.strip() for name, text in used.arguments.items()}
-        values = {n: t for n, t in given.items() if shared.defaults.get(n, t) != t}
-        texts = wanted.markdown, _filled(shared.text.markdown, values)
-        if len({_FIRST_BOX.sub(r"\1", each) for each in texts}) > 1:
+
+        # This conversion is only for comparison, so its notes must not reach the host's report.
+        host_notes = dict(host.notes)
+        expected = Conversion(host, self).convert(transclusion.text)
+        host.notes = host_notes
+
+        values = _changed_values(transclusion.arguments, included.defaults)
+        actual = _fill_values(included.converted.markdown, values)
+        if _without_box_state(actual) != _without_box_state(expected.markdown):
             return None
-        if not wanted.markdown or not all(map(_PLAIN.fullmatch, values.values())):
+        if not expected.markdown or not all(map(is_plain_value, values.values())):
             return None
-        box = _FIRST_BOX.match(wanted.markdown)
-        options = ["open"] * (not box or box[2] == "open") + list(map("=".join, values.items()))
-        return replace(wanted, markdown="{{include " + " | ".join([page.local, *options]) + "}}")
+        markdown = _include_markdown(page.local_title, expected.markdown, values)
+        return replace(expected, markdown=markdown)
 
 
-def _filled(markdown: str, values: Mapping[str, str]) -> str:
-    return _VALUE.sub(lambda value: escaped(values.get(value[1], value[2])), markdown)
+def _show_as_written(wikitext: str, reason: str) -> ConvertedText:
+    return ConvertedText(code_block(wikitext), notes=[f"It {reason}, and is shown as written"])
 
 
-def _written(nodes: list[Node]) -> str | None:
-    return None if any(not isinstance(each, str) for each in nodes) else "".join(map(str, nodes))
+def _first_included_index(segments: list[InclusionSegment]) -> int:
+    for index, segment in enumerate(segments):
+        if segment.is_included and segment.text.strip():
+            return index
+    return 0
 
 
-def _defaults(nodes: list[Node]) -> dict[str, str]:
-    found = {}
-    for call in braces.calls(nodes):
-        if call.is_parameter and len(call.parts) > 1:
-            name, text = _written(call.parts[0].nodes), _written(call.parts[1].nodes)
-            if (
-                name
-                and re.fullmatch(r"[\w -]+", name)
-                and text is not None
-                and _PLAIN.fullmatch(text)
-            ):
-                found[name.strip()] = text.strip()
-    return found
+def _changed_values(arguments: Mapping[str, str], defaults: Mapping[str, str]) -> dict[str, str]:
+    """The arguments that set one of an include's values to something other than its default."""
+    values = {}
+    for name, argument in arguments.items():
+        value = argument.strip()
+        if name in defaults and value != defaults[name]:
+            values[name] = value
+    return values
 
 
-@lru_cache(maxsize=256)
-def _is_prose(wikitext: str) -> bool:
-    """It has words of its own, needs no argument, and closes whatever it opens."""
-    nodes = included_nodes(wikitext)
-    parameters = [call for call in braces.calls(nodes) if call.is_parameter]
-    names = {_written(call.parts[0].nodes) for call in parameters}
-    optional = {_written(call.parts[0].nodes) for call in parameters if len(call.parts) > 1}
-    text = _own_text(nodes)
-    opened, closed = (
-        len(re.findall(marks, text, re.IGNORECASE | re.MULTILINE))
-        for marks in (r"<(?:div|table)\b|^:*\{\|", r"</(?:div|table)\b|^\|\}")
-    )
-    is_rows = re.match(r"\s*(?:[|!]|[a-z-]+ ?(?:=|: ?[^;\n]*;))", text)  # Or a cell's style.
-    text = re.sub(r"""<[^<>]*>|\b\w+=(?:"[^"]*"|\S*)|\[\[[^\[\]|:]*:[^\[\]]*\]\]""", " ", text)
-    words = len(re.findall(r"[\u3040-\u9fff]{1,2}|[^\W\d_]{2,}", text))
-    enough = max(_LEAST_WORDS, _WORDS_A_PARAMETER * len(names))
-    return names == optional and opened == closed and not is_rows and words >= enough
+def _fill_values(markdown: str, values: Mapping[str, str]) -> str:
+    """Replaces each `{{value}}` with its entry in `values`, or else with its default."""
+
+    def fill(match: re.Match[str]) -> str:
+        return escape_markdown(values.get(match["name"], match["default"]))
+
+    return _VALUE.sub(fill, markdown)
 
 
-def _own_text(nodes: list[Node]) -> str:
-    """With what it hands to other templates, and without its parameters' defaults."""
-    return "".join(
-        " ".join(_own_text(part.value) for part in node.parts[1:])
-        if isinstance(node, Call)
-        else node
-        for node in nodes
-        if isinstance(node, str) or (isinstance(node, Call) and not node.is_parameter)
-    )
+def _without_box_state(markdown: str) -> str:
+    """Drops "open" or "closed" from a leading box, since each include sets that for itself."""
+    return _FIRST_BOX.sub(r"\g<fence>", markdown)
+
+
+def _include_markdown(local_title: str, expected: str, values: Mapping[str, str]) -> str:
+    """Writes an `{{include}}`, which is open unless the expected text starts with a closed box."""
+    fields = [local_title]
+    box = _FIRST_BOX.match(expected)
+    if box is None or box["state"] == "open":
+        fields.append("open")
+    for name, value in values.items():
+        fields.append(f"{name}={value}")
+    return "{{include " + " | ".join(fields) + "}}"

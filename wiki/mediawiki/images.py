@@ -1,73 +1,115 @@
-"""Brings in a wiki's images, each when a page first wants it."""
+"""Imports a wiki's images, each when a page first uses it."""
 
 import os
-from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import IO, NamedTuple
 
 from django.db import transaction
 from django.urls import reverse
 
 from wiki.articles.models import Game
-from wiki.mediawiki.dump.names import FILE, Title
-from wiki.mediawiki.dump.store import Export
+from wiki.mediawiki.dump.names import FILE, PageTitle
+from wiki.mediawiki.dump.store import AddNote, Dump
 from wiki.mediawiki.models import ImportedName
 from wiki.uploads.images import ImageError, reencoded, within_limit
 from wiki.uploads.operations import file_name, save_image
 
 # MediaWiki keeps thumbnails and older versions in these.
-_NOT_ORIGINALS = {"archive", "deleted", "lockdir", "temp", "thumb"}
+_SKIPPED_FOLDERS = {"archive", "deleted", "lockdir", "temp", "thumb"}
+_MAX_LABEL_LENGTH = 200
 
 
-def find_files(export: Export, folder: Path) -> None:
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(set(folders) - _NOT_ORIGINALS)
+def index_image_folder(dump: Dump, folder: Path) -> None:
+    """Records the path of each file in a wiki's images folder, unless the dump has the file."""
+    for parent, subfolders, files in os.walk(folder):
+        subfolders[:] = sorted(set(subfolders) - _SKIPPED_FOLDERS)
         for file in files:
+            # A name on disk need not be valid Unicode, so the path is stored as bytes.
             name = file.encode(errors="replace").decode()
-            if title := export.names.title(name, FILE):
+            title = dump.namespaces.parse_title(name, FILE)
+            if title:
                 path = os.fsencode(Path(parent, file))
-                export.run("INSERT OR IGNORE INTO file VALUES (?, '', ?, NULL)", title.name, path)
+                dump.execute("INSERT OR IGNORE INTO file VALUES (?, '', ?, NULL)", title.name, path)
 
 
-class Images:
-    def __init__(self, export: Export, game: Game, *, is_dry_run: bool) -> None:
-        self.export, self.game, self.is_dry_run = export, game, is_dry_run
-        self.count = 0
-        self.outcomes: dict[str, tuple[str, str]] = {}
+class _Outcome(NamedTuple):
+    """An imported image's URL, or else the reason why the image cannot be shown."""
 
-    def address(self, title: Title, note: Callable[[str], None]) -> str:
-        """Blank if it cannot be shown."""
-        page = self.export.followed(title.full)
-        name = (page.title if page else title).name
-        if name not in self.outcomes:
-            try:
-                self.outcomes[name] = reverse("image", args=[self._stored(name)]), ""
-            except (ImageError, OSError) as error:
-                cause = getattr(error, "strerror", None) or str(error).rstrip(".")
-                self.outcomes[name] = "", f"The image {name} is not shown ({cause})"
-        address, problem = self.outcomes[name]
-        if problem:
-            note(problem)
-        return address
+    url: str = ""
+    problem: str = ""
 
-    def _stored(self, name: str) -> str:
-        key: dict[str, Any] = {
-            "source": self.export.source,
-            "kind": ImportedName.Kind.IMAGE,
-            "name": name,
-        }
-        row = self.export.run("SELECT path, content FROM file WHERE name = ?", name).fetchone()
-        earlier = self.game.imported_names.filter(**key).first() if self.game.pk else None
-        if row is None:
-            if not earlier:
+
+class ImageImporter:
+    """Saves images as uploads. `imported_count` counts those that are new or have changed."""
+
+    def __init__(self, dump: Dump, game: Game, *, is_dry_run: bool) -> None:
+        self.dump = dump
+        self.game = game
+        self.is_dry_run = is_dry_run
+        self.imported_count = 0
+        self._outcomes: dict[str, _Outcome] = {}
+
+    def image_url(self, title: PageTitle, add_note: AddNote) -> str:
+        """The URL of an image, which is imported on first use. Blank if it cannot be shown."""
+        page = self.dump.follow_redirects(title.full)
+        name = page.title.name if page else title.name
+        if name not in self._outcomes:
+            self._outcomes[name] = self._try_import(name)
+        outcome = self._outcomes[name]
+        if outcome.problem:
+            add_note(outcome.problem)
+        return outcome.url
+
+    def _try_import(self, name: str) -> _Outcome:
+        try:
+            return _Outcome(url=reverse("image", args=[self._import(name)]))
+        except (ImageError, OSError) as error:
+            cause = getattr(error, "strerror", None) or str(error).rstrip(".")
+            return _Outcome(problem=f"The image {name} is not shown ({cause})")
+
+    def _import(self, name: str) -> str:
+        """Imports an image, and returns the name of its stored file."""
+        earlier_file = self._file_from_earlier_run(name)
+        original = self._open_original(name)
+        if original is None:
+            if earlier_file is None:
                 raise ImageError("its file was not given")
-            return earlier.value
-        with Path(os.fsdecode(row[0])).open("rb") if row[0] else BytesIO(row[1]) as file:
-            content, extension = reencoded(BytesIO(within_limit(file)))
+            return earlier_file
+
+        with original:
+            content, extension = reencoded(BytesIO(within_limit(original)))
         if not self.is_dry_run:
-            with transaction.atomic():
-                upload = save_image(self.game, content, extension, name.rpartition(".")[0][:200])
-                self.game.imported_names.update_or_create(**key, defaults={"value": upload.file})
-        self.count += not earlier or earlier.value != file_name(content, extension)
-        return file_name(content, extension)
+            self._save(name, content, extension)
+        stored_file = file_name(content, extension)
+        if stored_file != earlier_file:
+            self.imported_count += 1
+        return stored_file
+
+    def _file_from_earlier_run(self, name: str) -> str | None:
+        if self.game.pk is None:
+            return None
+        records = self.game.imported_names.filter(
+            source=self.dump.source, kind=ImportedName.Kind.IMAGE, name=name
+        )
+        return records.values_list("value", flat=True).first()
+
+    def _open_original(self, name: str) -> IO[bytes] | None:
+        row = self.dump.execute("SELECT path, content FROM file WHERE name = ?", name).fetchone()
+        if row is None:
+            return None
+        path, content = row
+        if path:
+            return Path(os.fsdecode(path)).open("rb")
+        return BytesIO(content)
+
+    @transaction.atomic
+    def _save(self, name: str, content: bytes, extension: str) -> None:
+        label = name.rpartition(".")[0][:_MAX_LABEL_LENGTH]
+        upload = save_image(self.game, content, extension, label)
+        self.game.imported_names.update_or_create(
+            source=self.dump.source,
+            kind=ImportedName.Kind.IMAGE,
+            name=name,
+            defaults={"value": upload.file},
+        )

@@ -1,9 +1,11 @@
+"""The limits on the size of an imported file."""
+
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class ImportLimits:
-    """Each is counted after decompression."""
+    """The largest whole file, and the largest revision or upload in it, after decompression."""
 
     import_bytes: int = 16 * 1024**3
     import_item_bytes: int = 16 * 1024**2

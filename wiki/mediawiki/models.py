@@ -1,12 +1,16 @@
+"""What an import remembers, for later runs and for redirects from the old addresses."""
+
 from django.db import models
 
 from wiki.articles.models import Article, Game, Revision
 
 
 class ImportedPage(models.Model):
-    """A page of a MediaWiki: what became of it, and how far its history has been brought in.
+    """A MediaWiki page, the article that it became, and how much of its history is imported.
 
-    `revision` is the last that the import wrote, so any other current one is a local edit.
+    `revision` is the last revision that the import wrote, so if the article's current revision is
+    another, the article has been edited here. `last_time` and `last_id` identify the newest
+    MediaWiki revision imported, and `count` is the number imported.
     """
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="imported_pages")
@@ -33,14 +37,25 @@ class ImportedPage(models.Model):
     def __str__(self) -> str:
         return self.title
 
-    def leads_to(self) -> Article | None:
-        pages = ImportedPage.objects.filter(game=self.game_id, source=self.source)
-        page = pages.filter(title=self.redirect).first() if self.redirect else self
-        return Article.objects.published().filter(pk=page.article_id or 0).first() if page else None
+    def target_article(self) -> Article | None:
+        """The published article that this page became, or that it redirects to."""
+        article_id = self.article_id
+        if self.redirect:
+            same_wiki = ImportedPage.objects.filter(game=self.game_id, source=self.source)
+            target = same_wiki.filter(title=self.redirect).first()
+            if target is None:
+                return None
+            article_id = target.article_id
+        if article_id is None:
+            return None
+        return Article.objects.published().filter(pk=article_id).first()
 
 
 class ImportedName(models.Model):
-    """What a later run must remember: an image's file, a ruling template, or a drafted citation."""
+    """An image, a ruling template or a citation that a later run must remember.
+
+    For an image, `value` is the name of its stored file.
+    """
 
     class Kind(models.TextChoices):
         IMAGE = "image"
@@ -65,5 +80,6 @@ class ImportedName(models.Model):
 
 
 def talk_title(article: Article) -> str:
+    """The MediaWiki title of an imported article's talk page. Blank for any other article."""
     imported = ImportedPage.objects.filter(article=article).values_list("talk_title", flat=True)
     return imported.first() or ""

@@ -19,7 +19,7 @@ SITE = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/"><siteinfo
 
 
 def export(pages, ids=()):
-    """A page is its text, or a list of its revisions' texts."""
+    """Writes an XML export. `pages` maps each title to a text, or to its revisions' texts."""
     xml = [SITE]
     for title, texts in pages.items():
         id = dict(ids).get(title, zlib.crc32(title.encode()) % 10**6)
@@ -37,7 +37,7 @@ def export(pages, ids=()):
 
 
 def imported(folder, content, *options):
-    """Returns the report."""
+    """Imports pages, XML or bytes into the game "puddle", and returns the report."""
     file, output = folder / "export.xml", StringIO()
     content = export(content) if isinstance(content, dict) else content
     file.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -55,7 +55,7 @@ def html(title):
 
 
 def says(title):
-    """Without the site's own links to edit and open things."""
+    """A page's visible text, without the site's own links to edit and open things."""
     own = r'<span class="unseen">.*?</span>|<a [^>]*/edit[^>]*>Edit|<p class="meta">.*?</p>'
     inline = re.sub(
         r"</?(?:a|code|em|s|span|strong|sub|sup)\b[^>]*>", "", re.sub(own, "", html(title))

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from tests.wiki.mediawiki.exports import article, html, imported, says
 from wiki.articles.markup.syntax import inline_text, parse
-from wiki.mediawiki.articles import Converter
-from wiki.mediawiki.dump.store import Export
-from wiki.mediawiki.wikitext.placeholders import literal
+from wiki.mediawiki.articles import PageConverter
+from wiki.mediawiki.dump.store import Dump
+from wiki.mediawiki.wikitext.placeholders import escape_wikitext
 
 TEMPLATES = {
     "Template:Echo": "<includeonly>({{{1}}}/{{{2|two}}}/{{{n|}}})</includeonly><noinclude>Docs",
@@ -20,7 +20,7 @@ TEMPLATES = {
     "Template:Loop": "{{{1}}}{{Loop|x}}",
     "Template:Start": '{| class="wikitable"\n! Head one and two !! Three',
 }
-SAID = {
+VISIBLE_TEXT = {
     "{{echo|a| b |n= c }} {{Old_echo|2=x|1=y=z}} {{Only}}": "(a/ b /c) (y=z/x/) bd",
     "{{Echo|[[A|b]]|''c|d''}}": "(b/c/)",
     "{{Echo|<nowiki>|}}</nowiki>|{{!}}}} {{Echo}}": "(|}}/|/) ({{{1}}}/two/)",
@@ -49,8 +49,8 @@ SAID = {
 
 
 def test_pages_say_what_mediawiki_shows(db, tmp_path):
-    imported(tmp_path, TEMPLATES | {f"P{n}": text for n, text in enumerate(SAID)})
-    assert {text: says(f"P{n}") for n, text in enumerate(SAID)} == SAID
+    imported(tmp_path, TEMPLATES | {f"P{n}": text for n, text in enumerate(VISIBLE_TEXT)})
+    assert {text: says(f"P{n}") for n, text in enumerate(VISIBLE_TEXT)} == VISIBLE_TEXT
 
 
 @pytest.mark.parametrize(
@@ -98,12 +98,12 @@ def test_templates_that_multiply_are_shown_as_written(db, tmp_path):
 
 
 def convert(wikitext):
-    export = Export()
+    dump = Dump()
     try:
-        converter = Converter(export, settings.ARTICLE_LIMITS, lambda *_: "", frozenset())
-        return converter.article(export.names.title("Page"), wikitext).markdown
+        converter = PageConverter(dump, settings.ARTICLE_LIMITS, lambda *_: "", frozenset())
+        return converter.convert(dump.namespaces.parse_title("Page"), wikitext).markdown
     finally:
-        export.close()
+        dump.close()
 
 
 @hypothesis_settings(max_examples=300)
@@ -112,7 +112,7 @@ def convert(wikitext):
 )
 def test_any_text_under_any_emphasis_reads_back_the_same(runs):
     wikitext = "".join(
-        f"<{tag}>{literal(text.replace('&', '&amp;'))}</{tag}>" for tag, text in runs
+        f"<{tag}>{escape_wikitext(text.replace('&', '&amp;'))}</{tag}>" for tag, text in runs
     )
     tokens = parse(convert(wikitext), settings.ARTICLE_LIMITS).tokens
     shown = " ".join(inline_text(each) for each in tokens)

@@ -9,7 +9,7 @@ from django.core.management import CommandError
 from tests.support.site import image_file, search, words
 from tests.wiki.mediawiki.exports import article, export, html, imported, says
 from wiki.articles.models import Game, Revision
-from wiki.mediawiki import importing
+from wiki.mediawiki import importing, saving
 
 GAME = "/games/puddle"
 PAGES = {
@@ -58,7 +58,7 @@ def test_old_addresses_redirect(tmp_path, client, old, new):
     assert client.get("/wiki/Never_written").status_code == 404
 
 
-def test_each_distinct_citation_is_one_draft_whose_badge_appears_when_it_is_approved(
+def test_each_distinct_citation_is_one_proposal_whose_badge_appears_when_it_is_approved(
     tmp_path, administrator
 ):
     for options in (["--ruling-template", "judge"], ["--ruling-template", "Template:Judge"], []):
@@ -106,16 +106,17 @@ def test_a_title_that_is_taken_is_reported_and_not_overwritten(tmp_path, adminis
 
 
 def test_an_interrupted_import_resumes(tmp_path, monkeypatch):
-    pages, real = {f"P{n}": f"Text {n}" for n in range(5)}, importing.add_histories
+    pages = {f"P{n}": f"Text {n}" for n in range(5)}
+    add_histories = saving.add_histories
 
-    def stopping(game, histories):
-        real(game, histories)
+    def add_then_interrupt(game, histories):
+        add_histories(game, histories)
         if histories[0][0].title == "P2":
             raise KeyboardInterrupt
 
     monkeypatch.setattr(importing, "_BATCH_PAGES", 2)
     with monkeypatch.context() as patch:
-        patch.setattr(importing, "add_histories", stopping)
+        patch.setattr(saving, "add_histories", add_then_interrupt)
         with pytest.raises(CommandError, match="resume"):
             imported(tmp_path, pages)
     assert "New pages: 3" in imported(tmp_path, pages)

@@ -7,55 +7,119 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
-MEDIA, SPECIAL, MAIN, USER, USER_TALK, FILE, TEMPLATE, CATEGORY = -2, -1, 0, 2, 3, 6, 10, 14
+# MediaWiki's numbers for its namespaces. A talk namespace has its subject's number plus one.
+MEDIA = -2
+SPECIAL = -1
+MAIN = 0
+TALK = 1
+USER = 2
+USER_TALK = 3
+PROJECT = 4
+FILE = 6
+MEDIAWIKI = 8
+TEMPLATE = 10
+HELP = 12
+CATEGORY = 14
+FIRST_CUSTOM = 100
+MODULE = 828
 
-_SUBJECTS = {2: "User", 4: "Project", 6: "File", 8: "MediaWiki", 10: "Template", 12: "Help"}
-_SUBJECTS |= {14: "Category"}
-_ENGLISH = {-2: "Media", -1: "Special", 1: "Talk", **_SUBJECTS}
-_ENGLISH |= {number + 1: f"{name} talk" for number, name in _SUBJECTS.items()}
-_IMAGE = {"Datei": "Bild", "Archivo": "Imagen", "Bestand": "Afbeelding", "Plik": "Grafika"}
-_ILLEGAL = re.compile(r"[<>\[\]{}|#\x00-\x1f\x7f]")
+_ENGLISH_SUBJECTS = {
+    USER: "User",
+    PROJECT: "Project",
+    FILE: "File",
+    MEDIAWIKI: "MediaWiki",
+    TEMPLATE: "Template",
+    HELP: "Help",
+    CATEGORY: "Category",
+}
+_ENGLISH_NAMES = {
+    MEDIA: "Media",
+    SPECIAL: "Special",
+    TALK: "Talk",
+    **_ENGLISH_SUBJECTS,
+    **{number + 1: f"{name} talk" for number, name in _ENGLISH_SUBJECTS.items()},
+}
+# "Image" is an older name for "File". A dump does not list its translations.
+_IMAGE_ALIASES = {"Datei": "Bild", "Archivo": "Imagen", "Bestand": "Afbeelding", "Plik": "Grafika"}
+
+_ILLEGAL_IN_TITLE = re.compile(r"[<>\[\]{}|#\x00-\x1f\x7f]")
 _SPACES = re.compile(r"[_ \xa0\u2000-\u200a\u202f\u3000]+")
-_DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F)])
-_LONGEST = 255
+_ENTITY = re.compile(r"&#?\w{1,30};")
+_DELETE_DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F)])
+_MAX_NAME_LENGTH = 255
 
 
-class Title(NamedTuple):
+class PageTitle(NamedTuple):
+    """A MediaWiki title. For "Template:Hop", `name` is "Hop" and `full` is the whole."""
+
     namespace: int
     name: str
     full: str
 
+    @property
+    def is_talk(self) -> bool:
+        return self.namespace % 2 == 1
+
 
 class Namespaces:
-    """A wiki's own names for them. The English ones work on every wiki."""
+    """A wiki's names for its namespaces. The English names also work on every wiki."""
 
-    def __init__(self, own: Mapping[int, str], *, capitalises: bool = True) -> None:
-        self.names = {**_ENGLISH, **own, MAIN: ""}
-        named = [*_ENGLISH.items(), (FILE, "Image"), *own.items()]
-        named += [(FILE, _IMAGE.get(own.get(FILE, ""), ""))]
-        self.numbers = {name.casefold(): number for number, name in named if name}
+    def __init__(self, site_names: Mapping[int, str], *, capitalises: bool = True) -> None:
         self.capitalises = capitalises
+        self.names = {**_ENGLISH_NAMES, **site_names, MAIN: ""}
+        image_alias = _IMAGE_ALIASES.get(site_names.get(FILE, ""), "")
+        prefixes = [
+            *_ENGLISH_NAMES.items(),
+            (FILE, "Image"),
+            *site_names.items(),
+            (FILE, image_alias),
+        ]
+        self.numbers = {name.casefold(): number for number, name in prefixes if name}
 
-    def title(self, text: str, default: int = MAIN) -> Title | None:
-        """As a link or a template's name is read, without its section."""
-        plain = unicodedata.normalize("NFC", unescaped(unquote(text))).translate(_DIRECTION_MARKS)
-        name = _SPACES.sub(" ", plain).strip()
+    def parse_title(self, text: str, default_namespace: int = MAIN) -> PageTitle | None:
+        """Parses a link's target or a template's name, which must be given without its section.
+
+        Returns None if MediaWiki would not allow the title.
+        """
+        name = _normalise(text)
+        namespace = default_namespace
         if name.startswith(":"):
-            name, default = name[1:].strip(), MAIN
+            name = name[1:].strip()
+            namespace = MAIN
+
         prefix, colon, rest = name.partition(":")
-        if colon and prefix.strip().casefold() in self.numbers:
-            name, default = rest.strip(), self.numbers[prefix.strip().casefold()]
-        if not name or len(name) > _LONGEST or _ILLEGAL.search(name):
+        prefix = prefix.strip().casefold()
+        if colon and prefix in self.numbers:
+            name = rest.strip()
+            namespace = self.numbers[prefix]
+
+        if not name or len(name) > _MAX_NAME_LENGTH or _ILLEGAL_IN_TITLE.search(name):
             return None
-        if self.capitalises and len(name[0].upper()) == 1:
-            name = name[0].upper() + name[1:]
-        return Title(default, name, f"{self.names[default]}:{name}" if default else name)
+        initial = name[0].upper()
+        if self.capitalises and len(initial) == 1:  # "ß" must not become "SS".
+            name = initial + name[1:]
+        if namespace == MAIN:
+            return PageTitle(namespace, name, name)
+        return PageTitle(namespace, name, f"{self.names[namespace]}:{name}")
 
-    def talk(self, title: Title) -> str:
-        prefix = None if title.namespace % 2 else self.names.get(title.namespace + 1)
-        return f"{prefix}:{title.name}" if prefix else ""
+    def parse_stored_title(self, text: str) -> PageTitle | None:
+        """Parses a page's own title, in which `%` and `&` are not escapes."""
+        return self.parse_title(text.replace("%", "%25").replace("&", "&amp;"))
+
+    def talk_title(self, title: PageTitle) -> str:
+        """The full title of a page's talk page. Blank if the page cannot have a talk page."""
+        prefix = self.names.get(title.namespace + 1)
+        if title.is_talk or not prefix:
+            return ""
+        return f"{prefix}:{title.name}"
 
 
-def unescaped(text: str) -> str:
-    """Unlike a browser, MediaWiki takes no entity without its semicolon: `&copy=1` stays."""
-    return re.sub(r"&#?\w{1,30};", lambda entity: html.unescape(entity[0]), text)
+def _normalise(text: str) -> str:
+    text = unescape_entities(unquote(text))
+    text = unicodedata.normalize("NFC", text).translate(_DELETE_DIRECTION_MARKS)
+    return _SPACES.sub(" ", text).strip()
+
+
+def unescape_entities(text: str) -> str:
+    """Decodes HTML entities. Unlike a browser, MediaWiki needs the semicolon: `&copy=1` stays."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

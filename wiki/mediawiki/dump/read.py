@@ -1,8 +1,9 @@
-"""Streams a MediaWiki XML export into an `Export`, and refuses it unless all of it is sound."""
+"""Streams a MediaWiki XML export into a `Dump`, and refuses the file unless all of it is valid."""
 
 import base64
 import binascii
 import bz2
+import codecs
 import gzip
 import lzma
 import re
@@ -11,223 +12,311 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, Any, NamedTuple, NoReturn
 from xml.parsers import expat
 
 from resolver.errors import quoted
 from wiki.articles.limits import size_text
-from wiki.mediawiki.dump.names import Namespaces
-from wiki.mediawiki.dump.store import REDIRECT, Export
+from wiki.mediawiki.dump.names import Namespaces, PageTitle
+from wiki.mediawiki.dump.store import REDIRECT, Dump
 from wiki.mediawiki.limits import ImportLimits
 
-_OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-_CHUNK, _DEEPEST = 256 * 1024, 20
-_ITEMS = {("page", "revision"), ("page", "upload")}
+_ZIP_AND_7Z_MAGIC = (b"PK\x03\x04", b"7z\xbc")
+_CHUNK_BYTES = 256 * 1024
+_MAX_DEPTH = 20
+_ITEM_PATHS = {("page", "revision"), ("page", "upload")}
+_ENDS_TOO_SOON = "The file ends too soon. Download it again."
 
 
-class ExportError(Exception):
-    pass
+class DumpError(Exception):
+    """A reason, for the operator, why a dump cannot be imported."""
 
 
-def read_export(
-    file: Path, export: Export, limits: ImportLimits, progress: Callable[[int], None]
+def read_dump(
+    file: Path, dump: Dump, limits: ImportLimits, progress: Callable[[int], None]
 ) -> None:
-    reader, size = _Reader(export), 0
+    """Fills `dump` from the file. `progress` is called with the number of pages read so far."""
+    reader = _Reader(file, dump, limits)
     try:
-        for chunk in _chunks(file):
-            size += len(chunk)
-            if size > limits.import_bytes:
-                reader.refuse(f"An export may hold at most {size_text(limits.import_bytes)}.")
-            reader.parser.Parse(chunk)
-            if size - reader.item_start > limits.import_item_bytes:
-                most = size_text(limits.import_item_bytes)
-                reader.refuse(f"One revision or file in an export may be at most {most}.")
-            progress(reader.pages)
-        if not reader.is_whole:
-            reader.refuse("The file ends too soon. Download it again." if size else "It is empty.")
-        reader.parser.Parse(b"", True)
-    except ExportError as error:
-        raise ExportError(f"{file}:{error}") from None
+        for chunk in _read_chunks(file):
+            reader.feed(chunk)
+            progress(reader.page_count)
+        reader.finish()
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
-        raise ExportError(f"{file}:{error.lineno}: This is not sound XML: {cause}.") from None
+        raise DumpError(f"{file}:{error.lineno}: This is not sound XML: {cause}.") from None
     except (LookupError, ValueError) as error:
-        raise ExportError(f"{file}:1: Its encoding cannot be read ({error}). Use UTF-8.") from None
-    if not reader.pages:
-        raise ExportError(f"{file}: This export has no pages.")
+        raise DumpError(f"{file}:1: Its encoding cannot be read ({error}). Use UTF-8.") from None
+    if not reader.page_count:
+        raise DumpError(f"{file}: This export has no pages.")
 
 
-def _chunks(file: Path) -> Iterator[bytes]:
-    """By what the file is, and not by its name: browsers unpack a .gz and keep the name."""
+def _read_chunks(file: Path) -> Iterator[bytes]:
+    """Reads and decompresses a file.
+
+    The first bytes decide the format, since browsers unpack a .gz and keep its name.
+    """
     try:
         with ExitStack() as stack:
-            raw = stack.enter_context(file.open("rb"))
-            start = raw.peek(8)
-            if start.startswith((b"PK\x03\x04", b"7z\xbc")):
-                raise ExportError(" This is a zip or 7z archive. Unpack it, and give its XML file.")
-            opener = next((o for magic, o in _OPENERS.items() if start.startswith(magic)), None)
-            stream = stack.enter_context(opener(raw)) if opener else raw
-            yield stream.read(_CHUNK).removeprefix(b"\xef\xbb\xbf").lstrip()
-            yield from iter(lambda: stream.read(_CHUNK), b"")
+            stream = stack.enter_context(file.open("rb"))
+            first_bytes = stream.peek(8)
+            if first_bytes.startswith(_ZIP_AND_7Z_MAGIC):
+                raise DumpError(
+                    f"{file}: This is a zip or 7z archive. Unpack it, and give its XML file."
+                )
+            for magic, decompress in _DECOMPRESSORS.items():
+                if first_bytes.startswith(magic):
+                    stream = stack.enter_context(decompress(stream))
+            # The parser allows no white space before the XML declaration.
+            yield stream.read(_CHUNK_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
+            while chunk := stream.read(_CHUNK_BYTES):
+                yield chunk
     except EOFError:
-        raise ExportError(" The file ends too soon. Download it again.") from None
+        raise DumpError(f"{file}: {_ENDS_TOO_SOON}") from None
     except (OSError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or f"It cannot be unpacked: {error}"
-        raise ExportError(f" {cause}.") from None
+        raise DumpError(f"{file}: {cause}.") from None
+
+
+class _OpenElement(NamedTuple):
+    name: str
+    attributes: dict[str, str]
 
 
 class _Reader:
-    """The values of a page, and of its revision or upload, are gathered under their paths."""
+    """Handles the XML parser's events, and stores each item and page when its end tag comes.
 
-    def __init__(self, export: Export) -> None:
-        self.export = export
-        self.parser = parser = expat.ParserCreate(namespace_separator=" ")
-        parser.buffer_text = True
-        self.text: list[str] = []
-        parser.CharacterDataHandler = self.text.append
-        parser.StartElementHandler, parser.EndElementHandler = self.start, self.end
-        parser.StartDoctypeDeclHandler = lambda *_: self.refuse(
-            "A DOCTYPE and XML entities are not allowed. MediaWiki writes neither."
-        )
-        self.open: list[tuple[str, dict[str, str]]] = []
-        self.page: dict[str, str] = {}
-        self.item: dict[str, str] = {}
-        self.namespaces: dict[int, str] = {}
-        self.capitalises, self.is_whole = True, False
-        self.pages = self.revisions = self.item_start = 0
+    An item is a revision or an upload. Its fields are gathered under their paths, such as
+    "contributor/username", with " deleted" added for a field that the wiki had hidden.
+    """
 
-    def refuse(self, message: str) -> NoReturn:
-        raise ExportError(f"{self.parser.CurrentLineNumber}: {message}")
+    def __init__(self, file: Path, dump: Dump, limits: ImportLimits) -> None:
+        self.file = file
+        self.dump = dump
+        self.limits = limits
 
-    def start(self, name: str, attributes: dict[str, str]) -> None:
-        name = name.rpartition(" ")[2]
-        if not self.open and name != "mediawiki":
-            self.refuse(f"This is not a MediaWiki export: it starts with <{name[:40]}>.")
-        if len(self.open) > _DEEPEST or (self.open and self.open[-1][0] in ("text", "title")):
-            self.refuse(f"<{name[:40]}> does not belong here. Markup in a page must be escaped.")
-        self.open.append((name, attributes))
-        self.text.clear()
+        self.open_elements: list[_OpenElement] = []
+        self.text_parts: list[str] = []
+        self.page_fields: dict[str, str] = {}
+        self.item_fields: dict[str, str] = {}
+        self.namespace_names: dict[int, str] = {}
+        self.capitalises = True
+        self.is_complete = False
+        self.bytes_read = 0
+        self.item_start_byte = 0
+        self.page_count = 0
+        self.revisions_in_page = 0
 
-    def end(self, _: str) -> None:
-        path, text = tuple(name for name, _ in self.open[1:]), "".join(self.text)
-        name, attributes = self.open.pop()
-        self.text.clear()
-        if path[:2] in _ITEMS and len(path) > 2:
-            self.value("/".join(path[2:]), text, attributes)
-        elif path in _ITEMS or len(path) == 1:
-            self.finish(name)
-        elif path[:1] == ("page",):
-            self.page[name] = attributes.get("title", text)
-        elif path[:1] == ("siteinfo",):
-            self.about_site(name, text.strip(), attributes.get("key", ""))
-        self.is_whole = not path
+        self.parser = expat.ParserCreate(namespace_separator=" ")
+        self.parser.buffer_text = True
+        self.parser.CharacterDataHandler = self.text_parts.append
+        self.parser.StartElementHandler = self._start_element
+        self.parser.EndElementHandler = self._end_element
+        self.parser.StartDoctypeDeclHandler = self._refuse_doctype
 
-    def value(self, path: str, text: str, attributes: dict[str, str]) -> None:
-        if (
-            path == "text"
-            and not text
-            and "deleted" not in attributes
-            and "id" in attributes
-            and attributes.get("bytes") != "0"
-        ):
-            self.refuse("This is a stub export, which has no text. Use dumpBackup.php --full.")
-        self.item[path + " deleted" * ("deleted" in attributes)] = text
+    def feed(self, chunk: bytes) -> None:
+        self.bytes_read += len(chunk)
+        if self.bytes_read > self.limits.import_bytes:
+            self._refuse(f"An export may hold at most {size_text(self.limits.import_bytes)}.")
+        self.parser.Parse(chunk)
+        if self.bytes_read - self.item_start_byte > self.limits.import_item_bytes:
+            limit = size_text(self.limits.import_item_bytes)
+            self._refuse(f"One revision or file in an export may be at most {limit}.")
 
-    def about_site(self, name: str, text: str, key: str) -> None:
-        if name == "namespace" and re.fullmatch(r"-?[0-9]{1,6}", key) and text:
-            self.namespaces[int(key)] = text
+    def finish(self) -> None:
+        if not self.bytes_read:
+            self._refuse("It is empty.")
+        if not self.is_complete:
+            self._refuse(_ENDS_TOO_SOON)
+        self.parser.Parse(b"", True)
+
+    def _refuse(self, message: str) -> NoReturn:
+        raise DumpError(f"{self.file}:{self.parser.CurrentLineNumber}: {message}")
+
+    def _refuse_doctype(self, *_: object) -> NoReturn:
+        self._refuse("A DOCTYPE and XML entities are not allowed. MediaWiki writes neither.")
+
+    def _start_element(self, qualified_name: str, attributes: dict[str, str]) -> None:
+        name = qualified_name.rpartition(" ")[2]
+        if self.open_elements:
+            is_inside_text = self.open_elements[-1].name in ("text", "title")
+            if is_inside_text or len(self.open_elements) > _MAX_DEPTH:
+                self._refuse(
+                    f"<{name[:40]}> does not belong here. Markup in a page must be escaped."
+                )
+        elif name != "mediawiki":
+            self._refuse(f"This is not a MediaWiki export: it starts with <{name[:40]}>.")
+        self.open_elements.append(_OpenElement(name, attributes))
+        self.text_parts.clear()
+
+    def _end_element(self, _: str) -> None:
+        path = tuple(element.name for element in self.open_elements[1:])  # Below <mediawiki>.
+        name, attributes = self.open_elements.pop()
+        text = "".join(self.text_parts)
+        self.text_parts.clear()
+
+        if not path:
+            self.is_complete = True
+        elif len(path) == 1 or path in _ITEM_PATHS:
+            self._store(name)
+        elif path[:2] in _ITEM_PATHS:
+            self._read_item_field("/".join(path[2:]), text, attributes)
+        elif path[0] == "page":
+            # <redirect title="…"/> has its value in an attribute.
+            self.page_fields[name] = attributes.get("title", text)
+        elif path[0] == "siteinfo":
+            self._read_site_field(name, text.strip(), attributes)
+
+    def _read_item_field(self, path: str, text: str, attributes: dict[str, str]) -> None:
+        if "deleted" in attributes:
+            self.item_fields[f"{path} deleted"] = text
+            return
+        is_stored_elsewhere = "id" in attributes and attributes.get("bytes") != "0"
+        if path == "text" and not text and is_stored_elsewhere:
+            self._refuse("This is a stub export, which has no text. Use dumpBackup.php --full.")
+        self.item_fields[path] = text
+
+    def _read_site_field(self, name: str, text: str, attributes: dict[str, str]) -> None:
+        if name == "namespace":
+            number = attributes.get("key", "")
+            if text and re.fullmatch(r"-?[0-9]{1,6}", number):
+                self.namespace_names[int(number)] = text
         elif name == "case":
             self.capitalises = text != "case-sensitive"
-        elif name in ("sitename", "dbname"):
-            self.export.source = text
-            self.export.name = text if name == "sitename" else self.export.name
+        elif name == "sitename":
+            self.dump.site_name = text
+            self.dump.source = text  # Unless a <dbname> follows.
+        elif name == "dbname":
+            self.dump.source = text
 
-    def finish(self, name: str) -> None:
+    def _store(self, name: str) -> None:
+        """Stores an item or a top-level element, which has just ended."""
         if name == "siteinfo":
-            self.export.names = Namespaces(self.namespaces, capitalises=self.capitalises)
+            self.dump.namespaces = Namespaces(self.namespace_names, capitalises=self.capitalises)
         elif name == "revision":
-            self.add_revision()
+            self._store_revision()
         elif name == "upload":
-            self.add_upload()
+            self._store_upload()
         elif name == "page":
-            self.add_page()
+            self._store_page()
+            self.page_count += 1
+            self.page_fields = {}
+            self.revisions_in_page = 0
         else:
-            self.export.note(f"Its <{name}> entries have no counterpart, and were left out")
-        self.item, self.item_start = {}, self.parser.CurrentByteIndex
+            self.dump.add_note(f"Its <{name}> entries have no counterpart, and were left out")
+        self.item_fields = {}
+        self.item_start_byte = self.parser.CurrentByteIndex
 
-    def title(self) -> tuple[int, str, str]:
-        text, names = self.page.get("title", ""), self.export.names
-        title = names.title(text.replace("%", "%25").replace("&", "&amp;"))
+    def _page_title(self) -> PageTitle:
+        text = self.page_fields.get("title", "")
+        title = self.dump.namespaces.parse_stored_title(text)
         if title is None:
-            self.refuse(f"MediaWiki would not allow {quoted(text)} as a page’s title.")
+            self._refuse(f"MediaWiki would not allow {quoted(text)} as a page’s title.")
         return title
 
-    def time(self) -> str:
-        text = self.item.get("timestamp", "").strip()
+    def _item_time(self) -> str:
+        """The item's timestamp, in UTC so that timestamps sort as text."""
+        text = self.item_fields.get("timestamp", "").strip()
         try:
             time = datetime.fromisoformat(text)
-            return (time if time.tzinfo else time.replace(tzinfo=UTC)).astimezone(UTC).isoformat()
+            if time.tzinfo is None:
+                time = time.replace(tzinfo=UTC)
+            return time.astimezone(UTC).isoformat()
         except (ValueError, OverflowError):
-            self.refuse(f"A revision needs a timestamp, and {quoted(text)} is not one.")
+            self._refuse(f"A revision needs a timestamp, and {quoted(text)} is not one.")
 
-    def add_revision(self) -> None:
-        item, title = self.item, self.title()[2]
-        self.revisions += 1
-        author = item.get("contributor/username") or item.get("contributor/ip", "")
-        if "content" in item:
-            self.export.note("Content in further slots was left out", title)
-        self.export.run(
+    def _store_revision(self) -> None:
+        fields = self.item_fields
+        title = self._page_title().full
+        self.revisions_in_page += 1
+        if "content" in fields:
+            self.dump.add_note("Content in further slots was left out", title)
+
+        author = fields.get("contributor/username") or fields.get("contributor/ip", "")
+        if "contributor deleted" in fields:
+            author = "(name removed)"
+        text = None
+        if "text deleted" not in fields:
+            text = fields.get("text", "").replace("\x7f", "")  # DEL delimits our placeholders.
+
+        self.dump.execute(
             "INSERT OR IGNORE INTO revision VALUES (?, ?, ?, ?, ?, ?, ?)",
             title,
-            self.time(),
-            _number(item.get("id", "")) or self.revisions,
-            "(name removed)" if "contributor deleted" in item else author.strip(),
-            item.get("comment", ""),
-            None if "text deleted" in item else item.get("text", "").replace("\x7f", ""),
-            item.get("model", "").strip() or "wikitext",
+            self._item_time(),
+            _parse_id(fields.get("id", "")) or self.revisions_in_page,
+            author.strip(),
+            fields.get("comment", ""),
+            text,
+            fields.get("model", "").strip() or "wikitext",
         )
 
-    def add_upload(self) -> None:
+    def _store_upload(self) -> None:
+        """Stores a file that is embedded in the dump, keeping only its newest version."""
         try:
-            content = base64.b64decode(self.item.get("contents", "").encode())
+            content = base64.b64decode(self.item_fields.get("contents", "").encode())
         except binascii.Error:
-            self.refuse("A file’s contents are not sound base64.")
-        if content:
-            self.export.run(
-                "INSERT INTO file VALUES (?, ?, NULL, ?) ON CONFLICT (name) DO UPDATE"
-                " SET time = excluded.time, content = excluded.content WHERE excluded.time >= time",
-                self.title()[1],
-                self.time(),
-                content,
-            )
+            self._refuse("A file’s contents are not sound base64.")
+        if not content:
+            return
+        self.dump.execute(
+            "INSERT INTO file VALUES (?, ?, NULL, ?) ON CONFLICT (name) DO UPDATE"
+            " SET time = excluded.time, content = excluded.content WHERE excluded.time >= time",
+            self._page_title().name,
+            self._item_time(),
+            content,
+        )
 
-    def add_page(self) -> None:
-        namespace, name, title = self.title()
-        newest = self.export.run(
+    def _store_page(self) -> None:
+        title = self._page_title()
+        newest = self.dump.execute(
             "SELECT text, model FROM revision WHERE title = ? AND text IS NOT NULL"
             " ORDER BY time DESC, id DESC",
-            title,
+            title.full,
         ).fetchone()
         if newest is None:
-            self.export.note("It has no text in the export, and was left out", title)
-        else:
-            if "redirect" in self.page and (own := REDIRECT.match(newest[0])):
-                self.export.redirect_words.add(own[1].upper())  # In the wiki's language.
-            match = self.export.redirect_in(newest[0])
-            target = self.export.names.title(match[2]) if match else None
-            self.export.run(
-                "INSERT OR REPLACE INTO page (title, namespace, name, id, is_exported, redirect,"
-                " section, text, model) VALUES (?, ?, ?, ?, 1, ?, ?, ?, ?)",
-                *(title, namespace, name, _number(self.page.get("id", ""))),
-                *((target.full, (match[3] or "").strip()) if match and target else ("", "")),
-                *newest,
-            )
-        self.pages, self.page, self.revisions = self.pages + 1, {}, 0
+            self.dump.add_note("It has no text in the export, and was left out", title.full)
+            return
+        text, model = newest
+        self._learn_redirect_word(text)
+        redirect, section = self._redirect_target(text)
+        self.dump.execute(
+            "INSERT OR REPLACE INTO page (title, namespace, name, id, is_exported, redirect,"
+            " section, text, model) VALUES (?, ?, ?, ?, 1, ?, ?, ?, ?)",
+            title.full,
+            title.namespace,
+            title.name,
+            _parse_id(self.page_fields.get("id", "")),
+            redirect,
+            section,
+            text,
+            model,
+        )
+
+    def _learn_redirect_word(self, text: str) -> None:
+        """Learns the wiki's word for "REDIRECT" from a page that the dump marks as a redirect."""
+        if "redirect" not in self.page_fields:
+            return
+        if match := REDIRECT.match(text):
+            self.dump.redirect_words.add(match["word"].upper())
+
+    def _redirect_target(self, text: str) -> tuple[str, str]:
+        """The title and the section that a text redirects to. Both are blank for other text."""
+        match = self.dump.match_redirect(text)
+        if match is None:
+            return "", ""
+        target = self.dump.namespaces.parse_title(match["target"])
+        if target is None:
+            return "", ""
+        return target.full, (match["section"] or "").strip()
 
 
-def _number(text: str) -> int:
-    return int(text) if re.fullmatch(r"\s*[0-9]{1,15}\s*", text) else 0
+def _parse_id(text: str) -> int:
+    """Parses a page's or a revision's id. A missing or malformed id is 0."""
+    if re.fullmatch(r"\s*[0-9]{1,15}\s*", text):
+        return int(text)
+    return 0

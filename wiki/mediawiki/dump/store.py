@@ -1,51 +1,78 @@
-"""An export's pages, kept in a scratch database so that memory does not grow with the wiki."""
+"""A dump's pages, kept in a scratch database so that memory does not grow with the wiki."""
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from wiki.mediawiki.dump.names import TEMPLATE, Namespaces, Title
+from wiki.mediawiki.dump.names import MAIN, TEMPLATE, Namespaces, PageTitle
 
-REDIRECT = re.compile(r"\s*#(\w+)\s*:?\s*\[\[([^\[\]|#]*)(?:#([^\[\]|]*))?")
+# Adds a message about the page being converted to the report.
+AddNote: TypeAlias = Callable[[str], None]
 
-_TABLES = """
+REDIRECT = re.compile(
+    r"\s*#(?P<word>\w+)\s*:?\s*\[\[(?P<target>[^\[\]|#]*)(?:#(?P<section>[^\[\]|]*))?"
+)
+
+_SCHEMA = """
 PRAGMA journal_mode = OFF;
+
+-- Pages known only from an earlier run are here too, with is_exported = 0.
 CREATE TABLE page (
-    title TEXT PRIMARY KEY, namespace INTEGER, name TEXT, id INTEGER, is_exported INTEGER,
-    redirect TEXT DEFAULT '', section TEXT DEFAULT '', local TEXT DEFAULT '', local_key TEXT,
-    text TEXT, model TEXT DEFAULT 'wikitext'
+    title TEXT PRIMARY KEY,
+    namespace INTEGER,
+    name TEXT,
+    id INTEGER,
+    is_exported INTEGER,
+    redirect TEXT DEFAULT '',
+    section TEXT DEFAULT '',
+    local_title TEXT DEFAULT '',
+    local_key TEXT,
+    text TEXT,
+    model TEXT DEFAULT 'wikitext'
 );
 CREATE INDEX by_id ON page (id);
 CREATE INDEX by_key ON page (local_key);
+
 CREATE TABLE revision (
     title TEXT, time TEXT, id INTEGER, author TEXT, comment TEXT, text TEXT, model TEXT,
     UNIQUE (title, time, id)
 );
+
+-- The current batch's revisions, as Markdown, until they are saved.
 CREATE TABLE converted (title TEXT, time TEXT, author TEXT, comment TEXT, body TEXT);
 CREATE INDEX by_title ON converted (title);
+
+-- An image has either a path in the --images folder, or content that was in the dump.
 CREATE TABLE file (name TEXT PRIMARY KEY, time TEXT, path TEXT, content BLOB);
+
+-- The titles that the game's articles had before this run.
+CREATE TABLE existing_title (key TEXT PRIMARY KEY);
+
 CREATE TABLE note (message TEXT, title TEXT, UNIQUE (message, title));
 """
-_PAGE = "SELECT namespace, name, title, id, redirect, section, local, text, model FROM page"
-_MOST_HOPS = 10
+_MAX_REDIRECT_HOPS = 10
 
 
-class Page(NamedTuple):
-    """`local` is its title here. `text` is None for one that is known only from an earlier run."""
+class DumpPage(NamedTuple):
+    """A MediaWiki page, with its newest text.
 
-    title: Title
+    `local_title` is the title that it gets here. `text` may be None for a page that is known only
+    from an earlier run. `model` is MediaWiki's content model, such as "wikitext" or "css".
+    """
+
+    title: PageTitle
     id: int
     redirect: str
     section: str
-    local: str
+    local_title: str
     text: str | None
     model: str
 
 
-class Revision(NamedTuple):
-    """`text` is None where the wiki had hidden it."""
+class DumpRevision(NamedTuple):
+    """A revision of a MediaWiki page. `text` is None if the wiki had hidden it."""
 
     time: str
     id: int
@@ -55,65 +82,123 @@ class Revision(NamedTuple):
     model: str
 
 
-class Export:
+class ConvertedRevision(NamedTuple):
+    """A revision that is ready to save. `body` is None if the wiki had hidden its text."""
+
+    time: str
+    author: str
+    comment: str
+    body: str | None
+
+
+class Dump:
+    """The contents of a MediaWiki export, and the notes for the import's report.
+
+    `source` identifies the wiki from one run to the next. `page` is cached, so code that changes
+    the page table must then call `page.cache_clear()`.
+    """
+
     def __init__(self) -> None:
         self.database = sqlite3.connect("")  # A file that is deleted when it is closed.
-        self.database.executescript(_TABLES)
-        self.names = Namespaces({})
-        self.name = self.source = ""
+        self.database.executescript(_SCHEMA)
+        self.namespaces = Namespaces({})
+        self.site_name = ""
+        self.source = ""
         self.redirect_words = {"REDIRECT"}
-        self.page = lru_cache(maxsize=256)(self._page)
+        self.page = lru_cache(maxsize=256)(self._load_page)
 
     def close(self) -> None:
         self.database.close()
 
-    def run(self, sql: str, *values: object) -> sqlite3.Cursor:
+    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         return self.database.execute(sql, values)
 
-    def redirect_in(self, wikitext: str) -> re.Match[str] | None:
+    def has_row(self, sql: str, *values: object) -> bool:
+        return self.execute(sql, *values).fetchone() is not None
+
+    def _load_page(self, title: str) -> DumpPage | None:
+        row = self.execute(
+            "SELECT namespace, name, id, redirect, section, local_title, text, model"
+            " FROM page WHERE title = ?",
+            title,
+        ).fetchone()
+        if row is None:
+            return None
+        namespace, name, *columns = row
+        return DumpPage(PageTitle(namespace, name, title), *columns)
+
+    def page_count(self) -> int:
+        (count,) = self.execute("SELECT count(*) FROM page").fetchone()
+        return int(count)
+
+    def exported_pages(self, *, templates_first: bool) -> Iterator[DumpPage]:
+        """The pages that are in the file itself, by namespace, with talk pages last."""
+        first_namespace = TEMPLATE if templates_first else MAIN
+        rows = self.execute(
+            "SELECT title FROM page WHERE is_exported"
+            " ORDER BY namespace != ?, namespace % 2, namespace, rowid",
+            first_namespace,
+        )
+        for (title,) in rows:
+            page = self._load_page(title)
+            assert page is not None
+            yield page
+
+    def revisions(self, title: str) -> Iterator[DumpRevision]:
+        """A page's revisions, oldest first."""
+        rows = self.execute(
+            "SELECT time, id, author, comment, text, model FROM revision"
+            " WHERE title = ? ORDER BY time, id",
+            title,
+        )
+        return map(DumpRevision._make, rows)
+
+    def match_redirect(self, wikitext: str) -> re.Match[str] | None:
+        """Matches `#REDIRECT [[Target#Section` in English or in the wiki's language."""
         match = REDIRECT.match(wikitext)
-        return match if match and match[1].upper() in self.redirect_words else None
+        if match and match["word"].upper() in self.redirect_words:
+            return match
+        return None
 
-    def _page(self, title: str) -> Page | None:
-        row = self.run(f"{_PAGE} WHERE title = ?", title).fetchone()
-        return _page(row) if row else None
+    def follow_redirects(self, title: str) -> DumpPage | None:
+        """The page at the end of a title's redirects, with the first section that they name.
 
-    def followed(self, title: str) -> Page | None:
-        """Where its redirects end, with the section that they name."""
-        page, section = self.page(title), ""
-        for _ in range(_MOST_HOPS):
-            if page is None or not page.redirect:
-                return page and page._replace(section=section)
+        Returns None if the redirects loop, or end at a missing page.
+        """
+        page = self.page(title)
+        section = ""
+        for _ in range(_MAX_REDIRECT_HOPS):
+            if page is None:
+                return None
+            if not page.redirect:
+                return page._replace(section=section)
             section = section or page.section
             page = self.page(page.redirect)
         return None
 
-    def pages(self, *, templates_first: bool) -> Iterator[Page]:
-        """Those in the export itself, with talk and other such pages last."""
-        first = TEMPLATE if templates_first else 0
-        order = "ORDER BY namespace != ?, namespace % 2, namespace, rowid"
-        for (title,) in self.run(f"SELECT title FROM page WHERE is_exported {order}", first):
-            page = self._page(title)
-            assert page is not None
-            yield page
+    def add_converted(self, title: str, revision: ConvertedRevision) -> None:
+        self.execute("INSERT INTO converted VALUES (?, ?, ?, ?, ?)", title, *revision)
 
-    def revisions(self, title: str) -> Iterator[Revision]:
-        columns = ", ".join(Revision._fields)
-        rows = self.run(f"SELECT {columns} FROM revision WHERE title = ? ORDER BY time, id", title)
-        return map(Revision._make, rows)
+    def converted_revisions(self, title: str) -> Iterator[ConvertedRevision]:
+        rows = self.execute(
+            "SELECT time, author, comment, body FROM converted WHERE title = ? ORDER BY rowid",
+            title,
+        )
+        return map(ConvertedRevision._make, rows)
 
-    def note(self, message: str, title: str = "") -> None:
-        self.run("INSERT OR IGNORE INTO note VALUES (?, ?)", message, title)
+    def clear_converted(self) -> None:
+        self.execute("DELETE FROM converted")
 
-    def report(self) -> Iterator[str]:
-        last = None
-        for message, title in self.run("SELECT message, title FROM note ORDER BY 1, 2"):
-            if message != last:
-                yield f"{message}{':' if title else '.'}"
+    def add_note(self, message: str, title: str = "") -> None:
+        """Adds a message to the report, about a page or else about the whole dump."""
+        self.execute("INSERT OR IGNORE INTO note VALUES (?, ?)", message, title)
+
+    def report_lines(self) -> Iterator[str]:
+        """Each distinct message, followed by the titles of the pages that it is about."""
+        previous_message = None
+        for message, title in self.execute("SELECT message, title FROM note ORDER BY 1, 2"):
+            if message != previous_message:
+                yield f"{message}:" if title else f"{message}."
             if title:
                 yield f"    {title}"
-            last = message
-
-
-def _page(row: Any) -> Page:
-    return Page(Title(*row[:3]), *row[3:])
+            previous_message = message

@@ -1,151 +1,218 @@
-"""Turns wikitext's tables, headings, lists and quotes into HTML, as MediaWiki does."""
+"""Turns wikitext's HTML tags, tables, headings and lists into clean HTML, as MediaWiki does."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import takewhile
 
-from wiki.mediawiki.wikitext.braces import attributes
-from wiki.mediawiki.wikitext.html_tree import BLOCKS, TAGS
+from wiki.mediawiki.dump.store import AddNote
+from wiki.mediawiki.wikitext.braces import parse_attributes
+from wiki.mediawiki.wikitext.html_tree import ALLOWED_TAGS, BLOCK_TAGS
 
-_TAG = re.compile(r"<(?:(/?)([a-zA-Z][\w-]{0,30})([\s/][^<>]{0,2000})?>)?")
-_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(BLOCKS)})\b")
-_HEADING = re.compile(r"^(={1,6})(.+)\1[ \t]*$", re.MULTILINE)
-_QUOTES = re.compile(r"(''+)")
-_LISTS = {"*": ("ul", "li"), "#": ("ol", "li"), ":": ("dl", "dd"), ";": ("dl", "dt")}
-_BREAK = "<p></p>"
+# A tag, or else a bare "<".
+_TAG = re.compile(
+    r"<(?:(?P<slash>/?)(?P<name>[a-zA-Z][\w-]{0,30})(?P<attributes>[\s/][^<>]{0,2000})?>)?"
+)
+_BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(BLOCK_TAGS)})\b")
+_NUMERIC_ATTRIBUTES = ("colspan", "rowspan", "start", "value")
+# The classes that give an element each `Element.box_role`. The first role that matches wins.
+_BOX_CLASSES = {
+    "content": {"mw-collapsible-content", "NavContent"},
+    "closed": {"mw-collapsed", "collapsed", "NavFrame"},
+    "open": {"mw-collapsible", "collapsible"},
+}
+
+_TABLE_START = re.compile(r":*\s*\{\|(?P<attributes>.*)")
+_HORIZONTAL_RULE = re.compile(r"^-{4,}", re.MULTILINE)
+_HEADING = re.compile(r"^(?P<signs>={1,6})(?P<text>.+)(?P=signs)[ \t]*$", re.MULTILINE)
+
+_LIST_TAGS = {"*": "ul", "#": "ol", ":": "dl", ";": "dl"}
+_ITEM_TAGS = {"*": "li", "#": "li", ":": "dd", ";": "dt"}
+# The term in "; term : definition", up to the first colon that is outside a tag.
+_TERM = re.compile(r"(?P<term>(?:<[^<>]*>|[^<:])*):")
+_PARAGRAPH_BREAK = "<p></p>"
 
 
-def known_tags(text: str, note: Callable[[str], None]) -> str:
-    """Keeps the tags that MediaWiki allows, and makes any other `<` text."""
+def clean_tags(text: str, add_note: AddNote) -> str:
+    """Keeps the HTML tags that MediaWiki allows, and makes any other `<` text."""
 
-    def kept(match: re.Match[str]) -> str:
-        name = (match[2] or "").lower()
-        if name in TAGS:
-            is_empty = (match[3] or "").endswith("/") and name in ("div", "span", "p")
-            return f"<{match[1]}{name}{_kept(match[3] or '')}>" + f"</{name}>" * is_empty
-        if name and (match[1] or (match[3] or "").endswith("/")):
-            note(f"<{name}> was not converted, and is shown as written")
+    def clean(match: re.Match[str]) -> str:
+        name = (match["name"] or "").lower()
+        attributes = match["attributes"] or ""
+        is_self_closing = attributes.endswith("/")
+        if name in ALLOWED_TAGS:
+            tag = f"<{match['slash']}{name}{_clean_attributes(attributes)}>"
+            if is_self_closing and name in ("div", "span", "p"):
+                tag += f"</{name}>"
+            return tag
+        # An opening tag alone may be prose, as in "<name>", so it is not reported.
+        if match["slash"] or is_self_closing:
+            add_note(f"<{name}> was not converted, and is shown as written")
         return "&lt;" + match[0][1:]
 
-    return _TAG.sub(kept, text)
+    return _TAG.sub(clean, text)
 
 
-def _kept(written: str) -> str:
-    given = attributes(written) if written else {}
-    kept = [
-        f"{name}={int(given[name])}"
-        for name in ("colspan", "rowspan", "start", "value")
-        if re.fullmatch(r"[0-9]{1,3}", given.get(name, ""))
-    ]
-    classes = given.get("class", "").split()
-    roles = {
-        "content": {"mw-collapsible-content", "NavContent"},
-        "closed": {"mw-collapsed", "collapsed", "NavFrame"},
-        "open": {"mw-collapsible", "collapsible"},
-    }
-    kept += [f"class={role}" for role, names in roles.items() if names.intersection(classes)][:1]
-    return "".join(f" {each}" for each in kept)
-
-
-@dataclass
-class _Table:
-    cell: str = ""
-    is_in_row: bool = False
-
-    def end_cell(self) -> str:
-        cell, self.cell = self.cell, ""
-        return f"</{cell}>" if cell else ""
-
-
-def tables(text: str) -> str:
-    if "{|" not in text:
-        return text
-    lines, open_tables = [], list[_Table]()
-    for written in text.split("\n"):
-        line, table = written.strip(), open_tables[-1] if open_tables else None
-        if start := re.match(r":*\s*\{\|(.*)", line):
-            open_tables.append(_Table())
-            written = f"<table{_kept(start[1])}>"
-        elif table and line.startswith("|}"):
-            written = f"{open_tables.pop().end_cell()}</table>{line[2:]}"
-        elif table and line.startswith("|-"):
-            written, table.is_in_row = f"{table.end_cell()}</tr>", False
-        elif table and line.startswith(("|", "!")):
-            written = _cells(table, line)
-        lines.append(written)
-    return "\n".join(lines)
-
-
-def _cells(table: _Table, line: str) -> str:
-    tag = "caption" if line.startswith("|+") else "th" if line[0] == "!" else "td"
-    line = line[2:] if tag == "caption" else line[1:]
+def _clean_attributes(text: str) -> str:
+    """Keeps the attributes that Markdown can express, each with a space before it."""
+    if not text:
+        return ""
+    attributes = parse_attributes(text)
     html = ""
-    for cell in (line.replace("!!", "||") if tag == "th" else line).split("||"):
-        first, bar, rest = cell.partition("|")
-        given, content = (first, rest) if bar and "[[" not in first else ("", cell)
-        html += table.end_cell() + "<tr>" * (tag != "caption" and not table.is_in_row)
-        html += f"<{tag}{_kept(given)}>{content.strip()}"
-        table.cell, table.is_in_row = tag, tag != "caption"
+    for name in _NUMERIC_ATTRIBUTES:
+        value = attributes.get(name, "")
+        if re.fullmatch(r"[0-9]{1,3}", value):
+            html += f" {name}={int(value)}"
+    classes = attributes.get("class", "").split()
+    for role, role_classes in _BOX_CLASSES.items():
+        if role_classes.intersection(classes):
+            return f"{html} class={role}"
     return html
 
 
-def headings(text: str) -> str:
-    text = re.sub(r"(?m)^-{4,}", "<hr>", text)
-    return _HEADING.sub(lambda m: f"<h{len(m[1])}>{m[2].strip()}</h{len(m[1])}>", text)
+@dataclass
+class _OpenTable:
+    """A table that is being converted. Each method returns the HTML for one step."""
+
+    open_cell_tag: str = ""
+    is_in_row: bool = False
+
+    def end_cell(self) -> str:
+        tag = self.open_cell_tag
+        self.open_cell_tag = ""
+        return f"</{tag}>" if tag else ""
+
+    def end_row(self) -> str:
+        self.is_in_row = False
+        return f"{self.end_cell()}</tr>"
+
+    def start_cell(self, tag: str, cell: str) -> str:
+        """Starts a cell or a caption, written as `content` or as `attributes | content`."""
+        attributes, bar, content = cell.partition("|")
+        if not bar or "[[" in attributes:  # A bar inside a link is the link's.
+            attributes = ""
+            content = cell
+
+        html = self.end_cell()
+        needs_row = tag != "caption"
+        if needs_row and not self.is_in_row:
+            html += "<tr>"
+        self.is_in_row = needs_row
+        self.open_cell_tag = tag
+        return f"{html}<{tag}{_clean_attributes(attributes)}>{content.strip()}"
+
+    def convert_cells(self, line: str) -> str:
+        if line.startswith("|+"):
+            tag = "caption"
+            cells = line[2:]
+        elif line.startswith("!"):
+            tag = "th"
+            cells = line[1:].replace("!!", "||")
+        else:
+            tag = "td"
+            cells = line[1:]
+        return "".join(self.start_cell(tag, cell) for cell in cells.split("||"))
 
 
-def quotes(text: str) -> str:
-    return "\n".join(_quoted(line) if "''" in line else line for line in text.split("\n"))
+def convert_tables(text: str) -> str:
+    if "{|" not in text:
+        return text
+    open_tables: list[_OpenTable] = []
+    return "\n".join(_convert_table_line(line, open_tables) for line in text.split("\n"))
 
 
-def _quoted(line: str) -> str:
-    pieces = _QUOTES.split(line)
-    texts, marks = pieces[::2], [len(each) for each in pieces[1::2]]
-    for place, count in enumerate(marks):
-        marks[place] = 3 if count == 4 else min(count, 5)
-        texts[place] += "'" * (count - marks[place])
-    bold = [place for place, count in enumerate(marks) if count == 3]
-    if bold and (len(bold) + marks.count(5)) % 2 and (len(marks) - len(bold)) % 2:
-        # One of them is an apostrophe and then italics, as in l'''amour''.
-        place = min(bold, key=lambda n: (texts[n][-1:] == " ", texts[n][-2:-1] != " "))
-        texts[place], marks[place] = texts[place] + "'", 2
-    html, inside = [texts[0]], list[str]()
-    for count, text in zip(marks, texts[1:], strict=True):
-        for tag in {2: "i", 3: "b", 5: "ib"}[count]:
-            html.append(f"</{tag}>" if tag in inside else f"<{tag}>")
-            inside = [each for each in inside if each != tag] if tag in inside else [*inside, tag]
-        html.append(text)
-    return "".join([*html, *(f"</{tag}>" for tag in reversed(inside))])
+def _convert_table_line(line: str, open_tables: list[_OpenTable]) -> str:
+    stripped = line.strip()
+    if start := _TABLE_START.match(stripped):
+        open_tables.append(_OpenTable())
+        return f"<table{_clean_attributes(start['attributes'])}>"
+    if not open_tables:
+        return line
+    table = open_tables[-1]
+    if stripped.startswith("|}"):
+        open_tables.pop()
+        return f"{table.end_cell()}</table>{stripped[2:]}"
+    if stripped.startswith("|-"):
+        return table.end_row()
+    if stripped.startswith(("|", "!")):
+        return table.convert_cells(stripped)
+    return line
 
 
-def lists(text: str) -> str:
-    """Lists, indented lines and paragraphs. A paragraph's end is marked by an empty one."""
-    html, last, is_pre, quoting = [], "", False, 0
-    for line in [*text.split("\n"), ""]:
-        rest = line.lstrip("*#:;")
-        prefix = line[: len(line) - len(rest)]
-        quoting += line.count("<blockquote") - line.count("</blockquote")
-        is_indented = line[:1] == " " and (is_pre or bool(line.strip())) and quoting <= 0
-        is_indented = is_indented and not _BLOCK_TAG.search(line)
-        html.append("</pre>" * (is_pre and not is_indented))
-        if prefix or last:
-            html.append(_items(last, prefix))
-        if prefix.endswith(";") and (term := re.match(r"((?:<[^<>]*>|[^<:])*):", rest)):
-            rest, prefix = f"{term[1]}</dt><dd>{rest[term.end() :]}", f"{prefix[:-1]}:"
-        if is_indented:
-            rest = "<pre>\n" * (not is_pre) + rest[1:]
-        html.append(f"{rest}\n" if rest.strip() or prefix or is_indented else _BREAK)
-        last, is_pre = prefix, is_indented
+def convert_headings(text: str) -> str:
+    """Converts headings and horizontal rules."""
+
+    def convert(heading: re.Match[str]) -> str:
+        level = len(heading["signs"])
+        return f"<h{level}>{heading['text'].strip()}</h{level}>"
+
+    return _HEADING.sub(convert, _HORIZONTAL_RULE.sub("<hr>", text))
+
+
+def convert_lists(text: str) -> str:
+    """Converts lists, preformatted lines and paragraphs. An empty `<p>` ends a paragraph.
+
+    A line's prefix, such as "*#", names the lists that the line is in, outermost first.
+    """
+    html = []
+    previous_prefix = ""
+    was_preformatted = False
+    blockquote_depth = 0
+    for line in [*text.split("\n"), ""]:  # The extra line closes whatever is still open.
+        content = line.lstrip("*#:;")
+        prefix = line.removesuffix(content)
+        blockquote_depth += line.count("<blockquote") - line.count("</blockquote")
+        is_preformatted = blockquote_depth <= 0 and _is_preformatted(line, was_preformatted)
+
+        if was_preformatted and not is_preformatted:
+            html.append("</pre>")
+        if prefix or previous_prefix:
+            html.append(_list_tags_between(previous_prefix, prefix))
+
+        if is_preformatted:
+            if not was_preformatted:
+                html.append("<pre>\n")
+            html.append(f"{content[1:]}\n")
+        elif prefix.endswith(";") and (match := _TERM.match(content)):
+            html.append(f"{match['term']}</dt><dd>{content[match.end() :]}\n")
+            prefix = f"{prefix[:-1]}:"
+        elif prefix or content.strip():
+            html.append(f"{content}\n")
+        else:
+            html.append(_PARAGRAPH_BREAK)
+        previous_prefix = prefix
+        was_preformatted = is_preformatted
     return "".join(html)
 
 
-def _items(last: str, now: str) -> str:
-    pairs = zip(last.replace(";", ":"), now.replace(";", ":"), strict=False)
-    shared = sum(takewhile(bool, (a == b for a, b in pairs)))
-    html = [f"</{_LISTS[c][1]}></{_LISTS[c][0]}>" for c in reversed(last[shared:])]
-    if now and len(now) == shared:
-        html.append(f"</{_LISTS[last[shared - 1]][1]}><{_LISTS[now[-1]][1]}>")
-    elif shared and last[shared - 1] == ";" and now[shared - 1] == ":":
-        html.append("</dt><dd>")
-    return "".join([*html, *(f"<{_LISTS[c][0]}><{_LISTS[c][1]}>" for c in now[shared:])])
+def _is_preformatted(line: str, was_preformatted: bool) -> bool:
+    """Whether a line is preformatted. A line of spaces can continue such text but not start it."""
+    if not line.startswith(" ") or _BLOCK_TAG.search(line):
+        return False
+    return was_preformatted or bool(line.strip())
+
+
+def _list_tags_between(previous_prefix: str, prefix: str) -> str:
+    """The tags that close and open lists and items between two lines."""
+    shared = _shared_depth(previous_prefix, prefix)
+    html = ""
+    for mark in reversed(previous_prefix[shared:]):
+        html += f"</{_ITEM_TAGS[mark]}></{_LIST_TAGS[mark]}>"
+    if shared:
+        previous_mark = previous_prefix[shared - 1]
+        mark = prefix[shared - 1]
+        is_next_item = len(prefix) == shared
+        term_becomes_definition = previous_mark == ";" and mark == ":"
+        if is_next_item or term_becomes_definition:
+            html += f"</{_ITEM_TAGS[previous_mark]}><{_ITEM_TAGS[mark]}>"
+    for mark in prefix[shared:]:
+        html += f"<{_LIST_TAGS[mark]}><{_ITEM_TAGS[mark]}>"
+    return html
+
+
+def _shared_depth(previous_prefix: str, prefix: str) -> int:
+    """The number of lists that two lines are both in."""
+    depth = 0
+    for previous_mark, mark in zip(previous_prefix, prefix, strict=False):
+        if _LIST_TAGS[previous_mark] != _LIST_TAGS[mark]:
+            break
+        depth += 1
+    return depth

@@ -9,23 +9,35 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-TAGS = "nowiki|pre|ref|references|gallery|syntaxhighlight|source|math|poem|templatestyles"
+EXTENSION_TAGS = (
+    "nowiki",
+    "pre",
+    "ref",
+    "references",
+    "gallery",
+    "syntaxhighlight",
+    "source",
+    "math",
+    "poem",
+    "templatestyles",
+)
 _TOKEN = re.compile(
-    rf"\{{{{2,}}|\}}{{2,}}|\[\[|\]\]|\||^={{2,}}[^\n|{{}}<\[\]]*|=|<!--"
-    rf"|<(?P<tag>{TAGS})(?P<attributes>[\s/][^<>]{{0,1000}})?>",
+    r"\{{2,}|\}{2,}|\[\[|\]\]|\|"
+    r"|^={2,}[^\n|{}<\[\]]*"  # A heading, whose equals signs do not end an argument's name.
+    r"|=|<!--"
+    rf"|<(?P<tag>{'|'.join(EXTENSION_TAGS)})(?P<attributes>[\s/][^<>]{{0,1000}})?>",
     re.IGNORECASE | re.MULTILINE,
 )
-_PARTIAL = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(nowiki|pre)>.*?(?:</\1>|\Z)"
-    r"|<(?P<end>/?)(?P<name>noinclude|includeonly|onlyinclude)\s*(?P<empty>/?)>",
-    re.IGNORECASE | re.DOTALL,
-)
+_ATTRIBUTE = re.compile(r"""\b(\w{1,20})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _LINE_END = re.compile(r"[ \t]*\n")
-_DEEPEST = 60
+_MAX_ATTRIBUTES_LENGTH = 1000
+_MAX_DEPTH = 60
+_TEMPLATE_BRACES = 2
+_PARAMETER_BRACES = 3
 
 
-class Tag(NamedTuple):
-    """A comment is a tag with no name."""
+class ExtensionTag(NamedTuple):
+    """A tag such as `<ref>`, with its unparsed content. A comment is a tag with no name."""
 
     name: str
     attributes: str
@@ -33,141 +45,183 @@ class Tag(NamedTuple):
 
 
 @dataclass
-class Part:
-    """What lies between two bars. `equals` is the place of the sign that ends its name."""
+class CallPart:
+    """The nodes between two bars of a call: the call's name, or an argument.
+
+    In a named argument, `equals_index` is the index of the "=" node that ends the name.
+    """
 
     nodes: list["Node"] = field(default_factory=list)
-    equals: int | None = None
+    equals_index: int | None = None
+
+    @property
+    def is_named(self) -> bool:
+        return self.equals_index is not None
 
     @property
     def name(self) -> list["Node"]:
-        return self.nodes[: self.equals or 0]
+        if self.equals_index is None:
+            return []
+        return self.nodes[: self.equals_index]
 
     @property
     def value(self) -> list["Node"]:
-        return self.nodes if self.equals is None else self.nodes[self.equals + 1 :]
+        if self.equals_index is None:
+            return self.nodes
+        return self.nodes[self.equals_index + 1 :]
 
 
 @dataclass
 class Call:
-    """`{{…}}`, or with three braces a parameter."""
+    """A `{{template}}` or `{{function:}}`, or with three braces a `{{{parameter}}}`."""
 
-    parts: list[Part]
+    parts: list[CallPart]
     is_parameter: bool
     starts_line: bool
 
 
-Node: TypeAlias = str | Tag | Call
+Node: TypeAlias = str | ExtensionTag | Call
 
 
 @dataclass
-class _Open:
-    mark: str
+class _OpenBracket:
+    """A run of `{`, or a `[[`, that has not been closed yet, and what has followed it."""
+
+    opening: str
     starts_line: bool = False
-    parts: list[Part] = field(default_factory=lambda: [Part()])
+    parts: list[CallPart] = field(default_factory=lambda: [CallPart()])
+
+    @property
+    def is_braces(self) -> bool:
+        return self.opening.startswith("{")
 
     def as_text(self) -> list[Node]:
-        return [self.mark, *[node for part in self.parts for node in ("|", *part.nodes)][1:]]
-
-
-class Stretch(NamedTuple):
-    text: str
-    is_on_page: bool
-    is_included: bool
-
-
-def stretches(text: str) -> list[Stretch]:
-    """The text, cut where noinclude, includeonly and onlyinclude change who sees it."""
-    tags = [match for match in _PARTIAL.finditer(text) if match["name"]]
-    is_chosen = any(match["name"] == "onlyinclude" and match["end"] for match in tags)
-    found, inside, done = [], set[str](), 0
-    for match in [*tags, None]:
-        is_included = "onlyinclude" in inside if is_chosen else True
-        piece = text[done : match.start() if match else None]
-        found.append(
-            Stretch(piece, "includeonly" not in inside, is_included and "noinclude" not in inside)
-        )
-        if match:
-            done, name = match.end(), match["name"].lower()
-            inside = inside - {name} if match["end"] or match["empty"] else inside | {name}
-    return found
+        """The nodes as they were written, for a bracket that turns out not to start a call."""
+        nodes: list[Node] = [self.opening, *self.parts[0].nodes]
+        for part in self.parts[1:]:
+            nodes += ["|", *part.nodes]
+        return nodes
 
 
 def parse(text: str) -> list[Node]:
-    stack, done, unclosed = [_Open("")], 0, set[str]()
-    while match := _TOKEN.search(text, done):
-        top, token = stack[-1], match[0]
-        part = top.parts[-1]
-        before, done = text[done : match.start()], match.end()
-        part.nodes.append(before)
-        if token[0] in "{[" and len(stack) <= _DEEPEST:
-            stack.append(_Open(token, match.start() == 0 or text[match.start() - 1] == "\n"))
+    """Parses wikitext into text, tags and calls. Brackets that are never closed stay as text."""
+    return _Parser(text).parse()
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.position = 0
+        self.stack = [_OpenBracket("")]  # The first entry holds the top level.
+        self.unclosed_tags: set[str] = set()
+
+    def parse(self) -> list[Node]:
+        while match := _TOKEN.search(self.text, self.position):
+            self._add(self.text[self.position : match.start()])
+            self.position = match.end()
+            self._read_token(match)
+        nodes = []
+        for bracket in self.stack:
+            nodes += bracket.as_text()
+        nodes.append(self.text[self.position :])
+        return nodes
+
+    def _add(self, *nodes: Node) -> None:
+        self.stack[-1].parts[-1].nodes += nodes
+
+    def _starts_line(self, position: int) -> bool:
+        return position == 0 or self.text[position - 1] == "\n"
+
+    def _read_token(self, match: re.Match[str]) -> None:
+        token = match[0]
+        bracket = self.stack[-1]
+        if token[0] in "{[" and len(self.stack) <= _MAX_DEPTH:
+            self.stack.append(_OpenBracket(token, self._starts_line(match.start())))
         elif token[0] == "}":
-            _close_braces(stack, len(token))
-        elif token == "]]" and top.mark == "[[":
-            stack.pop()
-            stack[-1].parts[-1].nodes += [*top.as_text(), token]
-        elif token == "|" and top.mark.startswith("{"):
-            top.parts.append(Part())
+            self._close_braces(len(token))
+        elif token == "]]" and bracket.opening == "[[":
+            # A link is tracked only so that its bars do not split the call around it.
+            self.stack.pop()
+            self._add(*bracket.as_text(), token)
+        elif token == "|" and bracket.is_braces:
+            bracket.parts.append(CallPart())
+        elif token == "=":
+            part = bracket.parts[-1]
+            is_argument = len(bracket.parts) > 1
+            if is_argument and not part.is_named:
+                part.equals_index = len(part.nodes)
+            self._add(token)
         elif token == "<!--":
-            done = _comment(text, done, part)
-        elif match["tag"] and (tag := _tag(text, match, unclosed)):
-            part.nodes.append(tag[0])
-            done = tag[1]
+            self._read_comment(match)
+        elif match["tag"]:
+            self._read_tag(match)
         else:
-            if token == "=" and part.equals is None and len(top.parts) > 1:
-                part.equals = len(part.nodes)
-            part.nodes.append(token)
-    return [node for each in stack for node in each.as_text()] + [text[done:]]
+            self._add(token)
 
+    def _close_braces(self, count: int) -> None:
+        """Closes as many calls as a run of `}` can, innermost first."""
+        while count >= _TEMPLATE_BRACES and self.stack[-1].is_braces:
+            bracket = self.stack.pop()
+            matched = min(count, len(bracket.opening), _PARAMETER_BRACES)
+            count -= matched
+            call = Call(bracket.parts, matched == _PARAMETER_BRACES, bracket.starts_line)
+            still_open = bracket.opening[matched:]
+            if _TEMPLATE_BRACES <= len(still_open) <= _MAX_DEPTH:
+                self.stack.append(_OpenBracket(still_open, parts=[CallPart([call])]))
+            else:
+                self._add(still_open, call)
+        self._add("}" * count)
 
-def _close_braces(stack: list[_Open], count: int) -> None:
-    while count >= 2 and (top := stack[-1]).mark.startswith("{"):
-        taken = min(count, len(top.mark), 3)
-        call, left = Call(top.parts, taken == 3, top.starts_line), top.mark[taken:]
-        count -= taken
-        if 2 <= len(left) <= _DEEPEST:
-            stack[-1] = _Open(left, parts=[Part([call])])
+    def _read_comment(self, opening: re.Match[str]) -> None:
+        """Reads a comment. A comment that has a line to itself takes the line with it."""
+        end = self.text.find("-->", opening.end())
+        if end < 0:
+            end = len(self.text)
+        self.position = end + len("-->")
+
+        nodes = self.stack[-1].parts[-1].nodes
+        before = str(nodes[-1]).rstrip(" \t")
+        if before:
+            follows_newline = before.endswith("\n")
         else:
-            stack.pop()
-            stack[-1].parts[-1].nodes += [left, call]
-    stack[-1].parts[-1].nodes.append("}" * count)
+            follows_newline = self.text.endswith("\n", 0, opening.start())
+        line_end = _LINE_END.match(self.text, self.position)
+        if follows_newline and line_end:
+            nodes[-1] = before
+            self.position = line_end.end()
+        nodes.append(ExtensionTag("", "", self.text[opening.end() : end]))
+
+    def _read_tag(self, opening: re.Match[str]) -> None:
+        """Reads an extension tag up to its end tag. Without an end tag, it is text."""
+        name = opening["tag"].lower()
+        attributes = opening["attributes"] or ""
+        if attributes.endswith("/"):
+            self._add(ExtensionTag(name, attributes[:-1], ""))
+            return
+
+        closing = None
+        if name not in self.unclosed_tags:  # Repeating a failed search would take quadratic time.
+            closing = re.compile(rf"</{name}\s*>", re.IGNORECASE).search(self.text, opening.end())
+        if closing is None:
+            self.unclosed_tags.add(name)
+            self._add(opening[0])
+            return
+        self._add(ExtensionTag(name, attributes, self.text[opening.end() : closing.start()]))
+        self.position = closing.end()
 
 
-def _comment(text: str, start: int, part: Part) -> int:
-    """One that has a line to itself takes the line with it."""
-    end = text.find("-->", start)
-    end = len(text) if end < 0 else end
-    before, rest = str(part.nodes[-1]).rstrip(" \t"), _LINE_END.match(text, end + 3)
-    is_alone = rest and (
-        before.endswith("\n") or (not before and text[start - 5 : start - 4] == "\n")
-    )
-    if is_alone:
-        part.nodes[-1] = before
-    part.nodes.append(Tag("", "", text[start:end]))
-    return rest.end() if rest and is_alone else end + 3
-
-
-def _tag(text: str, match: re.Match[str], unclosed: set[str]) -> tuple[Tag, int] | None:
-    name, attributes = match["tag"].lower(), match["attributes"] or ""
-    if attributes.endswith("/"):
-        return Tag(name, attributes[:-1], ""), match.end()
-    closing = re.compile(rf"</{name}\s*>", re.IGNORECASE)
-    if name not in unclosed and (end := closing.search(text, match.end())):
-        return Tag(name, attributes, text[match.end() : end.start()]), end.end()
-    unclosed.add(name)
-    return None
-
-
-def calls(nodes: list[Node]) -> Iterator[Call]:
-    """However deep."""
+def walk_calls(nodes: list[Node]) -> Iterator[Call]:
+    """Yields every call among the nodes, however deeply it is nested."""
     for node in nodes:
         if isinstance(node, Call):
             yield node
             for part in node.parts:
-                yield from calls(part.nodes)
+                yield from walk_calls(part.nodes)
 
 
-def attributes(text: str) -> dict[str, str]:
-    pairs = re.findall(r"""\b(\w{1,20})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""", text[:1000])
-    return {name.lower(): "".join(value).strip() for name, *value in pairs}
+def parse_attributes(text: str) -> dict[str, str]:
+    """Parses a tag's attributes, whose values may be in either kind of quotes or in none."""
+    attributes = {}
+    for name, *alternatives in _ATTRIBUTE.findall(text[:_MAX_ATTRIBUTES_LENGTH]):
+        attributes[name.lower()] = "".join(alternatives).strip()
+    return attributes

@@ -1,237 +1,266 @@
-"""Converts one expanded text to HTML, as MediaWiki would, and writes that as Markdown."""
+"""Converts one expanded text to HTML, as MediaWiki would, and writes that HTML as Markdown."""
 
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from wiki.articles.limits import ArticleLimits
-from wiki.mediawiki.dump.names import FILE, Title
-from wiki.mediawiki.wikitext import blocks, links, templates
-from wiki.mediawiki.wikitext.braces import Tag, attributes
-from wiki.mediawiki.wikitext.html_tree import tree
-from wiki.mediawiki.wikitext.markdown import Writer, code_block
-from wiki.mediawiki.wikitext.markdown_inline import escaped, plain
-from wiki.mediawiki.wikitext.placeholders import MARKER, Cited, Done, Transcluded, literal
-from wiki.mediawiki.wikitext.templates import Expander, TooMuchError
+from wiki.mediawiki.dump.names import PageTitle
+from wiki.mediawiki.wikitext import blocks
+from wiki.mediawiki.wikitext.braces import ExtensionTag
+from wiki.mediawiki.wikitext.extension_tags import TagConverter
+from wiki.mediawiki.wikitext.html_tree import HtmlNode, parse_html
+from wiki.mediawiki.wikitext.links import ImageSource, LinkConverter
+from wiki.mediawiki.wikitext.markdown.inline import escape_markdown, plain_text
+from wiki.mediawiki.wikitext.markdown.writer import MarkdownWriter
+from wiki.mediawiki.wikitext.placeholders import (
+    DELIMITER,
+    MARKER,
+    FinishedMarkdown,
+    RulingTemplateUse,
+    Transclusion,
+)
+from wiki.mediawiki.wikitext.quotes import convert_quotes
+from wiki.mediawiki.wikitext.templates import (
+    LINE_START_MARKUP,
+    Expander,
+    ExpansionLimitError,
+    TemplateSource,
+)
 
-_SWITCH = re.compile(
+_BEHAVIOUR_SWITCH = re.compile(
     r"__(?:(?:NO|FORCE)?TOC|NOEDITSECTION|(?:NO)?INDEX|HIDDENCAT|NOGALLERY|(?:NO)?NEWSECTIONLINK"
     r"|STATICREDIRECT|DISAMBIG|[A-Z_]{0,6}INHALTSVERZEICHNIS[A-Z_]{0,10}|ABSCHNITTE_NICHT_BEARBEITEN)__"
 )
 _STARTS_BLOCK = re.compile(r"\s*(?:[*#:;=]|\{\||<(?:div|table|ul|ol|h\d)\b)", re.IGNORECASE)
-_MOST_TAGS, _MOST_TEXTS = 30_000, 50_000
+# Layout tags, and links with a prefix such as categories, which do not make a line a sentence.
+_NOT_PROSE = re.compile(r"</?(?:div|br|center)\b[^<>]*>|\[\[[^\[\]:]+:[^\[\]]*\]\]")
+_MARKUP_IN_LABEL = re.compile(r"[<&\x7f]|''")
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
+_MAX_TAGS = 30_000
+_MAX_FRAGMENTS = 50_000
+_MAX_STATEMENT_LENGTH = 2000
 
 
 class Citation(NamedTuple):
+    """A use of a ruling template, with what is needed to propose a ruling.
+
+    `key` is the ruling's id, `text` is what the template shows, and `statement` is the text that
+    the citation supports.
+    """
+
     key: str
     template: str
     text: str
-    address: str
+    url: str
     date: str
     statement: str
 
 
-@dataclass
-class Converted:
-    """`includes` counts them however deep, and `depth` is how deep that is."""
+@dataclass(frozen=True)
+class ConvertedText:
+    """The result of a conversion. `include_count` counts nested includes too."""
 
     markdown: str
     categories: list[str] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    includes: int = 0
-    depth: int = 0
+    include_count: int = 0
+    include_depth: int = 0
 
 
-class Wiki(templates.Wiki, links.Wiki, Protocol):
+class ConversionContext(TemplateSource, ImageSource, Protocol):
+    """Everything that a conversion needs to know about the rest of the wiki."""
+
     limits: ArticleLimits
 
-    def include(self, used: Transcluded, host: "Conversion") -> Converted | None: ...
+    def include_for(self, transclusion: Transclusion, host: Expander) -> ConvertedText | None: ...
 
 
-@dataclass
-class _Note:
-    number: int
-    group: str
-    content: str = ""
-    statement: str = ""
+def convert_wikitext(
+    context: ConversionContext, title: PageTitle, wikitext: str, *, may_include: bool = True
+) -> ConvertedText:
+    """Expands and converts a text. Without `may_include`, every template is copied in."""
+    expander = Expander(context, title)
+    conversion = Conversion(expander, context, may_include=may_include)
+    return conversion.convert(expander.expand_text(wikitext))
 
 
 class Conversion:
-    def __init__(self, expander: Expander, wiki: Wiki, *, may_include: bool = True) -> None:
-        self.expander, self.wiki, self.may_include = expander, wiki, may_include
-        self.pieces, self.note = expander.pieces, expander.note
-        self.links = links.Links(wiki, expander.page, self.pieces, self.note, self.inline)
-        self.writer = Writer(self.pieces, self.note, wiki.limits.list_nesting - 1)
-        self.result = Converted("")
-        self.footnotes: dict[tuple[str, str | int], _Note] = {}
-        self.listed: set[int] = set()
-        self.texts = 0
+    """The conversion of one text whose templates have been expanded."""
 
-    def page(self, expanded: str) -> Converted:
-        text = self.settled(self.included(expanded), "")
-        if len(self.listed) < len(self.footnotes):
-            text += f"\n\n{self.references(None)}"
-        self.result.markdown = self.writer.text(tree(self.html(text)).children)
-        self.result.categories = list(self.links.categories)
-        self.result.notes = list(self.expander.notes)
-        return self.result
-
-    def html(self, text: str) -> str:
-        self.texts += 1
-        if text.count("<") > _MOST_TAGS or self.texts > _MOST_TEXTS:
-            raise TooMuchError
-        for switch in dict.fromkeys(_SWITCH.findall(text) if "__" in text else ()):
-            self.note(f"{switch} has no counterpart, and was left out")
-            text = text.replace(switch, "")
-        text = blocks.headings(blocks.tables(blocks.known_tags(text, self.note)))
-        text = blocks.quotes(self.links.external(self.links.internal(text)))
-        return blocks.lists(re.sub(r"&(?!#?\w+;)", "&amp;", text))
-
-    def inline(self, label: str) -> Done:
-        """A label or a caption, whose links are finished already."""
-        if not re.search(r"[<&\x7f]|''", label):
-            return Done(escaped(label), label)
-        nodes = tree(blocks.quotes(re.sub(r"&(?!#?\w+;)", "&amp;", label))).children
-        return Done(self.writer.one_line(nodes), plain(nodes, self.pieces))
-
-    def fragment(self, text: str) -> Done:
-        nodes = tree(self.html(text)).children
-        return Done(self.writer.one_line(nodes), " ".join(plain(nodes, self.pieces).split()))
-
-    def included(self, text: str, *, is_inline: bool = False) -> str:
-        """Each content template becomes an include, or else its text."""
-        lines = text.split("\n") if "\x7f" in text else [text]
-        return "\n".join(self.included_in(line, is_inline) for line in lines)
-
-    def included_in(self, line: str, is_inline: bool) -> str:
-        def is_used(match: re.Match[str]) -> bool:
-            return isinstance(self.pieces.at(match[1]), Transcluded)
-
-        def placed(match: re.Match[str]) -> str:
-            used = self.pieces.at(match[1])
-            if not isinstance(used, Transcluded):
-                return match[0]
-            is_block = _STARTS_BLOCK.match(used.text)
-            stands_apart = not is_inline and (is_block or not rest.strip())
-            if self.may_include and stands_apart and (marker := self.include(used)):
-                return f"<div>{marker}</div>"
-            if self.may_include:
-                self.note(f"{used.title.full} was copied in, and will not follow later edits to it")
-            gap = "\n" * bool(match.start() and used.text.startswith(("{|", *"*#:;")))
-            return gap + self.included(used.text, is_inline=not stands_apart)
-
-        if "\x7f" not in line:
-            return line
-        rest = MARKER.sub(lambda match: "" if is_used(match) else match[0], line)
-        rest = re.sub(r"</?(?:div|br|center)\b[^<>]*>|\[\[[^\[\]:]+:[^\[\]]*\]\]", "", rest)
-        return MARKER.sub(placed, line)
-
-    def include(self, used: Transcluded) -> str:
-        found, limits, result = self.wiki.include(used, self), self.wiki.limits, self.result
-        if found is None or found.depth >= limits.include_depth:
-            return ""
-        if result.includes + found.includes >= limits.includes:
-            return ""
-        result.includes += found.includes + 1
-        result.depth = max(result.depth, found.depth + 1)
-        self.links.categories |= dict.fromkeys(found.categories)
-        return self.pieces.hold(Done(found.markdown, used.title.full, is_block=True))
-
-    def settled(self, text: str, statement: str) -> str:
-        """With its extension tags and citations converted, in the order that they are read."""
-
-        def placed(match: re.Match[str]) -> str:
-            piece = self.pieces.at(match[1])
-            if not isinstance(piece, Tag | Cited):
-                return match[0]
-            start = text.rfind("\n", max(match.start() - 2000, 0), match.start()) + 1
-            before = text[max(start, match.start() - 2000) : match.start()]
-            if isinstance(piece, Cited):
-                return self.cited(piece, before, statement)
-            return self.tag(piece, before)
-
-        return MARKER.sub(placed, text)
-
-    def cited(self, cited: Cited, before: str, statement: str) -> str:
-        own = Conversion(self.expander, self.wiki, may_include=False)
-        text = own.fragment(cited.text).plain
-        address = "".join(own.links.addresses[:1])
-        said = statement or before
-        for number in MARKER.findall(said):
-            if isinstance(other := self.pieces.at(number), Cited):
-                said = said.replace(other.text, "")
-        said = own.fragment(said.replace(cited.text, "").lstrip("*#:;|! ")).plain
-        date = cited.arguments.get("date", "")
-        self.result.citations.append(
-            Citation(cited.key, cited.template.full, text, address, date, said)
+    def __init__(
+        self, expander: Expander, context: ConversionContext, *, may_include: bool = True
+    ) -> None:
+        self.expander = expander
+        self.context = context
+        self.may_include = may_include
+        self.placeholders = expander.placeholders
+        self.add_note = expander.add_note
+        self.links = LinkConverter(expander, context, self._convert_label)
+        self.tags = TagConverter(expander, self)
+        self.writer = MarkdownWriter(
+            self.placeholders, self.add_note, nesting_left=context.limits.list_nesting - 1
         )
-        return self.pieces.hold(Done(f" {{{{cite {cited.key} if-published}}}}"))
+        self._citations: list[Citation] = []
+        self._include_count = 0
+        self._include_depth = 0
+        self._fragment_count = 0
 
-    def nested(self, wikitext: str, statement: str = "", *, is_inline: bool = True) -> str:
-        expanded = self.included(self.expander.text(wikitext), is_inline=is_inline)
-        return self.settled(expanded, statement)
+    def convert(self, expanded: str) -> ConvertedText:
+        text = self._resolve_transclusions(expanded, is_inline=False)
+        text = self._resolve_tags_and_citations(text, statement="")
+        if remaining_footnotes := self.tags.list_footnotes(None):
+            text += f"\n\n{remaining_footnotes}"
+        markdown = self.writer.write(self._to_html_tree(text))
+        return ConvertedText(
+            markdown,
+            categories=list(self.links.categories),
+            citations=self._citations,
+            notes=list(self.expander.notes),
+            include_count=self._include_count,
+            include_depth=self._include_depth,
+        )
 
-    def tag(self, tag: Tag, before: str) -> str:
-        given, content = attributes(tag.attributes), tag.content
-        group = given.get("group", "")
-        match tag.name:
-            case "ref":
-                name = given.get("name") or len(self.footnotes)
-                note = self.footnotes.setdefault(
-                    (group, name), _Note(len(self.footnotes) + 1, group, statement=before)
-                )
-                if not note.content.strip():
-                    note.content = content
-                elif content.strip() not in note.content:
-                    note.content += f" {content}"
-                return (
-                    self.pieces.hold(Done(f"[^{note.number}]", f"[{note.number}]"))
-                    + "<span></span>"
-                )
-            case "references":
-                self.nested(content)
-                return self.references(group)
-            case "gallery":
-                return "".join(map(self.exhibit, [given.get("caption", ""), *content.split("\n")]))
-            case "poem":
-                return f"<div>{self.nested(content).strip().replace(chr(10), '<br>')}</div>"
-            case "templatestyles":
+    def expand_nested(self, wikitext: str, statement: str = "") -> str:
+        """Expands the wikitext inside a tag. Any citation in it supports `statement`."""
+        text = self.expander.expand_text(wikitext)
+        text = self._resolve_transclusions(text, is_inline=True)
+        return self._resolve_tags_and_citations(text, statement)
+
+    def convert_to_line(self, text: str) -> FinishedMarkdown:
+        """Converts expanded text to a single line, as a footnote needs."""
+        nodes = self._to_html_tree(text)
+        words = plain_text(nodes, self.placeholders).split()
+        return FinishedMarkdown(self.writer.write_as_one_line(nodes), " ".join(words))
+
+    def _convert_label(self, label: str) -> FinishedMarkdown:
+        """Converts a link's label or an image's caption, whose own links are already converted."""
+        if not _MARKUP_IN_LABEL.search(label):
+            return FinishedMarkdown(escape_markdown(label), label)
+        nodes = parse_html(convert_quotes(_BARE_AMPERSAND.sub("&amp;", label)))
+        markdown = self.writer.write_as_one_line(nodes)
+        return FinishedMarkdown(markdown, plain_text(nodes, self.placeholders))
+
+    def _to_html_tree(self, text: str) -> list[HtmlNode]:
+        self._fragment_count += 1
+        if text.count("<") > _MAX_TAGS or self._fragment_count > _MAX_FRAGMENTS:
+            raise ExpansionLimitError
+        text = self._remove_behaviour_switches(text)
+        text = blocks.clean_tags(text, self.add_note)
+        text = blocks.convert_tables(text)
+        text = blocks.convert_headings(text)
+        text = self.links.convert_internal(text)
+        text = self.links.convert_external(text)
+        text = convert_quotes(text)
+        text = _BARE_AMPERSAND.sub("&amp;", text)
+        text = blocks.convert_lists(text)
+        return parse_html(text)
+
+    def _remove_behaviour_switches(self, text: str) -> str:
+        if "__" not in text:
+            return text
+        for switch in dict.fromkeys(_BEHAVIOUR_SWITCH.findall(text)):
+            self.add_note(f"{switch} has no counterpart, and was left out")
+            text = text.replace(switch, "")
+        return text
+
+    def _resolve_transclusions(self, text: str, *, is_inline: bool) -> str:
+        """Replaces each use of a content template with an include, or else with its text."""
+        if DELIMITER not in text:
+            return text
+        lines = []
+        for line in text.split("\n"):
+            lines.append(self._resolve_transclusions_in_line(line, is_inline=is_inline))
+        return "\n".join(lines)
+
+    def _resolve_transclusions_in_line(self, line: str, *, is_inline: bool) -> str:
+        if DELIMITER not in line:
+            return line
+        has_prose = self._has_prose(line)
+
+        def resolve(marker: re.Match[str]) -> str:
+            transclusion = self.placeholders.get(marker[1])
+            if not isinstance(transclusion, Transclusion):
+                return marker[0]
+            # An include is a block, so it cannot be part of a sentence.
+            is_in_sentence = has_prose and not _STARTS_BLOCK.match(transclusion.text)
+            must_be_inline = is_inline or is_in_sentence
+            if self.may_include:
+                if not must_be_inline and (include := self._try_include(transclusion)):
+                    return include
+                title = transclusion.title.full
+                self.add_note(f"{title} was copied in, and will not follow later edits to it")
+
+            text = self._resolve_transclusions(transclusion.text, is_inline=must_be_inline)
+            if marker.start() > 0 and transclusion.text.startswith(LINE_START_MARKUP):
+                return f"\n{text}"
+            return text
+
+        return MARKER.sub(resolve, line)
+
+    def _has_prose(self, line: str) -> bool:
+        """Whether a line shows anything besides its content templates."""
+
+        def drop_transclusion(marker: re.Match[str]) -> str:
+            if isinstance(self.placeholders.get(marker[1]), Transclusion):
                 return ""
-            case "math":
-                self.note("<math> was not converted, and is shown as written")
-        if tag.name == "pre":
-            content = plain(tree(literal(re.sub("</?nowiki>", "", content))).children, self.pieces)
-        if tag.name == "math" or re.search(r"\binline\b", tag.attributes):
-            return f"<code>{literal(content.replace('&', '&amp;'))}</code>"
-        block = Done(code_block(MARKER.sub("", content).strip("\n")), content, is_block=True)
-        return f"<div>{self.pieces.hold(block)}</div>"
+            return marker[0]
 
-    def exhibit(self, line: str) -> str:
-        name, _, caption = self.nested(line).partition("|")
-        title = self.wiki.export.names.title(name, FILE) if "." in name else None
-        return f"[[{title.full}|thumb|{caption}]]" if title else f"<div>{name}{caption}</div>"
+        rest = MARKER.sub(drop_transclusion, line)
+        return bool(_NOT_PROSE.sub("", rest).strip())
 
-    def references(self, group: str | None) -> str:
-        lines, words = [], []
-        while due := [
-            note
-            for note in self.footnotes.values()
-            if note.number not in self.listed and group in (None, note.group)
-        ]:
-            self.listed |= {note.number for note in due}
-            for note in due:
-                text = self.fragment(self.nested(note.content.strip(), note.statement))
-                lines.append(f"[^{note.number}]: {text.markdown}")
-                words.append(f"[{note.number}] {text.plain}")
-        block = Done("\n".join(lines), " ".join(words), is_block=True)
-        return f"<div>{self.pieces.hold(block)}</div>" if lines else ""
+    def _try_include(self, transclusion: Transclusion) -> str:
+        """The HTML that places an include. Blank if there is none, or it would pass a limit."""
+        include = self.context.include_for(transclusion, self.expander)
+        if include is None:
+            return ""
+        depth = include.include_depth + 1
+        count = self._include_count + include.include_count + 1
+        if depth > self.context.limits.include_depth or count > self.context.limits.includes:
+            return ""
+        self._include_count = count
+        self._include_depth = max(self._include_depth, depth)
+        self.links.categories |= dict.fromkeys(include.categories)
+        block = FinishedMarkdown(include.markdown, transclusion.title.full, is_block=True)
+        return f"<div>{self.placeholders.add(block)}</div>"
+
+    def _resolve_tags_and_citations(self, text: str, statement: str) -> str:
+        """Converts extension tags and citations, in reading order, which numbers the footnotes."""
+
+        def resolve(marker: re.Match[str]) -> str:
+            content = self.placeholders.get(marker[1])
+            if isinstance(content, ExtensionTag):
+                return self.tags.convert(content, _line_before(marker))
+            if isinstance(content, RulingTemplateUse):
+                return self._add_citation(content, statement or _line_before(marker))
+            return marker[0]
+
+        return MARKER.sub(resolve, text)
+
+    def _add_citation(self, use: RulingTemplateUse, statement: str) -> str:
+        """Records a citation, and returns the placeholder for its badge."""
+        # A separate conversion, so that its links are the citation's alone.
+        scratch = Conversion(self.expander, self.context, may_include=False)
+        text = scratch.convert_to_line(use.text).plain
+        url = scratch.links.web_urls[0] if scratch.links.web_urls else ""
+        bare_statement = scratch.convert_to_line(self._strip_citations(statement, use)).plain
+        date = use.arguments.get("date", "")
+        self._citations.append(
+            Citation(use.key, use.template.full, text, url, date, bare_statement)
+        )
+        return self.placeholders.add(FinishedMarkdown(" {{cite " + use.key + " if-published}}"))
+
+    def _strip_citations(self, statement: str, use: RulingTemplateUse) -> str:
+        """Removes the text of every citation from a statement, and any list or table marks."""
+        for number in MARKER.findall(statement):
+            earlier_use = self.placeholders.get(number)
+            if isinstance(earlier_use, RulingTemplateUse):
+                statement = statement.replace(earlier_use.text, "")
+        return statement.replace(use.text, "").lstrip("*#:;|! ")
 
 
-def as_written(wikitext: str, why: str) -> Converted:
-    return Converted(code_block(wikitext), notes=[f"It {why}, and is shown as written"])
-
-
-def converted(wiki: Wiki, page: Title, wikitext: str, *, may_include: bool = True) -> Converted:
-    expander = Expander(wiki, page)
-    return Conversion(expander, wiki, may_include=may_include).page(expander.text(wikitext))
+def _line_before(marker: re.Match[str]) -> str:
+    """The text between the start of a marker's line and the marker, up to a limit."""
+    start = max(marker.start() - _MAX_STATEMENT_LENGTH, 0)
+    return marker.string[start : marker.start()].rpartition("\n")[2]

@@ -1,70 +1,103 @@
-"""HTML as a tree. nh3 first balances it as a browser would, which is what MediaWiki does too."""
+"""Parses HTML into a tree. nh3 first balances it as a browser would, as MediaWiki does too."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from html import unescape
+from typing import TypeAlias
 
 import nh3
 
-_BLOCKS = (
+_BLOCK_NAMES = (
     "blockquote caption center dd div dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre table td th tr ul"
 )
-_INLINE = """abbr b bdi bdo big br cite code data del dfn em font i ins kbd mark q rb rp rt ruby s
-samp small span strike strong sub sup time tt u var wbr"""
-BLOCKS = frozenset(_BLOCKS.split())
-TAGS = BLOCKS | frozenset(_INLINE.split())
+_INLINE_NAMES = """abbr b bdi bdo big br cite code data del dfn em font i ins kbd mark q rb rp rt
+ruby s samp small span strike strong sub sup time tt u var wbr"""
+BLOCK_TAGS = frozenset(_BLOCK_NAMES.split())
+ALLOWED_TAGS = BLOCK_TAGS | frozenset(_INLINE_NAMES.split())
+_VOID_TAGS = {"br", "hr", "wbr"}
 
 _CLEANER = nh3.Cleaner(
-    tags=set(TAGS), attributes={"*": {"class", "colspan", "rowspan", "start", "value"}}
+    tags=set(ALLOWED_TAGS), attributes={"*": {"class", "colspan", "rowspan", "start", "value"}}
 )
+# These need only read what nh3 writes, which is regular.
 _TAG = re.compile(r"<(/?)(\w+)([^>]*)>")
-_EMPTY = {"br", "hr", "wbr"}
-_DEEPEST = 100
+_ATTRIBUTE = re.compile(r'(\w+)="(\w*)"')
+_MAX_DEPTH = 100
 
 
 @dataclass
 class Element:
+    """An HTML element. `has_blocks` says that there is a block element somewhere inside it."""
+
     tag: str
     attributes: dict[str, str] = field(default_factory=dict)
-    children: list["Element | str"] = field(default_factory=list)
+    children: list["HtmlNode"] = field(default_factory=list)
     has_blocks: bool = False
 
     @property
-    def role(self) -> str:
+    def box_role(self) -> str:
+        """The element's part in a collapsible box: "open", "closed", "content" or blank."""
         return self.attributes.get("class", "")
 
-    def number(self, name: str) -> int:
+    @property
+    def is_box(self) -> bool:
+        return self.box_role in ("open", "closed")
+
+    @property
+    def is_inline(self) -> bool:
+        return not self.has_blocks and self.tag not in BLOCK_TAGS
+
+    def int_attribute(self, name: str) -> int:
+        """A numeric attribute such as `colspan`, which is 1 if it is absent."""
         return int(self.attributes.get(name, 1))
 
-    def within(self, *tags: str) -> list["Element"]:
-        return [each for each in self.children if isinstance(each, Element) and each.tag in tags]
-
-    def walk(self) -> Iterator["Element | str"]:
-        for child in self.children:
-            yield child
-            if isinstance(child, Element):
-                yield from child.walk()
+    def child_elements(self, *tags: str) -> list["Element"]:
+        return [node for node in self.children if isinstance(node, Element) and node.tag in tags]
 
 
-def tree(html: str) -> Element:
-    """Tags deeper than any real page has are dropped, and their text is kept."""
-    pieces, stack, skipped = _TAG.split(_CLEANER.clean(html)), [Element("div")], 0
-    for place in range(0, len(pieces), 4):
-        if text := pieces[place]:
-            stack[-1].children.append(unescape(text))
-        if place + 1 == len(pieces):
-            break
-        is_end, tag, given = pieces[place + 1 : place + 4]
-        if tag not in _EMPTY and (skipped if is_end else len(stack) > _DEEPEST):
-            skipped += -1 if is_end else 1
-            stack[-1].children.append(" ")
-        elif is_end:
-            ended = stack.pop()
-            stack[-1].has_blocks |= ended.has_blocks
+HtmlNode: TypeAlias = Element | str
+
+
+def walk(nodes: Iterable[HtmlNode]) -> Iterator[HtmlNode]:
+    """Yields the nodes and all their descendants, in reading order."""
+    for node in nodes:
+        yield node
+        if isinstance(node, Element):
+            yield from walk(node.children)
+
+
+def parse_html(html: str) -> list[HtmlNode]:
+    """Parses a fragment. Tags deeper than any real page has are dropped, and their text is kept."""
+    html = _CLEANER.clean(html)
+    root = Element("div")
+    stack = [root]
+    dropped_depth = 0
+    position = 0
+    for match in _TAG.finditer(html):
+        parent = stack[-1]
+        if text := html[position : match.start()]:
+            parent.children.append(unescape(text))
+        position = match.end()
+
+        is_end_tag, tag, attributes = match.groups()
+        if is_end_tag and dropped_depth:
+            dropped_depth -= 1
+            parent.children.append(" ")
+        elif is_end_tag:
+            closed = stack.pop()
+            stack[-1].has_blocks |= closed.has_blocks
+        elif len(stack) > _MAX_DEPTH and tag not in _VOID_TAGS:
+            dropped_depth += 1
+            parent.children.append(" ")
         else:
-            element = Element(tag, dict(re.findall(r'(\w+)="(\w*)"', given)) if given else {})
-            stack[-1].children.append(element)
-            stack[-1].has_blocks |= tag in BLOCKS
-            stack += [element] * (tag not in _EMPTY)
-    return stack[0]
+            element = Element(tag)
+            if attributes:
+                element.attributes = dict(_ATTRIBUTE.findall(attributes))
+            parent.children.append(element)
+            parent.has_blocks |= tag in BLOCK_TAGS
+            if tag not in _VOID_TAGS:
+                stack.append(element)
+    if text := html[position:]:
+        stack[-1].children.append(unescape(text))
+    return root.children

@@ -1,185 +1,295 @@
-"""Converts links and images. Each becomes a finished piece, so no later step can alter it."""
+"""Converts links and images. Each becomes a placeholder, so that no later step can alter it."""
 
 import re
 from collections.abc import Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 from urllib.parse import quote
 
 from wiki.mediawiki.dump.names import (
     CATEGORY,
     FILE,
+    MAIN,
     MEDIA,
     SPECIAL,
     USER,
     USER_TALK,
-    Title,
-    unescaped,
+    PageTitle,
+    unescape_entities,
 )
-from wiki.mediawiki.dump.store import Export
+from wiki.mediawiki.dump.store import AddNote
 from wiki.mediawiki.wikitext.functions import THIS_SITE
-from wiki.mediawiki.wikitext.markdown_inline import escaped
-from wiki.mediawiki.wikitext.placeholders import Done, Pieces, literal
+from wiki.mediawiki.wikitext.markdown.inline import escape_markdown
+from wiki.mediawiki.wikitext.placeholders import DELIMITER, FinishedMarkdown, escape_wikitext
+from wiki.mediawiki.wikitext.templates import Expander
 
 _BRACKETS = re.compile(r"\[\[(?!\[)|\]\]")
+# The letters after a link, which join its label: [[charge]]s.
 _TRAIL = re.compile(r"[a-z]*")
-_ADDRESS = r"(?:https?://|ftps?://|ircs?://|mailto:)"
-_REST = r"""(?:(?!&lt;|&gt;|&nbsp;|'')[^\s\[\]<>"\x7f]){1,2000}"""
-_EXTERNAL = re.compile(
-    rf"\[((?:{_ADDRESS}|//){_REST})[ \t]*([^\]\n]{{0,2000}})\]|\b({_ADDRESS}{_REST})", re.IGNORECASE
+_SCHEME = r"(?:https?://|ftps?://|ircs?://|mailto:)"
+_AFTER_SCHEME = r"""(?:(?!&lt;|&gt;|&nbsp;|'')[^\s\[\]<>"\x7f]){1,2000}"""
+_EXTERNAL_LINK = re.compile(
+    rf"\[(?P<url>(?:{_SCHEME}|//){_AFTER_SCHEME})[ \t]*(?P<label>[^\]\n]{{0,2000}})\]"
+    rf"|\b(?P<bare_url>{_SCHEME}{_AFTER_SCHEME})",
+    re.IGNORECASE,
 )
-_FRAMED = {"thumb", "thumbnail", "frame", "framed", "mini", "miniatur", "vignette", "miniatura"}
-_FRAMED |= {"gerahmt", "rahmen", "cadre", "marco"}
-_OPTION = re.compile(
+# An image's options, in English, German, French and Spanish. Anything else is its caption.
+_FRAME_OPTION = re.compile(
+    r"thumb|thumbnail|frame|framed|mini|miniatur|gerahmt|rahmen|vignette|cadre|miniatura|marco"
+)
+_OTHER_OPTION = re.compile(
     r"left|right|cent(?:er|re)|none|border|frameless|baseline|middle|sub|super|(?:text-)?(?:top|bottom)"
     r"|links|rechts|zentriert|gauche|droite|(?:upright|hochkant|redresse).{0,8}|rahmenlos|ohne"
     r"|(?:link|verweis|lien|enlace|alt|page|class|lang)=.*"
     r"|(?P<width>\d{1,4})?(?:x\d+)? ?px",
     re.DOTALL,
 )
-_DEEPEST = 5
+_BRACKETS_TO_PARENTHESES = str.maketrans("[]", "()")
+_MAX_DEPTH = 5
+_MAX_LABEL_LENGTH = 500
+_MAX_SECTION_LENGTH = 300
 
 
-class Wiki(Protocol):
-    export: Export
+class ImageSource(Protocol):
+    """Gives the URL of an image, or a blank if the image cannot be shown."""
 
-    def image(self, title: Title, note: Callable[[str], None]) -> str: ...
-
-
-def _label(text: str) -> str:
-    return " ".join(text.translate(str.maketrans("[]", "()")).split())[:500]
+    def image_url(self, title: PageTitle, add_note: AddNote) -> str: ...
 
 
-def _url(address: str) -> str:
-    return re.sub(
-        r"&(?=#?\w+;)", "&amp;", quote(address, safe="%/:?#@!$&'*+,;=~", errors="replace")
-    )
+class _ImageOptions(NamedTuple):
+    is_framed: bool
+    caption: str
+    alt: str
+    width: str
 
 
-class Links:
-    """`inline` converts a label's wikitext."""
+class LinkConverter:
+    """Converts one text's links, and collects its `categories` (an ordered set) and `web_urls`."""
 
     def __init__(
         self,
-        wiki: Wiki,
-        page: Title,
-        pieces: Pieces,
-        note: Callable[[str], None],
-        inline: Callable[[str], Done],
+        expander: Expander,
+        images: ImageSource,
+        convert_label: Callable[[str], FinishedMarkdown],
     ) -> None:
-        self.wiki, self.export, self.page = wiki, wiki.export, page
-        self.pieces, self.note, self.inline = pieces, note, inline
+        self.dump = expander.dump
+        self.page_title = expander.page_title
+        self.placeholders = expander.placeholders
+        self.add_note = expander.add_note
+        self.images = images
+        self.convert_label = convert_label
         self.categories: dict[str, None] = {}
-        self.addresses: list[str] = []
-        self.numbered = 0
+        self.web_urls: list[str] = []
+        self._unlabelled_count = 0
 
-    def internal(self, text: str) -> str:
-        """Innermost first, since an image's caption may hold links."""
-        stack, done = [list[str]()], 0
-        while match := _BRACKETS.search(text, done):
-            stack[-1].append(text[done : match.start()])
-            done = match.end()
-            if match[0] == "[[":
-                if len(stack) > _DEEPEST:
+    def convert_internal(self, text: str) -> str:
+        """Converts `[[links]]`, innermost first, since an image's caption may hold links."""
+        # The text so far at the top level, and then inside each link that is still open.
+        stack: list[list[str]] = [[]]
+        position = 0
+        while bracket := _BRACKETS.search(text, position):
+            stack[-1].append(text[position : bracket.start()])
+            position = bracket.end()
+            if bracket[0] == "[[":
+                if len(stack) > _MAX_DEPTH:  # The outermost open link becomes text.
                     stack[0] += ["[[", *stack.pop(1)]
                 stack.append([])
             elif len(stack) == 1:
                 stack[0].append("]]")
             else:
                 inside = "".join(stack.pop())
-                if inside.count("[") > inside.count("]") and text.startswith("]", done):
-                    inside, done = f"{inside}]", done + 1
-                trail = _TRAIL.match(text, done)
+                # In "]]]", the first bracket may close an external link in a caption.
+                if inside.count("[") > inside.count("]") and text.startswith("]", position):
+                    inside += "]"
+                    position += 1
+                trail = _TRAIL.match(text, position)
                 assert trail is not None
-                done = trail.end()
-                stack[-1].append(self.link(inside, trail[0]))
-        return "[[".join("".join(each) for each in stack) + text[done:]
+                position = trail.end()
+                stack[-1].append(self._convert_link(inside, trail[0]))
+        return "[[".join("".join(texts) for texts in stack) + text[position:]
 
-    def link(self, inside: str, trail: str) -> str:
+    def _convert_link(self, inside: str, trail: str) -> str:
         target, bar, label = inside.partition("|")
-        name, _, section = (each.strip() for each in unescaped(target).partition("#"))
-        title = self.export.names.title(self.from_here(name))
-        is_own_section = not name and section
-        if (
-            not (title or is_own_section)
-            or re.match(_ADDRESS, name)
-            or re.search("[\n\x7f]", target)
-        ):
+        name, _, section = unescape_entities(target).partition("#")
+        name = name.strip()
+        section = section.strip()
+        title = self.dump.namespaces.parse_title(self._resolve_relative(name))
+
+        is_on_this_page = not name and bool(section)
+        is_malformed = "\n" in target or DELIMITER in target or re.match(_SCHEME, name)
+        if is_malformed or not (title or is_on_this_page):
             return f"[[{inside}]]{trail}"
-        if title and not name.startswith(":") and title.namespace == CATEGORY:
-            self.categories[title.name] = None
-            return f"<span></span>{trail}"
-        if title and not name.startswith(":") and title.namespace == FILE:
-            return self.image(title, label.split("|") if bar else []) + trail
-        shown = self.inline(
-            (label if label.strip() else literal(target.strip().removeprefix(":"))) + trail
-        )
-        return self.pieces.hold(Done(self.to_page(title, section, shown), shown.plain))
 
-    def from_here(self, name: str) -> str:
-        """The whole title of `/Below` or `../Beside`."""
-        ups = name.count("../") if name.startswith("../") else 0
-        parts = self.page.full.split("/")
-        if 0 < ups < len(parts) or (name.startswith("/") and self.page.namespace):
-            return "/".join([*parts[: len(parts) - ups], name[3 * ups :].strip("/")]).rstrip("/")
-        return name
+        # A leading colon makes an ordinary link to a category or a file.
+        if title and not name.startswith(":"):
+            if title.namespace == CATEGORY:
+                self.categories[title.name] = None
+                return f"<span></span>{trail}"
+            if title.namespace == FILE:
+                options = label.split("|") if bar else []
+                return self._convert_image(title, _parse_image_options(options)) + trail
 
-    def to_page(self, title: Title | None, section: str, shown: Done) -> str:
-        label, page = _label(shown.plain), self.export.followed(title.full) if title else None
-        if title and title.namespace == MEDIA:
-            file = self.export.names.title(title.name, FILE)
-            address = self.wiki.image(file, self.note) if file else ""
-            return f"[{shown.markdown}]({address})" if address else shown.markdown
-        if title and title.namespace == CATEGORY:
-            return f"[[:Category:{title.name}|{label}]]"
-        if title and page is None:
-            site, _, rest = title.full.partition(":")
-            if site.lower() == "wikipedia" and rest and not title.namespace:
-                address = f"https://en.wikipedia.org/wiki/{rest.strip()}#{section}".rstrip("#")
-                return f"[{shown.markdown}]({_url(address.replace(' ', '_'))})"
-            if title.namespace in (SPECIAL, USER, USER_TALK):
-                self.note("Links to special pages, and to users with no page, became plain text")
-                return shown.markdown
-        name = page.local if page else title.full if title else ""
-        name = label if label[:1].upper() + label[1:] == name else name
-        section = re.sub(r"[\[\]|_]", " ", section or (page.section if page else ""))[:300]
-        target = f"{name}#{section}" if section else name
-        markdown = f"[[{target}]]" if target == label and not section else f"[[{target}|{label}]]"
-        return f"{shown.markdown} {markdown}" if shown.markdown.startswith("![") else markdown
-
-    def image(self, title: Title, options: list[str]) -> str:
-        options = [each.strip() for each in options]
-        is_framed = not _FRAMED.isdisjoint(options)
-        matches = [(each, _OPTION.fullmatch(each)) for each in options if each not in _FRAMED]
-        caption = next((each for each, match in reversed(matches) if not match), "")
-        width = next((match["width"] for _, match in matches if match and match["width"]), "")
-        alt = next((each[4:] for each in options if each.startswith("alt=")), caption)
-        if address := self.wiki.image(title, self.note):
-            words = self.inline(alt).plain or title.name.rpartition(".")[0]
-            size = f' "{width}px"' if width else ""
-            shown = self.pieces.hold(Done(f"![{escaped(words)}]({address}{size})"))
+        if not label.strip():
+            label = escape_wikitext(target.strip().removeprefix(":"))
+        converted_label = self.convert_label(label + trail)
+        if title:
+            markdown = self._link_to_title(title, section, converted_label)
         else:
-            shown = literal(title.full) if is_framed or not caption else caption
-        return f"<div>{shown}<br>{caption.replace(chr(10), ' ')}</div>" if is_framed else shown
+            markdown = _article_link("", section, converted_label)
+        return self.placeholders.add(FinishedMarkdown(markdown, converted_label.plain))
 
-    def external(self, text: str) -> str:
-        return _EXTERNAL.sub(self.outward, text) if "//" in text or "mailto:" in text else text
+    def _resolve_relative(self, name: str) -> str:
+        """The whole title that `/Below` or `../Beside` means. Any other name is unchanged."""
+        steps = self.page_title.full.split("/")
+        if name.startswith("../"):
+            levels_up = name.count("../")
+            if levels_up >= len(steps):
+                return name
+            steps = steps[:-levels_up]
+            name = name[len("../") * levels_up :]
+        elif not name.startswith("/") or self.page_title.namespace == MAIN:
+            return name
+        return "/".join([*steps, name.strip("/")]).rstrip("/")
 
-    def outward(self, match: re.Match[str]) -> str:
-        address, after = unescaped(match[1] or match[3]), ""
-        if match[3]:
-            kept = address.rstrip(",;.:!?" + ")" * ("(" not in address))
-            address, after = kept, literal(address[len(kept) :])
-            shown = Done(escaped(address), address)
-        elif match[2].strip():
-            shown = self.inline(match[2])
+    def _link_to_title(self, title: PageTitle, section: str, label: FinishedMarkdown) -> str:
+        if title.namespace == MEDIA:
+            return self._link_to_file(title.name, label)
+        if title.namespace == CATEGORY:
+            return f"[[:Category:{title.name}|{_plain_label(label)}]]"
+        if page := self.dump.follow_redirects(title.full):
+            return _article_link(page.local_title, section or page.section, label)
+        if url := _wikipedia_url(title, section):
+            return f"[{label.markdown}]({url})"
+        if title.namespace in (SPECIAL, USER, USER_TALK):
+            self.add_note("Links to special pages, and to users with no page, became plain text")
+            return label.markdown
+        return _article_link(title.full, section, label)
+
+    def _link_to_file(self, name: str, label: FinishedMarkdown) -> str:
+        title = self.dump.namespaces.parse_title(name, FILE)
+        if title and (url := self.images.image_url(title, self.add_note)):
+            return f"[{label.markdown}]({url})"
+        return label.markdown
+
+    def _convert_image(self, title: PageTitle, options: _ImageOptions) -> str:
+        """Converts an image. A missing image is replaced by its caption or its title."""
+        if url := self.images.image_url(title, self.add_note):
+            alt = self.convert_label(options.alt).plain or title.name.rpartition(".")[0]
+            size = f' "{options.width}px"' if options.width else ""
+            markdown = f"![{escape_markdown(alt)}]({url}{size})"
+            image = self.placeholders.add(FinishedMarkdown(markdown))
+        elif options.caption and not options.is_framed:
+            image = options.caption
         else:
-            self.numbered += 1
-            shown = Done(escaped(f"[{self.numbered}]"), f"[{self.numbered}]")
-        url = _url(re.sub("^//", "https://", address.removeprefix(THIS_SITE)))
+            image = escape_wikitext(title.full)
+
+        if not options.is_framed:
+            return image
+        caption = options.caption.replace("\n", " ")
+        return f"<div>{image}<br>{caption}</div>"
+
+    def convert_external(self, text: str) -> str:
+        """Converts `[url label]`, `[url]` and bare URLs."""
+        if "//" not in text and "mailto:" not in text:
+            return text
+        return _EXTERNAL_LINK.sub(self._convert_external_link, text)
+
+    def _convert_external_link(self, match: re.Match[str]) -> str:
+        if match["bare_url"]:
+            address, punctuation = _split_final_punctuation(unescape_entities(match["bare_url"]))
+            link = self._add_external_link(address, _literal_label(address), is_bare=True)
+            return link + escape_wikitext(punctuation)
+
+        if match["label"].strip():
+            label = self.convert_label(match["label"])
+        else:
+            self._unlabelled_count += 1
+            label = _literal_label(f"[{self._unlabelled_count}]")
+        return self._add_external_link(unescape_entities(match["url"]), label, is_bare=False)
+
+    def _add_external_link(self, address: str, label: FinishedMarkdown, *, is_bare: bool) -> str:
+        url = address.removeprefix(THIS_SITE)
+        if url.startswith("//"):
+            url = f"https:{url}"
+        url = _quote_url(url)
         if url.lower().startswith("http"):
-            self.addresses.append(url)
-        if url.lower().startswith(("ftp", "irc")):
-            markdown = shown.markdown + escaped(f" ({address})") * (not match[3])
+            self.web_urls.append(url)
+
+        if url.lower().startswith(("ftp", "irc")):  # An article cannot link to these.
+            markdown = label.markdown
+            if not is_bare:
+                markdown += escape_markdown(f" ({address})")
+        elif url == label.plain:
+            markdown = f"<{url}>"
         else:
-            markdown = f"<{url}>" if url == shown.plain else f"[{shown.markdown}]({url})"
-        return self.pieces.hold(Done(markdown, shown.plain)) + after
+            markdown = f"[{label.markdown}]({url})"
+        return self.placeholders.add(FinishedMarkdown(markdown, label.plain))
+
+
+def _article_link(title: str, section: str, label: FinishedMarkdown) -> str:
+    """Writes a link to an article here. A blank title means the article that the link is in."""
+    text = _plain_label(label)
+    if text[:1].upper() + text[1:] == title:
+        title = text  # [[charge]] reads better than [[Charge|charge]].
+    section = re.sub(r"[\[\]|_]", " ", section)[:_MAX_SECTION_LENGTH]
+    if section:
+        link = f"[[{title}#{section}|{text}]]"
+    elif title == text:
+        link = f"[[{title}]]"
+    else:
+        link = f"[[{title}|{text}]]"
+    if label.markdown.startswith("!["):  # Such a link's label cannot hold an image.
+        return f"{label.markdown} {link}"
+    return link
+
+
+def _wikipedia_url(title: PageTitle, section: str) -> str:
+    """The URL that a `[[wikipedia:…]]` link means. Blank for any other title."""
+    site, _, name = title.full.partition(":")
+    if site.lower() != "wikipedia" or not name or title.namespace != MAIN:
+        return ""
+    url = f"https://en.wikipedia.org/wiki/{name.strip()}#{section}".rstrip("#")
+    return _quote_url(url.replace(" ", "_"))
+
+
+def _parse_image_options(options: list[str]) -> _ImageOptions:
+    """Reads what follows an image's name. The last caption counts, and the first width and alt."""
+    is_framed = False
+    caption = ""
+    alt = None
+    width = ""
+    for option in map(str.strip, options):
+        if _FRAME_OPTION.fullmatch(option):
+            is_framed = True
+        elif match := _OTHER_OPTION.fullmatch(option):
+            if match["width"] and not width:
+                width = match["width"]
+            if option.startswith("alt=") and alt is None:
+                alt = option.removeprefix("alt=")
+        else:
+            caption = option
+    return _ImageOptions(is_framed, caption, caption if alt is None else alt, width)
+
+
+def _split_final_punctuation(text: str) -> tuple[str, str]:
+    """Separates a bare URL from the punctuation of the sentence around it."""
+    punctuation = ",;.:!?"
+    if "(" not in text:
+        punctuation += ")"
+    url = text.rstrip(punctuation)
+    return url, text[len(url) :]
+
+
+def _literal_label(text: str) -> FinishedMarkdown:
+    return FinishedMarkdown(escape_markdown(text), text)
+
+
+def _plain_label(label: FinishedMarkdown) -> str:
+    """A label as one line with no square brackets, to go inside `[[…]]`."""
+    words = label.plain.translate(_BRACKETS_TO_PARENTHESES).split()
+    return " ".join(words)[:_MAX_LABEL_LENGTH]
+
+
+def _quote_url(url: str) -> str:
+    """Escapes whatever would end a Markdown link, or be read in it as an entity."""
+    url = quote(url, safe="%/:?#@!$&'*+,;=~", errors="replace")
+    return re.sub(r"&(?=#?\w+;)", "&amp;", url)

@@ -1,20 +1,23 @@
-"""What is set aside while a page is converted. A numbered marker holds each one's place."""
+"""Content that is set aside while a page is converted. A numbered marker holds its place."""
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeAlias
 
-from wiki.mediawiki.dump.names import Title
-from wiki.mediawiki.wikitext.braces import Tag
+from wiki.mediawiki.dump.names import PageTitle
+from wiki.mediawiki.wikitext.braces import ExtensionTag
 
-MARKER = re.compile("\x7f([0-9]{1,9})\x7f")
-_SPECIAL = re.compile(r"""[<>\[\]{}|'"=*:_~-]|&(?!#?\w+;)|(?<!&)#""")
+# A marker is a number between two DEL characters, which the dump's reader removes from wikitext.
+DELIMITER = "\x7f"
+MARKER = re.compile(f"{DELIMITER}([0-9]{{1,9}}){DELIMITER}")
+
+_WIKITEXT_SYNTAX = re.compile(r"""[<>\[\]{}|'"=*:_~-]|&(?!#?\w+;)|(?<!&)#""")
 
 
 @dataclass(frozen=True)
-class Done:
-    """Finished Markdown, and what it says in plain text."""
+class FinishedMarkdown:
+    """Markdown that needs no more conversion, and what it says in plain text."""
 
     markdown: str
     plain: str = ""
@@ -22,44 +25,65 @@ class Done:
 
 
 @dataclass(frozen=True)
-class Transcluded:
-    """A content template's text, which becomes an include if that would say the same."""
+class Transclusion:
+    """A use of a content template, which becomes an include if an include would show the same.
 
-    title: Title
+    `text` is the expanded wikitext. `depends_on_host` says that it used the host page's title.
+    """
+
+    title: PageTitle
     arguments: Mapping[str, str]
     text: str
-    names_its_host: bool
+    depends_on_host: bool
 
 
 @dataclass(frozen=True)
-class Cited:
-    """Follows the text of a ruling template."""
+class RulingTemplateUse:
+    """A use of a ruling template. Its marker follows the template's expanded `text`."""
 
     key: str
-    template: Title
+    template: PageTitle
     arguments: Mapping[str, str]
     text: str
 
 
-Piece: TypeAlias = Done | Transcluded | Cited | Tag
+HeldContent: TypeAlias = FinishedMarkdown | Transclusion | RulingTemplateUse | ExtensionTag
+
+_NOTHING = FinishedMarkdown("")
 
 
-@dataclass
-class Pieces:
-    held: list[Piece] = field(default_factory=list)
+class Placeholders:
+    """The content that has been set aside from one text, by its markers' numbers."""
 
-    def hold(self, piece: Piece) -> str:
-        self.held.append(piece)
-        return f"\x7f{len(self.held) - 1}\x7f"
+    def __init__(self) -> None:
+        self._contents: list[HeldContent] = []
 
-    def at(self, number: str) -> Piece:
-        return self.held[int(number)] if int(number) < len(self.held) else Done("")
+    def add(self, content: HeldContent) -> str:
+        """Sets content aside, and returns the marker to put in its place."""
+        number = len(self._contents)
+        self._contents.append(content)
+        return f"{DELIMITER}{number}{DELIMITER}"
 
-    def done(self, number: str) -> Done:
-        piece = self.at(number)
-        return piece if isinstance(piece, Done) else Done("")
+    def get(self, number: str) -> HeldContent:
+        """The content that a marker stands for. An unknown number stands for nothing."""
+        index = int(number)
+        if index < len(self._contents):
+            return self._contents[index]
+        return _NOTHING
+
+    def get_finished(self, number: str) -> FinishedMarkdown:
+        """The Markdown that a marker stands for. Unconverted content counts as nothing."""
+        content = self.get(number)
+        if isinstance(content, FinishedMarkdown):
+            return content
+        return _NOTHING
 
 
-def literal(text: str) -> str:
-    """Wikitext that shows this text, and in which nothing is markup."""
-    return _SPECIAL.sub(lambda mark: f"&#{ord(mark[0])};", text).replace("\n", "&#10;")
+def escape_wikitext(text: str) -> str:
+    """Writes text as wikitext in which nothing is markup. Entities are left as they are."""
+    return _WIKITEXT_SYNTAX.sub(as_entity, text).replace("\n", "&#10;")
+
+
+def as_entity(character: re.Match[str]) -> str:
+    """A replacement for `re.sub` that writes the matched character as a numeric entity."""
+    return f"&#{ord(character[0])};"

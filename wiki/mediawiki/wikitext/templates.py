@@ -4,186 +4,292 @@ import hashlib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache, partial
-from typing import Protocol
+from functools import cache, partial
+from typing import Protocol, TypeAlias
 
 from django.utils.text import slugify
 
-from wiki.mediawiki.dump.names import MAIN, TEMPLATE, Title
-from wiki.mediawiki.dump.store import Export
-from wiki.mediawiki.wikitext import braces, functions
-from wiki.mediawiki.wikitext.braces import Call, Node, Part, Tag
-from wiki.mediawiki.wikitext.placeholders import MARKER, Cited, Pieces, Transcluded, literal
+from wiki.mediawiki.dump.names import MAIN, TEMPLATE, PageTitle
+from wiki.mediawiki.dump.store import Dump
+from wiki.mediawiki.wikitext import braces
+from wiki.mediawiki.wikitext.braces import Call, CallPart, ExtensionTag, Node
+from wiki.mediawiki.wikitext.functions import FunctionCall, page_variable, run_function
+from wiki.mediawiki.wikitext.inclusion import parse_included
+from wiki.mediawiki.wikitext.placeholders import (
+    MARKER,
+    Placeholders,
+    RulingTemplateUse,
+    Transclusion,
+    escape_wikitext,
+)
 
-_STEPS, _CHARACTERS, _DEEPEST = 200_000, 20_000_000, 100
-_STARTS_BLOCK = ("{|", ":", ";", "#", "*")
-_NO_EFFECT = {"DEFAULTSORT", "DISPLAYTITLE", "DEFAULTSORTKEY"}
-_VARIABLE = re.compile(r"(CURRENT|LOCAL|REVISION|NUMBEROF|SERVER|TALK|SUBJECT)[A-Z0-9]*")
+# Markup that works only at the start of a line, so a template that begins with it starts a line.
+LINE_START_MARKUP = ("{|", ":", ";", "#", "*")
+
+_MAX_STEPS = 200_000
+_NODES_PER_STEP = 4
+_MAX_CHARACTERS = 20_000_000
+_MAX_DEPTH = 100
+
+_CALL_MODIFIER = re.compile(r"^(safesubst|subst|msg|raw):\s*", re.IGNORECASE)
+_IGNORED_FUNCTIONS = {"DEFAULTSORT", "DISPLAYTITLE", "DEFAULTSORTKEY"}
+_UNSUPPORTED_VARIABLE = re.compile(
+    r"(CURRENT|LOCAL|REVISION|NUMBEROF|SERVER|TALK|SUBJECT)[A-Z0-9]*"
+)
+_ANY_MARKER = re.compile(r"\x7f\d+\x7f")
+
+# A template's arguments by name. Each is a function, so that it is expanded only if it is used.
+LazyArguments: TypeAlias = Mapping[str, Callable[[], str]]
 
 
-class TooMuchError(Exception):
-    pass
+class ExpansionLimitError(Exception):
+    """A page is too large or too deeply nested to convert, once its templates are expanded."""
 
 
-class Wiki(Protocol):
-    export: Export
+class TemplateSource(Protocol):
+    """What an `Expander` needs to know about the wiki's templates."""
+
+    dump: Dump
     ruling_templates: frozenset[str]
 
-    def is_content(self, title: Title) -> bool: ...
+    def is_includable(self, title: PageTitle) -> bool: ...
 
 
 @dataclass(frozen=True)
 class Frame:
-    """An argument is expanded when it is first used."""
+    """The arguments of the template being expanded, and the titles of the templates it is in."""
 
-    arguments: Mapping[str, Callable[[], str]] = field(default_factory=dict)
-    within: tuple[str, ...] = ()
-
-
-@lru_cache(maxsize=256)
-def included_nodes(text: str) -> list[Node]:
-    return braces.parse("".join(s.text for s in braces.stretches(text) if s.is_included))
+    arguments: LazyArguments = field(default_factory=dict)
+    template_stack: tuple[str, ...] = ()
 
 
 class Expander:
-    """For one revision of one page. `notes` tell of what was not converted."""
+    """Expands one revision of one page. `notes` is an ordered set of what was not converted."""
 
-    def __init__(self, wiki: Wiki, page: Title) -> None:
-        self.wiki, self.export, self.page = wiki, wiki.export, page
-        self.pieces = Pieces()
+    def __init__(self, source: TemplateSource, page_title: PageTitle) -> None:
+        self.source = source
+        self.dump = source.dump
+        self.page_title = page_title
+        self.placeholders = Placeholders()
         self.notes: dict[str, None] = {}
-        self.steps = self.characters = self.depth = self.page_names = 0
+        self._steps = 0
+        self._characters = 0
+        self._depth = 0
+        self._page_title_uses = 0
 
-    def note(self, message: str) -> None:
+    def add_note(self, message: str) -> None:
         self.notes[message] = None
 
-    def text(self, wikitext: str) -> str:
-        has_any = "{{" in wikitext or "<" in wikitext
-        return self.expand(braces.parse(wikitext), Frame()) if has_any else wikitext
+    def expand_text(self, wikitext: str) -> str:
+        if "{{" not in wikitext and "<" not in wikitext:
+            return wikitext
+        return self.expand(braces.parse(wikitext), Frame())
 
     def expand(self, nodes: list[Node], frame: Frame) -> str:
-        self.steps += len(nodes) // 4 + 1
-        self.depth += 1
-        if self.steps > _STEPS or self.characters > _CHARACTERS or self.depth > _DEEPEST:
-            raise TooMuchError
+        """Expands nodes to wikitext. Extension tags and content templates become placeholders."""
+        self._steps += len(nodes) // _NODES_PER_STEP + 1
+        self._depth += 1
+        self._check_limits()
         texts = []
         for node in nodes:
-            if isinstance(node, Call):
-                node = self.parameter(node, frame) if node.is_parameter else self.call(node, frame)
-            elif isinstance(node, Tag):
-                node = self.tag(node, frame)
-            self.characters += len(node)
-            texts.append(node)
-        self.depth -= 1
-        if self.characters > _CHARACTERS:
-            raise TooMuchError
+            if isinstance(node, str):
+                text = node
+            elif isinstance(node, ExtensionTag):
+                text = self._expand_tag(node, frame)
+            elif node.is_parameter:
+                text = self._expand_parameter(node, frame)
+            else:
+                text = self._expand_call(node, frame)
+            self._characters += len(text)
+            texts.append(text)
+        self._depth -= 1
+        if self._characters > _MAX_CHARACTERS:
+            raise ExpansionLimitError
         return "".join(texts)
 
-    def tag(self, tag: Tag, frame: Frame) -> str:
+    def _check_limits(self) -> None:
+        is_too_large = self._steps > _MAX_STEPS or self._characters > _MAX_CHARACTERS
+        if is_too_large or self._depth > _MAX_DEPTH:
+            raise ExpansionLimitError
+
+    def flatten(self, text: str) -> str:
+        """Puts each content template's text back in place, for code that must read the text."""
+
+        def restore(marker: re.Match[str]) -> str:
+            content = self.placeholders.get(marker[1])
+            if isinstance(content, Transclusion):
+                return self.flatten(content.text)
+            return marker[0]
+
+        return MARKER.sub(restore, text)
+
+    def _expand_tag(self, tag: ExtensionTag, frame: Frame) -> str:
         if tag.name == "nowiki":
-            return f"<span>{literal(tag.content)}</span>"
+            return f"<span>{escape_wikitext(tag.content)}</span>"
         if tag.name:
-            return self.pieces.hold(tag)
-        if not frame.within and tag.content.strip():
-            self.note(f"A hidden comment was left out: “{' '.join(tag.content.split())}”")
+            return self.placeholders.add(tag)
+        # The tag is a comment. A template's comments are reported only for the template's page.
+        comment = _collapse_spaces(tag.content)
+        if comment and not frame.template_stack:
+            self.add_note(f"A hidden comment was left out: “{comment}”")
         return ""
 
-    def parameter(self, call: Call, frame: Frame) -> str:
+    def _expand_parameter(self, call: Call, frame: Frame) -> str:
         name = self.expand(call.parts[0].nodes, frame)
-        if given := frame.arguments.get(name.strip()):
-            return given()
-        if len(call.parts) > 1:
+        argument = frame.arguments.get(name.strip())
+        if argument:
+            return argument()
+        has_default = len(call.parts) > 1
+        if has_default:
             return self.expand(call.parts[1].nodes, frame)
         return "{{{" + name + "}}}"
 
-    def call(self, call: Call, frame: Frame) -> str:
-        name = self.flat(self.expand(call.parts[0].nodes, frame)).strip()
-        name = re.sub(r"(?i)^(safesubst|subst|msg|raw):\s*", "", name)
-        rest = call.parts[1:]
-        text = self.function(name, rest, frame)
+    def _expand_call(self, call: Call, frame: Frame) -> str:
+        name_part, *parts = call.parts
+        name = self.flatten(self.expand(name_part.nodes, frame)).strip()
+        name = _CALL_MODIFIER.sub("", name)
+
+        text = self._expand_variable(name, has_arguments=bool(parts))
         if text is None:
-            is_ours = name.startswith("#") or _VARIABLE.fullmatch(name)
-            title = None if is_ours else self.title(name)
-            text = self.template(title, rest, frame) if title else self.unknown(name, rest, frame)
-        return f"\n{text}" if text.startswith(_STARTS_BLOCK) and not call.starts_line else text
+            text = self._expand_function(name, parts, frame)
+        if text is None:
+            if title := self._template_title(name):
+                text = self._expand_template(title, parts, frame)
+            else:
+                text = self._show_as_written(name, parts, frame)
 
-    def flat(self, text: str) -> str:
-        """With each content template's text, for what must look at it."""
-
-        def shown(marker: re.Match[str]) -> str:
-            piece = self.pieces.at(marker[1])
-            return self.flat(piece.text) if isinstance(piece, Transcluded) else marker[0]
-
-        return MARKER.sub(shown, text)
-
-    def title(self, name: str) -> Title | None:
-        if name.startswith("/"):
-            self.page_names += 1
-            return self.export.names.title(self.page.full + name, MAIN)
-        return self.export.names.title(name.partition("#")[0], TEMPLATE)
-
-    def function(self, name: str, rest: list[Part], frame: Frame) -> str | None:
-        word, colon, first = (each.strip() for each in name.partition(":"))
-        if word.isupper():
-            page = self.export.names.title(first) if colon else self.page
-            if page and (text := functions.about_page(word, page)) is not None:
-                self.page_names += not colon
-                return text
-        if not colon:
-            return None if rest else {"!": "|", "=": "=", "SITENAME": self.export.name}.get(name)
-        if word in _NO_EFFECT:
-            self.note(f"{word} has no counterpart, and was left out")
-            return ""
-        if word.lower() == "#tag" and rest:
-            content, *more = (self.expand(part.nodes, frame) for part in rest)
-            tag = Tag(first.lower(), " ".join(more), content)
-            written = f"<{tag.name} {tag.attributes}>{content}</{tag.name}>"
-            return self.tag(tag, frame) if tag.name in braces.TAGS.split("|") else written
-        expand = partial(self.expand, frame=frame)
-        return functions.run(word.lower(), first, rest, expand, self.flat, self.export)
-
-    def unknown(self, name: str, rest: list[Part], frame: Frame) -> str:
-        self.note(
-            f"{{{{{name.partition(':')[0][:60]}}}}} was not converted, and is shown as written"
-        )
-        written = "|".join([name, *(self.expand(part.nodes, frame) for part in rest)])
-        return f"<code>{literal('{{' + written + '}}')}</code>"
-
-    def template(self, title: Title, parts: list[Part], frame: Frame) -> str:
-        page = self.export.followed(title.full)
-        arguments, number = {}, 0
-        for part in parts:
-            number += part.equals is None
-            name = str(number) if part.equals is None else self.expand(part.name, frame).strip()
-            arguments[name] = cache(partial(self.argument, part, frame))
-        title = page.title if page else title
-        if page is None or page.text is None:
-            self.note(f"{title.full} is not in the export")
-            given = "; ".join(f"{name}: {value()}" for name, value in arguments.items())
-            text = f"[[:{title.full}]]" + (f" ({given})" if given else "")
-        elif title.full in frame.within:
-            self.note(f"{title.full} includes itself")
-            return f"Template loop detected: [[:{title.full}]]"
-        else:
-            names = self.page_names
-            inner = Frame(arguments, (*frame.within, title.full))
-            text = self.expand(included_nodes(page.text), inner)
-            if title.full not in self.wiki.ruling_templates and self.wiki.is_content(title):
-                values = {name: value() for name, value in arguments.items()}
-                return self.pieces.hold(Transcluded(title, values, text, self.page_names > names))
-        if title.full in self.wiki.ruling_templates:
-            values = {name: " ".join(value().split()) for name, value in sorted(arguments.items())}
-            values = {name: value for name, value in values.items() if value}
-            text += self.pieces.hold(Cited(_ruling_key(title, values), title, values, text))
+        if text.startswith(LINE_START_MARKUP) and not call.starts_line:
+            return f"\n{text}"
         return text
 
-    def argument(self, part: Part, frame: Frame) -> str:
+    def _expand_variable(self, name: str, *, has_arguments: bool) -> str | None:
+        """Expands `{{PAGENAME}}`, `{{PAGENAME:Title}}`, `{{!}}` and the like. None for others."""
+        word, colon, subject = name.partition(":")
+        word = word.strip()
+        if colon:
+            if not word.isupper():
+                return None
+            title = self.dump.namespaces.parse_title(subject.strip())
+            return page_variable(word, title) if title else None
+
+        if word.isupper():
+            value = page_variable(word, self.page_title)
+            if value is not None:
+                self._page_title_uses += 1
+                return value
+        if has_arguments:
+            return None
+        return {"!": "|", "=": "=", "SITENAME": self.dump.site_name}.get(name)
+
+    def _expand_function(self, name: str, parts: list[CallPart], frame: Frame) -> str | None:
+        """Expands a parser function. None if the name is not a known function's, or that fails."""
+        word, colon, subject = name.partition(":")
+        if not colon:
+            return None
+        word = word.strip()
+        subject = subject.strip()
+        if word in _IGNORED_FUNCTIONS:
+            self.add_note(f"{word} has no counterpart, and was left out")
+            return ""
+        if word.lower() == "#tag" and parts:
+            return self._expand_tag_function(subject.lower(), parts, frame)
+        expand = partial(self.expand, frame=frame)
+        call = FunctionCall(word.lower(), subject, parts, expand, self.flatten)
+        return run_function(call, self.dump)
+
+    def _expand_tag_function(self, tag_name: str, parts: list[CallPart], frame: Frame) -> str:
+        """Expands `{{#tag: name | content | attribute=value}}`."""
+        content, *attributes = [self.expand(part.nodes, frame) for part in parts]
+        tag = ExtensionTag(tag_name, " ".join(attributes), content)
+        if tag_name in braces.EXTENSION_TAGS:
+            return self._expand_tag(tag, frame)
+        return f"<{tag_name} {tag.attributes}>{content}</{tag_name}>"
+
+    def _template_title(self, name: str) -> PageTitle | None:
+        if name.startswith("#") or _UNSUPPORTED_VARIABLE.fullmatch(name):
+            return None
+        if name.startswith("/"):  # A subpage of the page being converted.
+            self._page_title_uses += 1
+            return self.dump.namespaces.parse_title(self.page_title.full + name, MAIN)
+        return self.dump.namespaces.parse_title(name.partition("#")[0], TEMPLATE)
+
+    def _show_as_written(self, name: str, parts: list[CallPart], frame: Frame) -> str:
+        short_name = name.partition(":")[0][:60]
+        self.add_note("{{" + short_name + "}} was not converted, and is shown as written")
+        arguments = [self.expand(part.nodes, frame) for part in parts]
+        written = "{{" + "|".join([name, *arguments]) + "}}"
+        return f"<code>{escape_wikitext(written)}</code>"
+
+    def _expand_template(self, title: PageTitle, parts: list[CallPart], frame: Frame) -> str:
+        arguments = self._bind_arguments(parts, frame)
+        page = self.dump.follow_redirects(title.full)
+        if page:
+            title = page.title
+
+        if page is None or page.text is None:
+            text = self._show_missing_template(title, arguments)
+        elif title.full in frame.template_stack:
+            self.add_note(f"{title.full} includes itself")
+            return f"Template loop detected: [[:{title.full}]]"
+        else:
+            title_uses_before = self._page_title_uses
+            inner_frame = Frame(arguments, (*frame.template_stack, title.full))
+            text = self.expand(parse_included(page.text), inner_frame)
+            if self.source.is_includable(title):
+                values = {name: argument() for name, argument in arguments.items()}
+                depends_on_host = self._page_title_uses > title_uses_before
+                return self.placeholders.add(Transclusion(title, values, text, depends_on_host))
+
+        if title.full in self.source.ruling_templates:
+            return text + self._mark_citation(title, arguments, text)
+        return text
+
+    def _bind_arguments(self, parts: list[CallPart], frame: Frame) -> LazyArguments:
+        """Names a call's arguments. Those without a name are numbered from 1."""
+        arguments = {}
+        number = 0
+        for part in parts:
+            if part.is_named:
+                name = self.expand(part.name, frame).strip()
+            else:
+                number += 1
+                name = str(number)
+            arguments[name] = cache(partial(self._expand_argument, part, frame))
+        return arguments
+
+    def _expand_argument(self, part: CallPart, frame: Frame) -> str:
         text = self.expand(part.value, frame)
-        return text if part.equals is None else text.strip()
+        # MediaWiki trims only named arguments.
+        return text.strip() if part.is_named else text
+
+    def _show_missing_template(self, title: PageTitle, arguments: LazyArguments) -> str:
+        """Writes a link to the template, followed by its arguments so that they are not lost."""
+        self.add_note(f"{title.full} is not in the export")
+        link = f"[[:{title.full}]]"
+        if not arguments:
+            return link
+        listing = "; ".join(f"{name}: {argument()}" for name, argument in arguments.items())
+        return f"{link} ({listing})"
+
+    def _mark_citation(self, template: PageTitle, arguments: LazyArguments, text: str) -> str:
+        # Order, spacing and blank arguments must not make two uses into different rulings.
+        values = {}
+        for name in sorted(arguments):
+            if value := _collapse_spaces(arguments[name]()):
+                values[name] = value
+        use = RulingTemplateUse(_ruling_key(template, values), template, values, text)
+        return self.placeholders.add(use)
 
 
-def _ruling_key(template: Title, arguments: Mapping[str, str]) -> str:
-    said = re.sub(r"\x7f\d+\x7f", "", "|".join([template.full, *map("=".join, arguments.items())]))
-    first = re.sub(r"\x7f\d+\x7f", "", arguments.get("1", ""))
-    words = slugify(f"{template.name[:30]} {first[-20:]}".replace("_", " "))
-    return f"{words or 'ruling'}-{hashlib.sha256(said.encode()).hexdigest()[:8]}"
+def _collapse_spaces(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _ruling_key(template: PageTitle, arguments: Mapping[str, str]) -> str:
+    """A ruling's permanent id: a readable slug, and a digest of the template and its arguments."""
+    pairs = [f"{name}={value}" for name, value in arguments.items()]
+    identity = _ANY_MARKER.sub("", "|".join([template.full, *pairs]))
+    digest = hashlib.sha256(identity.encode()).hexdigest()[:8]
+    first_argument = _ANY_MARKER.sub("", arguments.get("1", ""))
+    slug = slugify(f"{template.name[:30]} {first_argument[-20:]}".replace("_", " "))
+    return f"{slug or 'ruling'}-{digest}"

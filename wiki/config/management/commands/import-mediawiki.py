@@ -1,3 +1,5 @@
+"""The `import-mediawiki` command."""
+
 import re
 import time
 from argparse import ArgumentParser
@@ -11,25 +13,21 @@ from django.core.management import CommandError
 
 from wiki.articles.models import Game
 from wiki.config.management.base import SiteCommand, migrate, path
-from wiki.mediawiki.dump.read import ExportError, read_export
-from wiki.mediawiki.dump.store import Export
-from wiki.mediawiki.images import find_files
-from wiki.mediawiki.importing import Import
+from wiki.mediawiki.dump.read import DumpError, read_dump
+from wiki.mediawiki.dump.store import Dump
+from wiki.mediawiki.images import index_image_folder
+from wiki.mediawiki.importing import Importer
+from wiki.mediawiki.saving import ImportCounts
 
-_COUNTED = {
-    "pages": "New pages",
-    "updated": "Updated pages",
-    "unchanged": "Unchanged pages",
-    "revisions": "Revisions",
-    "redirects": "Redirects",
-    "images": "Images",
-    "rulings": "Draft rulings, in the review queue",
-}
+_SLUG = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_MAX_SLUG_LENGTH = 80
+_MAX_NAME_LENGTH = 200
+_SECONDS_BETWEEN_PROGRESS_LINES = 2
 
 
 class Command(SiteCommand):
     help = "Imports a MediaWiki XML export, with its history. Run it again to resume or to update."
-    refusals = (ExportError,)
+    refusals = (DumpError,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=path, help="XML, plain or as .gz, .bz2 or .xz")
@@ -47,38 +45,56 @@ class Command(SiteCommand):
     def handle(
         self, *args: Any, file: Path, game: str, images: Path | None, dry_run: bool, **options: Any
     ) -> None:
-        if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", game) or len(game) > 80:
+        if not _SLUG.fullmatch(game) or len(game) > _MAX_SLUG_LENGTH:
             raise CommandError("--game takes lower-case letters, digits and hyphens.")
         if images and not images.is_dir():
             raise CommandError(f"{images} is not a folder.")
-        with closing(Export()) as export:
-            read_export(file, export, settings.IMPORT_LIMITS, self._progress("Checked {} pages"))
+
+        with closing(Dump()) as dump:
+            read_dump(file, dump, settings.IMPORT_LIMITS, self._progress("Checked {} pages"))
             if images:
-                find_files(export, images)
+                index_image_folder(dump, images)
             migrate()
-            found = Game.objects.filter(slug=game).first()
-            new = Game(slug=game, name=(export.name or game)[:200])
-            job = Import(export, found or new, options["ruling_template"], is_dry_run=dry_run)
-            total = export.run("SELECT count(*) FROM page").fetchone()[0]
-            self.stdout.write(f"The export is sound, and has {total} pages.")
-            try:
-                job.run(self._progress(f"Converted {{}} of {total} pages"))
-            except KeyboardInterrupt:
-                raise CommandError("Stopped. Run the same command again to resume.") from None
-            for line in export.report():
+            counts = self._import(dump, game, options["ruling_template"], is_dry_run=dry_run)
+            for line in dump.report_lines():
                 self.stdout.write(line)
+
         self.stdout.write("A dry run, so nothing was saved." if dry_run else "The import is done.")
-        for name, label in _COUNTED.items():
-            self.stdout.write(f"    {label}: {job.counts[name]}")
+        self._write_counts(counts)
+
+    def _import(
+        self, dump: Dump, slug: str, ruling_templates: list[str], *, is_dry_run: bool
+    ) -> ImportCounts:
+        game = Game.objects.filter(slug=slug).first()
+        if game is None:
+            name = dump.site_name or slug
+            game = Game(slug=slug, name=name[:_MAX_NAME_LENGTH])
+        importer = Importer(dump, game, ruling_templates, is_dry_run=is_dry_run)
+        total = dump.page_count()
+        self.stdout.write(f"The export is sound, and has {total} pages.")
+        try:
+            return importer.run(self._progress(f"Converted {{}} of {total} pages"))
+        except KeyboardInterrupt:
+            raise CommandError("Stopped. Run the same command again to resume.") from None
+
+    def _write_counts(self, counts: ImportCounts) -> None:
+        self.stdout.write(f"    New pages: {counts.new_pages}")
+        self.stdout.write(f"    Updated pages: {counts.updated_pages}")
+        self.stdout.write(f"    Unchanged pages: {counts.unchanged_pages}")
+        self.stdout.write(f"    Revisions: {counts.revisions}")
+        self.stdout.write(f"    Redirects: {counts.redirects}")
+        self.stdout.write(f"    Images: {counts.images}")
+        self.stdout.write(f"    Draft rulings, in the review queue: {counts.rulings}")
 
     def _progress(self, message: str) -> Callable[[int], None]:
-        last = time.monotonic()
+        """Makes a callback that prints the message, with a page count, every few seconds."""
+        last_printed = time.monotonic()
 
-        def show(done: int) -> None:
-            nonlocal last
-            if time.monotonic() - last > 2:
-                last = time.monotonic()
-                self.stdout.write(message.format(done))
+        def print_progress(page_count: int) -> None:
+            nonlocal last_printed
+            if time.monotonic() - last_printed > _SECONDS_BETWEEN_PROGRESS_LINES:
+                last_printed = time.monotonic()
+                self.stdout.write(message.format(page_count))
                 self.stdout.flush()
 
-        return show
+        return print_progress

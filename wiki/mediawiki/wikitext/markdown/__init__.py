@@ -1,0 +1,1 @@
+"""Writes an HTML tree as an article's Markdown."""
