@@ -15,31 +15,50 @@ _ORDERINGS: dict[type, Callable[[Any, Any], bool]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_ITEMS_PER_STEP = 4
+
+_Test = Callable[[Context, Value, Value], bool]
 
 
-def comparison(left: Term, sign: ast.cmpop, right: Term) -> Run:
-    return strict(_operation(left.type, sign, right.type), [left.run, right.run])
+def compile_comparison(left: Term, sign: ast.cmpop, right: Term) -> Run:
+    test = _choose_test(left.type, sign, right.type)
+    return strict(test, [left.run, right.run])
 
 
-def _operation(left: Type, sign: ast.cmpop, right: Type) -> Callable[..., bool]:
-    if ordering := _ORDERINGS.get(type(sign)):
-        if not left.kind is right.kind is Kind.NUMBER:
+def _choose_test(left: Type, sign: ast.cmpop, right: Type) -> _Test:
+    if type(sign) in _ORDERINGS:
+        if left.kind is not Kind.NUMBER or right.kind is not Kind.NUMBER:
             raise ExpressionError(f"Only numbers have an order; this compares {left} with {right}.")
-        return lambda _, a, b: ordering(a, b)
+        ordering = _ORDERINGS[type(sign)]
+        return lambda _, first, second: ordering(first, second)
+
     if isinstance(sign, ast.Is | ast.IsNot):
         raise ExpressionError("Write “==” or “!=” in place of “is”.")
     if left.kind is Kind.LIST:
         raise ExpressionError("A whole list cannot be compared. Use “in”, “any” or “count”.")
-    wanted = isinstance(sign, ast.Eq | ast.In)
+
     if isinstance(sign, ast.Eq | ast.NotEq):
         require_comparable(left, right)
-        return lambda _, a, b: (a == b) is wanted
+        return _is_equal if isinstance(sign, ast.Eq) else _is_not_equal
+
     if right.kind is not Kind.LIST:
         raise ExpressionError(f"“in” needs a list after it, not {right}.")
     require_comparable(left, right.item or left)
+    return _is_in if isinstance(sign, ast.In) else _is_not_in
 
-    def contains(context: Context, item: Value, items: Sequence[Value]) -> bool:
-        context.budget.spend(len(items) // 4)
-        return (item in items) is wanted
 
-    return contains
+def _is_equal(_: Context, left: object, right: object) -> bool:
+    return left == right
+
+
+def _is_not_equal(_: Context, left: object, right: object) -> bool:
+    return left != right
+
+
+def _is_in(context: Context, item: Value, items: Sequence[Value]) -> bool:
+    context.budget.spend(len(items) // _ITEMS_PER_STEP)
+    return item in items
+
+
+def _is_not_in(context: Context, item: Value, items: Sequence[Value]) -> bool:
+    return not _is_in(context, item, items)

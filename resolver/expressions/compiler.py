@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from resolver.errors import no_such, quoted
 from resolver.expressions import functions, runtime, syntax
-from resolver.expressions.comparisons import comparison
+from resolver.expressions.comparisons import compile_comparison
+from resolver.expressions.functions import compile_call
 from resolver.expressions.loops import Clause, Loop
-from resolver.expressions.runtime import Context, Run, Term, constant, strict
+from resolver.expressions.runtime import Run, Term, constant, strict
 from resolver.expressions.types import (
     ANY_LIST,
     CHANCE,
@@ -18,40 +19,56 @@ from resolver.expressions.types import (
     ExpressionError,
     Kind,
     Type,
-    common,
+    common_type,
     list_of,
     require,
 )
 from resolver.limits import Limits
 from resolver.typed_input import SpellingError, read_number
-from resolver.values import Record, Value
 
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
-IT = "it"  # In a drawing: the piece that is being marked.
+IT = "it"  # In an overlay: the piece that is being marked.
 
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
-_OVER_LOOPS = {"any": YES_NO, "all": YES_NO, "run_at_end": NUMBER}
-_FORMS = [*_OVER_LOOPS, "applies", "assumed", "chance", "given", "some"]
+# These look like functions, but take a loop or a name where a function takes a value.
+_SPECIAL_FORMS = {
+    "any": "any(… for x in a list)",
+    "all": "all(… for x in a list)",
+    "run_at_end": "run_at_end(… for x in a list)",
+    "applies": "applies(a finding)",
+    "assumed": "assumed(a fact that has an assumed value)",
+    "chance": "chance(a condition, a fact whose type is roll)",
+    "given": "given(the table), or given(a record’s field)",
+    "some": "some(a condition, a finding whose type is fan)",
+}
 _MAX_CLAUSES = 4
 # A guess, to refuse the absurd on saving. What really bounds a loop is the budget of steps.
-_LIKELY_ROWS, _MOST_ROUNDS = 20, 200_000
+_LIKELY_ROWS = 20
+_MAX_ROUNDS = 200_000
+_STEPS_PER_ROUND = 4
 
 
 @dataclass(frozen=True)
 class Scope:
+    """The names that an expression may use, and those that each special form accepts."""
+
     types: Mapping[str, Type]
     limits: Limits
     assumable: Collection[str] = ()
     rolls: Collection[str] = ()
     fans: Collection[str] = ()
     table: str | None = None
-    it: Type | None = None
+    marked_piece: Type | None = None  # The type of `it`, in an overlay.
 
 
 @dataclass(frozen=True, eq=False)
 class Expression:
-    """`names` are all that it mentions; `what_if_over` are those inside chance() or some()."""
+    """A compiled expression.
+
+    `names` are the facts and findings that it mentions. `what_if_over` are those of them that
+    are inside chance() or some(). `size` and `depth` are those of its syntax tree.
+    """
 
     source: str
     type: Type
@@ -63,82 +80,87 @@ class Expression:
 
 
 def compile_expression(source: str, scope: Scope, wanted: Type | None = None) -> Expression:
-    """Where a choice is wanted, its bare name is enough: `redirected`, not `'redirected'`."""
+    """Compiles an expression, or raises an `ExpressionError`.
+
+    Where a choice is wanted, its bare name is enough: `redirected`, not `'redirected'`.
+    """
     if wanted and wanted.choices and source.strip() in wanted.choices:
         return Expression(source, wanted, constant(source.strip()))
     text, tree = syntax.parse(source, scope.limits)
     compiler = _Compiler(text, scope)
-    term = compiler.typed(tree, wanted) if wanted else compiler.term(tree)
-    names, over = frozenset(compiler.names), frozenset(compiler.what_if_over)
-    return Expression(text, term.type, term.run, names, syntax.size(tree), syntax.depth(tree), over)
+    term = compiler.compile_as(tree, wanted) if wanted else compiler.compile(tree)
+    return Expression(
+        source=text,
+        type=term.type,
+        run=term.run,
+        names=frozenset(compiler.names),
+        size=syntax.size(tree),
+        depth=syntax.depth(tree),
+        what_if_over=frozenset(compiler.what_if_over),
+    )
 
 
 class _Compiler:
+    """Compiles the nodes of one expression, and collects the names that they mention."""
+
     def __init__(self, text: str, scope: Scope) -> None:
         self.text = text
         self.scope = scope
         self.variables: dict[str, Term] = {}
-        if scope.it:
-            self.variables[IT] = Term(scope.it, lambda context: context.variables[IT])
+        if scope.marked_piece:
+            self.variables[IT] = Term(scope.marked_piece, runtime.variable(IT))
         self.names: set[str] = set()
         self.what_if_over: set[str] = set()
         self.in_what_if = False
-        self.rounds = 1
+        self.likely_rounds = 1
 
-    def source(self, node: ast.expr) -> str:
+    def source_of(self, node: ast.expr) -> str:
+        # The offsets count bytes, not characters.
         return self.text.encode()[node.col_offset : node.end_col_offset].decode()
 
-    def typed(self, node: ast.expr, wanted: Type) -> Term:
-        term = self.term(node)
-        require(term.type, wanted, self.source(node))
+    def compile_as(self, node: ast.expr, wanted: Type) -> Term:
+        term = self.compile(node)
+        require(term.type, wanted, self.source_of(node))
         return term
 
-    def term(self, node: ast.expr) -> Term:
+    def compile(self, node: ast.expr) -> Term:
+        """Compiles any node. These cases are the whitelist: all other syntax is refused."""
         match node:
             case ast.Constant():
                 return self.literal(node)
             case ast.Name(name):
                 return self.name(name)
             case ast.BoolOp(sign, operands):
-                runs = [self.typed(operand, YES_NO).run for operand in operands]
-                return Term(YES_NO, runtime.connective(isinstance(sign, ast.Or), runs))
+                runs = [self.compile_as(operand, YES_NO).run for operand in operands]
+                return Term(YES_NO, runtime.connective(runs, settled_by=isinstance(sign, ast.Or)))
             case ast.UnaryOp(ast.Not(), operand):
-                return Term(YES_NO, runtime.negated(self.typed(operand, YES_NO).run))
+                return Term(YES_NO, runtime.negation(self.compile_as(operand, YES_NO).run))
             case ast.UnaryOp(ast.USub(), operand):
-                return self.apply("-", [Term(NUMBER, constant(0)), self.term(operand)])
+                return compile_call("-", [Term(NUMBER, constant(0)), self.compile(operand)])
             case ast.UnaryOp(ast.UAdd(), operand):
-                return self.typed(operand, NUMBER)
+                return self.compile_as(operand, NUMBER)
             case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
-                return self.apply(_OPERATORS[type(sign)], [self.term(left), self.term(right)])
-            case ast.Compare(first, signs, rest):
-                pairs = pairwise(map(self.term, [first, *rest]))
-                runs = [comparison(a, sign, b) for sign, (a, b) in zip(signs, pairs, strict=True)]
-                self.refuse_repeats(rest[:-1])
-                return Term(YES_NO, runs[0] if len(runs) == 1 else runtime.connective(False, runs))
-            case ast.IfExp(test, body, orelse):
-                holds, a, b = self.typed(test, YES_NO), self.term(body), self.term(orelse)
-                return Term(common([a.type, b.type]), runtime.conditional(holds.run, a.run, b.run))
+                terms = [self.compile(left), self.compile(right)]
+                return compile_call(_OPERATORS[type(sign)], terms)
+            case ast.Compare():
+                return self.comparison(node)
+            case ast.IfExp():
+                return self.conditional(node)
             case ast.List(items) | ast.Tuple(items):
-                terms = [self.term(item) for item in items]
-                item_type = common([term.type for term in terms]) if terms else None
-                return Term(list_of(item_type), strict(lambda _, *xs: xs, [t.run for t in terms]))
-            case ast.Dict(keys, values):
-                return self.record(keys, values)
+                return self.list_literal(items)
+            case ast.Dict():
+                return self.record_literal(node)
             case ast.ListComp() | ast.GeneratorExp():
                 loop, item_type = self.loop(node)
                 return Term(list_of(item_type), loop.as_list)
             case ast.Attribute(record, field):
-                return self.field(self.term(record), field)
+                owner = self.compile(record)
+                return Term(_field_type(owner.type, field), runtime.field(owner.run, field))
             case ast.Subscript(items, index):
-                return self.subscript(self.typed(items, ANY_LIST), index)
-            case ast.Call(ast.Name(name), arguments, []):
+                return self.subscript(self.compile_as(items, ANY_LIST), index)
+            case ast.Call(ast.Name(name), arguments, keywords=[]):
                 return self.call(name, arguments)
-        raise ExpressionError(f"{quoted(self.source(node))} is not part of the rule language.")
-
-    def refuse_repeats(self, middles: list[ast.expr]) -> None:
-        """The middle of `a < b < c` runs twice, so chains inside it would double at each level."""
-        if any(isinstance(n, ast.Compare) for middle in middles for n in ast.walk(middle)):
-            raise ExpressionError("The middle of a chained comparison cannot hold a comparison.")
+        raise ExpressionError(f"{quoted(self.source_of(node))} is not part of the rule language.")
 
     def literal(self, node: ast.Constant) -> Term:
         if isinstance(node.value, bool):
@@ -147,73 +169,98 @@ class _Compiler:
             choice = Type(Kind.TEXT, choices={node.value: node.value}, literal=True)
             return Term(choice, constant(node.value))
         try:
-            return Term(NUMBER, constant(read_number(self.source(node), self.scope.limits)))
+            # Read from the text, because Python has already rounded 0.1 to a float.
+            number = read_number(self.source_of(node), self.scope.limits)
         except SpellingError as error:
             raise ExpressionError(str(error)) from None
+        return Term(NUMBER, constant(number))
 
     def name(self, name: str) -> Term:
         if name in self.variables:
             return self.variables[name]
         if name in TRUTHS:
             return Term(YES_NO, constant(TRUTHS[name]))
-        if name not in self.scope.types:
-            if any(name in ((t.item or t).choices or ()) for t in self.scope.types.values()):
-                raise ExpressionError(f"{quoted(name)} is a choice: write it in quotes, '{name}'.")
-            known = [*self.scope.types, *self.variables]
-            raise ExpressionError(no_such("fact or finding", name, known))
-        self.names.add(name)
-        return Term(self.scope.types[name], runtime.named(name))
+        if name in self.scope.types:
+            self.names.add(name)
+            return Term(self.scope.types[name], runtime.fact_or_finding(name))
+        if _is_a_choice(name, self.scope):
+            raise ExpressionError(f"{quoted(name)} is a choice: write it in quotes, '{name}'.")
+        known_names = [*self.scope.types, *self.variables]
+        raise ExpressionError(no_such("fact or finding", name, known_names))
 
-    def record(self, keys: list[ast.expr | None], values: list[ast.expr]) -> Term:
-        names = [key.value for key in keys if isinstance(key, ast.Constant)]
-        fields = {
-            n: self.term(v) for n, v in zip(names, values, strict=False) if isinstance(n, str)
-        }
-        if len(fields) != len(values):
+    def comparison(self, node: ast.Compare) -> Term:
+        operands = map(self.compile, [node.left, *node.comparators])
+        runs = []
+        for sign, (left, right) in zip(node.ops, pairwise(operands), strict=True):
+            runs.append(compile_comparison(left, sign, right))
+        if len(runs) == 1:
+            return Term(YES_NO, runs[0])
+        # The middle of `a < b < c` runs twice, so chains inside it would double at each level.
+        for middle in node.comparators[:-1]:
+            if any(isinstance(inner, ast.Compare) for inner in ast.walk(middle)):
+                raise ExpressionError(
+                    "The middle of a chained comparison cannot hold a comparison."
+                )
+        return Term(YES_NO, runtime.connective(runs, settled_by=False))
+
+    def conditional(self, node: ast.IfExp) -> Term:
+        test = self.compile_as(node.test, YES_NO)
+        if_true = self.compile(node.body)
+        if_false = self.compile(node.orelse)
+        run = runtime.conditional(test.run, if_true.run, if_false.run)
+        return Term(common_type([if_true.type, if_false.type]), run)
+
+    def list_literal(self, items: list[ast.expr]) -> Term:
+        terms = [self.compile(item) for item in items]
+        item_type = common_type([term.type for term in terms]) if terms else None
+        return Term(list_of(item_type), runtime.list_literal([term.run for term in terms]))
+
+    def record_literal(self, node: ast.Dict) -> Term:
+        types = {}
+        runs = {}
+        for key, value in zip(node.keys, node.values, strict=True):
+            if isinstance(key, ast.Constant) and isinstance(key.value, str):
+                term = self.compile(value)
+                types[key.value] = term.type
+                runs[key.value] = term.run
+        if len(types) != len(node.keys):
             raise ExpressionError("Write a record as {'name': …, 'other': …}, with each name once.")
-        types = {name: term.type for name, term in fields.items()}
-        run = runtime.record({name: term.run for name, term in fields.items()})
-        return Term(Type(Kind.RECORD, fields=types, keyed="name" in types), run)
-
-    def field(self, record: Term, name: str) -> Term:
-        if name not in record.type.fields:
-            raise ExpressionError(no_such("field", name, record.type.fields))
-
-        def read(context: Context, found: Record) -> Value:
-            reading = found.fields[name]
-            if reading.assumed:
-                context.trail.append(reading)
-            return reading.value
-
-        return Term(record.type.fields[name], strict(read, [record.run]))
+        record_type = Type(Kind.RECORD, fields=types, keyed="name" in types)
+        return Term(record_type, runtime.record_literal(runs))
 
     def subscript(self, items: Term, index: ast.expr) -> Term:
         item_type = items.type.item
         if item_type is None:
             raise ExpressionError("This list is always empty.")
         if isinstance(index, ast.Slice) and index.step is None:
-            ends = [
-                self.typed(end, NUMBER).run if end else constant(None)
-                for end in (index.lower, index.upper)
-            ]
-            return Term(items.type, strict(functions.items_between, [items.run, *ends]))
-        key = self.term(index)
+            operands = [items.run, self.slice_end(index.lower), self.slice_end(index.upper)]
+            return Term(items.type, strict(functions.items_between, operands))
+        key = self.compile(index)
         if item_type.keyed and key.type.kind is Kind.TEXT:
             return Term(item_type, strict(functions.item_named, [items.run, key.run]))
-        require(key.type, NUMBER, self.source(index))
+        require(key.type, NUMBER, self.source_of(index))
         return Term(item_type, strict(functions.item_at, [items.run, key.run]))
 
+    def slice_end(self, node: ast.expr | None) -> Run:
+        if node is None:
+            return constant(None)
+        return self.compile_as(node, NUMBER).run
+
     def loop(self, node: ast.ListComp | ast.GeneratorExp) -> tuple[Loop, Type]:
+        """Compiles a comprehension, and returns it with the type of its items."""
         if len(node.generators) > _MAX_CLAUSES:
             raise ExpressionError(f"A loop may have at most {_MAX_CLAUSES} “for” parts.")
-        outer, rounds = dict(self.variables), self.rounds
+        outer_variables = dict(self.variables)
+        outer_rounds = self.likely_rounds
         clauses = [self.clause(generator) for generator in node.generators]
-        element = self.term(node.elt)
-        self.variables, self.rounds = outer, rounds
-        return Loop(clauses, element.run, 4 + syntax.size(node)), element.type
+        element = self.compile(node.elt)
+        self.variables = outer_variables
+        self.likely_rounds = outer_rounds
+        return Loop(clauses, element.run, _STEPS_PER_ROUND + syntax.size(node)), element.type
 
     def clause(self, generator: ast.comprehension) -> Clause:
-        source = self.typed(generator.iter, ANY_LIST)
+        """Compiles one `for`, and brings its variable into scope."""
+        source = self.compile_as(generator.iter, ANY_LIST)
         if not isinstance(generator.target, ast.Name) or generator.is_async:
             raise ExpressionError("“for” takes one new name, as in “for enemy in enemies”.")
         name = generator.target.id
@@ -221,22 +268,35 @@ class _Compiler:
             raise ExpressionError(f"{quoted(name)} is taken: give the loop another name.")
         if source.type.item is None:
             raise ExpressionError("This list is always empty.")
-        self.rounds *= len(getattr(generator.iter, "elts", ())) or _LIKELY_ROWS
-        if self.rounds > _MOST_ROUNDS:
-            raise ExpressionError(f"These loops would go round more than {_MOST_ROUNDS:,} times.")
-        clause = Clause(source.run, [])
-        self.variables[name] = Term(source.type.item, lambda context: context.variables[clause])
-        clause.tests.extend(self.typed(test, YES_NO).run for test in generator.ifs)
+        self.likely_rounds *= _likely_length(generator.iter)
+        if self.likely_rounds > _MAX_ROUNDS:
+            raise ExpressionError(f"These loops would go round more than {_MAX_ROUNDS:,} times.")
+
+        # The tests use the variable, whose key is the clause, so they are added last.
+        clause = Clause(source.run, tests=[])
+        self.variables[name] = Term(source.type.item, runtime.variable(clause))
+        for test in generator.ifs:
+            clause.tests.append(self.compile_as(test, YES_NO).run)
         return clause
 
     def call(self, name: str, arguments: list[ast.expr]) -> Term:
+        if name in _SPECIAL_FORMS:
+            return self.special_form(name, arguments)
+        if name not in functions.FUNCTIONS:
+            known_names = [*functions.FUNCTIONS, *_SPECIAL_FORMS]
+            raise ExpressionError(no_such("function", name, known_names))
+        return compile_call(name, [self.compile(argument) for argument in arguments])
+
+    def special_form(self, name: str, arguments: list[ast.expr]) -> Term:
         match name, arguments:
-            case _, [ast.GeneratorExp() | ast.ListComp() as node] if name in _OVER_LOOPS:
-                loop, item_type = self.loop(node)
-                require(item_type, YES_NO, self.source(node.elt))
-                return Term(_OVER_LOOPS[name], getattr(loop, name))
+            case "any", [ast.GeneratorExp() | ast.ListComp() as node]:
+                return Term(YES_NO, self.loop_of_conditions(node).any)
+            case "all", [ast.GeneratorExp() | ast.ListComp() as node]:
+                return Term(YES_NO, self.loop_of_conditions(node).all)
+            case "run_at_end", [ast.GeneratorExp() | ast.ListComp() as node]:
+                return Term(NUMBER, self.loop_of_conditions(node).run_at_end)
             case "applies", [operand]:
-                return Term(YES_NO, runtime.applies(self.term(operand).run))
+                return Term(YES_NO, runtime.applies(self.compile(operand).run))
             case "assumed", [ast.Name(fact)] if fact in self.scope.assumable:
                 self.names.add(fact)
                 return Term(YES_NO, runtime.assumed(fact))
@@ -248,49 +308,48 @@ class _Compiler:
                 return Term(YES_NO, lambda context: context.some(holds, fan))
             case "given", [ast.Name(table)] if table == self.scope.table:
                 self.names.add(table)
-                return Term(YES_NO, lambda context: runtime.given(context.read(table)))
+                return Term(YES_NO, runtime.fact_given(table))
             case "given", [ast.Attribute(record, field)]:
-                owner = self.term(record)
-                self.field(owner, field)
-                return Term(
-                    YES_NO, strict(lambda _, r: runtime.given(r.fields[field]), [owner.run])
-                )
-        if name in _FORMS:
-            raise ExpressionError(_USAGE.get(name) or f"Write it as {name}(… for x in a list).")
-        if name not in functions.FUNCTIONS:
-            raise ExpressionError(no_such("function", name, [*functions.FUNCTIONS, *_FORMS]))
-        return self.apply(name, [self.term(argument) for argument in arguments])
+                owner = self.compile(record)
+                _field_type(owner.type, field)  # Refuses a field that the record does not have.
+                return Term(YES_NO, runtime.field_given(owner.run, field))
+        raise ExpressionError(f"Write it as {_SPECIAL_FORMS[name]}.")
+
+    def loop_of_conditions(self, node: ast.ListComp | ast.GeneratorExp) -> Loop:
+        loop, item_type = self.loop(node)
+        require(item_type, YES_NO, self.source_of(node.elt))
+        return loop
 
     def what_if(self, condition: ast.expr, varied: str) -> Run:
+        """Compiles the condition of a chance() or a some(), which runs once for each value."""
         if self.in_what_if:
             raise ExpressionError("One chance() or some() cannot be used inside another.")
-        outer, self.names, self.in_what_if = self.names, {varied}, True
-        holds = self.typed(condition, YES_NO).run
+        outer_names = self.names
+        self.names = {varied}
+        self.in_what_if = True
+        holds = self.compile_as(condition, YES_NO).run
+        self.in_what_if = False
         self.what_if_over |= self.names
-        self.names, self.in_what_if = outer | self.names, False
-        cost = syntax.size(condition)
-
-        def charged(context: Context) -> Value:
-            context.budget.spend(cost)
-            return holds(context)
-
-        return charged
-
-    def apply(self, name: str, arguments: list[Term]) -> Term:
-        types = [argument.type for argument in arguments]
-        for signature in functions.FUNCTIONS[name]:
-            if signature.accepts(types):
-                run = strict(signature.call, [argument.run for argument in arguments])
-                return Term(signature.returns(types), run)
-        wanted = ", ".join(map(str, functions.FUNCTIONS[name][0].parameters))
-        given = ", ".join(map(str, types)) or "nothing"
-        raise ExpressionError(f"{quoted(name)} takes {wanted}; here it is given {given}.")
+        self.names |= outer_names
+        return runtime.with_cost(syntax.size(condition), holds)
 
 
-_USAGE = {
-    "applies": "Write it as applies(a finding).",
-    "assumed": "Write it as assumed(a fact that has an assumed value).",
-    "chance": "Write it as chance(a condition, a fact whose type is roll).",
-    "given": "Write it as given(the table), or given(a record’s field).",
-    "some": "Write it as some(a condition, a finding whose type is fan).",
-}
+def _field_type(record: Type, name: str) -> Type:
+    if name not in record.fields:
+        raise ExpressionError(no_such("field", name, record.fields))
+    return record.fields[name]
+
+
+def _is_a_choice(name: str, scope: Scope) -> bool:
+    """Whether some fact or finding has a choice of this name."""
+    for value_type in scope.types.values():
+        choices = (value_type.item or value_type).choices
+        if choices and name in choices:
+            return True
+    return False
+
+
+def _likely_length(node: ast.expr) -> int:
+    if isinstance(node, ast.List | ast.Tuple):
+        return len(node.elts)
+    return _LIKELY_ROWS

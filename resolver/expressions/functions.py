@@ -1,15 +1,19 @@
-"""The operators and pure functions that rules may call. None of them knows a game."""
+"""The operators and pure functions that rules may call. None of them knows a game.
+
+`FUNCTIONS`, near the end, lists them all. Each takes the context first, and spends steps from its
+budget in proportion to the work that it does.
+"""
 
 import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import reduce
 
+from resolver.errors import quoted
 from resolver.expressions import dice
 from resolver.expressions.measuring import MEASUREMENTS
-from resolver.expressions.runtime import Context
+from resolver.expressions.runtime import Context, Term, strict
 from resolver.expressions.signatures import Signature
 from resolver.expressions.types import (
     ANY_LIST,
@@ -17,18 +21,24 @@ from resolver.expressions.types import (
     DICE,
     NUMBER,
     TEXT,
-    common,
+    ExpressionError,
+    common_type,
     list_of,
 )
 from resolver.values import Number, Record, UnanswerableError, Value, exact
 
 _MAX_BITS = 512
+_STEPS_PER_ADDITION = 5
+_ITEMS_PER_STEP = 8
 
-Arithmetic = Callable[[Number, Number], Number]
+_Arithmetic = Callable[[Number, Number], Number]
 
 
-def _bounded(operation: Arithmetic) -> Arithmetic:
-    """Exact numbers double in length when squared, so a short rulebook could fill the memory."""
+def _bounded(operation: _Arithmetic) -> _Arithmetic:
+    """Wraps an operation so that it refuses a result with too many digits.
+
+    Exact numbers double in length when squared, so a short rulebook could fill the memory.
+    """
 
     def bounded(left: Number, right: Number) -> Number:
         result = operation(left, right)
@@ -39,27 +49,38 @@ def _bounded(operation: Arithmetic) -> Arithmetic:
     return bounded
 
 
+_add = _bounded(operator.add)
+_subtract = _bounded(operator.sub)
+_multiply = _bounded(operator.mul)
+
+
+@_bounded
 def _divide(left: Number, right: Number) -> Number:
     if not right:
         raise UnanswerableError("A rule divides by zero here.")
     return Fraction(left) / right
 
 
-def _on_numbers_and_dice(operation: Arithmetic) -> list[Signature]:
+def _on_numbers(operation: _Arithmetic) -> Signature:
+    return Signature((NUMBER, NUMBER), lambda _, left, right: operation(left, right))
+
+
+def _on_numbers_and_dice(operation: _Arithmetic) -> list[Signature]:
     def on_dice(context: Context, left: Value, right: Value) -> dice.Dice:
         return dice.combine(context, operation, left, right)
 
     return [
-        Signature((NUMBER, NUMBER), lambda _, left, right: operation(left, right)),
-        *(
-            Signature(pair, on_dice, DICE)
-            for pair in [(DICE, NUMBER), (NUMBER, DICE), (DICE, DICE)]
-        ),
+        _on_numbers(operation),
+        Signature((DICE, NUMBER), on_dice, DICE),
+        Signature((NUMBER, DICE), on_dice, DICE),
+        Signature((DICE, DICE), on_dice, DICE),
     ]
 
 
-def _extreme(pick: Callable[..., Number]) -> list[Signature]:
-    def of_list(context: Context, numbers: Sequence[Number]) -> Number:
+def _min_or_max(pick: Callable[..., Number]) -> list[Signature]:
+    """The ways to call `min` or `max`: on two numbers or rolls, on more numbers, or on a list."""
+
+    def on_list(context: Context, numbers: Sequence[Number]) -> Number:
         context.budget.spend(len(numbers))
         if not numbers:
             raise UnanswerableError(f"A rule takes the {pick.__name__} of an empty list.")
@@ -68,16 +89,19 @@ def _extreme(pick: Callable[..., Number]) -> list[Signature]:
     return [
         *_on_numbers_and_dice(pick),
         Signature((NUMBER, NUMBER, NUMBER), lambda _, *numbers: pick(numbers), repeats=True),
-        Signature((list_of(NUMBER),), of_list),
+        Signature((list_of(NUMBER),), on_list),
     ]
 
 
 def _sum(context: Context, numbers: Sequence[Number]) -> Number:
-    context.budget.spend(5 * len(numbers))
-    return reduce(_add, [0, *numbers])
+    context.budget.spend(_STEPS_PER_ADDITION * len(numbers))
+    total: Number = 0
+    for number in numbers:
+        total = _add(total, number)
+    return total
 
 
-def _joined(context: Context, first: Sequence[Value], second: Sequence[Value]) -> Value:
+def _join_lists(context: Context, first: Sequence[Value], second: Sequence[Value]) -> Value:
     context.budget.spend(len(first) + len(second))
     return (*first, *second)
 
@@ -89,29 +113,37 @@ def _distinct(context: Context, names: Sequence[str]) -> tuple[str, ...]:
 
 def _linked(context: Context, start: str, groups: Sequence[Sequence[str]]) -> tuple[str, ...]:
     """Every name that a chain of groups joins to `start`; nothing if no group holds it."""
-    groups_of = defaultdict(list)
+    groups_by_name = defaultdict(list)
     for index, group in enumerate(groups):
         context.budget.spend(1 + len(group))
         for name in group:
-            groups_of[name].append(index)
-    joined: set[int] = set()
-    waiting = [start]
-    while waiting:
-        for index in groups_of.pop(waiting.pop(), []):
-            if index not in joined:
-                joined.add(index)
-                waiting.extend(groups[index])
-    return tuple(dict.fromkeys(name for index in sorted(joined) for name in groups[index]))
+            groups_by_name[name].append(index)
+
+    joined_groups: set[int] = set()
+    names_to_visit = [start]
+    while names_to_visit:
+        name = names_to_visit.pop()
+        for index in groups_by_name.pop(name, []):
+            if index not in joined_groups:
+                joined_groups.add(index)
+                names_to_visit.extend(groups[index])
+
+    names: list[str] = []
+    for index in sorted(joined_groups):
+        names.extend(groups[index])
+    return tuple(dict.fromkeys(names))
 
 
 def item_at(_: Context, items: Sequence[Value], position: Number) -> Value:
+    """Runs `rows[0]`."""
     if position.denominator != 1 or not -len(items) <= position < len(items):
         raise UnanswerableError("A rule looks at an entry that the list does not have.")
     return items[int(position)]
 
 
 def item_named(context: Context, records: Sequence[Record], name: str) -> Record:
-    context.budget.spend(len(records) // 8)
+    """Runs `rows['key']`."""
+    context.budget.spend(len(records) // _ITEMS_PER_STEP)
     for record in records:
         if record.key == name:
             return record
@@ -121,19 +153,23 @@ def item_named(context: Context, records: Sequence[Record], name: str) -> Record
 def items_between(
     context: Context, items: Sequence[Value], start: Number | None, stop: Number | None
 ) -> Sequence[Value]:
-    context.budget.spend(len(items) // 8)
-    return items[slice(*(None if end is None else math.floor(end) for end in (start, stop)))]
+    """Runs `rows[1:3]`. An end that is not a whole number is rounded down."""
+    context.budget.spend(len(items) // _ITEMS_PER_STEP)
+    if start is not None:
+        start = math.floor(start)
+    if stop is not None:
+        stop = math.floor(stop)
+    return items[start:stop]
 
 
-_add = _bounded(operator.add)
-
+# A call uses the first signature that accepts its arguments.
 FUNCTIONS: dict[str, list[Signature]] = {
-    "+": [*_on_numbers_and_dice(_add), Signature((ANY_LIST, ANY_LIST), _joined, common)],
-    "-": _on_numbers_and_dice(_bounded(operator.sub)),
-    "*": _on_numbers_and_dice(_bounded(operator.mul))[:1],
-    "/": _on_numbers_and_dice(_bounded(_divide))[:1],
-    "min": _extreme(min),
-    "max": _extreme(max),
+    "+": [*_on_numbers_and_dice(_add), Signature((ANY_LIST, ANY_LIST), _join_lists, common_type)],
+    "-": _on_numbers_and_dice(_subtract),
+    "*": [_on_numbers(_multiply)],
+    "/": [_on_numbers(_divide)],
+    "min": _min_or_max(min),
+    "max": _min_or_max(max),
     "abs": [Signature((NUMBER,), lambda _, number: abs(number))],
     "floor": [Signature((NUMBER,), lambda _, number: math.floor(number))],
     "ceil": [Signature((NUMBER,), lambda _, number: math.ceil(number))],
@@ -145,5 +181,17 @@ FUNCTIONS: dict[str, list[Signature]] = {
     "highest": [Signature((NUMBER, NUMBER), dice.highest, DICE)],
     "at_least": [Signature((DICE, NUMBER), dice.at_least, CHANCE)],
     "mean": [Signature((DICE,), dice.mean, NUMBER)],
-    **{name: [signature] for name, signature in MEASUREMENTS.items()},
+    **MEASUREMENTS,
 }
+
+
+def compile_call(name: str, arguments: Sequence[Term]) -> Term:
+    """Compiles a call of a function or an operator, if some signature accepts the arguments."""
+    types = [argument.type for argument in arguments]
+    for signature in FUNCTIONS[name]:
+        if signature.accepts(types):
+            run = strict(signature.call, [argument.run for argument in arguments])
+            return Term(signature.result_type(types), run)
+    wanted = ", ".join(map(str, FUNCTIONS[name][0].parameters))
+    actual = ", ".join(map(str, types)) or "nothing"
+    raise ExpressionError(f"{quoted(name)} takes {wanted}; here it is given {actual}.")

@@ -1,4 +1,7 @@
-"""The geometry that rules may call. It measures; what a measurement means is for the rules."""
+"""The geometry that rules may call. It measures; what a measurement means is for the rules.
+
+Each function is known to rules by its name here. docs/table.md describes them all.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,214 +10,305 @@ from fractions import Fraction
 from resolver.expressions.runtime import Context
 from resolver.expressions.signatures import Signature
 from resolver.expressions.types import (
+    ANY_PIECE,
     BASE,
     DISTANCE,
     NUMBER,
     TEXT,
     YES_NO,
-    Kind,
-    PieceShape,
     Type,
     list_of,
 )
-from resolver.geometry import headings, shapes, sight
+from resolver.geometry import arcs, headings, shapes, sight
+from resolver.geometry.arcs import DEFAULT_ARC
 from resolver.geometry.shapes import Disc, Piece, rounded
-from resolver.geometry.sweeps import Stretch, Sweep
+from resolver.geometry.stretches import Stretch
+from resolver.geometry.sweeps import Stop, Sweep
 from resolver.values import Number, Record, UnanswerableError, Value
 
 # What `until_touch` gives when nothing is ever touched: further than any table reaches.
 NEVER = 10**9
+BAD_ARC = "A front arc must be more than 0 degrees, and at most 360."
 
-_GLIMPSES = 16
-_ANY_PIECE = Type(Kind.RECORD, shape=PieceShape.EITHER)
-_PIECES, _NUMBERS = list_of(_ANY_PIECE), list_of(NUMBER)
-MEASUREMENTS: dict[str, Signature] = {}
+_STEPS_PER_CALL = 20
+# `leaves_range` cuts a stretch into this many parts, and tries line of sight at the ends of each.
+_SIGHT_INTERVALS = 16
+_PIECES = list_of(ANY_PIECE)
+_NUMBERS = list_of(NUMBER)
 
-Measurement = Callable[..., Value]
+MEASUREMENTS: dict[str, list[Signature]] = {}
+
+_Measurement = Callable[..., Value]
+_Converter = Callable[[Context, Value], Value]
 
 
-def _measures(*parameters: Type, gives: Type) -> Callable[[Measurement], Measurement]:
-    """Registers a function that takes pieces for records and floats for numbers."""
-    readers = [_reader(parameter) for parameter in parameters]
+def _measurement(
+    *parameters: Type, returns: Type, optional_arc: bool = False
+) -> Callable[[_Measurement], _Measurement]:
+    """Registers a function for rules to call. It gets pieces for records, and floats for numbers.
 
-    def register(function: Measurement) -> Measurement:
+    With `optional_arc`, a rule may add a front arc as the last argument.
+    """
+    converters = [_converter_for(parameter) for parameter in parameters]
+    if optional_arc:
+        converters.append(_to_arc)
+
+    def register(function: _Measurement) -> _Measurement:
         def call(context: Context, *arguments: Value) -> Value:
-            context.budget.spend(20)
-            read = (reader(context, each) for reader, each in zip(readers, arguments, strict=True))
-            return function(context, *read)
+            context.budget.spend(_STEPS_PER_CALL)
+            pairs = zip(converters, arguments, strict=False)
+            converted = [convert(context, argument) for convert, argument in pairs]
+            return function(context, *converted)
 
-        MEASUREMENTS[function.__name__] = Signature(parameters, call, gives)
+        signatures = [Signature(parameters, call, returns)]
+        if optional_arc:
+            signatures.append(Signature((*parameters, NUMBER), call, returns))
+        MEASUREMENTS[function.__name__] = signatures
         return function
 
     return register
 
 
-def _reader(parameter: Type) -> Callable[[Context, Value], Value]:
+def _converter_for(parameter: Type) -> _Converter:
     if parameter is _PIECES:
-        return _pieces
+        return _to_pieces
     if parameter is _NUMBERS:
-        return lambda _, numbers: [float(number) for number in numbers]
+        return _to_floats
     if parameter.shape:
-        return lambda context, record: _pieces(context, [record])[0]
-    return lambda _, number: float(number)
+        return _to_piece
+    return _to_float
 
 
-def _pieces(context: Context, records: Sequence[Record]) -> list[Piece]:
+def _to_pieces(context: Context, records: Sequence[Record]) -> list[Piece]:
     pieces = [record.piece for record in records if record.piece]
-    context.budget.spend(shapes.size(pieces))
+    context.budget.spend(shapes.measuring_cost(pieces))
     return pieces
 
 
-def _record(piece: Piece) -> Record:
-    return Record({}, piece.name, piece)
+def _to_piece(context: Context, record: Record) -> Piece:
+    return _to_pieces(context, [record])[0]
 
 
-@_measures(BASE, _ANY_PIECE, gives=DISTANCE)
+def _to_floats(_: Context, numbers: Sequence[Number]) -> list[float]:
+    return [float(number) for number in numbers]
+
+
+def _to_float(_: Context, number: Number) -> float:
+    return float(number)
+
+
+def _to_arc(_: Context, number: Number) -> float:
+    if not arcs.is_valid_arc(float(number)):
+        raise UnanswerableError(BAD_ARC)
+    return float(number)
+
+
+# Pieces at rest.
+
+
+@_measurement(BASE, ANY_PIECE, returns=DISTANCE)
 def gap(_: Context, base: Disc, piece: Piece) -> Number:
     return max(rounded(shapes.gap(base, piece)), 0)
 
 
-@_measures(BASE, _ANY_PIECE, gives=YES_NO)
+@_measurement(BASE, ANY_PIECE, returns=YES_NO)
 def overlaps(_: Context, base: Disc, piece: Piece) -> bool:
     return shapes.is_within(base, piece, -2 * shapes.TOLERANCE)
 
 
-@_measures(BASE, BASE, gives=DISTANCE)
+@_measurement(BASE, BASE, returns=DISTANCE)
 def displacement(_: Context, base: Disc, other: Disc) -> Number:
+    """The distance from centre to centre."""
     return rounded(shapes.distance_to(replace(base, radius=0), other.centre))
 
 
-@_measures(BASE, BASE, gives=NUMBER)
+@_measurement(BASE, BASE, returns=NUMBER)
 def bearing(_: Context, base: Disc, other: Disc) -> Number:
     return rounded(shapes.bearing(base.centre, other.centre))
 
 
-@_measures(BASE, NUMBER, NUMBER, gives=DISTANCE)
+@_measurement(BASE, NUMBER, NUMBER, returns=DISTANCE)
 def gap_to_edge(_: Context, base: Disc, width: float, depth: float) -> Number:
-    """Negative where the base hangs over."""
+    """The gap to the table's nearest edge. It is negative where the base hangs over."""
     return rounded(min(base.x, base.y, width - base.x, depth - base.y) - base.radius)
 
 
-def _within(context: Context, base: Record, records: Sequence[Record], reach: Number) -> Value:
+def within(context: Context, base: Record, records: Sequence[Record], reach: Number) -> Value:
+    """The other records whose pieces are within `reach` of the base."""
     context.budget.spend(len(records) // 2)
-    own, distance = base.piece, float(reach)
-    assert isinstance(own, Disc)
-    return tuple(
-        record
-        for record in records
-        if record.piece
-        and record.piece is not own
-        and shapes.is_within(own, record.piece, distance)
-    )
+    disc = base.piece
+    assert isinstance(disc, Disc)
+    distance = float(reach)
+    nearby = []
+    for record in records:
+        piece = record.piece
+        if piece and piece is not disc and shapes.is_within(disc, piece, distance):
+            nearby.append(record)
+    return tuple(nearby)
 
 
-MEASUREMENTS["within"] = Signature((BASE, _PIECES, NUMBER), _within, lambda types: types[1])
+# Not converted to pieces like the others, because its result keeps the records' fields.
+MEASUREMENTS["within"] = [Signature((BASE, _PIECES, NUMBER), within, lambda types: types[1])]
 
 
-@_measures(BASE, NUMBER, BASE, gives=YES_NO)
-def in_front(_: Context, viewer: Disc, facing: float, other: Disc) -> bool:
-    return shapes.in_front(viewer, facing, other)
+@_measurement(BASE, NUMBER, BASE, returns=YES_NO, optional_arc=True)
+def in_front(
+    _: Context, viewer: Disc, facing: float, other: Disc, arc: float = DEFAULT_ARC
+) -> bool:
+    return arcs.in_front(viewer, facing, other, arc)
 
 
-@_measures(BASE, BASE, _PIECES, gives=YES_NO)
+@_measurement(BASE, BASE, _PIECES, returns=YES_NO)
 def sees(context: Context, viewer: Disc, other: Disc, pieces: list[Piece]) -> bool:
-    others = [piece for piece in pieces if piece.name not in (viewer.name, other.name)]
-    return sight.sees(viewer, other, others, context.budget.spend)
+    screens = [piece for piece in pieces if piece.name not in (viewer.name, other.name)]
+    return sight.sees(viewer, other, screens, context.budget.spend)
 
 
-@_measures(BASE, NUMBER, NUMBER, gives=BASE)
+# A move in one direction.
+
+
+@_measurement(BASE, NUMBER, NUMBER, returns=BASE)
 def advanced_by(_: Context, base: Disc, heading: float, distance: float) -> Record:
-    return _record(base.moved(heading, distance))
+    return Record({}, base.name, base.moved(heading, distance))
 
 
-@_measures(BASE, NUMBER, _PIECES, gives=DISTANCE)
+@_measurement(BASE, NUMBER, _PIECES, returns=DISTANCE)
 def until_touch(_: Context, base: Disc, heading: float, pieces: list[Piece]) -> Number:
-    return rounded(min(Sweep(base, heading).first_touch(pieces)[0], NEVER))
+    stop = Sweep(base, heading).first_touch(pieces)
+    return rounded(min(stop.distance, NEVER))
 
 
-@_measures(BASE, NUMBER, _PIECES, gives=TEXT)
+@_measurement(BASE, NUMBER, _PIECES, returns=TEXT)
 def first_touched(_: Context, base: Disc, heading: float, pieces: list[Piece]) -> str:
-    touched = Sweep(base, heading).first_touch(pieces)[1]
-    return touched.name if touched else ""
+    return _name_of_piece(Sweep(base, heading).first_touch(pieces))
 
 
-@_measures(BASE, NUMBER, _PIECES, NUMBER, gives=DISTANCE)
+@_measurement(BASE, NUMBER, _PIECES, NUMBER, returns=DISTANCE)
 def last_clear(_: Context, base: Disc, heading: float, pieces: list[Piece], limit: float) -> Number:
-    return rounded(Sweep(base, heading).last_clear(pieces, limit)[0])
+    return rounded(Sweep(base, heading).last_clear(pieces, limit).distance)
 
 
-@_measures(BASE, NUMBER, _PIECES, NUMBER, gives=TEXT)
+@_measurement(BASE, NUMBER, _PIECES, NUMBER, returns=TEXT)
 def kept_out_by(_: Context, base: Disc, heading: float, pieces: list[Piece], limit: float) -> str:
-    against = Sweep(base, heading).last_clear(pieces, limit)[1]
-    return against.name if against else ""
+    return _name_of_piece(Sweep(base, heading).last_clear(pieces, limit))
 
 
-@_measures(BASE, NUMBER, NUMBER, _PIECES, NUMBER, gives=DISTANCE)
+def _name_of_piece(stop: Stop) -> str:
+    return stop.piece.name if stop.piece else ""
+
+
+@_measurement(BASE, NUMBER, NUMBER, _PIECES, NUMBER, returns=DISTANCE)
 def carried(
     _: Context, base: Disc, heading: float, movement: float, slow: list[Piece], cost: float
 ) -> Number:
-    return rounded(Sweep(base, heading).carried(movement, slow, _positive(cost)))
+    _check_cost(cost)
+    return rounded(Sweep(base, heading).carried(movement, slow, cost))
 
 
-def _positive(cost: float) -> float:
+def _check_cost(cost: float) -> None:
     if cost <= 0:
         raise UnanswerableError("An inch of slow ground must cost more than nothing.")
-    return cost
 
 
-@_measures(BASE, NUMBER, BASE, NUMBER, gives=YES_NO)
-def comes_in_range(_: Context, base: Disc, heading: float, other: Disc, reach: float) -> bool:
-    return Sweep(base, heading).in_range(other, reach) is not None
+@_measurement(BASE, NUMBER, BASE, NUMBER, returns=YES_NO, optional_arc=True)
+def comes_in_range(
+    _: Context, base: Disc, heading: float, other: Disc, reach: float, arc: float = DEFAULT_ARC
+) -> bool:
+    return Sweep(base, heading).in_range(other, reach, arc) is not None
 
 
-def _in_range(base: Disc, heading: float, other: Disc, reach: float) -> Stretch:
-    stretch = Sweep(base, heading).in_range(other, reach)
+@_measurement(BASE, NUMBER, BASE, NUMBER, returns=DISTANCE, optional_arc=True)
+def first_in_range(
+    _: Context, base: Disc, heading: float, other: Disc, reach: float, arc: float = DEFAULT_ARC
+) -> Number:
+    return rounded(_stretch_in_range(Sweep(base, heading), other, reach, arc).start)
+
+
+@_measurement(BASE, NUMBER, BASE, NUMBER, returns=DISTANCE, optional_arc=True)
+def last_in_range(
+    _: Context, base: Disc, heading: float, other: Disc, reach: float, arc: float = DEFAULT_ARC
+) -> Number:
+    return rounded(_stretch_in_range(Sweep(base, heading), other, reach, arc).end)
+
+
+def _stretch_in_range(sweep: Sweep, other: Disc, reach: float, arc: float) -> Stretch:
+    stretch = sweep.in_range(other, reach, arc)
     if stretch is None:
         raise UnanswerableError("In that direction it never comes into range.")
     return stretch
 
 
-@_measures(BASE, NUMBER, BASE, NUMBER, gives=DISTANCE)
-def first_in_range(_: Context, base: Disc, heading: float, other: Disc, reach: float) -> Number:
-    return rounded(_in_range(base, heading, other, reach).start)
+@_measurement(
+    BASE, NUMBER, NUMBER, BASE, NUMBER, NUMBER, _PIECES, returns=YES_NO, optional_arc=True
+)
+def leaves_range(
+    context: Context,
+    base: Disc,
+    heading: float,
+    distance: float,
+    other: Disc,
+    facing: float,
+    reach: float,
+    screens: list[Piece],
+    arc: float = DEFAULT_ARC,
+) -> bool:
+    """Whether the base moves out of the reach or the front arc of `other`.
+
+    That counts only if `other` could see the base past the screens, somewhere in that range.
+    """
+    for stretch in Sweep(base, heading).in_range_of(other, facing, reach, arc):
+        if stretch.end >= distance - shapes.TOLERANCE:
+            continue
+        interval = (stretch.end - stretch.start) / _SIGHT_INTERVALS
+        for index in range(_SIGHT_INTERVALS + 1):
+            on_the_way = base.moved(heading, stretch.end - index * interval)
+            if sight.sees(other, on_the_way, screens, context.budget.spend):
+                return True
+    return False
 
 
-@_measures(BASE, NUMBER, BASE, NUMBER, gives=DISTANCE)
-def last_in_range(_: Context, base: Disc, heading: float, other: Disc, reach: float) -> Number:
-    return rounded(_in_range(base, heading, other, reach).end)
-
-
-@_measures(BASE, NUMBER, NUMBER, BASE, NUMBER, NUMBER, _PIECES, gives=YES_NO)
-def leaves_range(context: Context, *arguments: Value) -> bool:
-    """Only if, somewhere in that range, `other` could see it past the screens."""
-    base, heading, distance, other, facing, reach, screens = arguments
-    stretch = Sweep(base, heading).in_range_of(other, facing, reach)
-    if stretch is None or stretch.end >= distance - shapes.TOLERANCE:
-        return False
-    step = (stretch.end - stretch.start) / _GLIMPSES
-    spots = (base.moved(heading, stretch.end - n * step) for n in range(_GLIMPSES + 1))
-    return any(sight.sees(other, spot, screens, context.budget.spend) for spot in spots)
-
-
-def _approach(
-    context: Context, base: Disc, target: Disc, reach: float, movement: float, marks: list[float]
-) -> headings.Approach:
-    if shapes.gap(base, target) < -shapes.TOLERANCE or min(reach, movement, *marks) < 0:
-        raise UnanswerableError("Headings need two bases apart, and no negative distance.")
-    return headings.Approach(base, target, reach, movement, marks, context.budget.spend)
-
+# A move in every direction.
 
 _APPROACH = (BASE, BASE, NUMBER, NUMBER, _NUMBERS)
 
 
-@_measures(*_APPROACH, _PIECES, _PIECES, gives=_NUMBERS)
-def turning_points(context: Context, *arguments: Value) -> tuple[Fraction, ...]:
-    *approach, stoppers, solids = arguments
-    return tuple(map(Fraction, headings.headings(_approach(context, *approach), stoppers, solids)))
+@_measurement(*_APPROACH, _PIECES, _PIECES, returns=_NUMBERS, optional_arc=True)
+def turning_points(
+    context: Context,
+    base: Disc,
+    target: Disc,
+    reach: float,
+    movement: float,
+    marks: list[float],
+    stoppers: list[Piece],
+    solids: list[Piece],
+    arc: float = DEFAULT_ARC,
+) -> tuple[Fraction, ...]:
+    approach = headings.Approach(base, target, reach, movement, marks, arc, context.budget.spend)
+    _check_approach(approach)
+    return tuple(map(Fraction, headings.turning_points(approach, stoppers, solids)))
 
 
-@_measures(*_APPROACH, _PIECES, NUMBER, gives=_NUMBERS)
-def turning_points_through(context: Context, *arguments: Value) -> tuple[Fraction, ...]:
-    *approach, slow, cost = arguments
-    found = headings.headings_through(_approach(context, *approach), slow, _positive(cost))
-    return tuple(map(Fraction, found))
+@_measurement(*_APPROACH, _PIECES, NUMBER, returns=_NUMBERS, optional_arc=True)
+def turning_points_through(
+    context: Context,
+    base: Disc,
+    target: Disc,
+    reach: float,
+    movement: float,
+    marks: list[float],
+    slow: list[Piece],
+    cost: float,
+    arc: float = DEFAULT_ARC,
+) -> tuple[Fraction, ...]:
+    approach = headings.Approach(base, target, reach, movement, marks, arc, context.budget.spend)
+    _check_approach(approach)
+    _check_cost(cost)
+    return tuple(map(Fraction, headings.turning_points_through(approach, slow, cost)))
+
+
+def _check_approach(approach: headings.Approach) -> None:
+    bases_overlap = shapes.gap(approach.base, approach.target) < -shapes.TOLERANCE
+    shortest = min(approach.reach, approach.movement, *approach.marks)
+    if bases_overlap or shortest < 0:
+        raise UnanswerableError("Headings need two bases apart, and no negative distance.")

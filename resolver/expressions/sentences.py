@@ -13,6 +13,8 @@ _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 @dataclass(frozen=True)
 class Sentence:
+    """A compiled sentence. Its `parts` are plain text and expressions, in order."""
+
     source: str
     parts: tuple[str | Expression, ...]
 
@@ -21,21 +23,28 @@ class Sentence:
         return [part for part in self.parts if isinstance(part, Expression)]
 
     def fill(self, context: Context) -> str:
-        words = []
+        """The sentence, with each expression replaced by its value in words."""
+        texts = []
         for part in self.parts:
             if isinstance(part, Expression):
                 context.budget.spend(part.size)
-                words.append(value_text(part.run(context), part.type))
+                texts.append(value_text(part.run(context), part.type))
             else:
-                words.append(part)
-        return "".join(words)
+                texts.append(part)
+        return "".join(texts)
 
 
 def compile_sentence(source: str, scope: Scope) -> Sentence:
-    pieces = _PLACEHOLDER.split(" ".join(source.split()))
-    if any("{" in text or "}" in text for text in pieces[::2]):
+    one_line = " ".join(source.split())
+    # Splitting on a pattern with a group gives text, expression, text, and so on, ending in text.
+    fragments = _PLACEHOLDER.split(one_line)
+    texts = fragments[::2]
+    placeholders = fragments[1::2]
+    if any("{" in text or "}" in text for text in texts):
         raise ExpressionError("A curly bracket in this sentence has no partner.")
-    return Sentence(
-        source,
-        tuple(compile_expression(text, scope) if i % 2 else text for i, text in enumerate(pieces)),
-    )
+
+    parts: list[str | Expression] = [texts[0]]
+    for placeholder, following_text in zip(placeholders, texts[1:], strict=True):
+        parts.append(compile_expression(placeholder, scope))
+        parts.append(following_text)
+    return Sentence(source, tuple(parts))

@@ -1,4 +1,4 @@
-"""What a function of the rule language takes and gives."""
+"""What a function of the rule language takes and returns."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,11 @@ from resolver.values import Value
 
 @dataclass(frozen=True)
 class Signature:
-    """`call` takes the context, then the arguments. Without a `result` it keeps their unit."""
+    """One way to call a function. `call` takes the context, and then the arguments.
+
+    `result` is a type, or a function of the arguments' types. Without one, the result is a number
+    in the arguments' unit. If `repeats` is set, the last parameter may be given many times.
+    """
 
     parameters: tuple[Type, ...]
     call: Callable[..., Value]
@@ -17,12 +21,18 @@ class Signature:
     repeats: bool = False
 
     def accepts(self, arguments: Sequence[Type]) -> bool:
-        extra = max(0, len(arguments) - len(self.parameters)) if self.repeats else 0
-        wanted = self.parameters + self.parameters[-1:] * extra
-        return len(arguments) == len(wanted) and all(map(fits, arguments, wanted))
+        parameters = list(self.parameters)
+        while self.repeats and len(parameters) < len(arguments):
+            parameters.append(parameters[-1])
+        if len(arguments) != len(parameters):
+            return False
+        return all(map(fits, arguments, parameters))
 
-    def returns(self, arguments: Sequence[Type]) -> Type:
+    def result_type(self, arguments: Sequence[Type]) -> Type:
         if callable(self.result):
             return self.result(arguments)
-        unit = common_unit([each.item or each for each in arguments])
-        return self.result or replace(NUMBER, unit=unit)
+        if self.result:
+            return self.result
+        # A list of numbers has the unit of its items.
+        numbers = [argument.item or argument for argument in arguments]
+        return replace(NUMBER, unit=common_unit(numbers))

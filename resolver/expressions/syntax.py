@@ -12,6 +12,7 @@ MAX_DEPTH = 30
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _INCH_MARK = re.compile(r"(?<![\w'\"])[\d.]+(\"|″)")
 _STRING = re.compile(r"'[^']*'|\"[^\"]*\"")
+# Slips that Python would either explain badly or accept with another meaning.
 _ADVICE = [
     (re.compile("#"), "An expression cannot hold a comment: take out the “#”."),
     (re.compile("&"), "Write “and” in place of “&&”."),
@@ -30,7 +31,10 @@ _ADVICE = [
 
 
 def parse(source: str, limits: Limits) -> tuple[str, ast.expr]:
-    """The tidied text and its tree."""
+    """Parses an expression, and returns its tidied text with its syntax tree.
+
+    Curly quotes and line breaks are forgiven. Other common slips are refused with advice.
+    """
     if len(source) > limits.expression_characters:
         raise ExpressionError(
             f"An expression may have at most {limits.expression_characters:,} characters."
@@ -38,17 +42,19 @@ def parse(source: str, limits: Limits) -> tuple[str, ast.expr]:
     text = " ".join(source.translate(_STRAIGHT_QUOTES).split())
     if not text:
         raise ExpressionError("The expression is empty.")
+    outside_quotes = _STRING.sub("''", text)
     for pattern, advice in _ADVICE:
-        if pattern.search(_STRING.sub("''", text)):
+        if pattern.search(outside_quotes):
             raise ExpressionError(advice)
-    tree = _tree(text)
+    tree = _parse_as_python(text)
     if depth(tree) > MAX_DEPTH:
         raise ExpressionError(f"An expression may nest at most {MAX_DEPTH} deep.")
     return text, tree
 
 
-def _tree(text: str) -> ast.expr:
+def _parse_as_python(text: str) -> ast.expr:
     try:
+        # Python's own warnings, such as one about a backslash in a string, do not apply here.
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text, mode="eval").body
     except SyntaxError as error:
@@ -61,12 +67,18 @@ def _tree(text: str) -> ast.expr:
 
 
 def depth(tree: ast.AST) -> int:
-    levels, level = 0, [tree]
-    while level:
+    """The number of levels in a tree. It does not recurse, since the tree may be too deep to."""
+    levels = 0
+    nodes = [tree]
+    while nodes:
         levels += 1
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
+        children: list[ast.AST] = []
+        for node in nodes:
+            children += ast.iter_child_nodes(node)
+        nodes = children
     return levels
 
 
 def size(tree: ast.AST) -> int:
-    return sum(isinstance(node, ast.expr) for node in ast.walk(tree))
+    """The number of expression nodes in a tree, which is what running it costs in steps."""
+    return sum(1 for node in ast.walk(tree) if isinstance(node, ast.expr))

@@ -1,4 +1,4 @@
-"""The types of the rule language."""
+"""The types of the rule language, and the checks that one type may stand for another."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,10 +8,12 @@ from resolver.errors import quoted, suggestion
 
 
 class ExpressionError(Exception):
-    pass
+    """A mistake in an expression, with a message for the moderator who wrote it."""
 
 
 class Kind(Enum):
+    """The broad sort of a value. Each member's value is how error messages name it."""
+
     YES_NO = "yes or no"
     NUMBER = "a number"
     TEXT = "a name or a choice"
@@ -21,7 +23,7 @@ class Kind(Enum):
 
 
 class PieceShape(Enum):
-    """What a record is on the table."""
+    """The shape that a record has on the table."""
 
     BASE = "base"
     POLYGON = "polygon"
@@ -29,7 +31,7 @@ class PieceShape(Enum):
 
 
 class Unit(Enum):
-    """Decides how a number is shown, and nothing else."""
+    """The unit of a number. It decides how the number is shown, and nothing else."""
 
     NONE = "number"
     INCHES = "distance"
@@ -38,13 +40,17 @@ class Unit(Enum):
 
 @dataclass(frozen=True)
 class Type:
-    """`choices` maps names to labels, and is None for free text. `item` is None for any list."""
+    """The type of an expression. Which attributes matter depends on the `kind`."""
 
     kind: Kind
     unit: Unit = Unit.NONE
+    # Text: the label of each choice, or None for free text.
     choices: Mapping[str, str] | None = None
+    # Text: whether it is written out in the expression, and so could be a misspelt choice.
     literal: bool = False
+    # A list: the type of its items, or None for any list.
     item: "Type | None" = None
+    # A record: its fields, whether a list of them can be indexed by name, and its shape.
     fields: Mapping[str, "Type"] = field(default_factory=dict)
     keyed: bool = False
     shape: PieceShape | None = None
@@ -52,7 +58,9 @@ class Type:
     def __str__(self) -> str:
         if self.shape:
             return f"a {self.shape.value}"
-        return f"a list (each {self.item})" if self.item else self.kind.value
+        if self.item:
+            return f"a list (each {self.item})"
+        return self.kind.value
 
 
 YES_NO = Type(Kind.YES_NO)
@@ -63,7 +71,8 @@ TEXT = Type(Kind.TEXT)
 DICE = Type(Kind.DICE)
 ANY_LIST = Type(Kind.LIST)
 BASE = Type(Kind.RECORD, shape=PieceShape.BASE)
-PIECE = Type(Kind.RECORD, fields={"name": TEXT}, shape=PieceShape.EITHER)
+ANY_PIECE = Type(Kind.RECORD, shape=PieceShape.EITHER)
+NAMED_PIECE = Type(Kind.RECORD, fields={"name": TEXT}, shape=PieceShape.EITHER)
 
 
 def list_of(item: Type | None) -> Type:
@@ -71,26 +80,32 @@ def list_of(item: Type | None) -> Type:
 
 
 def fits(actual: Type, wanted: Type) -> bool:
-    if actual.kind is not wanted.kind:
-        return False
-    if wanted.shape and (
-        actual.shape is None or wanted.shape not in (actual.shape, PieceShape.EITHER)
-    ):
+    """Whether a value of the `actual` type may be used where the `wanted` type is needed."""
+    if actual.kind is not wanted.kind or not _shape_fits(actual.shape, wanted.shape):
         return False
     if wanted.choices is not None:
         return actual.choices is not None and actual.choices.keys() <= wanted.choices.keys()
     if actual.item and wanted.item:
         return fits(actual.item, wanted.item)
-    return all(
-        name in actual.fields and fits(actual.fields[name], wanted_field)
-        for name, wanted_field in wanted.fields.items()
-    )
+    for name, wanted_field in wanted.fields.items():
+        if name not in actual.fields or not fits(actual.fields[name], wanted_field):
+            return False
+    return True
+
+
+def _shape_fits(actual: PieceShape | None, wanted: PieceShape | None) -> bool:
+    if wanted is None:
+        return True
+    if wanted is PieceShape.EITHER:
+        return actual is not None
+    return actual is wanted
 
 
 def require(actual: Type, wanted: Type, source: str) -> None:
+    """Refuses the expression `source` unless its type fits the wanted type."""
     if fits(actual, wanted):
         return
-    if actual.kind is wanted.kind is Kind.TEXT:
+    if actual.kind is Kind.TEXT and wanted.kind is Kind.TEXT:
         _require_choices(actual, wanted)
         raise ExpressionError(f"{quoted(source)} is free text, where a choice is needed.")
     raise ExpressionError(f"{quoted(source)} is {actual}, where {wanted} is needed.")
@@ -102,49 +117,86 @@ def require_comparable(left: Type, right: Type) -> None:
         raise ExpressionError(f"This compares {left} with {right}.")
     if left.item and right.item:
         require_comparable(left.item, right.item)
-    elif left.literal != right.literal:
-        _require_choices(*((left, right) if left.literal else (right, left)))
-    elif left.choices and right.choices and not left.choices.keys() & right.choices.keys():
+    elif left.literal and not right.literal:
+        _require_choices(left, right)
+    elif right.literal and not left.literal:
+        _require_choices(right, left)
+    elif left.choices and right.choices and left.choices.keys().isdisjoint(right.choices):
         raise ExpressionError("This compares two things that have no choice in common.")
 
 
 def _require_choices(actual: Type, wanted: Type) -> None:
-    for name in actual.choices or ():
-        if wanted.choices is not None and name not in wanted.choices:
-            hint = suggestion(name, wanted.choices) or f" They are: {', '.join(wanted.choices)}."
-            raise ExpressionError(f"{quoted(name)} is not one of the choices.{hint}")
+    """Refuses any choice of the `actual` type that the `wanted` type does not offer."""
+    if actual.choices is None or wanted.choices is None:
+        return
+    for name in actual.choices:
+        if name in wanted.choices:
+            continue
+        hint = suggestion(name, wanted.choices)
+        if not hint:
+            hint = f" They are: {', '.join(wanted.choices)}."
+        raise ExpressionError(f"{quoted(name)} is not one of the choices.{hint}")
 
 
 def common_unit(types: Sequence[Type]) -> Unit:
-    return next((each.unit for each in types if each.unit is not Unit.NONE), Unit.NONE)
+    """The first unit that any of the types has: a distance plus a number is a distance."""
+    for number_type in types:
+        if number_type.unit is not Unit.NONE:
+            return number_type.unit
+    return Unit.NONE
 
 
-def common(types: Sequence[Type]) -> Type:
+def common_type(types: Sequence[Type]) -> Type:
     """The one type that covers every branch of a conditional, or every item of a list."""
-    first = types[0]
-    if all(each.shape for each in types):
+    if all(member.shape for member in types):
         return _common_piece(types)
+    first = types[0]
     for other in types:
         if other.kind is not first.kind or other.fields.keys() != first.fields.keys():
             raise ExpressionError(f"This mixes {first} with {other}.")
-    if first.kind is Kind.RECORD:
-        fields = {name: common([each.fields[name] for each in types]) for name in first.fields}
-        return Type(Kind.RECORD, fields=fields, keyed=all(each.keyed for each in types))
-    if first.kind is Kind.LIST:
-        items = [each.item for each in types if each.item]
-        return list_of(common(items) if items else None)
-    if first.kind is not Kind.TEXT:
-        return replace(first, unit=common_unit(types))
-    if any(each.choices is None for each in types):
-        return TEXT
-    labelled_last = sorted(types, key=lambda each: not each.literal)
-    choices = {n: label for each in labelled_last for n, label in (each.choices or {}).items()}
-    return Type(Kind.TEXT, choices=choices, literal=all(each.literal for each in types))
+    match first.kind:
+        case Kind.RECORD:
+            return _common_record(types)
+        case Kind.LIST:
+            return _common_list(types)
+        case Kind.TEXT:
+            return _common_text(types)
+    return replace(first, unit=common_unit(types))
 
 
-def _common_piece(types: Sequence[Type]) -> Type:
-    """Pieces of any kind may share a list. It keeps the fields that they all have."""
-    first = types[0]
-    fields = {n: t for n, t in first.fields.items() if all(o.fields.get(n) == t for o in types)}
-    shape = first.shape if all(each.shape is first.shape for each in types) else PieceShape.EITHER
+def _common_piece(pieces: Sequence[Type]) -> Type:
+    """Pieces of any kind may share a list, which keeps the fields that they all have."""
+    first = pieces[0]
+    fields = {}
+    for name, field_type in first.fields.items():
+        if all(piece.fields.get(name) == field_type for piece in pieces):
+            fields[name] = field_type
+    same_shape = all(piece.shape is first.shape for piece in pieces)
+    shape = first.shape if same_shape else PieceShape.EITHER
     return Type(Kind.RECORD, fields=fields, shape=shape)
+
+
+def _common_record(records: Sequence[Type]) -> Type:
+    fields = {}
+    for name in records[0].fields:
+        fields[name] = common_type([record.fields[name] for record in records])
+    keyed = all(record.keyed for record in records)
+    return Type(Kind.RECORD, fields=fields, keyed=keyed)
+
+
+def _common_list(lists: Sequence[Type]) -> Type:
+    items = [list_type.item for list_type in lists if list_type.item]
+    if not items:
+        return ANY_LIST
+    return list_of(common_type(items))
+
+
+def _common_text(texts: Sequence[Type]) -> Type:
+    choices: dict[str, str] = {}
+    # A literal has no label of its own, so the literals come first and are overwritten.
+    for text in sorted(texts, key=lambda text: not text.literal):
+        if text.choices is None:
+            return TEXT
+        choices.update(text.choices)
+    literal = all(text.literal for text in texts)
+    return Type(Kind.TEXT, choices=choices, literal=literal)

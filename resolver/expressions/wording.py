@@ -8,41 +8,63 @@ from resolver.expressions.types import Kind, Type, Unit
 from resolver.values import Number, Undecided, Value
 
 _EXACT_PLACES = 4
+_ROUNDED_PLACES = 2
+_SMALLEST_CHANCE_SHOWN = Fraction(1, 1000)
 
 
 def decimal_text(number: Number, places: int) -> str:
-    scaled, rest = divmod(number.numerator * 10**places, number.denominator)
-    digits = Decimal(round(number * 10**places) if rest else scaled).scaleb(-places)
-    text = f"{digits:f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    """A number as a decimal of at most this many places, with no trailing zeros."""
+    scaled, remainder = divmod(number.numerator * 10**places, number.denominator)
+    if remainder:
+        scaled = round(number * 10**places)
+    text = f"{Decimal(scaled).scaleb(-places):f}"
+    if "." in text:
+        return text.rstrip("0").rstrip(".")
+    return text
 
 
 def number_text(number: Number) -> str:
-    """Exact where that is short. A rounded number never poses as a round one: 2.99999 is not 3."""
+    """A number written exactly where that is short, and otherwise marked as rounded.
+
+    A rounded number never poses as a round one: 2.99999 is "just under 3".
+    """
     if type(number) is int:
         return str(number)
-    if not 10**_EXACT_PLACES % number.denominator:
+    is_short_decimal = 10**_EXACT_PLACES % number.denominator == 0
+    if is_short_decimal:
         return decimal_text(number, _EXACT_PLACES)
-    rounded = Fraction(round(number * 100), 100)
-    if (rounded * 2).denominator == 1:
-        return f"just {'over' if number > rounded else 'under'} {decimal_text(rounded, 2)}"
-    return f"about {decimal_text(rounded, 2)}"
+
+    rounded = round(Fraction(number), _ROUNDED_PLACES)
+    text = decimal_text(rounded, _ROUNDED_PLACES)
+    is_whole_or_half = rounded.denominator <= 2
+    if not is_whole_or_half:
+        return f"about {text}"
+    if number > rounded:
+        return f"just over {text}"
+    return f"just under {text}"
 
 
 def chance_text(chance: Number) -> str:
-    if 0 < chance < Fraction(1, 1000):
+    """A chance as a percentage, which is never rounded to impossible or to certain."""
+    if 0 < chance < _SMALLEST_CHANCE_SHOWN:
         return "under 0.1%"
-    if Fraction(999, 1000) < chance < 1:
+    if 1 - _SMALLEST_CHANCE_SHOWN < chance < 1:
         return "over 99.9%"
     return f"{decimal_text(chance * 100, 1)}%"
 
 
 def listed(words: Iterable[str]) -> str:
-    *rest, last = list(words) or ["none"]
-    return f"{', '.join(rest)} and {last}" if rest else last
+    """Words joined as in "a, b and c", or "none" if there are no words."""
+    words = list(words)
+    if not words:
+        return "none"
+    if len(words) == 1:
+        return words[0]
+    return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def value_text(value: Value, of_type: Type) -> str:
+    """Any value of the rule language, as a sentence shows it."""
     if isinstance(value, Undecided):
         return "(not known)"
     match of_type.kind:
@@ -50,13 +72,17 @@ def value_text(value: Value, of_type: Type) -> str:
             return "yes" if value else "no"
         case Kind.NUMBER if of_type.unit is Unit.CHANCE:
             return chance_text(value)
+        case Kind.NUMBER if of_type.unit is Unit.INCHES:
+            return f"{number_text(value)}″"
         case Kind.NUMBER:
-            return number_text(value) + ("″" if of_type.unit is Unit.INCHES else "")
+            return number_text(value)
         case Kind.LIST:
-            return listed(value_text(item, of_type.item or of_type) for item in value)
+            item_type = of_type.item or of_type
+            return listed(value_text(item, item_type) for item in value)
         case Kind.RECORD:
             return value.key or "an entry"
         case Kind.DICE:
             return f"{number_text(value.min_outcome())} to {number_text(value.max_outcome())}"
         case Kind.TEXT:
-            return str((of_type.choices or {}).get(value, value))
+            labels = of_type.choices or {}
+            return str(labels.get(value, value))

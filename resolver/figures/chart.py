@@ -9,12 +9,17 @@ from resolver.figures.declarations import Chart
 from resolver.situations.facts import Fact
 from resolver.values import Number, Status, Undecided, Value
 
+MIN_BARS = 2
 MAX_BARS = 60
 
 
 @dataclass(frozen=True)
 class Bar:
-    """`wins` is None unless the chart sorts a roll's outcomes. `current` is what was entered."""
+    """One bar of a chart: the chance `at` one value.
+
+    `wins` is None unless the chart sorts a roll's outcomes into those that succeed and those that
+    fail. `current` marks the value that the player entered.
+    """
 
     at: Number
     chance: Number
@@ -24,48 +29,65 @@ class Bar:
 
 @dataclass(frozen=True)
 class Plotted:
+    """A chart as worked out for one situation. `by` is the fact along its axis."""
+
     title: str
     by: Fact | None
     bars: tuple[Bar, ...]
 
 
 def plot(chart: Chart, evaluation: Evaluation) -> Plotted | None:
+    """Works out a chart, or returns None if it is not to be shown."""
     if chart.when and chart.when.run(evaluation) is not True:
         return None
     fact = evaluation.rulebook.facts[chart.by] if chart.by else None
     if fact is None:
-        bars = [Bar(*each) for each in _outcomes(chart.shows.run(evaluation))]
+        bars = _bars_of_dice(chart, evaluation)
     elif chart.shows.type.kind is Kind.YES_NO:
-        bars = _by_roll(chart, fact, evaluation)
+        bars = _bars_by_roll(chart, fact, evaluation)
     else:
-        bars = _by_fact(chart, fact, evaluation)
-    return Plotted(chart.title, fact, tuple(bars)) if 1 < len(bars) <= MAX_BARS else None
+        bars = _bars_by_fact(chart, fact, evaluation)
+    if not MIN_BARS <= len(bars) <= MAX_BARS:
+        return None
+    return Plotted(chart.title, fact, tuple(bars))
 
 
-def _outcomes(distribution: Value) -> list[tuple[Number, Number]]:
-    return [] if isinstance(distribution, Undecided) else dice.outcomes(distribution)
+def _bars_of_dice(chart: Chart, evaluation: Evaluation) -> list[Bar]:
+    distribution = chart.shows.run(evaluation)
+    if isinstance(distribution, Undecided):
+        return []
+    return [Bar(outcome, chance) for outcome, chance in dice.outcomes(distribution)]
 
 
-def _by_roll(chart: Chart, roll: Fact, evaluation: Evaluation) -> list[Bar]:
+def _bars_by_roll(chart: Chart, roll: Fact, evaluation: Evaluation) -> list[Bar]:
+    """A bar for each outcome of the roll, which says whether the condition then holds."""
     assert roll.dice is not None
+    distribution = roll.dice.run(evaluation)
+    if isinstance(distribution, Undecided):
+        return []
+    entered = evaluation.situation.get(roll.name)
     bars = []
-    for outcome, chance in _outcomes(roll.dice.run(evaluation)):
+    for outcome, chance in dice.outcomes(distribution):
         wins = chart.shows.run(evaluation.what_if(roll.name, outcome))
         if isinstance(wins, Undecided):
             return []
-        bars.append(Bar(outcome, chance, wins, evaluation.situation.get(roll.name) == outcome))
+        bars.append(Bar(outcome, chance, wins, current=outcome == entered))
     return bars
 
 
-def _by_fact(chart: Chart, fact: Fact, evaluation: Evaluation) -> list[Bar]:
-    """The entered value gets a bar of its own, so 9.1″ is never shown as if it were 9″."""
+def _bars_by_fact(chart: Chart, fact: Fact, evaluation: Evaluation) -> list[Bar]:
+    """A bar for each value of the fact at which the chance applies."""
+    values: set[Number] = set(chart.span)
     entered: Value = evaluation.situation.get(fact.name)
-    inside = entered is not None and chart.span[0] <= entered <= chart.span[-1]
+    # The entered value gets a bar of its own, so 9.1″ is never shown as if it were 9″.
+    if entered is not None and chart.span[0] <= entered <= chart.span[-1]:
+        values.add(entered)
+
     bars = []
-    for at in sorted({*chart.span, *([entered] if inside else [])}):
-        chance = chart.shows.run(evaluation.what_if(fact.name, at))
+    for value in sorted(values):
+        chance = chart.shows.run(evaluation.what_if(fact.name, value))
         if not isinstance(chance, Undecided):
-            bars.append(Bar(at, chance, current=at == entered))
+            bars.append(Bar(value, chance, current=value == entered))
         elif chance.status is not Status.NOT_APPLICABLE:
             return []
     return bars

@@ -1,4 +1,7 @@
-"""What a rulebook asks to have drawn: its lanes, its charts and its table."""
+"""What a rulebook asks to have drawn: its lanes, its charts and its table.
+
+These hold compiled expressions. The modules beside this one work them out for a situation.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,6 +20,8 @@ class MarkKind(StrEnum):
 
 @dataclass(frozen=True)
 class Mark:
+    """Something to draw `at` a distance along a lane, such as a wall or rough ground."""
+
     kind: MarkKind
     label: Sentence
     at: Expression
@@ -26,7 +31,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Lane:
-    """What to draw of a straight move at a target."""
+    """The diagram of a straight move at a target. `mover` and `target` are labels."""
 
     mover: str
     target: str
@@ -37,15 +42,19 @@ class Lane:
 
 
 class OverlayKind(StrEnum):
-    RING = "ring"
-    FLAG = "flag"
-    TAPE = "tape"
-    PATH = "path"
+    RING = "ring"  # A range around a base.
+    FLAG = "flag"  # A label beside a piece.
+    TAPE = "tape"  # The gap between two pieces.
+    PATH = "path"  # A base's move.
 
 
 @dataclass(frozen=True)
 class Overlay:
-    """Drawn for each of some bases, which its other expressions call `it`."""
+    """Something to draw on the table for `each` of some pieces.
+
+    The other expressions call that piece `it`. A ring with a `heading` covers only the `arc`
+    around that heading.
+    """
 
     kind: OverlayKind
     each: Expression
@@ -53,12 +62,15 @@ class Overlay:
     label: Sentence | None
     length: Expression | None
     heading: Expression | None
+    arc: Expression | None
     to: Expression | None
     tone: Tone
 
 
 @dataclass(frozen=True)
 class Shade:
+    """The colour and the label of the directions in a fan for which a condition holds."""
+
     when: Expression
     label: str
     tone: Tone
@@ -66,7 +78,11 @@ class Shade:
 
 @dataclass(frozen=True)
 class FanDrawing:
-    """`shades` are best first. Within one shade, the lane with less to `avoid` is better."""
+    """How to draw a fan of directions around a base.
+
+    `fan` names the finding, and `sets` is the path of the angle that choosing a direction sets.
+    `shades` are best first. Within one shade, the direction with less to `avoid` is better.
+    """
 
     fan: str
     sets: str
@@ -78,7 +94,7 @@ class FanDrawing:
 
 @dataclass(frozen=True)
 class Placement:
-    """One piece of the table that a typed situation is laid out as."""
+    """A piece to put in a `field` of the table, when a typed situation is laid out."""
 
     field: str
     when: Expression | None
@@ -87,7 +103,10 @@ class Placement:
 
 @dataclass(frozen=True)
 class Drawing:
-    """What to draw on the table. `try_angles` says when a typed lane is worth laying out."""
+    """What to draw on the table.
+
+    `try_angles` says when a typed lane is worth laying out, to see whether an angle does better.
+    """
 
     scope: str
     overlays: tuple[Overlay, ...]
@@ -98,7 +117,11 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Chart:
-    """`shows` is dice on their own, a condition `by` a roll, or a chance `by` some other fact."""
+    """A bar chart of chances.
+
+    It `shows` one of three things: dice on their own, a condition `by` a roll, or a chance `by`
+    some other fact, which then takes each value in `span`.
+    """
 
     title: str
     shows: Expression

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions.compiler import Expression
-from resolver.figures.declarations import Lane, MarkKind
-from resolver.values import Number, Undecided
+from resolver.figures.declarations import Lane, Mark, MarkKind
+from resolver.values import Number, Undecided, Value
 
 
 @dataclass(frozen=True)
 class MeasuredMark:
+    """A mark on a lane, as worked out for one situation."""
+
     kind: MarkKind
     label: str
     at: Number
@@ -18,7 +20,10 @@ class MeasuredMark:
 
 @dataclass(frozen=True)
 class MeasuredLane:
-    """Distances run from the front edge of the mover's base, where it began."""
+    """A lane as worked out for one situation.
+
+    Distances run from the front edge of the mover's base, where it began.
+    """
 
     mover: str
     target: str
@@ -29,18 +34,37 @@ class MeasuredLane:
 
 
 def measure(lane: Lane, evaluation: Evaluation) -> MeasuredLane | None:
-    def distance(expression: Expression | None) -> Number | None:
-        value = expression.run(evaluation) if expression else None
-        return None if value is None or isinstance(value, Undecided) else max(value, 0)
-
-    gap = distance(lane.gap)
+    """Works out a lane. Without a gap there is nothing to draw, and the result is None."""
+    gap = _distance(lane.gap, evaluation)
     if gap is None:
         return None
-    marks = tuple(
-        MeasuredMark(mark.kind, mark.label.fill(evaluation), at, distance(mark.length) or 0)
-        for mark in lane.marks
-        if mark.when is None or mark.when.run(evaluation) is True
-        if (at := distance(mark.at)) is not None
-    )
-    moved, reach = distance(lane.moved), distance(lane.reach)
-    return MeasuredLane(lane.mover, lane.target, gap, moved, reach, marks)
+    marks = []
+    for mark in lane.marks:
+        measured_mark = _measure_mark(mark, evaluation)
+        if measured_mark:
+            marks.append(measured_mark)
+    moved = _distance(lane.moved, evaluation)
+    reach = _distance(lane.reach, evaluation)
+    return MeasuredLane(lane.mover, lane.target, gap, moved, reach, tuple(marks))
+
+
+def _measure_mark(mark: Mark, evaluation: Evaluation) -> MeasuredMark | None:
+    if mark.when and mark.when.run(evaluation) is not True:
+        return None
+    position = _distance(mark.at, evaluation)
+    if position is None:
+        return None
+    label = mark.label.fill(evaluation)
+    length = _distance(mark.length, evaluation) or 0
+    return MeasuredMark(mark.kind, label, position, length)
+
+
+def _distance(expression: Expression | None, evaluation: Evaluation) -> Number | None:
+    """A distance that is never negative, or None if it is absent or undecided."""
+    if expression is None:
+        return None
+    value: Value = expression.run(evaluation)
+    if isinstance(value, Undecided):
+        return None
+    distance: Number = max(value, 0)
+    return distance

@@ -1,1 +1,4 @@
-"""Closed-form measurements of round bases and polygons, in inches and degrees. No game is here."""
+"""Closed-form measurements of round bases and polygons, in inches and degrees.
+
+Nothing here knows a game: what a measurement means is for the rules to say.
+"""

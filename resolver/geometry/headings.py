@@ -1,16 +1,21 @@
-"""The headings at which the outcome of a straight move at a target can change.
+"""Turning points: the headings at which the outcome of a straight move at a target can change.
 
 Between two neighbours in the list nothing changes, so one try in each gap covers every direction,
 however narrow the lane. A heading that comes twice makes a gap of no width, which tries it exactly.
+
+A "turn" is a heading that is measured from the straight line to the target.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations, pairwise
+from functools import cached_property, partial
+from itertools import chain, combinations
+from typing import NamedTuple
 
-from resolver.geometry.outlines import Outline, outline
+from resolver.geometry import arcs
+from resolver.geometry.outlines import Outline, outline_around
+from resolver.geometry.roots import Curve, find_roots
 from resolver.geometry.shapes import (
     TOLERANCE,
     Disc,
@@ -20,186 +25,262 @@ from resolver.geometry.shapes import (
     bearing,
     distance_to,
     gap,
-    size,
+    measuring_cost,
 )
-from resolver.geometry.sweeps import Stretch, Sweep
+from resolver.geometry.stretches import Stretch
+from resolver.geometry.sweeps import Sweep
 
 # Points are kept generously: one too many costs a try, and one too few could hide a lane.
 _SLACK = 1e-6
-_SAMPLES = 24
-_REFINEMENTS = 30
+_SLACK_ALONG_THE_LINE = 1000 * _SLACK
 
 
 @dataclass(frozen=True)
 class Approach:
-    """`marks` are distances moved that matter to the rules, besides `movement`."""
+    """A base that is about to move at a target, in a direction that is still to be chosen.
+
+    `marks` are the distances moved that matter to the rules, besides `movement`. `arc` is the
+    base's front arc, and `spend` charges the request's budget.
+    """
 
     base: Disc
     target: Disc
     reach: float
     movement: float
     marks: Sequence[float]
+    arc: float
     spend: Callable[[int], None]
 
     @cached_property
     def straight(self) -> float:
+        """The heading straight at the target."""
         return bearing(self.base.centre, self.target.centre)
 
     @cached_property
-    def spread(self) -> float:
-        """How far it may turn either way and still bring the target into range."""
-        apart = math.dist(self.base.centre, self.target.centre)
+    def distance(self) -> float:
+        """The distance between the two centres."""
+        return math.dist(self.base.centre, self.target.centre)
+
+    @cached_property
+    def widest_turn(self) -> float:
+        """How far the base may turn either way and still bring the target into range."""
         if gap(self.base, self.target) <= self.reach + TOLERANCE:
-            return math.degrees(math.acos(max(-self.target.radius / apart, -1)))
-        return math.degrees(math.asin((self.base.radius + self.target.radius + self.reach) / apart))
+            return arcs.widest_angle(self.distance, self.target.radius, self.arc)
+        # The target must be in the arc when it first comes within reach. It is then at most 90°
+        # to one side, so only a narrow arc rules out any direction.
+        in_reach_at = self.base.radius + self.target.radius + self.reach
+        angle = min(arcs.widest_angle(in_reach_at, self.target.radius, self.arc), 90)
+        furthest_aside = in_reach_at * math.sin(math.radians(angle))
+        return math.degrees(math.asin(furthest_aside / self.distance))
 
     def turn_to(self, point: Point) -> float:
+        """The turn, between -180 and 180, that aims the base at a point."""
         return (bearing(self.base.centre, point) - self.straight + 180) % 360 - 180
 
-    def sweep(self, turn: float) -> tuple[Sweep, Stretch]:
-        sweep = Sweep(self.base, self.straight + turn)
-        level = sweep.local(self.target.x, self.target.y)[0]
-        return sweep, sweep.in_range(self.target, self.reach) or Stretch(level, level)
+    def sweep(self, turn: float) -> Sweep:
+        return Sweep(self.base, self.straight + turn)
+
+    def in_range(self, sweep: Sweep) -> Stretch:
+        """The stretch of a legal move in which the target is in range."""
+        stretch = sweep.in_range(self.target, self.reach, self.arc)
+        if stretch:
+            return stretch
+        # At the widest turn the stretch is a single point, which rounding may lose.
+        in_reach = sweep.near(self.target, self.reach)
+        if in_reach:
+            return Stretch(in_reach.start, in_reach.start)
+        abreast, _ = sweep.local(self.target.x, self.target.y)
+        return Stretch(abreast, abreast)
 
     def nearby(self, pieces: Sequence[Piece]) -> list[Piece]:
-        """Those that a legal move might touch."""
+        """The pieces that a legal move might touch."""
         self.spend(len(pieces))
-        found = []
-        for piece in pieces:
-            apart, around = math.hypot(piece.x - self.base.x, piece.y - self.base.y), piece.radius
-            around += self.base.radius + _SLACK
-            wide = math.degrees(math.asin(around / apart)) if apart > around else 180
-            turn = abs(self.turn_to((piece.x, piece.y)))
-            if apart - around <= self.movement and turn - wide <= self.spread:
-                found.append(piece)
-        return found
+        return [piece for piece in pieces if self._might_touch(piece)]
 
-    def headings(self, turns: Iterator[float]) -> list[float]:
-        inside = (turn for turn in turns if abs(turn) <= self.spread + TOLERANCE)
-        bounded = (min(max(turn, -self.spread), self.spread) for turn in inside)
-        return sorted(self.straight + turn for turn in bounded)
+    def _might_touch(self, piece: Piece) -> bool:
+        distance = math.hypot(piece.x - self.base.x, piece.y - self.base.y)
+        touching_at = piece.radius + self.base.radius + _SLACK
+        if distance <= touching_at:
+            return True
+        if distance - touching_at > self.movement:
+            return False
+        half_its_width = math.degrees(math.asin(touching_at / distance))
+        return abs(self.turn_to((piece.x, piece.y))) - half_its_width <= self.widest_turn
+
+    def might_end_against(self, piece: Piece) -> bool:
+        """Whether the base could touch the piece while it has the target within reach."""
+        return gap(self.target, piece) <= self.reach + 2 * self.base.radius
+
+    def legal_headings(self, turns: Iterable[float]) -> list[float]:
+        """The turns that are legal, as headings in order."""
+        widest = self.widest_turn
+        headings = []
+        for turn in turns:
+            if abs(turn) <= widest + TOLERANCE:
+                clamped = min(max(turn, -widest), widest)
+                headings.append(self.straight + clamped)
+        return sorted(headings)
 
 
-def headings(approach: Approach, stoppers: Sequence[Piece], solids: Sequence[Piece]) -> list[float]:
-    """`stoppers` end the move when touched. It passes through `solids`, but cannot end on one."""
-    return approach.headings(_turns(approach, approach.nearby(stoppers), approach.nearby(solids)))
+class _Spot(NamedTuple):
+    """A place for the base's centre where two limits meet, and the pieces that it touches there."""
+
+    centre: Point
+    touching: Sequence[Piece]
 
 
-def _turns(approach: Approach, stoppers: list[Piece], solids: list[Piece]) -> Iterator[float]:
-    base, target = approach.base, approach.target
-    yield from (-approach.spread, 0, 0, approach.spread)
-    apart = math.dist(base.centre, target.centre)
+def turning_points(
+    approach: Approach, stoppers: Sequence[Piece], solids: Sequence[Piece]
+) -> list[float]:
+    """The turning points of a move among pieces.
+
+    `stoppers` end the move when they are touched. The base passes through `solids`, but cannot
+    end on one.
+    """
+    stoppers = approach.nearby(stoppers)
+    solids = approach.nearby(solids)
+    # Straight ahead comes twice, so that it is tried exactly.
+    turns = [-approach.widest_turn, 0, 0, approach.widest_turn]
     for distance in (approach.movement, *approach.marks):
-        if abs(cosine := (distance - target.radius) / apart) <= 1:  # Where it draws level.
-            yield from (side * math.degrees(math.acos(cosine)) for side in (1, -1))
-    for point, pieces in _points(approach, stoppers, solids):
-        approach.spend(2)
-        turn, distance = approach.turn_to(point), math.dist(base.centre, point)
-        if abs(turn) > approach.spread + TOLERANCE or distance > approach.movement + _SLACK:
-            continue
-        approach.spend(size(pieces) + len(stoppers))
-        if all(distance_to(piece, point) > base.radius - _SLACK for piece in pieces):
-            sweep, in_range = approach.sweep(turn)
-            if distance <= min(in_range.end, sweep.first_touch(stoppers)[0]) + 1000 * _SLACK:
-                yield turn
-    for piece in solids:
-        if gap(target, piece) <= approach.reach + 2 * base.radius:
-            yield from _roots(approach, _clearance_at_the_end(approach, piece), [], size([piece]))
+        turns += _turns_that_leave_the_arc(approach, distance)
+    for spot in _spots(approach, stoppers, solids):
+        if _can_reach(approach, spot, stoppers):
+            turns.append(approach.turn_to(spot.centre))
+    for solid in solids:
+        if approach.might_end_against(solid):
+            clearance = partial(_clearance_at_the_end, approach, solid)
+            turns += _zero_crossings(approach, clearance, [solid])
+    return approach.legal_headings(turns)
 
 
-def _points(
-    approach: Approach, stoppers: list[Piece], solids: list[Piece]
-) -> Iterator[tuple[Point, Sequence[Piece]]]:
-    """Places for the base's centre where two limits meet, with the pieces that it touches there."""
-    base = approach.base
-    in_range = outline(approach.target, base.radius + approach.reach)
-    marks = Outline([Disc(base.x, base.y, mark) for mark in approach.marks], [])
-    spent = Outline([Disc(base.x, base.y, approach.movement)], [])
-    for limit in (marks, spent):
-        yield from ((point, ()) for point in limit.crossings(in_range))
-    for pieces, limits in ((stoppers, (in_range, marks)), (solids, (in_range, marks, spent))):
-        for piece in pieces:
-            around = outline(piece, base.radius)
-            yield from ((point, [piece]) for point in around.tangents_from(base.centre))
-            yield from ((p, [piece]) for limit in limits for p in around.crossings(limit))
-    ends = [
-        p
-        for p in (*solids, *stoppers)
-        if gap(approach.target, p) <= approach.reach + 2 * base.radius
-    ]
-    notched = [(p, p) for p in ends if isinstance(p, Polygon) and not p.is_convex]
-    for pair in (*combinations(ends, 2), *notched) if solids else ():
-        approach.spend(4 * size(pair[:1]) * size(pair[1:]))
-        one, other = (outline(piece, base.radius) for piece in pair)
-        yield from ((point, pair) for point in one.crossings(other))
-
-
-def _clearance_at_the_end(approach: Approach, piece: Piece) -> Callable[[float], float]:
-    def clearance(turn: float) -> float:
-        sweep, in_range = approach.sweep(turn)
-        return distance_to(piece, sweep.at(in_range.end)) - approach.base.radius
-
-    return clearance
-
-
-def headings_through(approach: Approach, slow: Sequence[Piece], cost: float) -> list[float]:
-    """Where slow ground leaves just enough movement to come into range, or to reach a mark."""
-    return approach.headings(_turns_through(approach, approach.nearby(slow), cost))
-
-
-def _turns_through(approach: Approach, slow: list[Piece], cost: float) -> Iterator[float]:
-    if not slow:
+def _turns_that_leave_the_arc(approach: Approach, moved: float) -> Iterator[float]:
+    """The turns at which the target leaves the front arc just as the base has `moved` this far."""
+    if approach.arc == arcs.ALL_ROUND:
         return
+    # The target is then tangent to an edge of the arc, which gives
+    # distance * sin(turn - half_arc) = target's radius - moved * sin(half_arc).
+    half_arc = approach.arc / 2
+    sine = (approach.target.radius - moved * math.sin(math.radians(half_arc))) / approach.distance
+    if abs(sine) > 1:
+        return
+    angle = math.degrees(math.asin(sine))
+    for turn in (half_arc + angle, half_arc - 180 - angle):
+        if turn >= 0:
+            yield turn
+            yield -turn
+
+
+def _spots(
+    approach: Approach, stoppers: Sequence[Piece], solids: Sequence[Piece]
+) -> Iterator[_Spot]:
+    """Every spot at which two limits on the move meet, whether or not the base can get there."""
     base = approach.base
-    corners = [
-        approach.turn_to(point)
-        for piece in slow
-        for point in outline(piece, base.radius).tangents_from(base.centre)
-    ]
+    in_reach = outline_around(approach.target, base.radius + approach.reach)
+    at_a_mark = Outline([Disc(base.x, base.y, mark) for mark in approach.marks], [])
+    out_of_movement = Outline([Disc(base.x, base.y, approach.movement)], [])
 
-    def to_spare(mark: float | None) -> Callable[[float], float]:
-        def spare(turn: float) -> float:
-            sweep, in_range = approach.sweep(turn)
-            wanted = in_range.start if mark is None else mark
-            return sweep.carried(approach.movement, slow, cost) - wanted
-
-        return spare
-
-    for mark in (None, *(m for m in approach.marks if m * cost > approach.movement)):
-        yield from _roots(approach, to_spare(mark), corners, size(slow))
+    for limit in (at_a_mark, out_of_movement):
+        for point in limit.crossings(in_reach):
+            yield _Spot(point, [])
+    for stopper in stoppers:
+        yield from _spots_against(stopper, base, [in_reach, at_a_mark])
+    for solid in solids:
+        yield from _spots_against(solid, base, [in_reach, at_a_mark, out_of_movement])
+    if solids:
+        yield from _spots_in_nooks(approach, [*solids, *stoppers])
 
 
-def _roots(
-    approach: Approach, margin: Callable[[float], float], knots: list[float], cost: int
-) -> Iterator[float]:
-    """Where `margin` changes sign. These have no closed form, so they are bracketed and halved."""
+def _spots_against(piece: Piece, base: Disc, limits: Sequence[Outline]) -> Iterator[_Spot]:
+    """The spots at which the base brushes the piece, or touches it just as it reaches a limit."""
+    outline = outline_around(piece, base.radius)
+    for point in outline.tangents_from(base.centre):
+        yield _Spot(point, [piece])
+    for limit in limits:
+        for point in outline.crossings(limit):
+            yield _Spot(point, [piece])
 
-    def value(turn: float) -> float:
-        approach.spend(10 + 2 * cost)
+
+def _spots_in_nooks(approach: Approach, pieces: Sequence[Piece]) -> Iterator[_Spot]:
+    """The spots near the target at which the base touches two pieces, or two sides of a notch."""
+    near_target = [piece for piece in pieces if approach.might_end_against(piece)]
+    notched = []
+    for piece in near_target:
+        if isinstance(piece, Polygon) and not piece.is_convex:
+            notched.append((piece, piece))
+
+    radius = approach.base.radius
+    for first, second in chain(combinations(near_target, 2), notched):
+        approach.spend(4 * measuring_cost([first]) * measuring_cost([second]))
+        for point in outline_around(first, radius).crossings(outline_around(second, radius)):
+            yield _Spot(point, [first, second])
+
+
+def _can_reach(approach: Approach, spot: _Spot, stoppers: Sequence[Piece]) -> bool:
+    """Whether a legal move gets as far as the spot."""
+    base = approach.base
+    approach.spend(2)
+    turn = approach.turn_to(spot.centre)
+    distance = math.dist(base.centre, spot.centre)
+    if abs(turn) > approach.widest_turn + TOLERANCE or distance > approach.movement + _SLACK:
+        return False
+
+    approach.spend(measuring_cost(spot.touching) + len(stoppers))
+    for piece in spot.touching:
+        # Parts of an `Outline` lie inside the true outline, where the base would overlap.
+        if distance_to(piece, spot.centre) <= base.radius - _SLACK:
+            return False
+
+    sweep = approach.sweep(turn)
+    furthest = min(approach.in_range(sweep).end, sweep.first_touch(stoppers).distance)
+    return distance <= furthest + _SLACK_ALONG_THE_LINE
+
+
+def _clearance_at_the_end(approach: Approach, piece: Piece, turn: float) -> float:
+    """The gap to the piece at the last point where the target is in range."""
+    sweep = approach.sweep(turn)
+    centre = sweep.centre_at(approach.in_range(sweep).end)
+    return distance_to(piece, centre) - approach.base.radius
+
+
+def turning_points_through(approach: Approach, slow: Sequence[Piece], cost: float) -> list[float]:
+    """The headings at which slow ground leaves just enough movement.
+
+    That is, just enough to bring the target into range, or to reach one of the marks.
+    """
+    slow = approach.nearby(slow)
+    if not slow:
+        return []
+    base = approach.base
+    # The distance through a piece changes fastest at its corners, so each is sampled.
+    corner_turns = []
+    for piece in slow:
+        for point in outline_around(piece, base.radius).tangents_from(base.centre):
+            corner_turns.append(approach.turn_to(point))
+
+    def spare_when_in_range(turn: float) -> float:
+        sweep = approach.sweep(turn)
+        return sweep.carried(approach.movement, slow, cost) - approach.in_range(sweep).start
+
+    def spare_at_mark(mark: float, turn: float) -> float:
+        return approach.sweep(turn).carried(approach.movement, slow, cost) - mark
+
+    turns = _zero_crossings(approach, spare_when_in_range, slow, corner_turns)
+    for mark in approach.marks:
+        could_fall_short = mark * cost > approach.movement
+        if could_fall_short:
+            turns += _zero_crossings(approach, partial(spare_at_mark, mark), slow, corner_turns)
+    return approach.legal_headings(turns)
+
+
+def _zero_crossings(
+    approach: Approach, margin: Curve, pieces: Sequence[Piece], extra_turns: Sequence[float] = ()
+) -> list[float]:
+    """The turns at which a margin, measured against these pieces, changes sign."""
+    steps_per_sample = 10 + 2 * measuring_cost(pieces)
+
+    def sample(turn: float) -> float:
+        approach.spend(steps_per_sample)
+        # A margin that would be rounded to zero is enough.
         return margin(turn) + TOLERANCE / 2
 
-    spread = approach.spread
-    even = (spread * (2 * index / _SAMPLES - 1) for index in range(_SAMPLES + 1))
-    values = {turn: value(turn) for turn in (*even, *knots) if abs(turn) <= spread}
-    turns = sorted(values)
-    for low, middle, high in zip(turns, turns[1:], turns[2:], strict=False):
-        here, sides = values[middle], (values[low], values[high])
-        rise = here - min(sides)
-        if max(sides) <= here < 0 and here + 2 * rise > 0:  # A peak may hide between the samples.
-            peak = _peak(value, low, high)
-            values[peak] = value(peak)
-    for low, high in pairwise(sorted(values)):
-        if (values[low] < 0) != (values[high] < 0):
-            good, bad = (high, low) if values[low] < 0 else (low, high)
-            for _ in range(_REFINEMENTS):
-                middle = (good + bad) / 2
-                good, bad = (good, middle) if value(middle) < 0 else (middle, bad)
-            yield good
-
-
-def _peak(value: Callable[[float], float], low: float, high: float) -> float:
-    for _ in range(_REFINEMENTS):
-        middle, step = (low + high) / 2, (high - low) / 100
-        rises = value(middle - step) < value(middle + step)
-        low, high = (middle - step, high) if rises else (low, middle + step)
-    return (low + high) / 2
+    return list(find_roots(sample, approach.widest_turn, extra_turns))

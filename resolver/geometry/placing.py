@@ -1,4 +1,4 @@
-"""Puts a piece at a measured distance from another."""
+"""Puts a base at a measured distance from another piece."""
 
 import math
 
@@ -13,20 +13,29 @@ from resolver.geometry.shapes import (
     nearest,
 )
 
-_TRIES = 200
+_MAX_TRIES = 200
 
 
 def shift_to_gap(base: Disc, piece: Piece, wanted: float) -> Point | None:
-    """How to move `base`, straight towards or away from `piece`. None where there is no room."""
+    """The shift in x and y that leaves the base with the `wanted` gap to the piece.
+
+    The base moves straight towards or away from the piece. None means that there is no room.
+    """
     moved = base
-    for _ in range(_TRIES):  # Backing away from one wall of a courtyard nears another.
-        short = wanted - gap(moved, piece)
-        if abs(short) <= TOLERANCE / 10:
+    # One move may not be enough: backing away from one wall of a courtyard nears another.
+    for _ in range(_MAX_TRIES):
+        shortfall = wanted - gap(moved, piece)
+        if abs(shortfall) <= TOLERANCE / 10:
             return moved.x - base.x, moved.y - base.y
-        edge = nearest(piece, moved.centre)
-        if math.dist(edge, moved.centre) <= TOLERANCE:
-            away = bearing((piece.x, piece.y), moved.centre)
-        else:
-            away = bearing(edge, moved.centre) + 180 * (distance_to(piece, moved.centre) < 0)
-        moved = moved.moved(away, short)
+        moved = moved.moved(_heading_away(piece, moved.centre), shortfall)
     return None
+
+
+def _heading_away(piece: Piece, point: Point) -> float:
+    """The heading that takes a point out of the piece, or further from it."""
+    on_outline = nearest(piece, point)
+    if math.dist(on_outline, point) <= TOLERANCE:
+        return bearing((piece.x, piece.y), point)
+    if distance_to(piece, point) < 0:
+        return bearing(on_outline, point) + 180
+    return bearing(on_outline, point)

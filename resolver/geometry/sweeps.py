@@ -4,19 +4,20 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from resolver.geometry.shapes import TOLERANCE, Disc, Piece, Point, Polygon, gap, unit
+from resolver.geometry import arcs
+from resolver.geometry.shapes import TOLERANCE, Disc, Piece, Point, Polygon, edges_of, gap, unit
+from resolver.geometry.stretches import Stretch, clip, merge, near_edge, near_point
 
 
-class Stretch(NamedTuple):
-    """Distances along the line. A base that `grazes` touches, and never overlaps."""
+class Stop(NamedTuple):
+    """How far a base gets, and the piece that it is then up against, if any."""
 
-    start: float
-    end: float
-    grazes: bool = False
+    distance: float
+    piece: Piece | None
 
 
 class Sweep:
-    """Works in the line's own frame: `u` along it, and `v` to its left."""
+    """A base's move along one heading. Distances are along the line, from where the base starts."""
 
     __slots__ = ("base", "dx", "dy")
 
@@ -25,149 +26,174 @@ class Sweep:
         self.dx, self.dy = unit(heading)
 
     def local(self, x: float, y: float) -> Point:
-        x, y = x - self.base.x, y - self.base.y
+        """A point in the line's own frame: how far along the line, and how far to its left."""
+        x -= self.base.x
+        y -= self.base.y
         return x * self.dx + y * self.dy, y * self.dx - x * self.dy
 
-    def at(self, distance: float) -> Point:
+    def centre_at(self, distance: float) -> Point:
         return self.base.x + self.dx * distance, self.base.y + self.dy * distance
 
     def contacts(self, piece: Piece) -> list[Stretch]:
-        """With the piece's outline, along the whole line, in order."""
+        """The stretches of the whole line in which the base meets the piece's outline, in order."""
         radius = self.base.radius
-        around = _near_point(self.local(piece.x, piece.y), piece.radius + radius)
-        if around is None or isinstance(piece, Disc):
-            return [around] if around else []
-        corners = [self.local(*corner) for corner in piece.corners]
-        edges = zip(corners, (*corners[1:], corners[0]), strict=True)
-        return sorted(filter(None, (_near_edge(a, b, radius) for a, b in edges)))
+        near_circle = near_point(self.local(piece.x, piece.y), piece.radius + radius)
+        if near_circle is None:
+            return []
+        if isinstance(piece, Disc):
+            return [near_circle]
+        corners = [self.local(x, y) for x, y in piece.corners]
+        contacts = []
+        for start, end in edges_of(corners):
+            contact = near_edge(start, end, radius)
+            if contact:
+                contacts.append(contact)
+        return sorted(contacts)
 
     def overlaps(self, piece: Piece) -> list[Stretch]:
-        """Where some part of the base is in the piece, and not merely against it."""
-        stretches = _merged(each for each in self.contacts(piece) if not each.grazes)
-        return self._filled(stretches, piece) if isinstance(piece, Polygon) else stretches
+        """The stretches in which part of the base is in the piece, and not merely against it."""
+        stretches = merge(contact for contact in self.contacts(piece) if not contact.grazes)
+        if isinstance(piece, Polygon):
+            return self._join_across_inside(stretches, piece)
+        return stretches
 
-    def _filled(self, stretches: list[Stretch], piece: Polygon) -> list[Stretch]:
-        filled = stretches[:1]
+    def _join_across_inside(self, stretches: list[Stretch], piece: Polygon) -> list[Stretch]:
+        """Joins stretches between which the base is wholly inside the polygon, on no edge."""
+        joined = stretches[:1]
         for stretch in stretches[1:]:
-            if piece.contains(self.at((filled[-1].end + stretch.start) / 2)):
-                filled[-1] = Stretch(filled[-1].start, stretch.end)
+            previous = joined[-1]
+            halfway = self.centre_at((previous.end + stretch.start) / 2)
+            if piece.contains(halfway):
+                joined[-1] = Stretch(previous.start, stretch.end)
             else:
-                filled.append(stretch)
-        return filled
+                joined.append(stretch)
+        return joined
 
-    def first_touch(self, pieces: Sequence[Piece]) -> tuple[float, Piece | None]:
-        """Of two that are touched together, the one listed first."""
-        soonest: float = math.inf
-        found = None
+    def first_touch(self, pieces: Sequence[Piece]) -> Stop:
+        """Where the base first touches a piece, which is infinitely far if it never does.
+
+        Of two pieces that are touched together, the one that is listed first counts.
+        """
+        soonest = math.inf
+        touched = None
         for piece in pieces:
-            u, v = self.local(piece.x, piece.y)
-            around = piece.radius + self.base.radius + TOLERANCE
-            if abs(v) <= around and -around <= u <= soonest + around:
-                distance = _stopped_at(self.contacts(piece))
-                if distance < soonest - TOLERANCE:
-                    soonest, found = distance, piece
-        return soonest, found
+            along, aside = self.local(piece.x, piece.y)
+            margin = piece.radius + self.base.radius + TOLERANCE
+            could_be_first = abs(aside) <= margin and -margin <= along <= soonest + margin
+            if not could_be_first:
+                continue
+            distance = _stopping_distance(self.contacts(piece))
+            if distance < soonest - TOLERANCE:
+                soonest = distance
+                touched = piece
+        return Stop(soonest, touched)
 
-    def last_clear(self, pieces: Sequence[Piece], limit: float) -> tuple[float, Piece | None]:
-        """The furthest point up to `limit` that overlaps nothing, and what it is up against."""
-        stays = [(each, piece) for piece in pieces for each in self.overlaps(piece)]
-        found = None
-        for stretch, piece in sorted(stays, key=lambda each: -each[0].end):
-            if stretch.start + TOLERANCE < limit < stretch.end - TOLERANCE:
-                limit, found = stretch.start, piece
-        return max(limit, 0), found
+    def last_clear(self, pieces: Sequence[Piece], limit: float) -> Stop:
+        """The furthest point, up to `limit`, at which the base overlaps none of the pieces."""
+        overlaps: list[tuple[Stretch, Piece]] = []
+        for piece in pieces:
+            overlaps += [(stretch, piece) for stretch in self.overlaps(piece)]
+        # The furthest comes first, because backing out of one piece may land the base in another.
+        overlaps.sort(key=lambda overlap: -overlap[0].end)
+
+        distance = limit
+        against = None
+        for stretch, piece in overlaps:
+            if stretch.start + TOLERANCE < distance < stretch.end - TOLERANCE:
+                distance = stretch.start
+                against = piece
+        return Stop(max(distance, 0), against)
 
     def carried(self, movement: float, slow: Sequence[Piece], cost: float) -> float:
-        """How far `movement` goes, when each inch in any of `slow` uses up `cost` of it."""
+        """How far `movement` carries the base, when each inch in a `slow` piece uses up `cost`."""
+        slow_stretches: list[Stretch] = []
+        for piece in slow:
+            slow_stretches += self.overlaps(piece)
+
         position = 0.0
-        for start, end, _ in _merged(each for piece in slow for each in self.overlaps(piece)):
-            start = max(start, 0)
-            if end <= start or start - position >= movement:
+        remaining = movement
+        for stretch in merge(slow_stretches):
+            start = max(stretch.start, 0)
+            is_behind = stretch.end <= start
+            if is_behind or start - position >= remaining:
                 continue
-            movement -= start - position
-            if (end - start) * cost >= movement:
-                return start + movement / cost
-            movement -= (end - start) * cost
-            position = end
-        return position + movement
+            remaining -= start - position
+            cost_to_cross = (stretch.end - start) * cost
+            if cost_to_cross >= remaining:
+                return start + remaining / cost
+            remaining -= cost_to_cross
+            position = stretch.end
+        return position + remaining
 
     def near(self, other: Disc, reach: float) -> Stretch | None:
-        """From here on, where the gap to `other` is at most `reach`."""
-        found = _near_point(self.local(other.x, other.y), self.base.radius + other.radius + reach)
-        if found and gap(self.base, other) <= reach + TOLERANCE:
-            return Stretch(0, max(found.end, 0))
-        return found if found and found.start >= 0 else None
+        """The stretch, from the start onwards, in which the gap to `other` is at most `reach`."""
+        between_centres = self.base.radius + other.radius + reach
+        stretch = near_point(self.local(other.x, other.y), between_centres)
+        if stretch is None:
+            return None
+        if gap(self.base, other) <= reach + TOLERANCE:
+            return Stretch(0, max(stretch.end, 0))
+        if stretch.start < 0:
+            return None
+        return stretch
 
-    def in_range(self, other: Disc, reach: float) -> Stretch | None:
-        """Where it has `other` within reach and in front of it."""
-        level = self.local(other.x, other.y)[0] + other.radius
-        return _clipped(self.near(other, reach), -math.inf, level)
+    def in_range(self, other: Disc, reach: float, arc: float) -> Stretch | None:
+        """The stretch in which the base, facing the way it moves, has `other` in reach and arc."""
+        along, aside = self.local(other.x, other.y)
+        # Moving forward can take something out of the front arc, but never brings it in.
+        leaves_the_arc = along - arcs.least_ahead(aside, other.radius, arc)
+        return clip(self.near(other, reach), -math.inf, leaves_the_arc)
 
-    def in_range_of(self, other: Disc, facing: float, reach: float) -> Stretch | None:
-        """Where `other` has it within reach and in front."""
-        fx, fy = unit(facing)
-        ahead = (self.base.x - other.x) * fx + (self.base.y - other.y) * fy + self.base.radius
-        rate = self.dx * fx + self.dy * fy
-        near = self.near(other, reach)
-        if abs(rate) <= TOLERANCE / 10:
-            return near if ahead >= -TOLERANCE else None
-        level = 0 if abs(ahead) <= TOLERANCE else -ahead / rate
-        return _clipped(near, *((level, math.inf) if rate > 0 else (-math.inf, level)))
+    def in_range_of(self, other: Disc, facing: float, reach: float, arc: float) -> list[Stretch]:
+        """The stretches in which `other` has the moving base within its reach and its arc.
 
+        There are two where the base cuts across the back of an arc that is wider than 180°.
+        """
+        in_reach = self.near(other, reach)
+        if in_reach is None:
+            return []
+        if arc == arcs.ALL_ROUND:
+            return [in_reach]
 
-def _near_point(point: Point, distance: float) -> Stretch | None:
-    u, v = point
-    if abs(v) > distance + TOLERANCE:
-        return None
-    # The square root would turn an error of 1e-16 at a tangent into one of 1e-8.
-    if abs(v) >= distance - TOLERANCE:
-        return Stretch(u, u, grazes=True)
-    half = math.sqrt((distance - v) * (distance + v))
-    return Stretch(u - half, u + half)
-
-
-def _near_edge(a: Point, b: Point, distance: float) -> Stretch | None:
-    (au, av), (bu, bv) = a, b
-    closest = 0 if av * bv <= 0 else min(abs(av), abs(bv))
-    if closest > distance + TOLERANCE:
-        return None
-    ends = filter(None, (_near_point(a, distance), _near_point(b, distance)))
-    found = [place for each in ends for place in (each.start, each.end)]
-    grazes = closest >= distance - TOLERANCE
-    du, dv = bu - au, bv - av
-    if dv and not grazes:
-        scale = distance / math.hypot(du, dv)
-        for side in (scale, -scale):
-            share = -(av + side * du) / dv
-            if 0 <= share <= 1:
-                found.append(au + share * du - side * dv)
-    return Stretch(min(found), max(found), grazes)
-
-
-def _stopped_at(contacts: Iterable[Stretch]) -> float:
-    """Moving along or away from what it already touches does not stop it."""
-    touching_until = 0.0
-    for start, end, grazes in contacts:
-        if end <= TOLERANCE:
-            continue
-        if not grazes or start > touching_until + TOLERANCE:
-            return max(start, 0)
-        touching_until = max(touching_until, end)
-    return math.inf
-
-
-def _merged(stretches: Iterable[Stretch]) -> list[Stretch]:
-    merged: list[Stretch] = []
-    for stretch in sorted(stretches):
-        if merged and stretch.start < merged[-1].end - TOLERANCE:
-            merged[-1] = Stretch(merged[-1].start, max(merged[-1].end, stretch.end))
+        planes = arcs.half_planes(facing, self.base.radius, arc)
+        if arc >= 180:
+            parts = [self._clip_to_plane(in_reach, other, plane) for plane in planes]
         else:
-            merged.append(stretch)
-    return merged
+            in_wedge: Stretch | None = in_reach
+            for plane in planes:
+                in_wedge = self._clip_to_plane(in_wedge, other, plane)
+            over_its_centre = near_point(self.local(other.x, other.y), self.base.radius)
+            parts = [in_wedge, clip(over_its_centre, in_reach.start, in_reach.end)]
+        return merge((part for part in parts if part), join_touching=True)
+
+    def _clip_to_plane(
+        self, stretch: Stretch | None, viewer: Disc, plane: arcs.HalfPlane
+    ) -> Stretch | None:
+        """The part of a stretch in which the base's centre is in a half-plane of the viewer's."""
+        dx, dy = unit(plane.heading)
+        depth = (self.base.x - viewer.x) * dx + (self.base.y - viewer.y) * dy + plane.allowance
+        depth_per_inch = self.dx * dx + self.dy * dy
+        if abs(depth_per_inch) <= TOLERANCE / 10:  # The base moves along the boundary.
+            return stretch if depth >= -TOLERANCE else None
+
+        starts_on_boundary = abs(depth) <= TOLERANCE
+        crossing = 0 if starts_on_boundary else -depth / depth_per_inch
+        if depth_per_inch > 0:
+            return clip(stretch, crossing, math.inf)
+        return clip(stretch, -math.inf, crossing)
 
 
-def _clipped(stretch: Stretch | None, low: float, high: float) -> Stretch | None:
-    if stretch is None:
-        return None
-    start, end = max(stretch.start, low), min(stretch.end, high)
-    return Stretch(start, max(start, end)) if start <= end + TOLERANCE else None
+def _stopping_distance(contacts: Iterable[Stretch]) -> float:
+    """The distance to the first contact that stops a base.
+
+    Moving along or away from what the base already touches does not stop it.
+    """
+    touching_until = 0.0
+    for contact in contacts:
+        if contact.end <= TOLERANCE:
+            continue
+        is_new_contact = contact.start > touching_until + TOLERANCE
+        if is_new_contact or not contact.grazes:
+            return max(contact.start, 0)
+        touching_until = max(touching_until, contact.end)
+    return math.inf

@@ -18,7 +18,11 @@ _MAX_PROBLEMS = 200
 
 
 class Checker:
-    """What fails to compile is replaced by a blank, which never runs: `finish` raises first."""
+    """Compiles the parts of a document, and collects their problems with their paths.
+
+    A part that fails to compile is replaced by a blank, so that checking can go on. The blank
+    never runs, because `raise_if_refused` raises first.
+    """
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
@@ -28,14 +32,15 @@ class Checker:
     def refuse(self, path: Path, message: str) -> None:
         self.problems.append(Problem(path, message))
         if len(self.problems) >= _MAX_PROBLEMS:
-            self.finish()
+            self.raise_if_refused()
 
-    def finish(self) -> None:
+    def raise_if_refused(self) -> None:
         if self.problems:
             raise RulebookError(self.problems)
 
     @contextmanager
     def at(self, *path: str | int) -> Iterator[None]:
+        """Records an error from the block as a problem at this path, and goes on after it."""
         try:
             yield
         except (ExpressionError, SpellingError) as error:
@@ -49,53 +54,74 @@ class Checker:
             return compile_expression(source, self.scope, wanted)
         return Expression(source, YES_NO, constant(False))
 
-    def optional(self, path: Path, source: str | None, wanted: Type) -> Expression | None:
-        return None if source is None else self.expression(path, source, wanted)
+    def optional_expression(
+        self, path: Path, source: str | None, wanted: Type
+    ) -> Expression | None:
+        if source is None:
+            return None
+        return self.expression(path, source, wanted)
 
     def sentence(self, path: Path, source: str) -> Sentence:
         with self.at(*path):
             return compile_sentence(source, self.scope)
         return Sentence(source, ())
 
-    def known(
-        self, path: Path, what: str, names: Iterable[str], known: Collection[str]
+    def optional_sentence(self, path: Path, source: str | None) -> Sentence | None:
+        if not source:
+            return None
+        return self.sentence(path, source)
+
+    def require_known(
+        self, path: Path, noun: str, name: str | None, known: Collection[str]
+    ) -> None:
+        """Refuses a name that does not exist. A name that was left out is not checked."""
+        if name and name not in known:
+            self.refuse(path, no_such(noun, name, known))
+
+    def keep_known(
+        self, path: Path, noun: str, names: Iterable[str], known: Collection[str]
     ) -> tuple[str, ...]:
-        """Those of `names` that exist. The others are refused."""
-        found = []
+        """Returns the names that exist, without repeats, and refuses the others."""
+        existing = []
         for name in dict.fromkeys(names):
             if name in known:
-                found.append(name)
+                existing.append(name)
             else:
-                self.refuse(path, no_such(what, name, known))
-        return tuple(found)
+                self.refuse(path, no_such(noun, name, known))
+        return tuple(existing)
 
-    def unique(self, places: Iterable[tuple[Path, str]]) -> None:
+    def require_unique(self, names: Iterable[tuple[Path, str]]) -> None:
+        """Refuses each repeat of a name, at the path that comes with it."""
         seen = set()
-        for path, name in places:
+        for path, name in names:
             if name in seen:
                 self.refuse(path, f"{quoted(name)} is used twice.")
             seen.add(name)
 
 
 def shape_problems(error: ValidationError, keys: Collection[str]) -> list[Problem]:
-    """Pydantic's errors in a moderator's words. `keys` are offered for a misspelt one."""
+    """Pydantic's errors in a moderator's words. `keys` are offered for a misspelt key."""
+    problems = []
+    for detail in error.errors()[:_MAX_PROBLEMS]:
+        # Pydantic adds "[key]" to the path when the fault is in a key rather than its value.
+        path = tuple(part for part in detail["loc"] if part != "[key]")
+        problems.append(Problem(path, _reword(detail, keys)))
+    return problems
 
-    def message(detail: Any) -> str:
-        match detail["type"]:
-            case "extra_forbidden":
-                return no_such("key", str(detail["loc"][-1]), set(keys) - {detail["loc"][-1]})
-            case "missing":
-                return "This is required."
-            case "model_type" | "dict_type":
-                return "This must be a set of keys and values."
-            case "value_error":
-                return f"{detail['ctx']['error']}."
-            case "string_pattern_mismatch" if "[a-z" in detail["ctx"]["pattern"]:
-                joiner = "underscores" if "_" in detail["ctx"]["pattern"] else "hyphens"
-                return f"{quoted(detail['input'])} must be lower-case letters, digits and {joiner}."
-        return f"{detail['msg']}."
 
-    return [
-        Problem(tuple(part for part in detail["loc"] if part != "[key]"), message(detail))
-        for detail in error.errors()[:_MAX_PROBLEMS]
-    ]
+def _reword(detail: Any, keys: Collection[str]) -> str:
+    match detail["type"]:
+        case "extra_forbidden":
+            key = detail["loc"][-1]
+            # A real key in the wrong place must not be offered as its own correction.
+            return no_such("key", str(key), set(keys) - {key})
+        case "missing":
+            return "This is required."
+        case "model_type" | "dict_type":
+            return "This must be a set of keys and values."
+        case "value_error":
+            return f"{detail['ctx']['error']}."
+        case "string_pattern_mismatch" if "[a-z" in detail["ctx"]["pattern"]:
+            joiner = "underscores" if "_" in detail["ctx"]["pattern"] else "hyphens"
+            return f"{quoted(detail['input'])} must be lower-case letters, digits and {joiner}."
+    return f"{detail['msg']}."

@@ -13,27 +13,37 @@ _LEVELS_PER_NAME = 2
 
 
 def check_dependencies(rulebook: Rulebook, checker: Checker) -> None:
+    """Refuses a cycle, a chain that is too long to evaluate, and one what-if inside another."""
     try:
-        order = list(TopologicalSorter(rulebook.reads).static_order())
+        foundations_first = list(TopologicalSorter(rulebook.reads).static_order())
     except CycleError as error:
         cycle = error.args[1][::-1]
         message = f"These depend on each other in a circle: {' → '.join(cycle)}."
-        checker.refuse(_path(rulebook, cycle[0]), message)
+        checker.refuse(_path_to(cycle[0], rulebook), message)
         return
+
     levels: dict[str, int] = {}
-    what_ifs: set[str] = set()
-    for name in order:
+    resting_on_what_if: set[str] = set()
+    for name in foundations_first:
+        path = _path_to(name, rulebook)
         owner: Fact | Finding = rulebook.facts.get(name) or rulebook.findings[name]
-        own = max((each.depth for each in owner.expressions), default=0) + _LEVELS_PER_NAME
-        levels[name] = own + max((levels[read] for read in rulebook.reads[name]), default=0)
+        expressions = owner.expressions
+
+        deepest_expression = max((expression.depth for expression in expressions), default=0)
+        deepest_dependency = max((levels[read] for read in rulebook.reads[name]), default=0)
+        levels[name] = _LEVELS_PER_NAME + deepest_expression + deepest_dependency
         if levels[name] > _MAX_LEVELS:
-            checker.refuse(_path(rulebook, name), "This rests on too long a chain of findings.")
+            checker.refuse(path, "This rests on too long a chain of findings.")
             return
-        if any(each.what_if_over & what_ifs for each in owner.expressions):
-            checker.refuse(_path(rulebook, name), "A chance() or some() here rests on another.")
-        if any(each.what_if_over or each.names & what_ifs for each in owner.expressions):
-            what_ifs.add(name)
+
+        if any(expression.what_if_over & resting_on_what_if for expression in expressions):
+            checker.refuse(path, "A chance() or some() here rests on another.")
+        for expression in expressions:
+            if expression.what_if_over or expression.names & resting_on_what_if:
+                resting_on_what_if.add(name)
 
 
-def _path(rulebook: Rulebook, name: str) -> Path:
-    return ("facts" if name in rulebook.facts else "findings", name)
+def _path_to(name: str, rulebook: Rulebook) -> Path:
+    if name in rulebook.facts:
+        return ("facts", name)
+    return ("findings", name)

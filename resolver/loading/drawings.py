@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from resolver.errors import Path
-from resolver.expressions.types import BASE, DISTANCE, NUMBER, PIECE, YES_NO, list_of
+from resolver.expressions.measuring import BAD_ARC
+from resolver.expressions.types import ANY_PIECE, BASE, DISTANCE, NUMBER, YES_NO, list_of
 from resolver.figures.declarations import (
     Drawing,
     FanDrawing,
@@ -13,87 +14,114 @@ from resolver.figures.declarations import (
     Placement,
     Shade,
 )
+from resolver.geometry.arcs import is_valid_arc
 from resolver.loading.checker import Checker
 from resolver.loading.schema import DrawingSchema, FanSchema, OverlaySchema, PlacementSchema
 from resolver.situations.facts import Fact, FactType
+from resolver.typed_input import SpellingError, read_number
 
-_REQUIRED = {
+_REQUIRED_KEYS = {
     OverlayKind.RING: ["length"],
     OverlayKind.FLAG: ["label"],
     OverlayKind.TAPE: ["to"],
     OverlayKind.PATH: ["length", "heading"],
 }
-_ANY_PIECE = replace(PIECE, fields={})
 
 
 def build_drawing(
-    shape: DrawingSchema | None, facts: Mapping[str, Fact], checker: Checker
+    schema: DrawingSchema | None, facts: Mapping[str, Fact], checker: Checker
 ) -> Drawing | None:
-    path = ("drawing",)
+    """Builds the drawing. A rulebook with a table always has one, though it may be empty."""
     if checker.scope.table is None:
-        if shape:
-            checker.refuse(path, "There is nothing to draw on: no fact is a table.")
+        if schema:
+            checker.refuse(("drawing",), "There is nothing to draw on: no fact is a table.")
         return None
-    shape, table = shape or DrawingSchema(), facts[checker.scope.table]
-    return Drawing(
-        shape.scope,
-        tuple(
-            _overlay((*path, "overlays", i), each, checker) for i, each in enumerate(shape.overlays)
-        ),
-        _fan((*path, "fan"), shape.fan, table, checker) if shape.fan else None,
-        tuple(
-            _placement((*path, "layout", i), p, table, checker) for i, p in enumerate(shape.layout)
-        ),
-        checker.optional((*path, "try_angles"), shape.try_angles, YES_NO),
-    )
+    if schema is None:
+        schema = DrawingSchema()
+    table = facts[checker.scope.table]
+
+    overlays = []
+    for index, overlay in enumerate(schema.overlays):
+        overlays.append(_build_overlay(("drawing", "overlays", index), overlay, checker))
+    fan = None
+    if schema.fan:
+        fan = _build_fan(("drawing", "fan"), schema.fan, table, checker)
+    layout = []
+    for index, placement in enumerate(schema.layout):
+        layout.append(_build_placement(("drawing", "layout", index), placement, table, checker))
+    try_angles = checker.optional_expression(("drawing", "try_angles"), schema.try_angles, YES_NO)
+    return Drawing(schema.scope, tuple(overlays), fan, tuple(layout), try_angles)
 
 
-def _overlay(path: Path, shape: OverlaySchema, checker: Checker) -> Overlay:
-    for key in _REQUIRED[shape.kind]:
-        if getattr(shape, key) is None:
-            checker.refuse(path, f"A {shape.kind} needs “{key}”.")
-    marked = _ANY_PIECE if shape.kind is OverlayKind.FLAG else BASE
-    each = checker.expression((*path, "each"), shape.each, list_of(marked))
-    outer = checker.scope
-    checker.scope = replace(outer, it=each.type.item or marked)
+def _build_overlay(path: Path, schema: OverlaySchema, checker: Checker) -> Overlay:
+    for key in _REQUIRED_KEYS[schema.kind]:
+        if getattr(schema, key) is None:
+            checker.refuse(path, f"A {schema.kind} needs “{key}”.")
+    _check_arc((*path, "arc"), schema, checker)
+    markable = ANY_PIECE if schema.kind is OverlayKind.FLAG else BASE
+    pieces = checker.expression((*path, "each"), schema.each, list_of(markable))
+
+    # The overlay's other expressions may call the marked piece `it`.
+    outer_scope = checker.scope
+    checker.scope = replace(outer_scope, marked_piece=pieces.type.item or markable)
     overlay = Overlay(
-        shape.kind,
-        each,
-        checker.optional((*path, "when"), shape.when, YES_NO),
-        checker.sentence((*path, "label"), shape.label) if shape.label else None,
-        checker.optional((*path, "length"), shape.length, DISTANCE),
-        checker.optional((*path, "heading"), shape.heading, NUMBER),
-        checker.optional((*path, "to"), shape.to, _ANY_PIECE),
-        shape.tone,
+        kind=schema.kind,
+        each=pieces,
+        when=checker.optional_expression((*path, "when"), schema.when, YES_NO),
+        label=checker.optional_sentence((*path, "label"), schema.label),
+        length=checker.optional_expression((*path, "length"), schema.length, DISTANCE),
+        heading=checker.optional_expression((*path, "heading"), schema.heading, NUMBER),
+        arc=checker.optional_expression((*path, "arc"), schema.arc, NUMBER),
+        to=checker.optional_expression((*path, "to"), schema.to, ANY_PIECE),
+        tone=schema.tone,
     )
-    checker.scope = outer
+    checker.scope = outer_scope
     return overlay
 
 
-def _fan(path: Path, shape: FanSchema, table: Fact, checker: Checker) -> FanDrawing:
+def _check_arc(path: Path, overlay: OverlaySchema, checker: Checker) -> None:
+    if overlay.arc is None:
+        return
+    if overlay.kind is not OverlayKind.RING or overlay.heading is None:
+        checker.refuse(path, "Only a ring with a “heading” has an “arc”.")
+    try:
+        arc = read_number(overlay.arc, checker.limits)
+    except SpellingError:
+        return  # Any other expression has no value until it is drawn.
+    if not is_valid_arc(float(arc)):
+        checker.refuse(path, BAD_ARC)
+
+
+def _build_fan(path: Path, schema: FanSchema, table: Fact, checker: Checker) -> FanDrawing:
     angles = [name for name, field in table.fields.items() if field.type is FactType.ANGLE]
-    checker.known((*path, "of"), "fan", [shape.of], checker.scope.fans)
-    checker.known((*path, "sets"), "angle of the table", [shape.sets], angles)
+    checker.require_known((*path, "of"), "fan", schema.of, checker.scope.fans)
+    checker.require_known((*path, "sets"), "angle of the table", schema.sets, angles)
+    base = checker.expression((*path, "base"), schema.base, BASE)
+    length = checker.expression((*path, "length"), schema.length, DISTANCE)
+    shades = []
+    for index, shade in enumerate(schema.shades):
+        when = checker.expression((*path, "shades", index, "when"), shade.when, YES_NO)
+        shades.append(Shade(when, shade.label, shade.tone))
     return FanDrawing(
-        shape.of,
-        f"{table.name}.{shape.sets}",
-        checker.expression((*path, "base"), shape.base, BASE),
-        checker.expression((*path, "length"), shape.length, DISTANCE),
-        tuple(
-            Shade(checker.expression((*path, "shades", i, "when"), s.when, YES_NO), s.label, s.tone)
-            for i, s in enumerate(shape.shades)
-        ),
-        checker.optional((*path, "avoid"), shape.avoid, NUMBER),
+        fan=schema.of,
+        sets=f"{table.name}.{schema.sets}",
+        base=base,
+        length=length,
+        shades=tuple(shades),
+        avoid=checker.optional_expression((*path, "avoid"), schema.avoid, NUMBER),
     )
 
 
-def _placement(path: Path, shape: PlacementSchema, table: Fact, checker: Checker) -> Placement:
-    pieces = {name: field.fields for name, field in table.fields.items() if field.placing}
-    fields = (
-        pieces[shape.put] if checker.known((*path, "put"), "piece", [shape.put], pieces) else {}
-    )
-    values = {
-        name: checker.expression((*path, "with", name), shape.values[name], fields[name].value_type)
-        for name in checker.known((*path, "with"), "field", shape.values if fields else [], fields)
-    }
-    return Placement(shape.put, checker.optional((*path, "when"), shape.when, YES_NO), values)
+def _build_placement(
+    path: Path, schema: PlacementSchema, table: Fact, checker: Checker
+) -> Placement:
+    pieces = {name: field for name, field in table.fields.items() if field.placing}
+    checker.require_known((*path, "put"), "piece", schema.put, pieces)
+    values = {}
+    if schema.put in pieces:
+        fields = pieces[schema.put].fields
+        for name in checker.keep_known((*path, "with"), "field", schema.values, fields):
+            wanted = fields[name].value_type
+            values[name] = checker.expression((*path, "with", name), schema.values[name], wanted)
+    when = checker.optional_expression((*path, "when"), schema.when, YES_NO)
+    return Placement(schema.put, when, values)

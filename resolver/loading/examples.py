@@ -22,58 +22,75 @@ def build_examples(
     findings: Mapping[str, Finding],
     checker: Checker,
 ) -> tuple[Example, ...]:
-    checker.unique((("examples", i, "name"), each.name) for i, each in enumerate(book.examples))
+    names = [(("examples", index, "name"), item.name) for index, item in enumerate(book.examples)]
+    checker.require_unique(names)
+
     examples = []
-    for index, shape in enumerate(book.examples):
+    for index, schema in enumerate(book.examples):
         path = ("examples", index)
-        expectations = _expectations(path, shape, findings, checker)
-        if not shape.refused:
+        expectations = _build_expectations(path, schema, findings, checker)
+        if not schema.refused:
             with checker.at(*path, "given"):
-                read_situation(shape.given, facts, checker.limits)
+                read_situation(schema.given, facts, checker.limits)
         with checker.at(*path, "as_of"):
-            as_of = read_date(shape.as_of) if shape.as_of else None
-            refused = frozenset(shape.refused)
-            examples.append(Example(shape.name, shape.given, as_of, expectations, refused))
+            as_of = read_date(schema.as_of) if schema.as_of else None
+            refused = frozenset(schema.refused)
+            examples.append(Example(schema.name, schema.given, as_of, expectations, refused))
     return tuple(examples)
 
 
-def _expectations(
-    path: Path, shape: ExampleSchema, findings: Mapping[str, Finding], checker: Checker
+def _build_expectations(
+    path: Path, schema: ExampleSchema, findings: Mapping[str, Finding], checker: Checker
 ) -> tuple[Expectation, ...]:
-    statuses = [Status.NOT_APPLICABLE, Status.NOT_COVERED, Status.DISPUTED]
-    expects = any([shape.expect, shape.needs, *(getattr(shape, status) for status in statuses)])
-    if expects == bool(shape.refused):
+    names_by_status = {
+        Status.NOT_APPLICABLE: schema.not_applicable,
+        Status.NOT_COVERED: schema.not_covered,
+        Status.DISPUTED: schema.disputed,
+    }
+    expects_findings = any([schema.expect, schema.needs, *names_by_status.values()])
+    expects_refusal = bool(schema.refused)
+    if expects_findings == expects_refusal:
         checker.refuse(path, "An example either expects some findings or lists “refused” facts.")
-    found = [
-        Expectation(name, status)
-        for status in statuses
-        for name in checker.known((*path, status), "finding", getattr(shape, status), findings)
-    ]
-    for name in checker.known((*path, "needs"), "finding", shape.needs, findings):
-        found.append(Expectation(name, Status.NEEDS_FACTS, needs=frozenset(shape.needs[name])))
-    for name in checker.known((*path, "expect"), "finding", shape.expect, findings):
-        raw = shape.expect[name]
+
+    expectations = []
+    for status, names in names_by_status.items():
+        for name in checker.keep_known((*path, status), "finding", names, findings):
+            expectations.append(Expectation(name, status))
+    for name in checker.keep_known((*path, "needs"), "finding", schema.needs, findings):
+        needs = frozenset(schema.needs[name])
+        expectations.append(Expectation(name, Status.NEEDS_FACTS, needs=needs))
+    for name in checker.keep_known((*path, "expect"), "finding", schema.expect, findings):
+        raw = schema.expect[name]
         with checker.at(*path, "expect", name):
-            value = _value(raw, findings[name], checker.limits)
-            found.append(Expectation(name, Status.DECIDED, value, _places(raw, findings[name])))
-    return tuple(found)
+            value = _read_expected_value(raw, findings[name], checker.limits)
+            places = _rounded_places(raw, findings[name])
+            expectations.append(Expectation(name, Status.DECIDED, value, places))
+    return tuple(expectations)
 
 
-def _value(raw: object, finding: Finding, limits: Limits) -> Value:
+def _read_expected_value(raw: object, finding: Finding, limits: Limits) -> Value:
     match finding.type.kind:
         case Kind.YES_NO:
             return read_yes_no(raw)
         case Kind.NUMBER:
             return read_number(raw, limits, distance=True)
+        case Kind.TEXT if finding.type.choices:
+            return read_choice(raw, finding.type.choices)
         case Kind.TEXT:
-            return read_choice(raw, finding.type.choices) if finding.type.choices else str(raw)
+            return str(raw)
         case Kind.LIST if isinstance(raw, list):
             return tuple(map(str, raw))
     raise SpellingError(f"This cannot be compared with {finding.type}.")
 
 
-def _places(raw: object, finding: Finding) -> int | None:
-    """0.5833 stands for 7/12, but 0.58 does not."""
-    decimals = str(raw).partition(".")[2]
-    rounded = finding.type.kind is Kind.NUMBER and decimals.isdigit()
-    return len(decimals) if rounded and len(decimals) >= _ROUNDED_FROM_PLACES else None
+def _rounded_places(raw: object, finding: Finding) -> int | None:
+    """The decimal places that an expected number was rounded to, or None if it is exact.
+
+    Only a long decimal counts as rounded: 0.5833 stands for 7/12, but 0.58 does not.
+    """
+    if finding.type.kind is not Kind.NUMBER:
+        return None
+    _, _, decimals = str(raw).partition(".")
+    if decimals.isdigit() and len(decimals) >= _ROUNDED_FROM_PLACES:
+        return len(decimals)
+    return None

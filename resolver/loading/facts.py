@@ -7,16 +7,17 @@ from resolver.errors import Path
 from resolver.expressions.types import DICE
 from resolver.loading.checker import Checker
 from resolver.loading.schema import FactSchema
-from resolver.loading.tables import check_tables, measure_of, placing_of, with_geometry
+from resolver.loading.tables import add_built_in_fields, build_measure, build_placing, check_tables
 from resolver.situations.facts import NUMERIC, Fact, FactType
 from resolver.situations.read import read_value
 from resolver.typed_input import read_number
 from resolver.values import Number
 
-_NESTED = {FactType.RECORD, FactType.LIST, FactType.TABLE}
+_TYPES_WITH_FIELDS = {FactType.RECORD, FactType.LIST, FactType.TABLE}
+# For each key of a fact: the types that must have it, and the types that may.
 _REQUIRED_BY = {
     "choices": {FactType.CHOICE, FactType.SET},
-    "fields": _NESTED,
+    "fields": _TYPES_WITH_FIELDS,
     "of": {FactType.NAME, FactType.NAMES},
     "dice": {FactType.ROLL},
 }
@@ -35,95 +36,123 @@ _ALLOWED_IN = {
 _MAX_NESTING = 3
 
 
-def declare_facts(shapes: Mapping[str, FactSchema], checker: Checker) -> dict[str, Fact]:
-    """Facts without their expressions, which can be compiled only once every name has a type."""
-    lists = [name for name, shape in shapes.items() if shape.key]
-    check_tables(shapes, checker)
-    return _declare_all(shapes, ("facts",), lists, checker)
+def declare_facts(schemas: Mapping[str, FactSchema], checker: Checker) -> dict[str, Fact]:
+    """Builds facts without their expressions, which cannot compile until every name has a type."""
+    keyed_lists = [name for name, schema in schemas.items() if schema.key]
+    check_tables(schemas, checker)
+    return _declare_all(("facts",), schemas, keyed_lists, checker)
 
 
 def compile_facts(
-    facts: Mapping[str, Fact], shapes: Mapping[str, FactSchema], checker: Checker
+    declared: Mapping[str, Fact], schemas: Mapping[str, FactSchema], checker: Checker
 ) -> dict[str, Fact]:
-    return {
-        name: replace(
-            fact,
-            assume_from=checker.optional(
-                ("facts", name, "assume_from"), shapes[name].assume_from, fact.value_type
-            ),
-            dice=checker.optional(("facts", name, "dice"), shapes[name].dice, DICE),
-            measure=measure_of(fact, shapes[name], checker),
+    """Adds their expressions to the facts that `declare_facts` built."""
+    facts = {}
+    for name, fact in declared.items():
+        path = ("facts", name)
+        schema = schemas[name]
+        assume_from = checker.optional_expression(
+            (*path, "assume_from"), schema.assume_from, fact.value_type
         )
-        for name, fact in facts.items()
-    }
+        dice = checker.optional_expression((*path, "dice"), schema.dice, DICE)
+        measure = build_measure(fact, schema, checker)
+        facts[name] = replace(fact, assume_from=assume_from, dice=dice, measure=measure)
+    return facts
 
 
 def _declare_all(
-    shapes: Mapping[str, FactSchema], path: Path, lists: list[str], checker: Checker
+    path: Path, schemas: Mapping[str, FactSchema], keyed_lists: list[str], checker: Checker
 ) -> dict[str, Fact]:
-    checker.unique(
-        ((*path, name), each) for name, shape in shapes.items() for each in [name, *shape.aliases]
-    )
-    return {name: _declare(name, s, (*path, name), lists, checker) for name, s in shapes.items()}
+    """Builds the rulebook's facts, or the fields of one record."""
+    spellings = []
+    for name, schema in schemas.items():
+        for spelling in (name, *schema.aliases):
+            spellings.append(((*path, name), spelling))
+    checker.require_unique(spellings)
+
+    facts = {}
+    for name, schema in schemas.items():
+        facts[name] = _declare((*path, name), name, schema, keyed_lists, checker)
+    return facts
 
 
-def _declare(name: str, shape: FactSchema, path: Path, lists: list[str], checker: Checker) -> Fact:
-    shape = with_geometry(shape)
-    _check_keys(shape, path, checker)
-    if shape.type is not FactType.ANGLE:
-        checker.known((*path, "of"), "list with a key", filter(None, [shape.of]), lists)
-    minimum = _bound(shape.min, (*path, "min"), checker)
+def _declare(
+    path: Path, name: str, schema: FactSchema, keyed_lists: list[str], checker: Checker
+) -> Fact:
+    schema = add_built_in_fields(schema)
+    _check_keys_suit_type(path, schema, checker)
+    _check_assumption(path, schema, checker)
+    _check_record(path, schema, checker)
+    # An angle's `of` names a base instead, which is checked with the table.
+    if schema.type is not FactType.ANGLE:
+        checker.require_known((*path, "of"), "list with a key", schema.of, keyed_lists)
+
+    minimum = _read_bound((*path, "min"), schema.min, checker)
+    if minimum is None and schema.type is FactType.DISTANCE:
+        minimum = 0
     fact = Fact(
         name,
-        shape.type,
-        shape.label,
-        help=shape.help,
-        group=shape.group,
-        choices=shape.choices,
-        minimum=0 if minimum is None and shape.type is FactType.DISTANCE else minimum,
-        maximum=_bound(shape.max, (*path, "max"), checker),
-        fields=_declare_all(shape.fields, (*path, "fields"), lists, checker),
-        key=shape.key,
-        item=shape.item or "Entry",
-        of=shape.of,
-        assume_label=shape.assume_label,
-        aliases=tuple(shape.aliases),
-        less=shape.less,
-        more=shape.more,
-        towards=shape.towards,
-        reserved=tuple(shape.reserved),
-        placing=placing_of(shape),
+        schema.type,
+        schema.label,
+        help=schema.help,
+        group=schema.group,
+        choices=schema.choices,
+        minimum=minimum,
+        maximum=_read_bound((*path, "max"), schema.max, checker),
+        fields=_declare_all((*path, "fields"), schema.fields, keyed_lists, checker),
+        key=schema.key,
+        item=schema.item or "Entry",
+        of=schema.of,
+        assume_label=schema.assume_label,
+        aliases=tuple(schema.aliases),
+        less=schema.less,
+        more=schema.more,
+        towards=schema.towards,
+        reserved=tuple(schema.reserved),
+        placing=build_placing(schema),
     )
+    # The assumed value is read like a player's input, which takes the fact itself.
     with checker.at(*path, "assume"):
-        return replace(fact, assume=read_value(shape.assume, fact, checker.limits))
+        return replace(fact, assume=read_value(schema.assume, fact, checker.limits))
     return fact
 
 
-def _check_keys(shape: FactSchema, path: Path, checker: Checker) -> None:
-    for key, types in _ALLOWED_IN.items():
-        if getattr(shape, key) and shape.type not in types:
-            checker.refuse((*path, key), f"A fact of type {shape.type} takes no “{key}”.")
-        elif not getattr(shape, key) and shape.type in _REQUIRED_BY.get(key, ()):
-            checker.refuse(path, f"A fact of type {shape.type} needs “{key}”.")
-    if shape.type is FactType.ROLL and (shape.min is None or shape.max is None):
+def _check_keys_suit_type(path: Path, schema: FactSchema, checker: Checker) -> None:
+    for key, allowed_types in _ALLOWED_IN.items():
+        has_key = bool(getattr(schema, key))
+        if has_key and schema.type not in allowed_types:
+            checker.refuse((*path, key), f"A fact of type {schema.type} takes no “{key}”.")
+        if not has_key and schema.type in _REQUIRED_BY.get(key, ()):
+            checker.refuse(path, f"A fact of type {schema.type} needs “{key}”.")
+    if schema.type is FactType.ROLL and (schema.min is None or schema.max is None):
         checker.refuse(path, "A roll needs “min” and “max”: the results that a player may enter.")
-    if shape.assume is not None and shape.assume_from is not None:
+
+
+def _check_assumption(path: Path, schema: FactSchema, checker: Checker) -> None:
+    if schema.assume is not None and schema.assume_from is not None:
         checker.refuse(path, "Give “assume” or “assume_from”, not both.")
-    if shape.assume_from and not shape.assume_label:
+    if schema.assume_from and not schema.assume_label:
         checker.refuse(path, "“assume_from” needs an “assume_label” that tells players what it is.")
-    if shape.assume_from and shape.type in _NESTED:
+    if schema.assume_from and schema.type in _TYPES_WITH_FIELDS:
         checker.refuse(path, "Records cannot be assumed from an expression.")
-    key_field = shape.fields.get(shape.key or "")
-    if shape.key and (key_field is None or key_field.type is not FactType.TEXT):
-        checker.refuse((*path, "key"), "The key must be one of the fields, and of type text.")
+
+
+def _check_record(path: Path, schema: FactSchema, checker: Checker) -> None:
+    """Checks a list's key, and what a field may not have because it is inside a record."""
+    if schema.key:
+        key_field = schema.fields.get(schema.key)
+        if key_field is None or key_field.type is not FactType.TEXT:
+            checker.refuse((*path, "key"), "The key must be one of the fields, and of type text.")
     nesting = path.count("fields")
-    if nesting and (shape.assume_from or shape.dice or shape.measured or shape.off_table):
+    is_computed = schema.assume_from or schema.dice or schema.measured or schema.off_table
+    if nesting and is_computed:
         checker.refuse(path, "A field of a record cannot hold an expression.")
     if nesting > _MAX_NESTING:
         checker.refuse(path, f"Records may nest at most {_MAX_NESTING} deep.")
 
 
-def _bound(source: str | None, path: Path, checker: Checker) -> Number | None:
-    with checker.at(*path):
-        return None if source is None else read_number(source, checker.limits)
+def _read_bound(path: Path, source: str | None, checker: Checker) -> Number | None:
+    if source is not None:
+        with checker.at(*path):
+            return read_number(source, checker.limits)
     return None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from resolver.errors import Path, quoted
 from resolver.expressions import types
@@ -23,139 +24,179 @@ _TYPES = {
     "names": types.list_of(types.TEXT),
     "dice": types.DICE,
     "base": types.BASE,
-    "pieces": types.list_of(types.PIECE),
+    "pieces": types.list_of(types.NAMED_PIECE),
     "fan": types.list_of(types.NUMBER),
 }
-_ONLY_INTERNAL = {"dice", "base", "pieces", "fan"}
-
-Placed = tuple[Path, RuleSchema]
+_INTERNAL_ONLY_TYPES = {"dice", "base", "pieces", "fan"}
 
 
-def finding_type(shape: FindingSchema) -> Type:
-    return _TYPES.get(shape.type) or Type(Kind.TEXT, choices=shape.choices)
+class _WrittenRule(NamedTuple):
+    """A rule as the document has it, with its path there."""
+
+    path: Path
+    schema: RuleSchema
+
+
+def finding_type(schema: FindingSchema) -> Type:
+    if schema.type == "choice":
+        return Type(Kind.TEXT, choices=schema.choices)
+    return _TYPES[schema.type]
 
 
 def build_findings(
     book: RulebookSchema, facts: Mapping[str, Fact], rulings: Mapping[str, Ruling], checker: Checker
 ) -> dict[str, Finding]:
-    checker.unique((("rules", i, "id"), rule.id) for i, rule in enumerate(book.rules))
-    rules: dict[str, list[Placed]] = defaultdict(list)
-    for index, rule in enumerate(book.rules):
-        checker.known(("rules", index, "finding"), "finding", [rule.finding], book.findings)
-        rules[rule.finding].append((("rules", index), rule))
+    """Builds the findings, in the order of play. Those with no step come first."""
+    rules_by_finding = _group_rules(book, checker)
     findings = []
-    for name, shape in book.findings.items():
-        _check(name, shape, book, checker)
-        finding = _finding(name, shape, rules[name], rulings, checker)
-        findings.append(replace(finding, fan=_fan(name, book, facts, checker)))
-    places = {step: place for place, step in enumerate(book.steps)}
-    return {each.name: each for each in sorted(findings, key=lambda f: places.get(f.step, -1))}
+    for name, schema in book.findings.items():
+        _check_finding(("findings", name), schema, book, checker)
+        finding = _build_finding(name, schema, rules_by_finding[name], rulings, checker)
+        findings.append(replace(finding, fan=_build_fan(name, book, facts, checker)))
+
+    step_numbers = {step: number for number, step in enumerate(book.steps)}
+    findings.sort(key=lambda finding: step_numbers.get(finding.step, -1))
+    return {finding.name: finding for finding in findings}
 
 
-def _check(name: str, shape: FindingSchema, book: RulebookSchema, checker: Checker) -> None:
-    path = ("findings", name)
-    checker.known((*path, "step"), "step", filter(None, [shape.step]), book.steps)
-    if book.steps and not shape.step and not shape.internal:
+def _group_rules(book: RulebookSchema, checker: Checker) -> dict[str, list[_WrittenRule]]:
+    rules = [_WrittenRule(("rules", index), rule) for index, rule in enumerate(book.rules)]
+    checker.require_unique(((*path, "id"), schema.id) for path, schema in rules)
+    rules_by_finding = defaultdict(list)
+    for rule in rules:
+        finding = rule.schema.finding
+        checker.require_known((*rule.path, "finding"), "finding", finding, book.findings)
+        rules_by_finding[finding].append(rule)
+    return rules_by_finding
+
+
+def _check_finding(
+    path: Path, schema: FindingSchema, book: RulebookSchema, checker: Checker
+) -> None:
+    checker.require_known((*path, "step"), "step", schema.step, book.steps)
+    if book.steps and not schema.step and not schema.internal:
         checker.refuse(path, "This needs a “step”: its place in the order of play.")
-    if bool(shape.choices) != (shape.type == "choice"):
+    if bool(schema.choices) != (schema.type == "choice"):
         checker.refuse(path, "A finding has “choices” if, and only if, its type is choice.")
-    if shape.type in _ONLY_INTERNAL and not shape.internal:
-        checker.refuse(path, f"A finding of type {shape.type} must be internal.")
+    if schema.type in _INTERNAL_ONLY_TYPES and not schema.internal:
+        checker.refuse(path, f"A finding of type {schema.type} must be internal.")
 
 
-def _fan(
+def _build_fan(
     name: str, book: RulebookSchema, facts: Mapping[str, Fact], checker: Checker
 ) -> Fan | None:
-    path, shape = ("findings", name), book.findings[name]
-    if (shape.type == "fan") != bool(shape.varies):
+    path = ("findings", name)
+    schema = book.findings[name]
+    if bool(schema.varies) != (schema.type == "fan"):
         checker.refuse(path, "A finding has “varies” if, and only if, its type is fan.")
-    if not shape.varies:
+    if not schema.varies:
         return None
-    numbers = [n for n, each in book.findings.items() if each.internal and each.type == "number"]
-    checker.known((*path, "varies"), "internal number", [shape.varies], numbers)
-    ignoring = checker.known((*path, "ignoring"), "fact", shape.ignoring, facts)
+
+    internal_numbers = []
+    for other_name, other in book.findings.items():
+        if other.internal and other.type == "number":
+            internal_numbers.append(other_name)
+    checker.require_known((*path, "varies"), "internal number", schema.varies, internal_numbers)
+    ignoring = checker.keep_known((*path, "ignoring"), "fact", schema.ignoring, facts)
     with checker.at(*path, "supposing"):
-        return Fan(shape.varies, read_situation(shape.supposing, facts, checker.limits), ignoring)
+        supposing = read_situation(schema.supposing, facts, checker.limits)
+        return Fan(schema.varies, supposing, ignoring)
     return None
 
 
-def _finding(
+def _build_finding(
     name: str,
-    shape: FindingSchema,
-    placed: list[Placed],
+    schema: FindingSchema,
+    written_rules: list[_WrittenRule],
     rulings: Mapping[str, Ruling],
     checker: Checker,
 ) -> Finding:
-    path, value_type = ("findings", name), finding_type(shape)
-    beaten_by = _beaten_by(placed, checker)
-    rules = [
-        replace(_rule(place, rule, value_type, rulings, checker), beaten_by=beaten_by[rule.id])
-        # Sorted, so that nothing in a verdict can depend on the order in the file.
-        for place, rule in sorted(placed, key=lambda each: each[1].id)
-    ]
-    if shape.otherwise:
-        fallback = RuleSchema.model_construct(
-            id=f"{name}:otherwise", finding=name, **dict(shape.otherwise)
+    path = ("findings", name)
+    value_type = finding_type(schema)
+    beaten_by = _resolve_overrides(written_rules, checker)
+
+    rules = []
+    # Sorted, so that nothing in a verdict can depend on the order in the file.
+    for written in sorted(written_rules, key=lambda written: written.schema.id):
+        rule = _build_rule(written.path, written.schema, value_type, rulings, checker)
+        rules.append(replace(rule, beaten_by=beaten_by[rule.id]))
+
+    if schema.otherwise:
+        # `otherwise` is a rule with no condition, which every rule that sets a value beats.
+        # It skips validation, which would refuse the colon that keeps its id from clashing.
+        as_rule = RuleSchema.model_construct(
+            id=f"{name}:otherwise", finding=name, **dict(schema.otherwise)
         )
-        rule = _rule((*path, "otherwise"), fallback, value_type, rulings, checker)
-        setters = frozenset(each.id for each in rules if not each.adds)
-        rules.append(replace(rule, is_otherwise=True, beaten_by=setters))
+        fallback = _build_rule((*path, "otherwise"), as_rule, value_type, rulings, checker)
+        setters = frozenset(rule.id for rule in rules if not rule.adds)
+        rules.append(replace(fallback, is_otherwise=True, beaten_by=setters))
     if rules and all(rule.adds for rule in rules):
         checker.refuse(path, "Its modifiers have nothing to add to: give it an “otherwise”.")
-    closed = shape.not_applicable
+
     return Finding(
-        name,
-        shape.type,
-        value_type,
-        shape.label,
-        shape.step or "",
-        shape.internal,
-        checker.optional((*path, "only_if"), shape.only_if, types.YES_NO),
-        checker.sentence((*path, "not_applicable"), closed) if closed else None,
-        tuple(rules),
+        name=name,
+        type_name=schema.type,
+        type=value_type,
+        label=schema.label,
+        step=schema.step or "",
+        internal=schema.internal,
+        gate=checker.optional_expression((*path, "only_if"), schema.only_if, types.YES_NO),
+        not_applicable=checker.optional_sentence((*path, "not_applicable"), schema.not_applicable),
+        rules=tuple(rules),
     )
 
 
-def _rule(
-    path: Path, shape: RuleSchema, value_type: Type, rulings: Mapping[str, Ruling], checker: Checker
+def _build_rule(
+    path: Path,
+    schema: RuleSchema,
+    value_type: Type,
+    rulings: Mapping[str, Ruling],
+    checker: Checker,
 ) -> Rule:
-    if (shape.then is not None) + (shape.add is not None) + shape.not_covered != 1:
+    is_modifier = schema.add is not None
+    effects = [schema.then is not None, is_modifier, schema.not_covered]
+    if effects.count(True) != 1:
         checker.refuse(path, "A rule needs exactly one of “then”, “add” and “not_covered”.")
-    if shape.add is not None and value_type.kind is not Kind.NUMBER:
+    if is_modifier and value_type.kind is not Kind.NUMBER:
         checker.refuse((*path, "add"), "Only a number can be added to.")
-    if not shape.cites:
-        checker.refuse(
-            (*path, "cites"), "No rule without a ruling: “cites” must name at least one."
-        )
-    key, source = ("then", shape.then) if shape.add is None else ("add", shape.add)
-    return Rule(
-        shape.id,
-        shape.finding,
-        checker.optional((*path, "when"), shape.when, types.YES_NO),
-        checker.optional((*path, key), source, value_type),
-        checker.sentence((*path, "because"), shape.because),
-        tuple(
-            rulings[id] for id in checker.known((*path, "cites"), "ruling", shape.cites, rulings)
-        ),
-        adds=shape.add is not None,
-    )
+    if not schema.cites:
+        message = "No rule without a ruling: “cites” must name at least one."
+        checker.refuse((*path, "cites"), message)
+
+    when = checker.optional_expression((*path, "when"), schema.when, types.YES_NO)
+    if is_modifier:
+        value = checker.optional_expression((*path, "add"), schema.add, value_type)
+    else:
+        value = checker.optional_expression((*path, "then"), schema.then, value_type)
+    because = checker.sentence((*path, "because"), schema.because)
+    cited_ids = checker.keep_known((*path, "cites"), "ruling", schema.cites, rulings)
+    cites = tuple(rulings[id] for id in cited_ids)
+    return Rule(schema.id, schema.finding, when, value, because, cites, adds=is_modifier)
 
 
-def _beaten_by(placed: list[Placed], checker: Checker) -> Mapping[str, frozenset[str]]:
-    by_id = {rule.id: (path, rule) for path, rule in placed}
-    above: dict[str, list[str]] = {id: [] for id in by_id}
-    for path, rule in placed:
-        place = (*path, "overrides")
-        for id in checker.known(place, f"rule of {quoted(rule.finding)}", rule.overrides, by_id):
-            if rule.add is not None and by_id[id][1].add is None:
-                checker.refuse(place, "A modifier can override only other modifiers.")
-            above[id].append(rule.id)
+def _resolve_overrides(rules: list[_WrittenRule], checker: Checker) -> Mapping[str, frozenset[str]]:
+    """For each rule of one finding, the rules that override it, directly or through others."""
+    rules_by_id = {rule.schema.id: rule for rule in rules}
+    direct_overriders: dict[str, list[str]] = {id: [] for id in rules_by_id}
+    for rule_path, schema in rules:
+        path = (*rule_path, "overrides")
+        noun = f"rule of {quoted(schema.finding)}"
+        for id in checker.keep_known(path, noun, schema.overrides, rules_by_id):
+            if schema.add is not None and rules_by_id[id].schema.add is None:
+                checker.refuse(path, "A modifier can override only other modifiers.")
+            direct_overriders[id].append(schema.id)
+
     beaten_by: dict[str, frozenset[str]] = defaultdict(frozenset)
     try:
-        for id in TopologicalSorter(above).static_order():
-            beaten_by[id] = frozenset(above[id]).union(*(beaten_by[each] for each in above[id]))
+        strongest_first = list(TopologicalSorter(direct_overriders).static_order())
     except CycleError as error:
         cycle = error.args[1]
-        place = (*by_id[cycle[0]][0], "overrides")
-        checker.refuse(place, f"These rules override each other in a circle: {' → '.join(cycle)}.")
+        path = (*rules_by_id[cycle[0]].path, "overrides")
+        checker.refuse(path, f"These rules override each other in a circle: {' → '.join(cycle)}.")
+        return beaten_by
+    for id in strongest_first:
+        overriders = set(direct_overriders[id])
+        for overrider in direct_overriders[id]:
+            overriders |= beaten_by[overrider]
+        beaten_by[id] = frozenset(overriders)
     return beaten_by

@@ -1,13 +1,20 @@
-"""Checks and builds a rulebook's questions and the lanes and charts that they draw."""
+"""Checks and builds a rulebook's questions, and the lanes and charts that they draw."""
 
 from collections.abc import Mapping
 
 from resolver.errors import Path, quoted
-from resolver.expressions.types import CHANCE, DICE, DISTANCE, YES_NO
-from resolver.figures.chart import MAX_BARS
+from resolver.expressions.types import CHANCE, DICE, DISTANCE, YES_NO, Type
+from resolver.figures.chart import MAX_BARS, MIN_BARS
 from resolver.figures.declarations import Chart, Lane, Mark
 from resolver.loading.checker import Checker
-from resolver.loading.schema import ChartSchema, HeadlineSchema, LaneSchema, RulebookSchema
+from resolver.loading.schema import (
+    ChartSchema,
+    HeadlineSchema,
+    LaneSchema,
+    MarkSchema,
+    QuestionSchema,
+    RulebookSchema,
+)
 from resolver.rulebook import Finding, Headline, Question
 from resolver.situations.facts import NUMERIC, Fact
 from resolver.situations.read import Situation, read_situation
@@ -19,87 +26,129 @@ def build_questions(
     findings: Mapping[str, Finding],
     checker: Checker,
 ) -> dict[str, Question]:
-    checker.unique(
-        (("questions", id), name) for id, s in book.questions.items() for name in [id, *s.aliases]
-    )
-    lanes = {id: _lane(("lanes", id), shape, checker) for id, shape in book.lanes.items()}
-    public = [name for name, finding in findings.items() if not finding.internal]
+    spellings = []
+    for id, schema in book.questions.items():
+        for spelling in (id, *schema.aliases):
+            spellings.append((("questions", id), spelling))
+    checker.require_unique(spellings)
+
+    lanes = {id: _build_lane(("lanes", id), lane, checker) for id, lane in book.lanes.items()}
+    public_findings = [name for name, finding in findings.items() if not finding.internal]
     questions = {}
-    for id, shape in book.questions.items():
-        path = ("questions", id)
-        answer = checker.known((*path, "answer"), "finding", [shape.answer], public)
-        listed = checker.known((*path, "findings"), "finding", shape.findings, public)
-        odds = checker.known((*path, "odds"), "finding", shape.odds, public)
-        shown = {*answer, *listed, *odds}
-        checker.known((*path, "lane"), "lane", filter(None, [shape.lane]), lanes)
-        opens_with: Situation = {}
-        with checker.at(*path, "opens_with"):
-            opens_with = read_situation(shape.opens_with, facts, checker.limits)
-        questions[id] = Question(
-            id,
-            shape.title,
-            shape.about,
-            shape.answer,
-            tuple(name for name in public if name in shown and name not in odds),
-            odds,
-            checker.known((*path, "facts"), "fact", shape.facts, facts),
-            opens_with,
-            tuple(
-                _headline((*path, "headlines", index), headline, shown, checker)
-                for index, headline in enumerate(shape.headlines)
-            ),
-            lanes.get(shape.lane or ""),
-            tuple(
-                _chart((*path, "charts", index), chart, facts, checker)
-                for index, chart in enumerate(shape.charts)
-            ),
-            tuple(shape.aliases),
-        )
+    for id, schema in book.questions.items():
+        questions[id] = _build_question(id, schema, facts, public_findings, lanes, checker)
     return questions
 
 
-def _headline(path: Path, shape: HeadlineSchema, shown: set[str], checker: Checker) -> Headline:
-    """A headline only words what the cited findings below it say; it is no place for a rule."""
-    before = len(checker.problems)
-    when = checker.expression((*path, "when"), shape.when, YES_NO)
-    for name in sorted(when.names - shown):
-        message = (
-            f"A headline may test only its question's findings, and {quoted(name)} is not one."
-        )
-        checker.refuse((*path, "when"), message)
-    if not when.names and len(checker.problems) == before:
-        checker.refuse((*path, "when"), "A headline must test at least one finding.")
-    return Headline(when, checker.sentence((*path, "say"), shape.say), shape.tone)
+def _build_question(
+    id: str,
+    schema: QuestionSchema,
+    facts: Mapping[str, Fact],
+    public_findings: list[str],
+    lanes: Mapping[str, Lane],
+    checker: Checker,
+) -> Question:
+    path = ("questions", id)
+    answer = checker.keep_known((*path, "answer"), "finding", [schema.answer], public_findings)
+    others = checker.keep_known((*path, "findings"), "finding", schema.findings, public_findings)
+    odds = checker.keep_known((*path, "odds"), "finding", schema.odds, public_findings)
+    its_findings = {*answer, *others, *odds}
+    in_play_order = [name for name in public_findings if name in its_findings]
 
+    checker.require_known((*path, "lane"), "lane", schema.lane, lanes)
+    opens_with: Situation = {}
+    with checker.at(*path, "opens_with"):
+        opens_with = read_situation(schema.opens_with, facts, checker.limits)
+    facts_in_view = checker.keep_known((*path, "facts"), "fact", schema.facts, facts)
 
-def _chart(path: Path, shape: ChartSchema, facts: Mapping[str, Fact], checker: Checker) -> Chart:
-    numbers = [name for name, fact in facts.items() if fact.type in NUMERIC]
-    checker.known((*path, "by"), "numeric fact", filter(None, [shape.by]), numbers)
-    fact, span = facts.get(shape.by or ""), range(shape.start, shape.to + 1)
-    wanted = DICE if shape.by is None else YES_NO if fact and fact.dice else CHANCE
-    if wanted is CHANCE and not 2 <= len(span) <= MAX_BARS:
-        checker.refuse(path, f"“from” and “to” must span from 2 to {MAX_BARS} whole numbers.")
-    shows = checker.expression((*path, "shows"), shape.shows, wanted)
-    when = checker.optional((*path, "when"), shape.when, YES_NO)
-    return Chart(shape.title, shows, shape.by, span, when)
+    headlines = []
+    for index, headline in enumerate(schema.headlines):
+        headline_path = (*path, "headlines", index)
+        headlines.append(_build_headline(headline_path, headline, its_findings, checker))
+    charts = []
+    for index, chart in enumerate(schema.charts):
+        charts.append(_build_chart((*path, "charts", index), chart, facts, checker))
 
-
-def _lane(path: Path, shape: LaneSchema, checker: Checker) -> Lane:
-    marks = tuple(
-        Mark(
-            mark.kind,
-            checker.sentence((*path, "marks", index, "label"), mark.label),
-            checker.expression((*path, "marks", index, "at"), mark.at, DISTANCE),
-            checker.optional((*path, "marks", index, "length"), mark.length, DISTANCE),
-            checker.optional((*path, "marks", index, "when"), mark.when, YES_NO),
-        )
-        for index, mark in enumerate(shape.marks)
+    return Question(
+        id=id,
+        title=schema.title,
+        about=schema.about,
+        answer=schema.answer,
+        findings=tuple(name for name in in_play_order if name not in odds),
+        odds=odds,
+        facts=facts_in_view,
+        opens_with=opens_with,
+        headlines=tuple(headlines),
+        lane=lanes.get(schema.lane or ""),
+        charts=tuple(charts),
+        aliases=tuple(schema.aliases),
     )
+
+
+def _build_headline(
+    path: Path, schema: HeadlineSchema, question_findings: set[str], checker: Checker
+) -> Headline:
+    """Builds a headline, which may test only the findings of its question.
+
+    A headline only words what the cited findings below it say. It is no place for a rule.
+    """
+    when_path = (*path, "when")
+    problems_before = len(checker.problems)
+    when = checker.expression(when_path, schema.when, YES_NO)
+    compiled = len(checker.problems) == problems_before
+    if compiled and not when.names:
+        checker.refuse(when_path, "A headline must test at least one finding.")
+    for name in sorted(when.names - question_findings):
+        checker.refuse(
+            when_path,
+            f"A headline may test only its question's findings, and {quoted(name)} is not one.",
+        )
+    return Headline(when, checker.sentence((*path, "say"), schema.say), schema.tone)
+
+
+def _build_chart(
+    path: Path, schema: ChartSchema, facts: Mapping[str, Fact], checker: Checker
+) -> Chart:
+    numeric_facts = [name for name, fact in facts.items() if fact.type in NUMERIC]
+    checker.require_known((*path, "by"), "numeric fact", schema.by, numeric_facts)
+    span = range(schema.start, schema.to + 1)
+    wanted = _type_shown_by(schema.by, facts)
+    if wanted is CHANCE and not MIN_BARS <= len(span) <= MAX_BARS:
+        message = f"“from” and “to” must span from {MIN_BARS} to {MAX_BARS} whole numbers."
+        checker.refuse(path, message)
+    shows = checker.expression((*path, "shows"), schema.shows, wanted)
+    when = checker.optional_expression((*path, "when"), schema.when, YES_NO)
+    return Chart(schema.title, shows, schema.by, span, when)
+
+
+def _type_shown_by(axis: str | None, facts: Mapping[str, Fact]) -> Type:
+    """What a chart must show, which depends on the fact along its axis."""
+    if axis is None:
+        return DICE
+    if axis in facts and facts[axis].dice:
+        return YES_NO
+    return CHANCE
+
+
+def _build_lane(path: Path, schema: LaneSchema, checker: Checker) -> Lane:
+    marks = []
+    for index, mark in enumerate(schema.marks):
+        marks.append(_build_mark((*path, "marks", index), mark, checker))
     return Lane(
-        shape.mover,
-        shape.target,
-        checker.expression((*path, "gap"), shape.gap, DISTANCE),
-        checker.optional((*path, "moved"), shape.moved, DISTANCE),
-        checker.optional((*path, "reach"), shape.reach, DISTANCE),
-        marks,
+        mover=schema.mover,
+        target=schema.target,
+        gap=checker.expression((*path, "gap"), schema.gap, DISTANCE),
+        moved=checker.optional_expression((*path, "moved"), schema.moved, DISTANCE),
+        reach=checker.optional_expression((*path, "reach"), schema.reach, DISTANCE),
+        marks=tuple(marks),
+    )
+
+
+def _build_mark(path: Path, schema: MarkSchema, checker: Checker) -> Mark:
+    return Mark(
+        kind=schema.kind,
+        label=checker.sentence((*path, "label"), schema.label),
+        at=checker.expression((*path, "at"), schema.at, DISTANCE),
+        length=checker.optional_expression((*path, "length"), schema.length, DISTANCE),
+        when=checker.optional_expression((*path, "when"), schema.when, YES_NO),
     )

@@ -1,4 +1,7 @@
-"""The shape of a rulebook document. Names, types and citations are checked afterwards."""
+"""The shape of a rulebook document. Names, types and citations are checked afterwards.
+
+docs/rule-language.md and docs/table.md say what each key means.
+"""
 
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -14,12 +17,16 @@ LANGUAGE = 1
 
 
 def _as_text(raw: object) -> object:
+    """Turns a bare number or truth value, as in `then: 3`, back into an expression's text."""
     if isinstance(raw, bool):
         return str(raw).lower()
-    return str(raw) if isinstance(raw, int | float | Decimal) else raw
+    if isinstance(raw, int | float | Decimal):
+        return str(raw)
+    return raw
 
 
-def _labelled(raw: object) -> object:
+def _add_labels(raw: object) -> object:
+    """Makes up a label for each choice, where the choices are a plain list of names."""
     if isinstance(raw, list) and all(isinstance(name, str) for name in raw):
         return {name: name.replace("_", " ").capitalize() for name in raw}
     return raw
@@ -28,8 +35,9 @@ def _labelled(raw: object) -> object:
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=60)]
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=80)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+# The text of an expression, a number or a date, which is parsed later.
 Source = Annotated[str, BeforeValidator(_as_text)]
-Choices = Annotated[dict[Name, Text], BeforeValidator(_labelled)]
+Choices = Annotated[dict[Name, Text], BeforeValidator(_add_labels)]
 FindingType = Literal[
     "yes_no",
     "number",
@@ -47,10 +55,14 @@ Look = Literal["mover", "target", "friend", "enemy", "marker", "rough", "obstacl
 
 
 class Schema(BaseModel):
+    """A part of the document. Unknown keys are refused, since most are misspellings."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class FactSchema(Schema):
+    """A fact, or one field of a record."""
+
     type: FactType
     label: Text
     help: str = ""
@@ -69,12 +81,14 @@ class FactSchema(Schema):
     aliases: list[Name] = []
     less: str = ""
     more: str = ""
+    # For the table and its fields.
     shape: Literal["base", "polygon"] | None = None
     look: Name | None = None
     optional: bool = False
     marker: bool = False
     towards: Name | None = None
     reserved: list[str] = []
+    # For a fact that the table supplies, or makes meaningless.
     measured: Source | None = None
     measured_if: Source | None = None
     may_overrule: bool = False
@@ -82,6 +96,8 @@ class FactSchema(Schema):
 
 
 class OtherwiseSchema(Schema):
+    """The value of a finding when no rule sets one."""
+
     then: Source
     because: Text
     cites: list[Id] = []
@@ -96,6 +112,7 @@ class FindingSchema(Schema):
     only_if: Source | None = None
     not_applicable: Text | None = None
     otherwise: OtherwiseSchema | None = None
+    # For a fan.
     varies: Name | None = None
     supposing: dict[str, Any] = {}
     ignoring: list[Name] = []
@@ -114,6 +131,8 @@ class RuleSchema(Schema):
 
 
 class RulingSchema(Schema):
+    """The rulebook's copy of what evaluation needs from a ruling."""
+
     title: Text
     authority: Authority
     start: Source | None = Field(None, alias="from")
@@ -167,6 +186,7 @@ class OverlaySchema(Schema):
     label: Text | None = None
     length: Source | None = None
     heading: Source | None = None
+    arc: Source | None = None
     to: Source | None = None
     tone: Tone = Tone.OPEN
 
@@ -178,6 +198,8 @@ class ShadeSchema(Schema):
 
 
 class FanSchema(Schema):
+    """How a fan is drawn. The fan itself is a finding."""
+
     of: Name
     sets: Name
     base: Source
@@ -187,6 +209,8 @@ class FanSchema(Schema):
 
 
 class PlacementSchema(Schema):
+    """One entry of a drawing's `layout`."""
+
     put: Name
     when: Source | None = None
     values: dict[Name, Source] = Field(alias="with")
@@ -227,6 +251,8 @@ class ExampleSchema(Schema):
 
 
 class RulebookSchema(Schema):
+    """The whole document."""
+
     language: int
     scope: str = ""
     steps: dict[Id, StepSchema] = {}
@@ -239,3 +265,12 @@ class RulebookSchema(Schema):
     retired: list[str] = []
     questions: dict[Id, QuestionSchema] = {}
     examples: list[ExampleSchema] = []
+
+
+def all_keys() -> set[str]:
+    """Every key that any part of a document may have."""
+    keys = set()
+    for schema in Schema.__subclasses__():
+        for name, field in schema.model_fields.items():
+            keys.add(field.alias or name)
+    return keys

@@ -1,4 +1,4 @@
-"""Checks a rulebook's table, and the facts that it measures."""
+"""Checks a rulebook's table, and the facts that the table measures."""
 
 from collections.abc import Mapping
 from typing import get_args
@@ -9,8 +9,8 @@ from resolver.loading.checker import Checker
 from resolver.loading.schema import FactSchema, Look
 from resolver.situations.facts import Fact, FactType, Measure, Placing
 
-_NAME = {"name": FactSchema(type=FactType.TEXT, label="Name")}
-_BUILT_IN = {
+_NAME_FIELD = FactSchema(type=FactType.TEXT, label="Name")
+_POSITION_FIELDS = {
     "base": {
         "base_mm": FactSchema(type=FactType.NUMBER, label="Base, in mm", min="1", max="1000"),
         "x": FactSchema(type=FactType.DISTANCE, label="x", min="-1000000"),
@@ -20,92 +20,112 @@ _BUILT_IN = {
         "polygon": FactSchema(type=FactType.POINTS, label="Corners", help="Each as x,y in inches.")
     },
 }
+_DEFAULT_LOOKS = {"base": "enemy", "polygon": "obstruction"}
 
 
-def with_geometry(shape: FactSchema) -> FactSchema:
-    """A piece has a name and a position without declaring them. A list of pieces starts empty."""
-    if shape.shape is None:
-        return shape
-    fields = {**_NAME, **shape.fields, **_BUILT_IN[shape.shape]}
-    rows = {"key": "name", "assume": []} if shape.type is FactType.LIST else {}
-    return shape.model_copy(update={"fields": fields, **rows})
+def add_built_in_fields(schema: FactSchema) -> FactSchema:
+    """Gives a piece the name and the position that it has without declaring them.
+
+    A list of pieces is also keyed by name, and starts empty. Any other fact is unchanged.
+    """
+    if schema.shape is None:
+        return schema
+    fields = {"name": _NAME_FIELD, **schema.fields, **_POSITION_FIELDS[schema.shape]}
+    if schema.type is FactType.LIST:
+        return schema.model_copy(update={"fields": fields, "key": "name", "assume": []})
+    return schema.model_copy(update={"fields": fields})
 
 
-def placing_of(shape: FactSchema) -> Placing | None:
-    if shape.shape is None:
+def build_placing(schema: FactSchema) -> Placing | None:
+    """How a fact stands on the table, or None if it is not a piece."""
+    if schema.shape is None:
         return None
-    look = shape.look or ("enemy" if shape.shape == "base" else "obstruction")
-    return Placing(PieceShape(shape.shape), look, shape.optional, shape.marker)
+    look = schema.look or _DEFAULT_LOOKS[schema.shape]
+    return Placing(PieceShape(schema.shape), look, schema.optional, schema.marker)
 
 
-def measure_of(fact: Fact, shape: FactSchema, checker: Checker) -> Measure | None:
+def build_measure(fact: Fact, schema: FactSchema, checker: Checker) -> Measure | None:
+    """What a table makes of a fact, or None if a table makes no difference to it."""
     path = ("facts", fact.name)
-    if not (shape.measured or shape.off_table):
-        if shape.measured_if or shape.may_overrule:
+    if not schema.measured and not schema.off_table:
+        if schema.measured_if or schema.may_overrule:
             checker.refuse(path, "“measured_if” and “may_overrule” go with “measured”.")
         return None
-    if checker.scope.table in (None, fact.name) or (shape.measured and shape.off_table):
+
+    has_table_to_measure = checker.scope.table not in (None, fact.name)
+    has_both_keys = schema.measured and schema.off_table
+    if has_both_keys or not has_table_to_measure:
         checker.refuse(path, "Give “measured” or “off_table”, in a rulebook that has a table.")
-    return Measure(
-        checker.optional((*path, "measured"), shape.measured, fact.value_type),
-        checker.optional((*path, "measured_if"), shape.measured_if, YES_NO),
-        shape.may_overrule,
-    )
+    value = checker.optional_expression((*path, "measured"), schema.measured, fact.value_type)
+    only_if = checker.optional_expression((*path, "measured_if"), schema.measured_if, YES_NO)
+    return Measure(value, only_if, schema.may_overrule)
 
 
-def check_tables(shapes: Mapping[str, FactSchema], checker: Checker) -> None:
-    """Raises at once if a table is at fault, since no example could be read against it."""
-    before = len(checker.problems)
-    tables = [name for name, shape in shapes.items() if shape.type is FactType.TABLE]
+def check_tables(schemas: Mapping[str, FactSchema], checker: Checker) -> None:
+    """Checks the table, and that no other fact uses a table's keys.
+
+    Raises at once if there is a fault, since no example could be read against such a table.
+    """
+    problems_before = len(checker.problems)
+    tables = [name for name, schema in schemas.items() if schema.type is FactType.TABLE]
     for name in tables[1:]:
         checker.refuse(("facts", name), "A rulebook has at most one table.")
-    for name, shape in shapes.items():
+    for name, schema in schemas.items():
         if name in tables:
-            _check_table(shape, ("facts", name), checker)
+            _check_table(("facts", name), schema, checker)
         else:
-            _check_plain(shape, ("facts", name), checker)
-    if len(checker.problems) > before:
-        checker.finish()
+            _check_outside_table(("facts", name), schema, checker)
+    if len(checker.problems) > problems_before:
+        checker.raise_if_refused()
 
 
-def _check_table(table: FactSchema, path: Path, checker: Checker) -> None:
-    bases = [
-        name
-        for name, each in table.fields.items()
-        if each.shape == "base" and each.type is FactType.RECORD and not each.optional
-    ]
+def _check_table(path: Path, table: FactSchema, checker: Checker) -> None:
     if table.assume is not None or table.shape:
         checker.refuse(path, "A table takes no “assume” and no “shape”.")
+    required_bases = [name for name, field in table.fields.items() if _is_required_base(field)]
     for name, field in table.fields.items():
-        place = (*path, "fields", name)
-        if field.shape is None:
-            _check_field(field, place, bases, checker, needs_base=True)
+        field_path = (*path, "fields", name)
+        if field.shape:
+            _check_piece(field_path, field, required_bases, checker)
             continue
-        if field.type not in (FactType.RECORD, FactType.LIST) or field.assume is not None:
-            checker.refuse(place, "A piece is a record or a list, and has no “assume”.")
-        for taken in field.fields.keys() & {*_NAME, *_BUILT_IN[field.shape]}:
-            checker.refuse((*place, "fields", taken), "Every such piece has this already.")
-        looks = [*get_args(Look), *field.fields]
-        checker.known((*place, "look"), "look or field", filter(None, [field.look]), looks)
-        for inner, shape in field.fields.items():
-            _check_field(shape, (*place, "fields", inner), bases, checker, needs_base=False)
+        _check_single_value(field_path, field, required_bases, checker)
+        # A piece's angle is taken from that piece, but the table's own angle must name a base.
+        if field.type is FactType.ANGLE and field.towards and not field.of:
+            message = "“towards” needs “of”: the base that the angle is taken from."
+            checker.refuse(field_path, message)
 
 
-def _check_field(
-    shape: FactSchema, path: Path, bases: list[str], checker: Checker, *, needs_base: bool
+def _is_required_base(field: FactSchema) -> bool:
+    return field.shape == "base" and field.type is FactType.RECORD and not field.optional
+
+
+def _check_piece(
+    path: Path, piece: FactSchema, required_bases: list[str], checker: Checker
 ) -> None:
-    if shape.fields or shape.shape or shape.type is FactType.TABLE:
+    assert piece.shape is not None
+    if piece.type not in (FactType.RECORD, FactType.LIST) or piece.assume is not None:
+        checker.refuse(path, "A piece is a record or a list, and has no “assume”.")
+    for name in piece.fields:
+        if name == "name" or name in _POSITION_FIELDS[piece.shape]:
+            checker.refuse((*path, "fields", name), "Every such piece has this already.")
+    looks = [*get_args(Look), *piece.fields]
+    checker.require_known((*path, "look"), "look or field", piece.look, looks)
+    for name, field in piece.fields.items():
+        _check_single_value((*path, "fields", name), field, required_bases, checker)
+
+
+def _check_single_value(
+    path: Path, field: FactSchema, required_bases: list[str], checker: Checker
+) -> None:
+    if field.fields or field.shape or field.type is FactType.TABLE:
         checker.refuse(path, "A table holds pieces and single values, and a piece single values.")
-    if shape.type is FactType.ANGLE:
-        checker.known(
-            path, "base that is always there", filter(None, [shape.of, shape.towards]), bases
-        )
-        if needs_base and shape.towards and not shape.of:
-            checker.refuse(path, "“towards” needs “of”: the base that the angle is taken from.")
+    if field.type is FactType.ANGLE:
+        named_bases = [name for name in (field.of, field.towards) if name]
+        checker.keep_known(path, "base that is always there", named_bases, required_bases)
 
 
-def _check_plain(shape: FactSchema, path: Path, checker: Checker) -> None:
-    if shape.shape or shape.towards or shape.type is FactType.TABLE:
+def _check_outside_table(path: Path, schema: FactSchema, checker: Checker) -> None:
+    if schema.shape or schema.towards or schema.type is FactType.TABLE:
         checker.refuse(path, "This belongs among the fields of a table.")
-    for name, field in shape.fields.items():
-        _check_plain(field, (*path, "fields", name), checker)
+    for name, field in schema.fields.items():
+        _check_outside_table((*path, "fields", name), field, checker)

@@ -1,35 +1,52 @@
-"""Lays a table out for its template. Numbers become text here, which is quicker than there."""
+"""Lays a table out as an SVG for its template.
+
+Numbers become text here, because that is quicker in Python than in the template.
+"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from resolver.expressions.types import DISTANCE
-from resolver.expressions.wording import value_text
 from resolver.figures.declarations import OverlayKind
-from resolver.figures.table import Band, Drawn, DrawnFan
+from resolver.figures.table import Drawn, DrawnFan
 from resolver.geometry import shapes
 from resolver.geometry.shapes import Disc, Piece, Polygon
-from resolver.values import Tone
-from wiki.widgets.table.labels import Box, Label, Labels, around, beside, bounds
-from wiki.widgets.table.paths import UNITS_PER_INCH, at, line, outline, sector, units
+from wiki.widgets.table.labels import Box, Label, LabelPlacer, bounding_box, spots_around
+from wiki.widgets.table.overlays import OverlayPainter, end_of_path
+from wiki.widgets.table.paths import UNITS_PER_INCH, coordinates, line, outline, units
 from wiki.widgets.table.pieces import Layout, Placed, Pointer
 
-_ASPECT = 4 / 3
-_LETTERS_ACROSS = 28
-_MOST_NAMED = 12
-_THINNEST_BAND = 0.3
+_ASPECT_RATIO = 4 / 3
+_EMS_ACROSS = 28
+_MAX_NAMED_PIECES = 12
 
+# The frame's width, as a multiple of what it must hold.
+_ZOOM_OUT_WITH_EDGES = 1.04
+_ZOOM_OUT_WITHOUT_EDGES = 1.24
 
-@dataclass(frozen=True)
-class Figure:
-    classes: str
-    d: str
+# These are in inches.
+_NARROWEST_VIEW = 5
+_WIDEST_FINE_GRID = 40
+_FINE_GRID = 1
+_COARSE_GRID = 6
+
+# These are in ems.
+_AIMING_HANDLE_LENGTH = 3
+_FACING_HANDLE_LENGTH = 2.2
+_HANDLE_RADIUS = 0.6
+
+# The chevron that shows a base's facing, as shares of its radius.
+_CHEVRON_LENGTH = 0.85
+_CHEVRON_HALF_WIDTH = 0.3
 
 
 @dataclass(frozen=True)
 class DrawnPiece:
-    """`geometry` is what the page's script needs to move it, in inches."""
+    """A piece as the template draws it.
+
+    `geometry` is what the page's script needs to move the piece, in inches. `d` and `facing` are
+    the path data of its outline and of its chevron.
+    """
 
     path: str
     classes: str
@@ -37,10 +54,13 @@ class DrawnPiece:
     d: str
     facing: str
     label: Label | None
+    is_terrain: bool
 
 
 @dataclass(frozen=True)
 class Handle:
+    """A knob at `x`, `y` that is dragged to set the angle at `path`, around the piece `owner`."""
+
     path: str
     owner: str
     angle: str
@@ -51,7 +71,11 @@ class Handle:
 
 
 class Picture:
-    """`in_hand` is the selected piece, and the one that the tape measure is held against."""
+    """Everything that the template needs to draw a table.
+
+    `in_hand` is the selected piece, and the piece that the tape measure is held against.
+    `flawed` holds the paths of the pieces that have an error.
+    """
 
     def __init__(
         self,
@@ -61,165 +85,158 @@ class Picture:
         in_hand: tuple[Placed | None, Placed | None],
         flawed: set[str],
     ) -> None:
-        selected, other = in_hand
-        left, bottom, right, top = frame = _frame(layout, overlays)
-        self._letter = (right - left) / _LETTERS_ACROSS
-        self._labels = Labels(
-            self._letter, frame, (bounds(p.piece) for p in layout.pieces.values())
-        )
-        self.view = f"{at((left, top))} {units(right - left)} {units(top - bottom)}"
-        self.font_size = units(self._letter)
-        self.grid = 6 if right - left > 40 else 1
+        selected, measured_from = in_hand
+        frame = _choose_frame(layout, overlays)
+        width = frame.right - frame.left
+        height = frame.top - frame.bottom
+        self._em = width / _EMS_ACROSS
+        self.view = f"{coordinates((frame.left, frame.top))} {units(width)} {units(height)}"
+        self.font_size = units(self._em)
+        self.grid = _COARSE_GRID if width > _WIDEST_FINE_GRID else _FINE_GRID
         self.grid_units = self.grid * UNITS_PER_INCH
-        self.edges = (
-            f"M0 0H{units(layout.edges[0])}V{units(-layout.edges[1])}H0Z" if layout.edges else ""
-        )
-        self.description = " ".join(_described(layout, overlays))
-        self.under = [_band(fan, band) for band in fan.bands] if fan else []
-        self.over: list[Figure] = []
-        self.labels: list[Label] = []
+        self.edges = _table_edges(layout)
+        self.description = _describe(layout, overlays)
+
+        # The order matters from here on: each label keeps clear of what was drawn before it.
+        occupied = [bounding_box(placed.piece) for placed in layout.pieces.values()]
+        self._placer = LabelPlacer(self._em, frame, occupied)
         pointers = list(layout.pointers())
-        self.handles = [
-            self._handle(each) for each in pointers if each.aims or each.owner is selected
-        ]
-        facings = {each.owner: each.angle for each in pointers if not each.aims}
-        few = len(layout.pieces) <= _MOST_NAMED
-        self.pieces = []
-        for placed in layout.pieces.values():
-            marks = " selected" * (placed is selected) + " flawed" * (placed.path in flawed)
-            self.pieces.append(
-                self._piece(placed, marks, facings.get(placed), named=few or bool(marks))
-            )
-        for overlay in sorted(overlays, key=lambda each: list(_DRAWERS).index(each.kind)):
-            _DRAWERS[overlay.kind](self, overlay)
-        if selected and other:
-            self._measure("held", *selected.taped_to(other), "")
+        self.handles = []
+        for pointer in pointers:
+            if pointer.aims or pointer.owner is selected:
+                self.handles.append(self._draw_handle(pointer))
+        self.pieces = self._draw_pieces(layout, pointers, selected, flawed)
+
+        painter = OverlayPainter(self._placer)
+        if fan:
+            painter.draw_fan(fan)
+        painter.draw_overlays(overlays)
+        if selected and measured_from:
+            painter.draw_tape("held", *selected.taped_to(measured_from))
+        self.under = painter.under
+        self.over = painter.over
+        self.labels = painter.labels
 
     @property
     def layers(self) -> list[list[DrawnPiece]]:
-        """Terrain, then bases. The fan and the rings go between them."""
-        return [
-            [p for p in self.pieces if (" " in p.geometry) is wanted] for wanted in (True, False)
-        ]
+        """The terrain, and then the bases. The fan and the rings are drawn between the two."""
+        terrain = [piece for piece in self.pieces if piece.is_terrain]
+        bases = [piece for piece in self.pieces if not piece.is_terrain]
+        return [terrain, bases]
 
-    def _handle(self, pointer: Pointer) -> Handle:
+    def _draw_handle(self, pointer: Pointer) -> Handle:
         piece = pointer.owner.piece
-        base = Disc(piece.x, piece.y, piece.radius)
-        tip = base.moved(pointer.angle, base.radius + self._letter * (3 if pointer.aims else 2.2))
-        self._labels.taken.append(bounds(Disc(tip.x, tip.y, self._letter * 0.6)))
-        d = line(base.moved(pointer.angle, base.radius).centre, tip.centre)
-        angle = f"{math.remainder(pointer.angle, 360):.4f}"
+        circle = Disc(piece.x, piece.y, piece.radius)
+        length = _AIMING_HANDLE_LENGTH if pointer.aims else _FACING_HANDLE_LENGTH
+        root = circle.moved(pointer.angle, circle.radius)
+        tip = circle.moved(pointer.angle, circle.radius + self._em * length)
+        self._placer.keep_clear(Disc(tip.x, tip.y, self._em * _HANDLE_RADIUS))
         return Handle(
-            pointer.path, pointer.owner.path, angle, pointer.aims, d, units(tip.x), units(-tip.y)
+            path=pointer.path,
+            owner=pointer.owner.path,
+            angle=f"{math.remainder(pointer.angle, 360):.4f}",
+            aims=pointer.aims,
+            d=line(root.centre, tip.centre),
+            x=units(tip.x),
+            y=units(-tip.y),
         )
 
-    def _piece(
-        self, placed: Placed, marks: str, facing: float | None, *, named: bool
-    ) -> DrawnPiece:
-        piece, tick = placed.piece, ""
-        if isinstance(piece, Polygon):
-            geometry = " ".join(f"{x!r},{y!r}" for x, y in piece.corners)
-        else:
-            geometry = f"{piece.x!r},{piece.y!r},{piece.radius!r}"
-            if facing is not None:
-                (dx, dy), size = shapes.unit(facing), piece.radius
-                corners = [(dy * 0.3, -dx * 0.3), (dx * 0.85, dy * 0.85), (-dy * 0.3, dx * 0.3)]
-                tick = line(*((piece.x + x * size, piece.y + y * size) for x, y in corners))
-        label = (
-            self._labels.place("", placed.name, around(piece, above_first=False)) if named else None
-        )
-        return DrawnPiece(placed.path, placed.look + marks, geometry, outline(piece), tick, label)
-
-    def _flag(self, overlay: Drawn) -> None:
-        spots = around(overlay.piece, above_first=True)
-        self.labels.append(self._labels.place(overlay.tone, overlay.label, spots))
-
-    def _ring(self, overlay: Drawn) -> None:
-        base, heading = _disc(overlay.piece), overlay.heading
-        radius = base.radius + overlay.length
-        if heading is None:
-            self.under.append(Figure(f"ring whole {overlay.tone}", outline(base, overlay.length)))
-        else:
-            self.under.append(
-                Figure(f"ring {overlay.tone}", sector(base, radius, heading - 90, heading + 90))
+    def _draw_pieces(
+        self, layout: Layout, pointers: list[Pointer], selected: Placed | None, flawed: set[str]
+    ) -> list[DrawnPiece]:
+        facings = {pointer.owner: pointer.angle for pointer in pointers if not pointer.aims}
+        has_room_for_names = len(layout.pieces) <= _MAX_NAMED_PIECES
+        drawn_pieces = []
+        for placed in layout.pieces.values():
+            piece = placed.piece
+            highlights = []
+            if placed is selected:
+                highlights.append("selected")
+            if placed.path in flawed:
+                highlights.append("flawed")
+            label = None
+            if has_room_for_names or highlights:
+                label = self._placer.place("", placed.name, spots_around(piece, above_first=False))
+            drawn_piece = DrawnPiece(
+                path=placed.path,
+                classes=" ".join([placed.look, *highlights]),
+                geometry=_geometry_for_script(piece),
+                d=outline(piece),
+                facing=_chevron(piece, facings.get(placed)),
+                label=label,
+                is_terrain=isinstance(piece, Polygon),
             )
-        if overlay.label:
-            spots = [(base.moved(turn, radius).centre, 0.0, 0.0) for turn in range(30, 390, 30)]
-            self.labels.append(self._labels.place(overlay.tone, overlay.label, spots))
-
-    def _path(self, overlay: Drawn) -> None:
-        base, heading, tone = _disc(overlay.piece), overlay.heading or 0, overlay.tone
-        end = base.moved(heading, overlay.length)
-        sides = [(base, -90), (end, -90), (end, 90), (base, 90)]
-        lane = line(*(each.moved(heading + turn, base.radius).centre for each, turn in sides))
-        self.under.append(Figure(f"swept {tone}", f"{lane}Z"))
-        self.over += [
-            Figure(f"track {tone}", line(base.centre, end.centre)),
-            Figure(f"ghost {tone}", outline(end)),
-        ]
-        self._labels.taken.append(bounds(end))
-        if overlay.label:
-            along = beside(base.moved(heading, overlay.length * s).centre for s in (0.5, 0.7, 0.3))
-            spots = [*along * (tone is Tone.OPEN), *around(end, above_first=True)]
-            self.labels.append(self._labels.place(tone, overlay.label, spots))
-
-    def _tape(self, overlay: Drawn) -> None:
-        if overlay.to:
-            self._measure(overlay.tone, overlay.piece, overlay.to, overlay.label)
-
-    def _measure(self, classes: str, one: Piece, other: Piece, label: str) -> None:
-        base, piece = (one, other) if isinstance(one, Disc) else (_disc(other), one)
-        far = shapes.nearest(piece, base.centre)
-        near = shapes.nearest(base, far)
-        text = label or value_text(max(shapes.rounded(shapes.gap(base, piece)), 0), DISTANCE)
-        along = [
-            (near[0] + (far[0] - near[0]) * s, near[1] + (far[1] - near[1]) * s)
-            for s in (0.5, 0.7, 0.3)
-        ]
-        spots = [*beside(along), (along[0], 0, 2), (along[0], 0, -2)]
-        self.over.append(Figure(f"measure {classes}", line(near, far)))
-        self.labels.append(self._labels.place(classes, text, spots))
+            drawn_pieces.append(drawn_piece)
+        return drawn_pieces
 
 
-# In the order in which their labels choose a place.
-_DRAWERS = {
-    OverlayKind.PATH: Picture._path,
-    OverlayKind.FLAG: Picture._flag,
-    OverlayKind.TAPE: Picture._tape,
-    OverlayKind.RING: Picture._ring,
-}
+def _geometry_for_script(piece: Piece) -> str:
+    if isinstance(piece, Polygon):
+        return " ".join(f"{x!r},{y!r}" for x, y in piece.corners)
+    return f"{piece.x!r},{piece.y!r},{piece.radius!r}"
 
 
-def _disc(piece: Piece) -> Disc:
-    assert isinstance(piece, Disc)
-    return piece
+def _chevron(piece: Piece, facing: float | None) -> str:
+    """The path that shows which way a base faces, or nothing for a piece with no facing."""
+    if facing is None or isinstance(piece, Polygon):
+        return ""
+    dx, dy = shapes.unit(facing)
+    right = (dy * _CHEVRON_HALF_WIDTH, -dx * _CHEVRON_HALF_WIDTH)
+    tip = (dx * _CHEVRON_LENGTH, dy * _CHEVRON_LENGTH)
+    left = (-dy * _CHEVRON_HALF_WIDTH, dx * _CHEVRON_HALF_WIDTH)
+    radius = piece.radius
+    corners = [(piece.x + x * radius, piece.y + y * radius) for x, y in (right, tip, left)]
+    return line(*corners)
 
 
-def _band(fan: DrawnFan, band: Band) -> Figure:
-    """One that is too thin to see is widened: it may be the only lane that works."""
-    spare = max(_THINNEST_BAND - (band.end - band.start), 0) / 2
-    d = sector(fan.base, fan.length + fan.base.radius, band.start - spare, band.end + spare)
-    return Figure(f"band {band.shade.tone}", d)
+def _table_edges(layout: Layout) -> str:
+    """The path around the table, or nothing for a table with no edges."""
+    if not layout.edges:
+        return ""
+    width, depth = layout.edges
+    return f"M0 0H{units(width)}V{units(-depth)}H0Z"
 
 
-def _frame(layout: Layout, overlays: Sequence[Drawn]) -> Box:
-    boxes = [bounds(each.piece) for each in layout.pieces.values()] or [(0, 0, 1, 1)]
+def _choose_frame(layout: Layout, overlays: Sequence[Drawn]) -> Box:
+    """The part of the table to show: all that must be seen, with a margin."""
+    boxes = _boxes_to_show(layout, overlays)
+    left = min(box.left for box in boxes)
+    bottom = min(box.bottom for box in boxes)
+    right = max(box.right for box in boxes)
+    top = max(box.top for box in boxes)
+
+    width = max(right - left, (top - bottom) * _ASPECT_RATIO, _NARROWEST_VIEW)
+    zoom_out = _ZOOM_OUT_WITH_EDGES if layout.edges else _ZOOM_OUT_WITHOUT_EDGES
+    half_width = width * zoom_out / 2
+    half_height = half_width / _ASPECT_RATIO
+    x = (left + right) / 2
+    y = (bottom + top) / 2
+    return Box(x - half_width, y - half_height, x + half_width, y + half_height)
+
+
+def _boxes_to_show(layout: Layout, overlays: Sequence[Drawn]) -> list[Box]:
+    boxes = [bounding_box(placed.piece) for placed in layout.pieces.values()]
+    if not boxes:
+        boxes.append(Box(0, 0, 1, 1))
     if layout.edges:
-        boxes.append((0, 0, *layout.edges))
-    for each in overlays:
-        if each.kind is OverlayKind.PATH:
-            boxes.append(bounds(_disc(each.piece).moved(each.heading or 0, each.length)))
-        elif each.kind is OverlayKind.RING and each.label and not layout.edges:
-            boxes.append(bounds(Disc(each.piece.x, each.piece.y, each.piece.radius + each.length)))
-    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
-    x, y = (min(lefts) + max(rights)) / 2, (min(bottoms) + max(tops)) / 2
-    wide = max(max(rights) - min(lefts), (max(tops) - min(bottoms)) * _ASPECT, 5)
-    half = wide * (1.04 if layout.edges else 1.24) / 2
-    return x - half, y - half / _ASPECT, x + half, y + half / _ASPECT
+        boxes.append(Box(0, 0, *layout.edges))
+    for overlay in overlays:
+        if overlay.kind is OverlayKind.PATH:
+            boxes.append(bounding_box(end_of_path(overlay)))
+        elif overlay.kind is OverlayKind.RING and overlay.label and not layout.edges:
+            base = overlay.piece
+            boxes.append(bounding_box(Disc(base.x, base.y, base.radius + overlay.length)))
+    return boxes
 
 
-def _described(layout: Layout, overlays: Sequence[Drawn]) -> Iterator[str]:
-    names = [each.name for each in layout.pieces.values()]
-    more = f", and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-    yield f"A table, seen from above, with {', '.join(names[:_MOST_NAMED])}{more}."
-    yield from (f"{o.piece.name}: {o.label}." for o in overlays if o.kind is OverlayKind.FLAG)
+def _describe(layout: Layout, overlays: Sequence[Drawn]) -> str:
+    """The picture in words, for a screen reader."""
+    names = [placed.name for placed in layout.pieces.values()]
+    contents = ", ".join(names[:_MAX_NAMED_PIECES])
+    if len(names) > _MAX_NAMED_PIECES:
+        contents += f", and {len(names) - _MAX_NAMED_PIECES} more"
+    sentences = [f"A table, seen from above, with {contents}."]
+    for overlay in overlays:
+        if overlay.kind is OverlayKind.FLAG:
+            sentences.append(f"{overlay.piece.name}: {overlay.label}.")
+    return " ".join(sentences)
