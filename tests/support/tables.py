@@ -72,14 +72,28 @@ def _distance(point, piece):
     return -nearest if abs(winding) > 1 else nearest
 
 
-def _has_in_range(viewer, facing, reach, other):
+def has_in_range(viewer, facing, reach, other, arc):
+    """Compares angles, where the product's geometry compares distances."""
     dx, dy = other["x"] - viewer["x"], other["y"] - viewer["y"]
-    ahead = dx * math.cos(math.radians(facing)) + dy * math.sin(math.radians(facing))
-    return math.hypot(dx, dy) - radius(viewer) - radius(other) <= reach and ahead >= -radius(other)
+    distance = math.hypot(dx, dy)
+    if distance - radius(viewer) - radius(other) > reach:
+        return False
+    if distance <= radius(other):
+        return True
+    off_facing = abs(math.remainder(math.degrees(math.atan2(dy, dx)) - facing, 360))
+    half_its_width = math.degrees(math.asin(radius(other) / distance))
+    return off_facing - half_its_width <= arc / 2
 
 
-def simulate(situation):
-    """None for an illegal direction; else how far it goes, its success, and who strikes."""
+def ever_leaves(in_range_at_each_step):
+    return any(before and not after for before, after in pairwise(in_range_at_each_step))
+
+
+def simulate(situation, arc=180):
+    """Steps through a charge, and returns how far it goes, its success, and who strikes.
+
+    An illegal direction gives None.
+    """
     table, abilities, reach = (
         situation["table"],
         set(situation["abilities"]),
@@ -87,15 +101,15 @@ def simulate(situation):
     )
     heading, size, target = table["direction"], radius(table["charger"]), table["target"]
     flies = bool(abilities & {"flight", "incorporeal"})
-    passed = (
-        {"obstacle"}
-        if abilities == {"pathfinder"}
-        else {"obstacle", "obstruction"}
-        if abilities
-        else set()
-    )
+    passed = set()
+    if abilities == {"pathfinder"}:
+        passed = {"obstacle"}
+    elif abilities:
+        passed = {"obstacle", "obstruction"}
     terrain, bases = table["terrain"], [target, *table["models"]]
-    stoppers = [t for t in terrain if t["kind"] not in {"rough", *passed}] + bases * (not flies)
+    stoppers = [t for t in terrain if t["kind"] not in {"rough", *passed}]
+    if not flies:
+        stoppers += bases
     solids = [t for t in terrain if t["kind"] == "obstruction"] + bases
     rough = [t for t in terrain if t["kind"] == "rough" and not abilities]
 
@@ -112,7 +126,7 @@ def simulate(situation):
         return any(_distance((base["x"], base["y"]), piece) < size for piece in pieces)
 
     def in_range(steps):
-        return _has_in_range(after(steps), heading, reach, target)
+        return has_in_range(after(steps), heading, reach, target, arc)
 
     if not any(map(in_range, range(int(20 / STEP)))):
         return None
@@ -125,11 +139,11 @@ def simulate(situation):
         steps -= 1
     strikes = []
     for model in table["models"]:
-        held = [
-            _has_in_range(model, model["facing"], model["melee_range"], after(n))
+        engaged = [
+            has_in_range(model, model["facing"], model["melee_range"], after(n), arc)
             for n in range(steps + 1)
         ]
-        if model["side"] == "enemy" and any(held) and not held[-1] and "ghostly" not in abilities:
+        if model["side"] == "enemy" and ever_leaves(engaged) and "ghostly" not in abilities:
             strikes.append(model["name"])
     return steps * STEP, in_range(steps), strikes
 
@@ -188,3 +202,12 @@ def transformed(situation, turn, mirror, shift):
             ],
         }
     }
+
+
+def tone_of(verdict):
+    """The shade that the fan should give to this verdict's direction."""
+    if verdict["charge_attack"].value:
+        return "yes"
+    if verdict["charge_succeeds"].value:
+        return "partly"
+    return "no"

@@ -5,7 +5,14 @@ import pytest
 from resolver.figures.table import draw_fan, lay_out
 from resolver.values import Status
 from tests.support.rulebooks import starter, verdict
-from tests.support.tables import STEP, random_situation, sees_by_sampling, simulate, transformed
+from tests.support.tables import (
+    STEP,
+    random_situation,
+    sees_by_sampling,
+    simulate,
+    tone_of,
+    transformed,
+)
 
 BOOK = starter("warmachine-mk3")
 
@@ -66,14 +73,7 @@ def test_the_fan_agrees_with_trying_every_half_degree(seed):
             *(n / 2 for n in range(-360, 360) if band.start + 1e-3 < n / 2 < band.end - 1e-3),
         ]:
             tried = aimed(situation, round(direction, 9))
-            tone = (
-                "yes"
-                if tried["charge_attack"].value
-                else "partly"
-                if tried["charge_succeeds"].value
-                else "no"
-            )
-            assert (direction, tone) == (direction, band.shade.tone)
+            assert (direction, tone_of(tried)) == (direction, band.shade.tone)
     tones = {band.shade.tone for band in fan.bands}
     assert found["can_succeed"].value is (tones != {"no"})
     assert found["can_get_charge_attack"].value is ("yes" in tones)
