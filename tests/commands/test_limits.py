@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from benchmarks.content import game
+from benchmarks.content import write_game
 from tests.support.servers import MANAGE, editor, run, serving
 from tests.support.site import PASSWORD, WARMACHINE, image_file
 
@@ -142,6 +142,8 @@ def test_an_upload_may_reach_its_limits_but_not_pass_them(post, size, length, me
 
 
 def test_a_rulebook_may_have_2000_rules_and_no_more(tmp_path):
-    within, past = (run(tmp_path, "check-game", game(tmp_path / str(n), n)) for n in (2000, 2001))
+    within, past = (
+        run(tmp_path, "check-game", write_game(tmp_path / str(n), n)) for n in (2000, 2001)
+    )
     assert within.returncode == 0, within.stderr
     assert "at most 2,000 rules" in past.stderr
