@@ -55,18 +55,13 @@ def administrator(db):
     return signed_in("administrator", Role.ADMIN)
 
 
-@pytest.fixture
-def caching(settings):
-    """Turns the cache on, as it is on a real site, and starts it empty."""
-    settings.CACHES_PAGES = True
-    per_worker.clear()
-
-
 @pytest.fixture(autouse=True)
 def _uploads_apart(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "uploads"
 
 
 @pytest.fixture(autouse=True)
-def _rate_limits_apart():
+def _empty_caches():
+    """The page cache is on, as on a real site. Each test starts with it and the rate limits new."""
+    per_worker.clear()
     cache.clear()

@@ -17,5 +17,3 @@ os.environ.update(postgresql.variables("settings"))
 from wiki.config.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# Tests read a response's context, which a cached one lacks. Real servers in tests do cache.
-CACHES_PAGES = False

@@ -15,7 +15,7 @@ from tests.support.site import WARMACHINE, edit, search, write
 from wiki.caching.stamps import invalidate_site
 
 ASSAULT = f"{WARMACHINE}/articles/assault"
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("caching")]
+pytestmark = pytest.mark.django_db
 
 
 @pytest.mark.parametrize("reader", ["client", "contributor"])

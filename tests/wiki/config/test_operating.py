@@ -65,11 +65,10 @@ def test_a_fault_gives_a_real_page_and_hands_the_text_back(moderator, monkeypatc
     assert (page.status_code, "&lt;My text&gt;" in page.text) == (status, True)
 
 
-def test_a_database_lost_before_the_view_is_a_503_with_no_traceback(settings, monkeypatch, caplog):
+def test_a_database_lost_before_the_view_is_a_503_with_no_traceback(monkeypatch, caplog):
     def fail(scope):
         raise OperationalError("Gone.")
 
-    settings.CACHES_PAGES = True
     monkeypatch.setattr("wiki.caching.per_worker.read_stamp", fail)
     page = Client(raise_request_exception=False).get("/")
     assert (page.status_code, page["Retry-After"]) == (503, "5")

@@ -2,7 +2,6 @@
 
 import re
 from html.parser import HTMLParser
-from types import SimpleNamespace
 
 import pytest
 from django.db import connection, transaction
@@ -10,135 +9,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
-from tests.support.drafts import Drafting
-from tests.support.site import PASSWORD, WARMACHINE, article, edit, image_file, signed_in, write
-from wiki.accounts.models import Role, SetupToken
-from wiki.accounts.operations import _digest, reset_path
+from tests.support.routes import PEOPLE, ROUTES, hostile_site
+from tests.support.site import signed_in
+from wiki.accounts.models import Role
 from wiki.articles.models import Game
-from wiki.uploads.models import Upload
-
-PEOPLE = ["anonymous", "blocked", "contributor", "trusted", "outsider", "moderator", "admin"]
-ANYONE, SIGNED_IN, CONTRIBUTOR, TRUSTED, ANY_MODERATOR, MODERATOR, ADMIN = (
-    set(PEOPLE[n:]) for n in range(7)
-)
-UNBLOCKED = ANYONE - {"blocked"}
-TITLE = "\"><script>alert(1)</script>'<img src=x onerror=alert(1)>"
-ATTACK = TITLE + " {{ 191|add:191 }} {% now 'Y' %} [x](javascript:alert(1)) javascript:alert(1)"
-PASSWORDS = {f"{name}password{n}": PASSWORD for name in ("", "new_") for n in (1, 2)}
-
-# For each route: its address, who may GET it, who may POST to it, and a form that it accepts.
-ROUTES = {
-    "home": ("/", ANYONE),
-    "game": ("{game}", ANYONE),
-    "articles": ("{game}/articles", ANYONE),
-    "article": ("{page}", ANYONE),
-    "edit": ("{page}/edit", CONTRIBUTOR, CONTRIBUTOR, {"body": "New.", "base": 2}),
-    "history": ("{page}/history", ANYONE),
-    "diff": ("{page}/diff", ANYONE),
-    "revision": ("{page}/revisions/1", ANYONE),
-    "revert": ("{page}/revisions/1/revert", CONTRIBUTOR, CONTRIBUTOR, {}),
-    "hide-revision": ("{page}/revisions/1/hide", MODERATOR, MODERATOR, {}),
-    "links-here": ("{page}/links", ANYONE),
-    "discussion": ("{page}/discussion", ANYONE, CONTRIBUTOR, {"body": "Hello."}),
-    "hide-comment": ("{page}/discussion/{comment}/hide", None, MODERATOR, {}),
-    "watch": ("{game}/articles/charges/watch", None, SIGNED_IN, {}),
-    "rename": ("{page}/rename", TRUSTED, TRUSTED, {"title": "Renamed"}),
-    "protect": ("{page}/protect", MODERATOR, MODERATOR, {}),
-    "delete": ("{page}/delete", MODERATOR, MODERATOR, {}),
-    "rulings": ("{game}/rulings?q=alert", ANYONE),
-    "ruling": ("{game}/rulings/attack", ANYONE),
-    "resolver": ("{game}/resolve/table?table.charger.name={attack}&spd={attack}", ANYONE),
-    "new-report": ("{game}/resolve/charge/report", UNBLOCKED, UNBLOCKED, {"body": "Wrong."}),
-    "share-ruling": ("{game}/rulings/attack/share", ANYONE),
-    "embedded-ruling": ("{game}/rulings/attack/embed", ANYONE),
-    "share-widget": ("{game}/resolve/table/share", ANYONE, ANYONE, None),
-    "embedded-widget": ("{game}/resolve/charge/embed?spd={attack}", ANYONE),
-    "export-rulings": ("{game}/rulings.csv", ANYONE),
-    "import-rulings": ("{game}/import-rulings", MODERATOR, MODERATOR, None),
-    "old-address": ("/wiki/Main_Page", ANYONE),
-    "robots": ("/robots.txt", ANYONE),
-    "sitemap": ("/sitemap.xml", ANYONE),
-    "openapi-view": ("/api/v1/docs", ANYONE),
-    "rules": ("{game}/rules", ANYONE),
-    "rule": ("{game}/rules/falls-short", ANYONE),
-    "rulebooks": ("{game}/rulebooks", ANYONE),
-    "rulebook-feed": ("{game}/rulebooks.atom", ANYONE),
-    "rulebook": ("{game}/rulebooks/1", ANYONE),
-    "drafts": ("{game}/drafts", CONTRIBUTOR, CONTRIBUTOR, {}),
-    "save-example": ("{game}/drafts/examples", None, CONTRIBUTOR, {"situation": "charge?gap=3"}),
-    "draft": ("{draft}", MODERATOR, MODERATOR, {}),
-    "draft-example": ("{draft}/examples", None, MODERATOR, {"situation": "charge?gap=3"}),
-    "draft-text": ("{draft}/text", MODERATOR, MODERATOR, {"body": "a: b", "version": 2}),
-    "draft-review": ("{draft}/review", MODERATOR, MODERATOR, {"propose": "", "note": "x"}),
-    "draft-try": ("{draft}/try/charge", MODERATOR),
-    "draft-item": (
-        "{draft}/rules/edit?name=falls-short",
-        MODERATOR,
-        MODERATOR,
-        {"remove": "", "version": 2},
-    ),
-    "game-settings": ("{game}/settings", MODERATOR, MODERATOR, {"name": "N"}),
-    "new-game": ("/new-game", ANY_MODERATOR, ANY_MODERATOR, {"name": "N", "slug": "n"}),
-    "help": ("/help/rule-language", ANYONE),
-    "categories": ("{game}/categories", ANYONE),
-    "wanted": ("{game}/wanted", ANYONE),
-    "superseded": ("{game}/superseded", ANYONE),
-    "create": (
-        "{game}/new?title={attack}",
-        CONTRIBUTOR,
-        CONTRIBUTOR,
-        {"title": "N", "kind": "guide", "body": "x"},
-    ),
-    "preview": ("{game}/preview", None, CONTRIBUTOR, None),
-    "picker": ("{game}/picker?q=alert", CONTRIBUTOR),
-    "upload": (
-        "{game}/uploads",
-        CONTRIBUTOR,
-        CONTRIBUTOR,
-        lambda: {"image": image_file(size=(3, 3))},
-    ),
-    "remove-upload": ("{game}/uploads/{upload.pk}/remove", None, MODERATOR, {}),
-    "deleted": ("{game}/deleted", MODERATOR),
-    "restore": ("{game}/deleted/{deleted}", MODERATOR, MODERATOR, {"title": "Back"}),
-    "replace": ("{game}/replace?find=alert&put={attack}", MODERATOR, MODERATOR, None),
-    "shorthand": ("{game}/shorthand", MODERATOR, MODERATOR, {"body": "a = b"}),
-    "search": ("/search?q=alert script {attack}", ANYONE),
-    "image": ("/uploads/{upload.file}", ANYONE),
-    "changes": ("/changes", ANYONE),
-    "feed": ("/changes.atom", ANYONE),
-    "log": ("/log", ANYONE),
-    "watchlist": ("/watchlist", SIGNED_IN),
-    "review": ("/review", ANY_MODERATOR),
-    "proposal": ("{proposal}", MODERATOR, MODERATOR, {"approve": ""}),
-    "reports": ("/reports", ANY_MODERATOR),
-    "report": ("{report}", ANYONE, MODERATOR, {"body": "No."}),
-    "people": ("/people", ANY_MODERATOR),
-    "person": ("/people/{author}", ANYONE),
-    "block": ("/people/{author}/block", ANY_MODERATOR, ANY_MODERATOR, {}),
-    "role": ("/people/{author}/role", ADMIN, ADMIN, {"role": "trusted"}),
-    "reset-link": ("/people/{author}/reset", ADMIN, ADMIN, {}),
-    "settings": ("/settings", ADMIN, ADMIN, {"name": "N", "home_heading": "H"}),
-    "account": ("/account", SIGNED_IN, SIGNED_IN, {}),
-    "password": ("/account/password", SIGNED_IN, SIGNED_IN, PASSWORDS | {"old_password": PASSWORD}),
-    "sign-up": ("/sign-up", ANYONE, ANYONE, PASSWORDS | {"username": "new", "answer": "a"}),
-    "sign-in": (
-        "/sign-in?next={attack}",
-        ANYONE,
-        ANYONE,
-        {"username": "author", "password": PASSWORD},
-    ),
-    "sign-out": ("/sign-out", None, ANYONE, None),
-    "reset": ("/reset", ANYONE, ANYONE, None),
-    "reset-confirm": ("{reset}", ANYONE, ANYONE, PASSWORDS),
-    "first-administrator": ("/setup/token", ANYONE, ANYONE, PASSWORDS | {"username": "first"}),
-    "openapi-json": ("/api/v1/openapi.json", ANYONE),
-    "list_games": ("/api/v1/games", ANYONE),
-    "describe_game": ("/api/v1{game}", ANYONE),
-    "list_articles": ("/api/v1{game}/articles", ANYONE),
-    "search_site": ("/api/v1/search?q=alert", ANYONE),
-    "resolve": ("/api/v1{game}/resolve", None, ANYONE, None),
-    "api-root": ("/api/v1/", ANYONE),
-}
 
 
 def names(patterns):
@@ -151,49 +25,8 @@ def test_every_route_is_known():
 
 
 @pytest.fixture
-def site(warmachine, moderator, administrator):
-    author, body = (
-        signed_in("author", Role.CONTRIBUTOR),
-        f"# {ATTACK}\n\n{ATTACK} [[{TITLE} 2]] [[Category:{TITLE}]]",
-    )
-    page = write(administrator, TITLE, body, lead=ATTACK, summary=ATTACK)
-    edit(
-        administrator,
-        TITLE,
-        f"{body} [[{TITLE}]]\n\n{ATTACK} {{{{cite attack}}}}",
-        lead=ATTACK,
-        summary=ATTACK,
-    )
-    details = dict.fromkeys(["body", "source", "ruled_by", "quotation", "prose_only"], ATTACK)
-    ruling = {"title": f"{TITLE} 3", "id": "attack", "authority": "errata", "superseded_by": "drag"}
-    administrator.post(f"{WARMACHINE}/new?kind=ruling", details | ruling)
-    doomed = write(administrator, f"{TITLE} 4", body)
-    deleted = article(f"{TITLE} 4").pk
-    administrator.post(f"{doomed}/delete", {"reason": ATTACK})
-    texts = ["home_heading", "home_text", "licence", "question"]
-    administrator.post(
-        "/settings", dict.fromkeys(texts, ATTACK) | {"name": TITLE, "answers": "a", "is_open": "on"}
-    )
-    administrator.post(f"{page}/watch")
-    author.post(f"{page}/discussion", {"body": ATTACK})
-    author.post(f"{WARMACHINE}/uploads", {"image": image_file(), "description": ATTACK})
-    SetupToken.objects.create(digest=_digest("token"))
-    draft = Drafting(author)
-    draft.item("rules", "falls-short", because=TITLE)
-    return SimpleNamespace(
-        draft=draft.url,
-        clients={"moderator": moderator, "admin": administrator},
-        game=WARMACHINE,
-        page=page,
-        attack=TITLE,
-        deleted=deleted,
-        author=author.user.pk,
-        comment=author.user.comments.get().pk,
-        upload=Upload.objects.get(),
-        proposal=edit(author, TITLE, f"{ATTACK} again", summary=ATTACK).url,
-        report=author.post(f"{WARMACHINE}/resolve/charge/report?gap={TITLE}", {"body": ATTACK}).url,
-        reset=reset_path(author.user),
-    )
+def site(moderator, administrator):
+    return hostile_site(moderator, administrator)
 
 
 def client_of(person, site):
