@@ -1,3 +1,4 @@
+from functools import cache
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
@@ -90,6 +91,7 @@ def test_a_lane_that_works_can_be_chosen_with_no_script(edit):
 
 
 def test_a_lane_says_when_an_angle_is_better_and_opens_the_table_aimed_that_way(client):
+    @cache  # A second response would come from the page cache, with no context.
     def offer(gap):
         query = f"spd=6&melee_range=0.5&gap={gap}"
         widget = client.get(f"{WARMACHINE}/resolve/charge?{query}").context["widget"]
