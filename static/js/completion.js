@@ -1,83 +1,143 @@
 // Completes the names of facts, findings, choices, rules and rulings as they are typed.
+// A field's `data-completes` lists the kinds of name that it takes.
 
-const MOST = 6;
-const words = JSON.parse(document.getElementById("draft--words").textContent);
-const list = Object.assign(document.createElement("ul"), { id: "draft--completions", className: "completions", role: "listbox", ariaLabel: "Names" });
-let field = null;
+const MOST_OPTIONS = 6;
+const FEWEST_LETTERS = 2;
+const LINES_ABOVE_ERROR = 5;
 
-function typedWord(input) {
-  const isId = /^(rules|rulings)$/.test(input.dataset.completes);
-  return input.value.slice(0, input.selectionStart).match(isId ? /[\w-]*$/ : /'?\w*$/)[0];
+// For each kind, its names and their meanings.
+const namesByKind = JSON.parse(document.getElementById("draft--words").textContent);
+const listbox = createElement("ul", {
+  id: "draft--completions",
+  className: "completions",
+  role: "listbox",
+  ariaLabel: "Names",
+});
+// The field that the list is open under, if it is open.
+let activeField = null;
+
+function createElement(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
 }
 
-function close() {
-  list.remove();
-  field?.removeAttribute("aria-activedescendant");
-  field = null;
+function textBeforeCursor(field) {
+  return field.value.slice(0, field.selectionStart);
+}
+
+// An id may have hyphens, and a choice starts with a quote.
+function wordBeforeCursor(field) {
+  const takesIds = ["rules", "rulings"].includes(field.dataset.completes);
+  const pattern = takesIds ? /[\w-]*$/ : /'?\w*$/;
+  return textBeforeCursor(field).match(pattern)[0];
+}
+
+// In a sentence, only what is in curly brackets is a name.
+function isInProse(field) {
+  const isInBrackets = /\{[^}]*$/.test(textBeforeCursor(field));
+  return field.name.endsWith("because") && !isInBrackets;
+}
+
+// The names to offer, each with its meaning. Those that start with the typed word come first.
+function findCompletions(field) {
+  const word = wordBeforeCursor(field).toLowerCase();
+  if (word.length < FEWEST_LETTERS || isInProse(field)) return [];
+
+  const kinds = field.dataset.completes.split(" ");
+  const entries = kinds.flatMap((kind) => Object.entries(namesByKind[kind]));
+  const isComplete = entries.some(([name]) => name === word);
+  if (isComplete) return [];
+
+  const unquoted = (text) => text.replace("'", "");
+  const rank = ([name]) => (unquoted(name).startsWith(unquoted(word)) ? 0 : 1);
+  const matches = entries.filter(([name]) => name.includes(word));
+  matches.sort((first, second) => rank(first) - rank(second));
+  return matches.slice(0, MOST_OPTIONS);
+}
+
+function createOption([name, meaning], index) {
+  const option = createElement("li", { id: `${listbox.id}-${index}`, role: "option" });
+  option.dataset.name = name;
+  option.append(`${name} `, createElement("small", { textContent: meaning }));
+  return option;
+}
+
+function openList(field) {
+  closeList();
+  const completions = findCompletions(field);
+  if (!completions.length) return;
+  listbox.replaceChildren(...completions.map(createOption));
+  activeField = field;
+  field.setAttribute("aria-controls", listbox.id);
+  field.after(listbox);
+}
+
+function closeList() {
+  listbox.remove();
+  activeField?.removeAttribute("aria-activedescendant");
+  activeField = null;
 }
 
 function highlight(option) {
-  for (const each of list.children) each.ariaSelected = String(each === option);
-  field.setAttribute("aria-activedescendant", option.id);
+  for (const candidate of listbox.children) {
+    candidate.ariaSelected = String(candidate === option);
+  }
+  activeField.setAttribute("aria-activedescendant", option.id);
 }
 
-function offer(input) {
-  close();
-  const typed = typedWord(input).toLowerCase();
-  const known = input.dataset.completes.split(" ").flatMap((kind) => Object.entries(words[kind]));
-  // In a sentence, only what is in curly brackets is a name.
-  const isProse = input.name.endsWith("because") && !/\{[^}]*$/.test(input.value.slice(0, input.selectionStart));
-  if (typed.length < 2 || isProse || known.some(([name]) => name === typed)) return;
-  const rank = ([name]) => (name.replace("'", "").startsWith(typed.replace("'", "")) ? 0 : 1);
-  const found = known.filter(([name]) => name.includes(typed)).sort((a, b) => rank(a) - rank(b));
-  if (!found.length) return;
-  list.replaceChildren(...found.slice(0, MOST).map(([name, meaning], place) => {
-    const option = Object.assign(document.createElement("li"), { id: `${list.id}-${place}`, role: "option" });
-    option.dataset.name = name;
-    option.append(`${name} `, Object.assign(document.createElement("small"), { textContent: meaning }));
-    return option;
-  }));
-  field = input;
-  input.setAttribute("aria-controls", list.id);
-  input.after(list);
+function accept(option) {
+  const end = activeField.selectionStart;
+  const start = end - wordBeforeCursor(activeField).length;
+  activeField.setRangeText(option.dataset.name, start, end, "end");
+  closeList();
 }
 
-function take(option) {
-  field.setRangeText(option.dataset.name, field.selectionStart - typedWord(field).length, field.selectionStart, "end");
-  close();
-}
-
-document.addEventListener("input", ({ target }) => target.dataset.completes && offer(target));
-document.addEventListener("focusout", close);
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.completes) openList(target);
+});
+document.addEventListener("focusout", closeList);
 
 // Enter takes a name only once one is highlighted, so that it still makes a new line.
 document.addEventListener("keydown", (event) => {
-  if (!field) return;
-  const chosen = list.querySelector("[aria-selected=true]");
-  if (event.key === "ArrowDown") highlight(chosen?.nextElementSibling ?? list.firstElementChild);
-  else if (event.key === "ArrowUp") highlight(chosen?.previousElementSibling ?? list.lastElementChild);
-  else if (["Enter", "Tab"].includes(event.key) && chosen) take(chosen);
-  else if (event.key === "Escape") close();
-  else return;
+  if (!activeField) return;
+  const highlighted = listbox.querySelector("[aria-selected=true]");
+  if (event.key === "ArrowDown") {
+    highlight(highlighted?.nextElementSibling ?? listbox.firstElementChild);
+  } else if (event.key === "ArrowUp") {
+    highlight(highlighted?.previousElementSibling ?? listbox.lastElementChild);
+  } else if (["Enter", "Tab"].includes(event.key) && highlighted) {
+    accept(highlighted);
+  } else if (event.key === "Escape") {
+    closeList();
+  } else {
+    return;
+  }
   event.preventDefault();
 });
 
-list.addEventListener("pointerdown", (event) => {
+listbox.addEventListener("pointerdown", (event) => {
   event.preventDefault(); // The field keeps the focus.
-  take(event.target.closest("li"));
+  accept(event.target.closest("li"));
 });
 
 // In the text view, an error leads to its line.
+
+function selectLine(lineNumber) {
+  const textArea = document.getElementById("draft--text");
+  const lines = textArea.value.split("\n");
+  let start = 0;
+  for (const earlierLine of lines.slice(0, lineNumber - 1)) {
+    start += earlierLine.length + 1;
+  }
+  const line = lines[lineNumber - 1] ?? "";
+  textArea.focus();
+  textArea.setSelectionRange(start, start + line.length);
+  textArea.scrollTop = (textArea.scrollHeight * (lineNumber - LINES_ABOVE_ERROR)) / lines.length;
+}
+
 for (const error of document.querySelectorAll("[data-line]")) {
-  const line = Number(error.textContent.match(/^Line (\d+)/)?.[1]);
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "plain", textContent: "Go to it" });
-  button.addEventListener("click", () => {
-    const text = document.getElementById("draft--text");
-    const lines = text.value.split("\n");
-    const start = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
-    text.focus();
-    text.setSelectionRange(start, start + (lines[line - 1] ?? "").length);
-    text.scrollTop = (text.scrollHeight * (line - 5)) / lines.length;
-  });
-  if (line) error.append(" ", button);
+  const lineNumber = Number(error.textContent.match(/^Line (\d+)/)?.[1]);
+  if (!lineNumber) continue;
+  const button = createElement("button", { type: "button", className: "plain", textContent: "Go to it" });
+  button.addEventListener("click", () => selectLine(lineNumber));
+  error.append(" ", button);
 }

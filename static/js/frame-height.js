@@ -1,11 +1,18 @@
 // Tells the page that frames this one how tall it is. See embed.js.
 
-function report() {
-  parent.postMessage({ chargewikiHeight: Math.ceil(document.body.getBoundingClientRect().height) }, "*");
+function reportHeight() {
+  const height = Math.ceil(document.body.getBoundingClientRect().height);
+  parent.postMessage({ chargewikiHeight: height }, "*");
 }
 
-new ResizeObserver(report).observe(document.body);
-addEventListener("message", ({ data }) => data === "chargewikiHeight?" && report());
+new ResizeObserver(reportHeight).observe(document.body);
+
+addEventListener("message", ({ data }) => {
+  if (data === "chargewikiHeight?") reportHeight();
+});
 
 // Links open a new tab, but not those within the page.
-addEventListener("click", ({ target }) => target.closest("a[href^='#']")?.setAttribute("target", "_self"));
+addEventListener("click", ({ target }) => {
+  const linkWithinPage = target.closest("a[href^='#']");
+  linkWithinPage?.setAttribute("target", "_self");
+});

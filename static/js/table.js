@@ -1,330 +1,468 @@
 // Edits a widget's table. It moves a piece at once, writes the form, and lets the server redraw.
+//
+// Points are in inches, with y upwards. The picture has its own units, with y downwards.
+// A piece's shape is its corners, or one [x, y, radius] for a base.
 
 import "./copying.js";
-import { along, apart, bearing, middle, snapped, toHundredths, turned, written } from "./table-geometry.js";
+import { bearing, centreOf, distance, formatNumber, pointAlong, rotate, snap, toHundredths } from "./table-geometry.js";
 
-const UNITS = 20; // Of the picture, to an inch.
+const UNITS_PER_INCH = 20;
 const PAUSE_MS = 70;
-const GRAB_PIXELS = 22;
 const TEXT_PIXELS = 12;
-const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const DRAG_START_PIXELS = 3;
+const HANDLE_PIXELS = 8;
+const TERRAIN_REACH_PIXELS = 8;
+// How near a pointer must be to take a base or a handle. Over terrain it must be nearer.
+const GRAB_PIXELS = 11;
+const GRAB_OVER_TERRAIN_PIXELS = 4;
+const TURN_DEGREES = 15;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-const all = (root, selector) => [...root.querySelectorAll(selector)];
-const shapeOf = (piece) => piece.dataset.geometry.split(" ").map((each) => each.split(",").map(Number));
+const findAll = (root, selector) => [...root.querySelectorAll(selector)];
+const toPicture = ([x, y]) => [x * UNITS_PER_INCH, -y * UNITS_PER_INCH];
+const toInches = ([x, y]) => [x / UNITS_PER_INCH, -y / UNITS_PER_INCH];
+const shapeOf = (piece) => piece.dataset.geometry.split(" ").map((point) => point.split(",").map(Number));
 const isBase = (piece) => !piece.dataset.geometry.includes(" ");
 
-class Table {
+class TableEditor {
   constructor(form) {
     this.form = form;
     this.board = form.querySelector(".board");
-    this.past = [];
-    this.last = this.snapshot();
+    this.view = null; // The picture's viewBox: [x, y, width, height].
+    this.isZoomed = false;
+    this.drag = null;
+    this.undoStack = [];
+    this.isUndoing = false;
+    this.lastSnapshot = this.snapshot();
     this.listen();
-    this.redrawn();
+    this.afterRedraw();
   }
 
+  // A reply may replace these elements, so they are looked up each time.
   get svg() { return this.board.firstElementChild; }
   get tools() { return this.form.querySelector(".board-tools"); }
   get picker() { return this.form.elements._selected; }
-  get inchesPerPixel() { return this.view[2] / UNITS / (this.board.clientWidth || 1); }
-  piece(path = this.picker.value) { return this.svg.querySelector(`[data-piece="${CSS.escape(path)}"]`); }
+  get pieces() { return findAll(this.svg, ".piece"); }
+  get selectedPiece() { return this.pieceAt(this.picker.value); }
+
+  get inchesPerPixel() {
+    return this.view[2] / UNITS_PER_INCH / (this.board.clientWidth || 1);
+  }
+
+  pieceAt(path) {
+    return this.svg.querySelector(`[data-piece="${CSS.escape(path)}"]`);
+  }
+
+  handlesOf(path) {
+    return findAll(this.svg, `[data-owner="${CSS.escape(path)}"]`);
+  }
 
   listen() {
     const { board, form } = this;
-    board.addEventListener("pointerdown", (event) => this.grab(event));
-    board.addEventListener("pointermove", (event) => this.follow(event));
-    board.addEventListener("pointerup", (event) => this.drop(event));
-    board.addEventListener("pointercancel", () => this.drop());
-    board.addEventListener("keydown", (event) => this.press(event));
+    board.addEventListener("pointerdown", (event) => this.startDrag(event));
+    board.addEventListener("pointermove", (event) => this.followPointer(event));
+    board.addEventListener("pointerup", () => this.endDrag({ isCancelled: false }));
+    board.addEventListener("pointercancel", () => this.endDrag({ isCancelled: true }));
+    board.addEventListener("keydown", (event) => this.onBoardKey(event));
     // Only a touch on something that moves is held back from scrolling the page.
-    board.addEventListener("touchstart", (event) => this.drag?.move && event.preventDefault(), { passive: false });
-    form.addEventListener("htmx:afterSwap", ({ target }) => target.matches(".verdict") && this.redrawn());
-    form.addEventListener("click", (event) => this.click(event));
-    form.addEventListener("input", ({ target }) => this.typed(target));
-    form.addEventListener("keydown", (event) => this.enter(event));
-    new ResizeObserver(() => this.show(this.view)).observe(board);
+    board.addEventListener("touchstart", (event) => {
+      if (this.drag?.move) event.preventDefault();
+    }, { passive: false });
+
+    form.addEventListener("htmx:afterSwap", ({ target }) => {
+      if (target.matches(".verdict")) this.afterRedraw();
+    });
+    form.addEventListener("click", (event) => this.onClick(event));
+    form.addEventListener("input", ({ target }) => this.renameInPicker(target));
+    form.addEventListener("keydown", (event) => this.onToolKey(event));
+    new ResizeObserver(() => this.setView(this.view)).observe(board);
   }
 
   // The form
 
+  // The table's fields, as text that can be compared and restored.
   snapshot() {
     const prefix = `${this.form.dataset.table}.`;
     const pairs = [...new FormData(this.form)].filter(([name, value]) => name.startsWith(prefix) && value);
     return JSON.stringify(pairs.sort());
   }
 
-  remember() {
-    const now = this.snapshot();
-    if (now !== this.last && !this.undoing) this.past.push(this.last);
-    this.last = now;
-    this.form.querySelector("[data-do=undo]").ariaDisabled = String(!this.past.length);
+  recordUndoStep() {
+    const snapshot = this.snapshot();
+    if (snapshot !== this.lastSnapshot && !this.isUndoing) this.undoStack.push(this.lastSnapshot);
+    this.lastSnapshot = snapshot;
+    this.form.querySelector("[data-do=undo]").ariaDisabled = String(!this.undoStack.length);
   }
 
   undo() {
-    this.remember();
-    if (!this.past.length) return;
-    this.last = this.past.pop();
-    this.undoing = true;
-    for (const input of all(this.tools, `[name^="${this.form.dataset.table}."]`)) input.removeAttribute("name");
-    for (const [name, value] of JSON.parse(this.last)) this.write(name, value);
+    this.recordUndoStep();
+    if (!this.undoStack.length) return;
+    this.lastSnapshot = this.undoStack.pop();
+    this.isUndoing = true;
+    // An input with no name is not sent, so only the snapshot's fields are.
+    for (const input of findAll(this.tools, `[name^="${this.form.dataset.table}."]`)) {
+      input.removeAttribute("name");
+    }
+    for (const [name, value] of JSON.parse(this.lastSnapshot)) this.setField(name, value);
     this.form.elements._shown.value = "undone";
-    this.ask(0);
+    this.requestRedraw(0);
   }
 
-  write(name, value) {
-    const input = this.form.querySelector(`[name="${CSS.escape(name)}"]`)
-      ?? this.tools.appendChild(Object.assign(document.createElement("input"), { type: "hidden", name }));
+  setField(name, value) {
+    let input = this.form.querySelector(`[name="${CSS.escape(name)}"]`);
+    if (!input) {
+      input = document.createElement("input");
+      input.type = "hidden";
+      input.name = name;
+      this.tools.append(input);
+    }
     input.value = value;
   }
 
-  ask(delay = PAUSE_MS) {
+  // widget.js sends the request.
+  requestRedraw(delay = PAUSE_MS) {
     this.form.dispatchEvent(new CustomEvent("widget:changed", { bubbles: true, detail: { delay } }));
   }
 
   select(path) {
     if (this.picker.value === path) return;
     this.picker.value = path;
-    for (const piece of all(this.svg, ".piece")) piece.classList.toggle("selected", piece.dataset.piece === path);
+    for (const piece of this.pieces) piece.classList.toggle("selected", piece.dataset.piece === path);
     this.form.querySelector(".board-news").textContent = this.picker.selectedOptions[0].text;
-    this.ask();
+    this.requestRedraw();
   }
 
-  typed({ name, value }) {
-    if (name === `${this.picker.value}.name` && value.trim()) this.picker.selectedOptions[0].text = value;
+  selectNext({ backwards }) {
+    const { options, selectedIndex } = this.picker;
+    const step = backwards ? options.length - 1 : 1;
+    this.select(options[(selectedIndex + step) % options.length].value);
   }
 
-  // The view. It holds still while a piece is dragged, and otherwise follows the server's.
-
-  redrawn() {
-    this.fitted = this.svg.getAttribute("viewBox").split(" ").map(Number);
-    const [x, y, width, height] = this.view ?? this.fitted;
-    const inSight = (piece) => shapeOf(piece).every(([px, py]) =>
-      px * UNITS > x && px * UNITS < x + width && -py * UNITS > y && -py * UNITS < y + height);
-    const holds = this.view && (this.drag || this.zoomed || all(this.svg, ".piece").every(inSight));
-    this.show(holds ? this.view : this.fitted);
-    this.markCorners();
-    if (!this.drag) this.remember();
-    this.undoing = false;
+  renameInPicker({ name, value }) {
+    const isSelectedName = name === `${this.picker.value}.name`;
+    if (isSelectedName && value.trim()) this.picker.selectedOptions[0].text = value;
   }
 
-  show(view) {
+  // The view
+
+  // The view holds still while a piece is dragged, when zoomed, and while every piece is in it.
+  // Otherwise it follows the server's.
+  afterRedraw() {
+    this.fittedView = this.svg.getAttribute("viewBox").split(" ").map(Number);
+    const holdsStill = this.view && (this.drag || this.isZoomed || this.showsEveryPiece());
+    this.setView(holdsStill ? this.view : this.fittedView);
+    this.drawCornerHandles();
+    if (!this.drag) this.recordUndoStep();
+    this.isUndoing = false;
+  }
+
+  showsEveryPiece() {
+    const [left, top, width, height] = this.view;
+    const points = this.pieces.flatMap(shapeOf).map(toPicture);
+    return points.every(([x, y]) => x > left && x < left + width && y > top && y < top + height);
+  }
+
+  setView(view) {
     this.view = view;
     this.svg.setAttribute("viewBox", view.join(" "));
-    if (this.board.clientWidth) this.svg.setAttribute("font-size", TEXT_PIXELS * this.inchesPerPixel * UNITS);
+    if (this.board.clientWidth) {
+      this.svg.setAttribute("font-size", TEXT_PIXELS * this.inchesPerPixel * UNITS_PER_INCH);
+    }
   }
 
+  // Scales the view. A factor under 1 zooms in, on the selected piece if there is one.
   zoom(factor) {
-    const [x, y, width, height] = this.view;
-    const piece = factor < 1 && this.piece();
-    const [px, py] = piece ? middle(shapeOf(piece)) : [(x + width / 2) / UNITS, -(y + height / 2) / UNITS];
-    this.zoomed = true;
-    this.show([px * UNITS - (width * factor) / 2, -py * UNITS - (height * factor) / 2, width * factor, height * factor]);
+    const [left, top, width, height] = this.view;
+    let centre = [left + width / 2, top + height / 2];
+    if (factor < 1 && this.selectedPiece) centre = toPicture(centreOf(shapeOf(this.selectedPiece)));
+    const newWidth = width * factor;
+    const newHeight = height * factor;
+    this.isZoomed = true;
+    this.setView([centre[0] - newWidth / 2, centre[1] - newHeight / 2, newWidth, newHeight]);
   }
 
-  markCorners() {
-    all(this.svg, ".corner").forEach((each) => each.remove());
-    const piece = this.piece();
-    for (const [index, [x, y]] of piece && !isBase(piece) ? shapeOf(piece).entries() : []) {
-      const corner = this.svg.appendChild(document.createElementNS(this.svg.namespaceURI, "circle"));
-      const attributes = { class: "handle corner", cx: x * UNITS, cy: -y * UNITS, r: ".4em", "data-corner": index };
-      for (const [name, value] of Object.entries(attributes)) corner.setAttribute(name, value);
+  zoomToFit() {
+    this.isZoomed = false;
+    this.setView(this.fittedView);
+  }
+
+  pan(from, to) {
+    const [left, top, width, height] = this.view;
+    const [dx, dy] = toPicture([to[0] - from[0], to[1] - from[1]]);
+    this.isZoomed = true;
+    this.setView([left - dx, top - dy, width, height]);
+  }
+
+  drawCornerHandles() {
+    for (const handle of findAll(this.svg, ".corner")) handle.remove();
+    const piece = this.selectedPiece;
+    if (!piece || isBase(piece)) return;
+    for (const [index, corner] of shapeOf(piece).entries()) {
+      const [cx, cy] = toPicture(corner);
+      const attributes = { class: "handle corner", cx, cy, r: ".4em", "data-corner": index };
+      const handle = document.createElementNS(this.svg.namespaceURI, "circle");
+      for (const [name, value] of Object.entries(attributes)) handle.setAttribute(name, value);
+      this.svg.append(handle);
     }
   }
 
   // Moving things
 
-  put(path, shape) {
-    const piece = this.piece(path);
+  // Gives a piece a new shape, in the picture and in the form.
+  place(path, shape) {
+    const piece = this.pieceAt(path);
     if (!piece) return;
-    piece.drawnAt ??= middle(shapeOf(piece));
-    piece.dataset.geometry = shape.map((each) => each.map(written).join(",")).join(" ");
-    const [dx, dy] = middle(shape).map((each, axis) => (each - piece.drawnAt[axis]) * UNITS);
-    const moved = isBase(piece) ? [piece, ...all(this.svg, `[data-owner="${CSS.escape(path)}"]`)] : all(piece, "text");
-    for (const each of moved) each.setAttribute("transform", `translate(${dx} ${-dy})`);
+    piece.drawnAt ??= centreOf(shapeOf(piece));
+    piece.dataset.geometry = shape.map((point) => point.map(formatNumber).join(",")).join(" ");
+
+    // Until the server redraws them, these are translated from where it drew them.
+    const followers = isBase(piece) ? [piece, ...this.handlesOf(path)] : findAll(piece, "text");
+    const [x, y] = centreOf(shape);
+    const [dx, dy] = toPicture([x - piece.drawnAt[0], y - piece.drawnAt[1]]);
+    for (const element of followers) element.setAttribute("transform", `translate(${dx} ${dy})`);
+
     if (isBase(piece)) {
-      this.write(`${path}.x`, written(shape[0][0]));
-      this.write(`${path}.y`, written(shape[0][1]));
+      this.setField(`${path}.x`, formatNumber(x));
+      this.setField(`${path}.y`, formatNumber(y));
     } else {
-      piece.firstElementChild.setAttribute("d", `M${shape.map(([x, y]) => `${x * UNITS} ${-y * UNITS}`).join("L")}Z`);
-      this.write(`${path}.polygon`, piece.dataset.geometry);
-      this.markCorners();
+      const corners = shape.map((corner) => toPicture(corner).join(" "));
+      piece.firstElementChild.setAttribute("d", `M${corners.join("L")}Z`);
+      this.setField(`${path}.polygon`, piece.dataset.geometry);
+      this.drawCornerHandles();
     }
-    this.ask();
+    this.requestRedraw();
   }
 
-  shift(path, from, [dx, dy], inchesPerPixel) {
-    const shape = from.map(([x, y, ...radius]) => [x + dx, y + dy, ...radius]);
-    const piece = this.piece(path);
-    if (piece && isBase(piece) && !piece.matches(".marker")) {
-      const others = all(this.svg, ".piece:not(.marker)").filter((each) => each !== piece && isBase(each));
-      shape[0] = [...snapped(shape[0], others.map((each) => shapeOf(each)[0]), inchesPerPixel), shape[0][2]];
+  // Places a piece at an offset from an earlier shape. A model snaps to the others' bases.
+  shift(path, oldShape, [dx, dy], inchesPerPixel) {
+    const shape = oldShape.map(([x, y, ...radius]) => [x + dx, y + dy, ...radius]);
+    const piece = this.pieceAt(path);
+    const models = findAll(this.svg, ".piece:not(.marker)").filter(isBase);
+    if (models.includes(piece)) {
+      const otherBases = models.filter((model) => model !== piece).map((model) => shapeOf(model)[0]);
+      const radius = shape[0][2];
+      const [x, y] = snap(shape[0], otherBases, inchesPerPixel);
+      shape[0] = [x, y, radius];
     }
-    this.put(path, shape);
+    this.place(path, shape);
   }
 
-  point(field, degrees) {
+  // Sets a field that holds an angle, and turns its handle to match.
+  setAngle(field, degrees) {
     const handle = this.svg.querySelector(`[data-turns="${CSS.escape(field)}"]`);
     if (handle) {
-      const [[x, y]] = shapeOf(this.piece(handle.dataset.owner));
+      const [x, y] = toPicture(this.pivotOf(handle));
       handle.drawnAt ??= Number(handle.dataset.angle);
       handle.dataset.angle = degrees;
-      handle.setAttribute("transform", `rotate(${handle.drawnAt - degrees} ${x * UNITS} ${-y * UNITS})`);
+      handle.setAttribute("transform", `rotate(${handle.drawnAt - degrees} ${x} ${y})`);
     }
-    this.write(field, written(Math.round(degrees * 10) / 10));
-    this.ask();
+    this.setField(field, formatNumber(Math.round(degrees * 10) / 10));
+    this.requestRedraw();
   }
 
-  pointAt(handle, spot) {
-    this.point(handle.dataset.turns, bearing(shapeOf(this.piece(handle.dataset.owner))[0], spot));
+  pivotOf(handle) {
+    return shapeOf(this.pieceAt(handle.dataset.owner))[0];
   }
 
-  swing(handle, degrees) {
-    if (handle) this.point(handle.dataset.turns, Number(handle.dataset.angle) + degrees);
+  aimHandle(handle, point) {
+    this.setAngle(handle.dataset.turns, bearing(this.pivotOf(handle), point));
   }
 
-  turn(degrees) {
-    const [path, piece] = [this.picker.value, this.piece()];
-    if (piece && !isBase(piece)) this.put(path, turned(shapeOf(piece), degrees));
-    else this.swing(all(this.svg, `[data-owner="${CSS.escape(path)}"]`).at(-1), degrees);
+  turnHandle(handle, degrees) {
+    if (handle) this.setAngle(handle.dataset.turns, Number(handle.dataset.angle) + degrees);
+  }
+
+  turnSelected(degrees) {
+    const path = this.picker.value;
+    const piece = this.selectedPiece;
+    if (piece && !isBase(piece)) this.place(path, rotate(shapeOf(piece), degrees));
+    else this.turnHandle(this.handlesOf(path).at(-1), degrees);
   }
 
   // Pointers
 
-  spot({ clientX, clientY }) {
+  pointFromScreen({ clientX, clientY }) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
-    return [x / UNITS, -y / UNITS];
+    return toInches([x, y]);
   }
 
-  covers(path, [x, y]) {
-    return path.isPointInFill(Object.assign(this.svg.createSVGPoint(), { x: x * UNITS, y: -y * UNITS }));
+  covers(outline, point) {
+    const svgPoint = this.svg.createSVGPoint();
+    [svgPoint.x, svgPoint.y] = toPicture(point);
+    return outline.isPointInFill(svgPoint);
   }
 
   // What is under a point: the nearest base or handle within a finger's width, or else terrain.
-  under(spot) {
-    const gaps = all(this.svg, ".piece").filter(isBase).map((piece) => {
+  elementAt(point) {
+    const nearest = this.nearestBaseOrHandle(point);
+    const terrain = this.terrainAt(point);
+    const reachPixels = terrain ? GRAB_OVER_TERRAIN_PIXELS : GRAB_PIXELS;
+    return nearest.gap < reachPixels * this.inchesPerPixel ? nearest.element : terrain;
+  }
+
+  nearestBaseOrHandle(point) {
+    let nearest = { gap: Infinity, element: null };
+    for (const piece of this.pieces.filter(isBase)) {
       const [base] = shapeOf(piece);
-      return [apart(spot, base) - base[2], piece];
-    });
-    for (const dot of all(this.svg, ".handle circle, .corner")) {
+      const gap = distance(point, base) - base[2];
+      if (gap < nearest.gap) nearest = { gap, element: piece };
+    }
+    for (const dot of findAll(this.svg, ".handle circle, .corner")) {
       const { x, y, width, height } = dot.getBoundingClientRect();
-      const centre = this.spot({ clientX: x + width / 2, clientY: y + height / 2 });
-      gaps.push([apart(spot, centre) - 8 * this.inchesPerPixel, dot.closest(".handle")]);
+      const centre = this.pointFromScreen({ clientX: x + width / 2, clientY: y + height / 2 });
+      const gap = distance(point, centre) - HANDLE_PIXELS * this.inchesPerPixel;
+      if (gap < nearest.gap) nearest = { gap, element: dot.closest(".handle") };
     }
-    const [gap, nearest] = gaps.sort((a, b) => a[0] - b[0])[0] ?? [Infinity];
-    const around = [spot, ...[0, 90, 180, 270].map((turn) => along(spot, turn, 8 * this.inchesPerPixel))];
-    const terrain = all(this.svg, ".piece").findLast((piece) =>
-      !isBase(piece) && around.some((each) => this.covers(piece.firstElementChild, each)));
-    return gap < (terrain ? 4 : GRAB_PIXELS / 2) * this.inchesPerPixel ? nearest : terrain;
+    return nearest;
   }
 
-  grab(event) {
+  // The topmost terrain on or just beside a point.
+  terrainAt(point) {
+    const reach = TERRAIN_REACH_PIXELS * this.inchesPerPixel;
+    const around = [0, 90, 180, 270].map((degrees) => pointAlong(point, degrees, reach));
+    const probes = [point, ...around];
+    const terrain = this.pieces.filter((piece) => !isBase(piece));
+    return terrain.findLast((piece) => probes.some((probe) => this.covers(piece.firstElementChild, probe)));
+  }
+
+  startDrag(event) {
     if (event.button || !event.isPrimary) return;
-    const start = this.spot(event);
-    const thing = this.under(start);
-    this.drag = { start, thing, x: event.clientX, y: event.clientY, move: this.mover(thing, start, event) };
-    if (this.drag.move) this.board.setPointerCapture(event.pointerId);
+    const start = this.pointFromScreen(event);
+    const element = this.elementAt(start);
+    const move = this.dragAction(element, start, event.pointerType === "touch");
+    this.drag = { start, element, move, clientX: event.clientX, clientY: event.clientY, hasMoved: false };
+    if (move) this.board.setPointerCapture(event.pointerId);
   }
 
-  mover(thing, start, { pointerType }) {
-    const offset = (spot) => spot.map((each, axis) => toHundredths(each - start[axis]));
-    if (thing?.dataset.turns) return (spot) => this.pointAt(thing, spot);
-    if (thing?.dataset.corner) {
-      const [path, shape] = [this.picker.value, shapeOf(this.piece())];
-      return (spot) => this.put(path, shape.with(Number(thing.dataset.corner), spot.map(toHundredths)));
+  // The function that a drag calls with each new point, or null if the page should scroll instead.
+  dragAction(element, start, isTouch) {
+    if (element?.dataset.turns) return (point) => this.aimHandle(element, point);
+
+    if (element?.dataset.corner) {
+      const path = this.picker.value;
+      const shape = shapeOf(this.selectedPiece);
+      const index = Number(element.dataset.corner);
+      return (point) => this.place(path, shape.with(index, point.map(toHundredths)));
     }
+
     // Terrain can fill the picture, so a finger drags it only once a tap has picked it.
-    if (thing && (isBase(thing) || pointerType !== "touch" || thing.matches(".selected"))) {
-      const shape = shapeOf(thing);
-      return (spot) => {
-        this.select(thing.dataset.piece);
-        this.shift(thing.dataset.piece, shape, offset(spot), this.inchesPerPixel);
+    if (element && (isBase(element) || !isTouch || element.matches(".selected"))) {
+      const path = element.dataset.piece;
+      const shape = shapeOf(element);
+      return ([x, y]) => {
+        const offset = [x - start[0], y - start[1]].map(toHundredths);
+        this.select(path);
+        this.shift(path, shape, offset, this.inchesPerPixel);
       };
     }
-    if (pointerType === "touch" && !this.zoomed) return null;
-    return (spot) => {
-      const [x, y, ...size] = this.view;
-      this.zoomed = true;
-      this.show([x - (spot[0] - start[0]) * UNITS, y + (spot[1] - start[1]) * UNITS, ...size]);
-    };
+
+    if (isTouch && !this.isZoomed) return null;
+    return (point) => this.pan(start, point);
   }
 
-  follow(event) {
-    const { drag } = this;
+  followPointer(event) {
     if (!event.isPrimary) return;
-    if (!drag) return this.board.classList.toggle("grabs", Boolean(this.under(this.spot(event))));
-    drag.moved ||= Math.hypot(event.clientX - drag.x, event.clientY - drag.y) > 3;
-    if (drag.moved) drag.move?.(this.spot(event));
+    const { drag } = this;
+    if (!drag) {
+      const element = this.elementAt(this.pointFromScreen(event));
+      this.board.classList.toggle("grabs", Boolean(element));
+      return;
+    }
+    const pixelsMoved = Math.hypot(event.clientX - drag.clientX, event.clientY - drag.clientY);
+    if (pixelsMoved > DRAG_START_PIXELS) drag.hasMoved = true;
+    if (drag.hasMoved) drag.move?.(this.pointFromScreen(event));
   }
 
-  drop(event) {
+  endDrag({ isCancelled }) {
     const { drag } = this;
-    this.drag = null;
     if (!drag) return;
-    if (event && !drag.moved) {
-      const aim = this.svg.querySelector(".aim");
-      if (drag.thing?.dataset.piece) this.select(drag.thing.dataset.piece);
-      else if (aim && all(this.svg, ".band").some((band) => this.covers(band, drag.start))) this.pointAt(aim, drag.start);
-      else if (!drag.thing) this.select("");
+    this.drag = null;
+    if (!isCancelled && !drag.hasMoved) this.tap(drag.element, drag.start);
+    this.recordUndoStep();
+  }
+
+  // A tap selects a piece, aims at a point on a band, or clears the selection.
+  tap(element, point) {
+    const aim = this.svg.querySelector(".aim");
+    if (element?.dataset.piece) {
+      this.select(element.dataset.piece);
+    } else if (aim && findAll(this.svg, ".band").some((band) => this.covers(band, point))) {
+      this.aimHandle(aim, point);
+    } else if (!element) {
+      this.select("");
     }
-    this.remember();
   }
 
   // Keys and buttons
 
-  press(event) {
+  onBoardKey(event) {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const { picker } = this;
-    const piece = this.piece();
-    const far = event.shiftKey;
-    if (event.ctrlKey || event.metaKey || event.altKey) {
-      if (key !== "z" || event.altKey) return;
+    const path = this.picker.value;
+    const piece = this.selectedPiece;
+    if (event.altKey) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (key !== "z") return;
       this.undo();
-    } else if (key in STEPS && piece) {
-      this.shift(picker.value, shapeOf(piece), STEPS[key].map((each) => each * (far ? 1 : 0.1)), 0);
+    } else if (key in ARROWS && piece) {
+      const inches = event.shiftKey ? 1 : 0.1;
+      const offset = ARROWS[key].map((direction) => direction * inches);
+      this.shift(path, shapeOf(piece), offset, 0);
     } else if (key === "n") {
-      this.select(picker.options[(picker.selectedIndex + (far ? picker.length - 1 : 1)) % picker.length].value);
-    } else if ("qe".includes(key)) {
-      this.turn(key === "q" ? 15 : -15);
-    } else if ("ad".includes(key)) {
-      this.swing(this.svg.querySelector(".aim"), (key === "a" ? 1 : -1) * (far ? 5 : 1));
+      this.selectNext({ backwards: event.shiftKey });
+    } else if (key === "q" || key === "e") {
+      this.turnSelected(key === "q" ? TURN_DEGREES : -TURN_DEGREES);
+    } else if (key === "a" || key === "d") {
+      const degrees = event.shiftKey ? 5 : 1;
+      this.turnHandle(this.svg.querySelector(".aim"), key === "a" ? degrees : -degrees);
     } else if (key === "Delete" || key === "Backspace") {
-      this.tools.querySelector(`[name=_remove][value="${CSS.escape(picker.value)}"]`)?.click();
-    } else return;
+      this.tools.querySelector(`[name=_remove][value="${CSS.escape(path)}"]`)?.click();
+    } else {
+      return;
+    }
     event.preventDefault();
   }
 
-  enter(event) {
-    const button = event.key === "Enter" && event.target.closest(".tool input")?.closest(".tool").querySelector("button");
+  // Enter in a tool's field presses that tool's button, and not the form's first.
+  onToolKey(event) {
+    if (event.key !== "Enter" || !event.target.matches(".tool input")) return;
+    const button = event.target.closest(".tool").querySelector("button");
     if (!button) return;
     event.preventDefault();
     button.click();
   }
 
-  click({ target }) {
+  onClick({ target }) {
     const button = target.closest("button, a");
+    if (!button) return;
     const actions = {
       undo: () => this.undo(),
       in: () => this.zoom(2 / 3),
       out: () => this.zoom(3 / 2),
-      fit: () => { this.zoomed = false; this.show(this.fitted); },
-      left: () => this.turn(15),
-      right: () => this.turn(-15),
+      fit: () => this.zoomToFit(),
+      left: () => this.turnSelected(TURN_DEGREES),
+      right: () => this.turnSelected(-TURN_DEGREES),
     };
-    actions[button?.dataset.do]?.();
-    if (button?.name === "_remove") this.board.focus({ preventScroll: true }); // The button is about to go.
-    const owner = button?.dataset.fact?.replace(/\.\w+$/, "");
-    if (owner && this.piece(owner)) this.select(owner);
+    actions[button.dataset.do]?.();
+    if (button.name === "_remove") this.board.focus({ preventScroll: true }); // The button is about to go.
+
+    // A link to one of a piece's facts selects the piece.
+    const piecePath = button.dataset.fact?.replace(/\.\w+$/, "");
+    if (piecePath && this.pieceAt(piecePath)) this.select(piecePath);
   }
 }
 
-const started = new WeakSet();
+const formsWithEditors = new WeakSet();
 
-function start() {
-  for (const form of all(document, "form[data-table]")) {
-    if (!started.has(form)) new Table(form);
-    started.add(form);
+function startEditors() {
+  for (const form of findAll(document, "form[data-table]")) {
+    if (formsWithEditors.has(form)) continue;
+    new TableEditor(form);
+    formsWithEditors.add(form);
   }
 }
 
-start();
-document.addEventListener("htmx:afterProcessNode", ({ target }) => target.matches("form") && start());
+startEditors();
+// The preview of an article brings new widgets.
+document.addEventListener("htmx:afterProcessNode", ({ target }) => {
+  if (target.matches("form")) startEditors();
+});

@@ -2,154 +2,186 @@
 // asks it, and never replaces a control except when a row is added or removed.
 
 const TYPING_PAUSE_MS = 150;
-const TOO_LONG = [414, 431];
+const RETRY_BASE_MS = 500;
 const LONGEST_RETRY_MS = 8000;
-const EXCLUSIVE = ["?", "[]"];
+const TOO_LONG_STATUSES = [414, 431];
+const YEAR_SECONDS = 31536000;
+// "Don't know" and "None" each rule out every other answer to the same fact.
+const EXCLUSIVE_VALUES = ["?", "[]"];
+const FOCUSABLE = "input:not([type=hidden]), select, summary, button";
 
-const sessions = new WeakMap();
+const states = new WeakMap();
 
-function session(widget) {
-  if (!sessions.has(widget)) sessions.set(widget, { timer: 0, failures: 0, folds: new Map() });
-  return sessions.get(widget);
+function stateOf(widget) {
+  if (!states.has(widget)) {
+    states.set(widget, { timer: 0, failures: 0, openFolds: new Map(), rowButton: null });
+  }
+  return states.get(widget);
 }
 
-function on(type, listener, options) {
+// Listens in every widget, including those that arrive later.
+function onWidget(type, listener, options) {
   document.addEventListener(type, (event) => {
     const widget = event.target.closest?.("form.widget");
     if (widget) listener(widget, event);
   }, options);
 }
 
-const all = (root, selector) => [...root.querySelectorAll(selector)];
+const findAll = (root, selector) => [...root.querySelectorAll(selector)];
 const controlAt = (widget, path) => widget.querySelector(`[data-path="${CSS.escape(path)}"]`);
-const inputsNamed = (widget, name) => all(widget, `[name="${CSS.escape(name)}"]`);
-const synced = (widget) => JSON.parse(widget.querySelector("[data-sync]").dataset.sync);
-const FOCUSABLE = "input:not([type=hidden]), select, summary, button";
+const inputsNamed = (root, name) => findAll(root, `[name="${CSS.escape(name)}"]`);
+// What the server sent with the verdict: `query`, `needed`, `errors` and `inView`.
+const syncData = (widget) => JSON.parse(widget.querySelector("[data-sync]").dataset.sync);
 
 // Asking
 
-function markStale(widget, note) {
-  const failed = session(widget).failures > 0;
-  widget.classList.toggle("stale", Boolean(note));
-  widget.classList.toggle("failed", failed);
-  widget.querySelector(".verdict").setAttribute("aria-busy", Boolean(note));
-  const shown = widget.querySelector(".stale-note");
-  shown.setAttribute("aria-live", failed ? "polite" : "off");
-  shown.textContent = failed ? "Out of date: no reply. Trying again…" : note;
+// Says why the verdict is out of date. An empty note means that it is not.
+function setStaleNote(widget, note) {
+  const isStale = Boolean(note);
+  const hasFailed = stateOf(widget).failures > 0;
+  widget.classList.toggle("stale", isStale);
+  widget.classList.toggle("failed", hasFailed);
+  widget.querySelector(".verdict").setAttribute("aria-busy", isStale);
+  const noteElement = widget.querySelector(".stale-note");
+  noteElement.setAttribute("aria-live", hasFailed ? "polite" : "off");
+  noteElement.textContent = hasFailed ? "Out of date: no reply. Trying again…" : note;
 }
 
-function ask(widget, delay) {
-  const state = session(widget);
+function requestVerdict(widget, delay) {
+  const state = stateOf(widget);
   clearTimeout(state.timer);
   htmx.trigger(widget, "htmx:abort"); // Its reply would be to an older situation.
-  markStale(widget, "Updating…");
+  setStaleNote(widget, "Updating…");
   state.timer = setTimeout(() => htmx.trigger(widget, "resolve"), delay);
 }
 
+function retry(widget) {
+  const state = stateOf(widget);
+  state.failures += 1;
+  state.rowButton = null;
+  const delay = Math.min(RETRY_BASE_MS * 2 ** state.failures, LONGEST_RETRY_MS);
+  requestVerdict(widget, delay);
+}
+
 // htmx goes on sending a button for as long as it has the focus, which a touch does not take away.
-on("htmx:configRequest", (widget, { detail }) => {
+onWidget("htmx:configRequest", (widget, { detail }) => {
   if (detail.triggeringEvent?.type === "submit") return;
-  for (const button of all(widget, "button[name]")) detail.formData.delete(button.name);
-  for (const name of ["_add", "_remove"]) detail.formData.delete(name);
+  for (const button of findAll(widget, "button[name]")) detail.formData.delete(button.name);
+  detail.formData.delete("_add");
+  detail.formData.delete("_remove");
 });
 
-on("htmx:beforeRequest", (widget) => {
-  clearTimeout(session(widget).timer);
-  markStale(widget, "Updating…");
+onWidget("htmx:beforeRequest", (widget) => {
+  clearTimeout(stateOf(widget).timer);
+  setStaleNote(widget, "Updating…");
 });
 
 // A captive portal answers 200 with its own page, and that is no verdict.
-on("htmx:beforeSwap", (widget, event) => {
-  if (!event.detail.isError && !event.detail.serverResponse.includes("data-sync")) {
-    event.detail.shouldSwap = false;
+onWidget("htmx:beforeSwap", (widget, { detail }) => {
+  if (detail.isError || detail.serverResponse.includes("data-sync")) return;
+  detail.shouldSwap = false;
+  retry(widget);
+});
+
+onWidget("htmx:responseError", (widget, { detail }) => {
+  if (TOO_LONG_STATUSES.includes(detail.xhr.status)) {
+    stateOf(widget).failures = 0;
+    setStaleNote(widget, "Out of date: over the size limit of 64 KB.");
+  } else {
     retry(widget);
   }
 });
+onWidget("htmx:sendError", retry);
+onWidget("htmx:timeout", retry);
 
-function retry(widget) {
-  const state = session(widget);
-  state.failures += 1;
-  state.pressed = null;
-  ask(widget, Math.min(500 * 2 ** state.failures, LONGEST_RETRY_MS));
-}
-
-on("htmx:responseError", (widget, { detail }) => {
-  if (!TOO_LONG.includes(detail.xhr.status)) return retry(widget);
-  session(widget).failures = 0;
-  markStale(widget, "Out of date: over the size limit of 64 KB.");
+addEventListener("online", () => {
+  for (const widget of findAll(document, ".widget.failed")) requestVerdict(widget, 0);
 });
-for (const type of ["htmx:sendError", "htmx:timeout"]) on(type, retry);
-addEventListener("online", () => all(document, ".widget.failed").forEach((each) => ask(each, 0)));
 
 // Typing
 
-on("widget:changed", (widget, { detail }) => ask(widget, detail.delay));
+// Sent by table.js.
+onWidget("widget:changed", (widget, { detail }) => requestVerdict(widget, detail.delay));
 
-on("input", (widget, { target }) => {
+onWidget("input", (widget, { target }) => {
   if (target.matches(".tool input")) return; // It waits for its button.
-  session(widget).pressed = null;
-  keepConsistent(widget, target);
-  followRename(widget, target);
-  ask(widget, target.type === "text" ? TYPING_PAUSE_MS : 0);
+  stateOf(widget).rowButton = null;
+  clearConflictingAnswers(widget, target);
+  renameRowOptions(widget, target);
+  summariseSets(widget);
+  requestVerdict(widget, target.type === "text" ? TYPING_PAUSE_MS : 0);
 });
 
-// "Don't know" and "None" each rule out every other answer to the same fact.
-function keepConsistent(widget, changed) {
-  if (changed.type !== "checkbox" || changed.checked) {
-    const exclusive = changed.type === "checkbox" && EXCLUSIVE.includes(changed.value);
-    for (const other of inputsNamed(widget, changed.name)) {
-      if (other === changed) continue;
-      if (other.type === "checkbox") other.checked &&= !exclusive && !EXCLUSIVE.includes(other.value);
-      else if (exclusive) other.value = "";
+function clearConflictingAnswers(widget, changed) {
+  const isCheckbox = changed.type === "checkbox";
+  if (isCheckbox && !changed.checked) return;
+  const isExclusive = isCheckbox && EXCLUSIVE_VALUES.includes(changed.value);
+  for (const other of inputsNamed(widget, changed.name)) {
+    if (other === changed) continue;
+    if (other.type === "checkbox") {
+      if (isExclusive || EXCLUSIVE_VALUES.includes(other.value)) other.checked = false;
+    } else if (isExclusive) {
+      other.value = "";
     }
   }
-  summarise(widget);
 }
 
-function followRename(widget, changed) {
+// When a row's name changes, so do the options and checkboxes that refer to the row.
+function renameRowOptions(widget, changed) {
   const name = changed.value.trim();
-  for (const option of all(widget, `[data-row="${CSS.escape(changed.name)}"]`)) {
+  for (const option of findAll(widget, `[data-row="${CSS.escape(changed.name)}"]`)) {
     option.value = name;
-    (option.nextElementSibling?.matches("span") ? option.nextElementSibling : option).textContent = name;
+    const next = option.nextElementSibling;
+    const label = next?.matches("span") ? next : option;
+    label.textContent = name;
   }
-  summarise(widget);
 }
 
-function summarise(widget) {
-  for (const set of all(widget, ".control.set")) {
-    const ticked = all(set, ":checked + span").map((label) => label.textContent);
+// Lists what is ticked in the summary of each set of checkboxes.
+function summariseSets(widget) {
+  for (const set of findAll(widget, ".control.set")) {
+    const ticked = findAll(set, ":checked + span").map((label) => label.textContent);
     set.querySelector("summary b").textContent = ticked.join(", ");
   }
 }
 
-on("submit", (widget, { submitter }) => {
-  session(widget).pressed = submitter?.closest(".list") ? submitter : null;
+// Notes which button added or removed a row, for focusAfterRowChange.
+onWidget("submit", (widget, { submitter }) => {
+  stateOf(widget).rowButton = submitter?.closest(".list") ? submitter : null;
 }, { capture: true });
 
 // Links to facts: an assumption, a missing fact, the nearest change.
 
-on("click", (widget, event) => {
+onWidget("click", (widget, event) => {
   const link = event.target.closest("[data-fact]");
-  const control = link && controlAt(widget, link.dataset.fact);
-  if (!control || event.ctrlKey || event.metaKey) return;
+  if (!link || event.ctrlKey || event.metaKey) return;
+  const control = controlAt(widget, link.dataset.fact);
+  if (!control) return;
   event.preventDefault();
   if (link.name === "_set") {
-    const changes = new URLSearchParams(link.value);
-    for (const input of [...changes.keys()].flatMap((name) => inputsNamed(widget, name))) {
-      const values = changes.getAll(input.name);
-      if (input.type === "checkbox") input.checked = values.includes(input.value);
-      else input.value = values[0];
-    }
-    summarise(widget);
-    widget.querySelector(".answer-bar").focus({ preventScroll: true }); // The link is about to go.
-    ask(widget, 0);
+    setFacts(widget, new URLSearchParams(link.value));
   } else {
-    bringIntoView(widget, link.dataset.fact.split(".")[0]);
+    const [factName] = link.dataset.fact.split(".");
+    bringIntoView(widget, factName);
     control.querySelector(":scope > details")?.setAttribute("open", "");
     control.querySelector(FOCUSABLE).focus();
   }
 });
 
+function setFacts(widget, changes) {
+  for (const name of changes.keys()) {
+    const values = changes.getAll(name);
+    for (const input of inputsNamed(widget, name)) {
+      if (input.type === "checkbox") input.checked = values.includes(input.value);
+      else input.value = values[0];
+    }
+  }
+  summariseSets(widget);
+  widget.querySelector(".answer-bar").focus({ preventScroll: true }); // The link is about to go.
+  requestVerdict(widget, 0);
+}
+
+// Moves a fact's control out from under "More".
 function bringIntoView(widget, name) {
   const control = controlAt(widget, name);
   if (control?.closest(".more")) widget.querySelector(".in-view").append(control);
@@ -157,69 +189,102 @@ function bringIntoView(widget, name) {
 
 // Taking in a reply
 
-on("htmx:beforeSwap", (widget) => {
-  const { folds } = session(widget);
-  for (const fold of all(widget, "[data-fold]")) folds.set(fold.dataset.fold, fold.open);
+onWidget("htmx:beforeSwap", (widget) => {
+  const { openFolds } = stateOf(widget);
+  for (const fold of findAll(widget, "[data-fold]")) openFolds.set(fold.dataset.fold, fold.open);
 });
 
-on("htmx:afterSwap", (widget, { target }) => {
+onWidget("htmx:afterSwap", (widget, { target }) => {
   if (!target.matches(".verdict")) return;
-  const state = session(widget);
-  const { needed, errors } = synced(widget);
-  for (const fold of all(widget, "[data-fold]")) fold.open = state.folds.get(fold.dataset.fold) ?? fold.open;
-  for (const control of all(widget, "[data-path]")) {
+  const state = stateOf(widget);
+  for (const fold of findAll(widget, "[data-fold]")) {
+    fold.open = state.openFolds.get(fold.dataset.fold) ?? fold.open;
+  }
+  markControls(widget);
+  arrangeControls(widget);
+  focusAfterRowChange(widget, state);
+  state.failures = 0;
+  setStaleNote(widget, "");
+  widget.dataset.changed = "";
+  updateAddresses(widget);
+});
+
+// Shows which facts are needed, and which were refused.
+function markControls(widget) {
+  const { needed, errors } = syncData(widget);
+  for (const control of findAll(widget, "[data-path]")) {
     const { path } = control.dataset;
     control.classList.toggle("needed", needed.includes(path));
-    all(control, ".error").at(-1).textContent = errors[path] ?? "";
-    for (const input of inputsNamed(control, path)) input.ariaInvalid = path in errors ? "true" : null;
+    findAll(control, ".error").at(-1).textContent = errors[path] ?? "";
+    for (const input of inputsNamed(control, path)) {
+      input.ariaInvalid = path in errors ? "true" : null;
+    }
   }
-  arrange(widget);
-  focusAfterRows(widget, state);
-  state.failures = 0;
-  markStale(widget, "");
-  widget.dataset.changed = "";
-  writeAddress(widget);
-});
+}
 
 // While "More" is open its controls are in sight already, and moving one would lose the focus.
-function arrange(widget) {
+function arrangeControls(widget) {
   if (widget.querySelector(".more[open]")) return;
-  for (const name of synced(widget).inView) bringIntoView(widget, name);
+  for (const name of syncData(widget).inView) bringIntoView(widget, name);
 }
 
-on("toggle", (widget, { target }) => target.matches(".more") && arrange(widget), { capture: true });
+onWidget("toggle", (widget, { target }) => {
+  if (target.matches(".more")) arrangeControls(widget);
+}, { capture: true });
 
-function focusAfterRows(widget, state) {
-  if (!state.pressed) return;
-  const { name, value } = state.pressed;
-  const list = controlAt(widget, name === "_add" ? value : value.replace(/\.\d+$/, ""));
-  const added = name === "_add" && all(list, ":scope > .row > .controls").at(-1);
-  (added ? added.querySelector(FOCUSABLE) : list.querySelector(":scope > button")).focus();
-  state.pressed = null;
+// The focus goes to a new row, or else to the button that adds one.
+function focusAfterRowChange(widget, state) {
+  if (!state.rowButton) return;
+  const { name, value } = state.rowButton;
+  const wasAdded = name === "_add";
+  const listPath = wasAdded ? value : value.replace(/\.\d+$/, "");
+  const list = controlAt(widget, listPath);
+  const lastRow = findAll(list, ":scope > .row > .controls").at(-1);
+  if (wasAdded && lastRow) lastRow.querySelector(FOCUSABLE).focus();
+  else list.querySelector(":scope > button").focus();
+  state.rowButton = null;
 }
 
-function writeAddress(widget) {
-  const own = `_w=${widget.dataset.widget}&${synced(widget).query}`;
-  const root = widget.querySelector(".widget-title") ? widget : document;
-  for (const link of all(root, "a[data-follows-widget]")) link.search = root === widget ? own : synced(widget).query;
+// Writes the situation into the links that follow the widget, and into the page's address.
+function updateAddresses(widget) {
+  const { query } = syncData(widget);
+  const namedQuery = `_w=${widget.dataset.widget}&${query}`;
+  const isInArticle = Boolean(widget.querySelector(".widget-title"));
+  for (const link of findAll(isInArticle ? widget : document, "a[data-follows-widget]")) {
+    link.search = isInArticle ? namedQuery : query;
+  }
   if (widget.closest(".markdownx-preview")) return;
-  const others = all(document, ".widget[data-changed]").filter((other) => other !== widget);
-  const packed = new URLSearchParams(others.map((each) => [`_w.${each.dataset.widget}`, synced(each).query]));
-  const hash = root === widget ? `#${widget.getAttribute("id")}` : "";
-  history.replaceState(history.state, "", `?${[own, `${packed}`].filter(Boolean).join("&")}${hash}`);
+
+  // Every other widget that has changed is packed into one parameter.
+  const others = new URLSearchParams();
+  for (const other of findAll(document, ".widget[data-changed]")) {
+    if (other !== widget) others.append(`_w.${other.dataset.widget}`, syncData(other).query);
+  }
+  let address = `?${namedQuery}`;
+  if (others.toString()) address += `&${others}`;
+  if (isInArticle) address += `#${widget.getAttribute("id")}`;
+  history.replaceState(history.state, "", address);
 }
+
+// Starting
 
 // Search starts in the game that was last used.
-if (document.body.dataset.game) document.cookie = `game=${document.body.dataset.game}; path=/; max-age=31536000; samesite=lax`;
-
-// Someone quick may have typed before this script arrived, and a browser may refill a form.
-function isUntouched(input) {
-  if (input.options) return input.selectedIndex === Math.max(0, [...input.options].findLastIndex((o) => o.defaultSelected));
-  return input.type === "checkbox" ? input.checked === input.defaultChecked : input.value === input.defaultValue;
+if (document.body.dataset.game) {
+  document.cookie = `game=${document.body.dataset.game}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
 }
 
+function isUntouched(input) {
+  if (input.options) {
+    const defaultIndex = [...input.options].findLastIndex((option) => option.defaultSelected);
+    return input.selectedIndex === Math.max(0, defaultIndex);
+  }
+  if (input.type === "checkbox") return input.checked === input.defaultChecked;
+  return input.value === input.defaultValue;
+}
+
+// Someone quick may have typed before this script arrived, and a browser may refill a form.
 addEventListener("pageshow", () => {
-  for (const widget of all(document, "form.widget")) {
-    if (!all(widget, "input, select").every(isUntouched)) ask(widget, 0);
+  for (const widget of findAll(document, "form.widget")) {
+    if (!findAll(widget, "input, select").every(isUntouched)) requestVerdict(widget, 0);
   }
 });
