@@ -4,7 +4,11 @@ BIN := .venv/bin
 PEER ?= ../shared/mediawiki
 WORK ?= $(shell mktemp -u)
 
-.PHONY: run test test-postgresql bench
+# Given a folder, djhtml would take only its .html files. robots.txt is plain text, and is left alone.
+TEMPLATES := $(shell find templates -name '*.html' -o -name '*.jinja')
+DJHTML := $(BIN)/djhtml --tabwidth 2
+
+.PHONY: run test test-postgresql format bench
 
 run: .venv/.runs
 	$(BIN)/python manage.py serve $(ARGS)
@@ -12,12 +16,17 @@ run: .venv/.runs
 test: .venv/.tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@$(DJHTML) --check $(TEMPLATES)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2 --dist loadscope $(ARGS)
 
 test-postgresql: .venv/.tests
 	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadscope $(ARGS)
+
+format: .venv/.tests
+	$(BIN)/ruff format .
+	$(DJHTML) $(TEMPLATES)
 
 bench: .venv/.tests
 	$(BIN)/python -m benchmarks.run $(PEER) $(WORK) $(ARGS)
