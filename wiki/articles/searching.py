@@ -1,35 +1,55 @@
-"""A search of the site, with the shorthand of the games that it covers."""
+"""Searches the site's articles, with the shorthand of the games that the search covers."""
 
 from functools import partial
 
 from wiki.articles.models import Game
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import ALL_GAMES
-from wiki.search.index import Filters, frequency, size
-from wiki.search.query import QueryTerm, parse_query, phrase_of
+from wiki.search.index import Filters, count_entries, frequency
+from wiki.search.query import QueryTerm, Synonyms, parse_query, phrase_of
 from wiki.search.rank import Results, find
-from wiki.search.sql import Phrase
+
+# A word is common if more than one article in this many has it.
+_COMMON_ONE_IN = 5
 
 
 def search(text: str, filters: Filters, offset: int, limit: int) -> tuple[list[QueryTerm], Results]:
-    synonyms = cached(ALL_GAMES, ("shorthand", filters.game), partial(_synonyms, filters.game))
-    wanted = parse_query(text, synonyms)
-    return wanted, find(text, wanted, filters, offset, limit)
+    """Returns the terms that a query was parsed into, and one page of its results."""
+    cache_key = ("shorthand", filters.game)
+    shorthand = cached(ALL_GAMES, cache_key, partial(_load_shorthand, filters.game))
+    query_terms = parse_query(text, shorthand)
+    return query_terms, find(text, query_terms, filters, offset, limit)
 
 
-def _synonyms(game: str) -> list[tuple[Phrase, ...]]:
-    games = Game.objects.filter(slug=game) if game else Game.objects.all()
-    shorthand: dict[str, list[str]] = {}
-    for each in games.values_list("shorthand", flat=True):
-        for short, longs in each.items():
-            shorthand.setdefault(short, []).extend(longs)
-    if not game:
-        # One game's word for a charge is another's special rule. So across games a word that
-        # many pages use means only itself.
-        pages = size()
-        shorthand = {s: longs for s, longs in shorthand.items() if not _is_common(s, pages)}
-    return [(phrase_of(short), *map(phrase_of, longs)) for short, longs in shorthand.items()]
+def _load_shorthand(game_slug: str) -> list[Synonyms]:
+    """Returns one game's shorthand, or with no slug the shorthand of every game."""
+    games = Game.objects.all()
+    if game_slug:
+        games = games.filter(slug=game_slug)
+    meanings_by_word: dict[str, list[str]] = {}
+    for shorthand in games.values_list("shorthand", flat=True):
+        for word, meanings in shorthand.items():
+            meanings_by_word.setdefault(word, []).extend(meanings)
+    if not game_slug:
+        meanings_by_word = _without_common_words(meanings_by_word)
+
+    groups = []
+    for word, meanings in meanings_by_word.items():
+        groups.append(tuple(phrase_of(text) for text in [word, *meanings]))
+    return groups
 
 
-def _is_common(word: str, pages: int) -> bool:
-    return bool(phrase := phrase_of(word)) and frequency([phrase]) * 5 > pages
+def _without_common_words(meanings_by_word: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Drops the shorthand for words that many articles use.
+
+    One game's word for a charge is another's special rule. So in a search across games, a common
+    word means only itself.
+    """
+    entry_count = count_entries()
+    uncommon = {}
+    for word, meanings in meanings_by_word.items():
+        phrase = phrase_of(word)
+        is_common = bool(phrase) and frequency([phrase]) * _COMMON_ONE_IN > entry_count
+        if not is_common:
+            uncommon[word] = meanings
+    return uncommon

@@ -1,1 +1,4 @@
-"""The full-text index. It holds only what it is given, and is given only what is published."""
+"""Full-text search: the index, the query parser and the ranking.
+
+The index has no access checks of its own, so only published text is ever put in it.
+"""

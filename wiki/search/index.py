@@ -10,92 +10,122 @@ from django.db import connection
 
 from wiki.search import postgresql, sqlite
 from wiki.search.models import Entry
-from wiki.search.sql import Phrase, Sought, Terms, rows
+from wiki.search.sql import Phrase, PhraseGroups, TermsRow, rows
 from wiki.text.words import indexed
+
+_LAST_CHARACTER = "\U0010ffff"
 
 
 @dataclass(frozen=True)
 class Filters:
+    """Values that an entry must have. An empty value allows anything."""
+
     game: str = ""
     kind: str = ""
     authority: str = ""
 
     @property
-    def given(self) -> dict[str, str]:
-        return {name: value for name, value in vars(self).items() if value}
+    def active(self) -> dict[str, str]:
+        return {column: value for column, value in vars(self).items() if value}
 
 
 class Match(NamedTuple):
+    """An entry that matches a query, with the database's score for it."""
+
     id: int
     strength: float
 
 
 class IndexedArticle(NamedTuple):
-    """`names` weigh as much as the title. `included` is found, but counts for less than `own`."""
+    """An article's texts, ready to be indexed."""
 
     entry: Entry
-    names: str
-    own: str
-    included: str
+    names: str  # Its other names, which count nearly as much as its title.
+    own: str  # The text that is written in the article itself.
+    included: str  # The text that it includes from other articles, which counts for less.
 
 
-def _database() -> ModuleType:
-    return sqlite if connection.vendor == "sqlite" else postgresql
+def _backend() -> ModuleType:
+    if connection.vendor == "sqlite":
+        return sqlite
+    return postgresql
 
 
-def put(pages: Sequence[IndexedArticle]) -> None:
-    terms = []
-    for entry, names, *texts in pages:
-        own, included = (unicodedata.normalize("NFC", each) for each in texts)
-        entry.text = f"{own}\n{included}".strip()
-        terms.append(Terms(entry.id, *map(indexed, (entry.title, names, own, included))))
-    remove([each.id for each in terms])
-    Entry.objects.bulk_create(each.entry for each in pages)
-    _database().add(terms)
+def put(articles: Sequence[IndexedArticle]) -> None:
+    """Adds articles to the index, in place of any earlier versions."""
+    terms_rows = []
+    for article in articles:
+        entry = article.entry
+        own_text = unicodedata.normalize("NFC", article.own)
+        included_text = unicodedata.normalize("NFC", article.included)
+        entry.text = f"{own_text}\n{included_text}".strip()
+        terms_row = TermsRow(
+            id=entry.id,
+            title=indexed(entry.title),
+            names=indexed(article.names),
+            own=indexed(own_text),
+            included=indexed(included_text),
+        )
+        terms_rows.append(terms_row)
+    remove([row.id for row in terms_rows])
+    Entry.objects.bulk_create(article.entry for article in articles)
+    _backend().add(terms_rows)
 
 
 def remove(ids: Sequence[int]) -> None:
-    if ids and Entry.objects.filter(id__in=ids).delete()[0]:
-        _database().remove(ids)
+    if not ids:
+        return
+    deleted_count, _ = Entry.objects.filter(id__in=ids).delete()
+    if deleted_count:
+        _backend().remove(ids)
 
 
 def clear() -> None:
     Entry.objects.all().delete()
-    _database().clear()
+    _backend().clear()
 
 
-def matches(wanted: Sought, filters: Filters, most: int, *, every: bool) -> list[Match]:
-    """Strongest first."""
-    return list(map(Match._make, _database().matches(wanted, filters.given, most, every)))
+def find_matches(
+    groups: PhraseGroups, filters: Filters, limit: int, *, require_all: bool
+) -> list[Match]:
+    """Returns the entries that match every group, or any group, with the strongest first."""
+    operator = "AND" if require_all else "OR"
+    result = _backend().find_matches(groups, filters.active, limit, operator)
+    return [Match(entry_id, strength) for entry_id, strength in result]
 
 
-def titled(wanted: Sought, filters: Filters, most: int) -> list[int]:
-    """The shortest titles that have all that is wanted."""
-    return [id for (id,) in _database().titled(wanted, filters.given, most)]
+def find_in_titles(groups: PhraseGroups, filters: Filters, limit: int) -> list[int]:
+    """Returns the ids of the entries whose title matches every group, with the shortest first."""
+    result = _backend().find_in_titles(groups, filters.active, limit)
+    return [entry_id for (entry_id,) in result]
 
 
-def count(wanted: Sought, filters: Filters) -> int:
-    """How many pages have all that is wanted."""
-    return int(_database().count(wanted, filters.given))
+def count_matches(groups: PhraseGroups, filters: Filters) -> int:
+    """Counts the entries that match every group."""
+    return int(_backend().count_matches(groups, filters.active))
 
 
 def frequency(phrases: Sequence[Phrase]) -> int:
-    """How many pages have any of them."""
-    return count([phrases], Filters())
+    """Counts the entries, in all games, that have any of the phrases."""
+    return count_matches([phrases], Filters())
 
 
-def size() -> int:
+def count_entries() -> int:
     return Entry.objects.count()
 
 
-def terms_of(ids: Sequence[int]) -> dict[int, list[str]]:
-    """For each page: its title, names, own text and included text, padded with spaces."""
-    places = ", ".join(["%s"] * len(ids))
-    sql = f"SELECT rowid, title, names, own, included FROM search_terms WHERE rowid IN ({places})"
-    return {id: [f" {column} " for column in columns] for id, *columns in rows(sql, ids)}
+def fetch_terms(ids: Sequence[int]) -> dict[int, TermsRow]:
+    placeholders = ", ".join("%s" for _ in ids)
+    columns = "rowid, title, names, own, included"
+    result = rows(f"SELECT {columns} FROM search_terms WHERE rowid IN ({placeholders})", ids)
+    return {row[0]: TermsRow(*row) for row in result}
 
 
 def vocabulary(prefix: str) -> dict[str, int]:
-    """The terms that start so, each with its number of pages."""
-    sql = "SELECT term, doc FROM search_vocabulary WHERE term >= %s AND term < %s AND doc > 0"
-    return dict(rows(f"{sql} ORDER BY term", [prefix, f"{prefix}\U0010ffff"]))
+    """Maps each term that starts with `prefix` to the number of entries that have it."""
+    result = rows(
+        "SELECT term, doc FROM search_vocabulary"
+        " WHERE term >= %s AND term < %s AND doc > 0 ORDER BY term",
+        [prefix, prefix + _LAST_CHARACTER],
+    )
+    return dict(result)

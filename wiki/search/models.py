@@ -1,8 +1,10 @@
+"""The stored part of the search index. Its full-text tables are made by a migration."""
+
 from django.db import models
 
 
 class Entry(models.Model):
-    """One findable page. Its id is its article's, and its row in the full-text table."""
+    """An article as search results show it. The article and its full-text row share this id."""
 
     id = models.BigIntegerField(primary_key=True)
     game = models.CharField(max_length=80)

@@ -1,45 +1,72 @@
-"""Full-text search with a tsvector, which is built here so that its terms are SQLite's exactly.
+"""The search backend for PostgreSQL. `index.py` describes its functions.
 
-A tsvector forgets positions past 16,383 words, or 256 of one term. So it finds the pages that have
-a phrase's terms, and their text says whether they have the phrase.
+Each tsvector is built here, so that its terms are exactly those that SQLite has. A tsvector forgets
+positions past 16,383 words, or 256 of one term. So it only finds the articles that have a phrase's
+terms, and their text says whether they have the phrase.
 """
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wiki.search.sql import Phrase, Sought, Terms, insert, narrowed, rows
+from wiki.search.sql import Phrase, PhraseGroups, TermsRow, execute_many, filter_conditions, rows
 
-_LAST_POSITION, _POSITIONS_A_TERM, _MOST_BYTES = 16_383, 20, 1_000_000
-_FROM = "FROM search_terms JOIN search_entry entry ON entry.id = rowid"
-_TEXT = "concat_ws(' | ', '', search_terms.title, names, own, included, '')"
+_MAX_POSITION = 16_383
+_MAX_POSITIONS_PER_TERM = 20
+# PostgreSQL refuses a tsvector of over a megabyte, so its size is estimated as it is built.
+_MAX_VECTOR_BYTES = 1_000_000
+_BYTES_PER_TERM = 10
+_BYTES_PER_POSITION = 2
+
+_FROM_TERMS_AND_ENTRIES = "FROM search_terms JOIN search_entry entry ON entry.id = rowid"
+# The bars stop a phrase from running across two columns, and give every term a space on each side.
+_ALL_TEXT = "concat_ws(' | ', '', search_terms.title, names, own, included, '')"
+# The weights are those of D, C, B and A: the included text, own text, names and title.
+_STRENGTH = "ts_rank('{0.1, 0.25, 0.7, 1}', vector, %s::tsquery, 1)"
+_IN_TITLE = ":A"
 
 
-def add(pages: Sequence[Terms]) -> None:
-    places = [_places(page) for page in pages]
-    vectors = (" ".join(f"'{t}':{','.join(at)}" for t, at in each.items()) for each in places)
-    insert(
-        "INSERT INTO search_terms VALUES (%s, %s, %s, %s, %s, %s::tsvector)",
-        [(*page, vector) for page, vector in zip(pages, vectors, strict=True)],
-    )
-    counts = Counter(term for each in places for term in each)
+def add(articles: Sequence[TermsRow]) -> None:
+    new_rows = []
+    article_counts: Counter[str] = Counter()
+    for article in articles:
+        positions = _term_positions(article)
+        new_rows.append((*article, _tsvector(positions)))
+        article_counts.update(positions.keys())
+    execute_many("INSERT INTO search_terms VALUES (%s, %s, %s, %s, %s, %s::tsvector)", new_rows)
     rows(
         "INSERT INTO search_vocabulary AS old SELECT * FROM unnest(%s::text[], %s::integer[])"
         " ON CONFLICT (term) DO UPDATE SET doc = old.doc + excluded.doc",
-        [list(counts), list(counts.values())],
+        [list(article_counts), list(article_counts.values())],
     )
 
 
-def _places(page: Terms) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    position = size = 0
-    for weight, text in zip("ABCD", page[1:], strict=True):
-        for term in str(text).split():
-            position = min(position + 1, _LAST_POSITION)
-            size += 2 if term in found else len(term.encode()) + 10
-            if size < _MOST_BYTES and len(found.setdefault(term, [])) < _POSITIONS_A_TERM:
-                found[term].append(f"{position}{weight}")
-    return found
+def _term_positions(article: TermsRow) -> dict[str, list[str]]:
+    """Maps each term to its positions, with the weight of their column: `["1A", "17C"]`."""
+    columns = {"A": article.title, "B": article.names, "C": article.own, "D": article.included}
+    positions: dict[str, list[str]] = {}
+    position = 0
+    size = 0
+    for weight, text in columns.items():
+        for term in text.split():
+            position = min(position + 1, _MAX_POSITION)
+            if term in positions:
+                size += _BYTES_PER_POSITION
+            else:
+                size += len(term.encode()) + _BYTES_PER_TERM
+            if size >= _MAX_VECTOR_BYTES:
+                return positions
+            term_positions = positions.setdefault(term, [])
+            if len(term_positions) < _MAX_POSITIONS_PER_TERM:
+                term_positions.append(f"{position}{weight}")
+    return positions
+
+
+def _tsvector(positions: dict[str, list[str]]) -> str:
+    lexemes = []
+    for term, term_positions in positions.items():
+        lexemes.append(f"'{term}':" + ",".join(term_positions))
+    return " ".join(lexemes)
 
 
 def remove(ids: Sequence[int]) -> None:
@@ -56,41 +83,63 @@ def clear() -> None:
     rows("DELETE FROM search_vocabulary")
 
 
-def _condition(wanted: Sought, joiner: str = "AND", weight: str = "") -> tuple[str, list[str]]:
-    values = []
-
-    def has(phrase: Phrase) -> str:
-        values.append(" & ".join(f"'{term}'{weight}" for term in phrase))
-        if len(phrase) == 1:
-            return "vector @@ %s::tsquery"
-        values.append(f" {' '.join(phrase)} ")
-        return f"(vector @@ %s::tsquery AND strpos({_TEXT}, %s) > 0)"
-
-    groups = [f"({' OR '.join(map(has, each))})" for each in wanted]
-    return f"({f' {joiner} '.join(groups)})", values
-
-
-def matches(wanted: Sought, filters: Mapping[str, str], most: int, every: bool) -> list[Any]:
-    condition, values = _condition(wanted, "AND" if every else "OR")
-    terms = " | ".join(f"'{term}'" for each in wanted for phrase in each for term in phrase)
+def find_matches(
+    groups: PhraseGroups, filters: Mapping[str, str], limit: int, operator: str
+) -> list[Any]:
+    where, parameters = _where(groups, filters, operator=operator)
     return rows(
-        "SELECT rowid, ts_rank('{0.1, 0.25, 0.7, 1}', vector, %s::tsquery, 1) AS strength"
-        f" {_FROM} WHERE {condition}{narrowed(filters)} ORDER BY strength DESC, 1 LIMIT %s",
-        [terms, *values, *filters.values(), most],
+        f"SELECT rowid, {_STRENGTH} AS strength {_FROM_TERMS_AND_ENTRIES} {where}"
+        " ORDER BY strength DESC, 1 LIMIT %s",
+        [_any_term_query(groups), *parameters, limit],
     )
 
 
-def titled(wanted: Sought, filters: Mapping[str, str], most: int) -> list[Any]:
-    condition, values = _condition(wanted, weight=":A")
+def find_in_titles(groups: PhraseGroups, filters: Mapping[str, str], limit: int) -> list[Any]:
+    where, parameters = _where(groups, filters, weight=_IN_TITLE)
     return rows(
-        f"SELECT rowid {_FROM} WHERE {condition}{narrowed(filters)}"
-        " ORDER BY length(entry.title), 1 LIMIT %s",
-        [*values, *filters.values(), most],
+        f"SELECT rowid {_FROM_TERMS_AND_ENTRIES} {where} ORDER BY length(entry.title), 1 LIMIT %s",
+        [*parameters, limit],
     )
 
 
-def count(wanted: Sought, filters: Mapping[str, str]) -> Any:
-    condition, values = _condition(wanted)
-    source = _FROM if filters else "FROM search_terms"
-    sql = f"SELECT count(*) {source} WHERE {condition}{narrowed(filters)}"
-    return rows(sql, [*values, *filters.values()])[0][0]
+def count_matches(groups: PhraseGroups, filters: Mapping[str, str]) -> int:
+    where, parameters = _where(groups, filters)
+    source = _FROM_TERMS_AND_ENTRIES if filters else "FROM search_terms"
+    result = rows(f"SELECT count(*) {source} {where}", parameters)
+    return int(result[0][0])
+
+
+def _where(
+    groups: PhraseGroups, filters: Mapping[str, str], *, operator: str = "AND", weight: str = ""
+) -> tuple[str, list[str]]:
+    """Returns a WHERE clause and its parameters."""
+    group_conditions = []
+    parameters = []
+    for phrases in groups:
+        phrase_conditions = []
+        for phrase in phrases:
+            condition, phrase_parameters = _phrase_condition(phrase, weight)
+            phrase_conditions.append(condition)
+            parameters.extend(phrase_parameters)
+        any_phrase = " OR ".join(phrase_conditions)
+        group_conditions.append(f"({any_phrase})")
+    condition = f" {operator} ".join(group_conditions)
+    parameters.extend(filters.values())
+    return f"WHERE ({condition}){filter_conditions(filters)}", parameters
+
+
+def _phrase_condition(phrase: Phrase, weight: str) -> tuple[str, list[str]]:
+    every_term = " & ".join(f"'{term}'{weight}" for term in phrase)
+    if len(phrase) == 1:
+        return "vector @@ %s::tsquery", [every_term]
+    in_order = " ".join(phrase)
+    condition = f"(vector @@ %s::tsquery AND strpos({_ALL_TEXT}, %s) > 0)"
+    return condition, [every_term, f" {in_order} "]
+
+
+def _any_term_query(groups: PhraseGroups) -> str:
+    terms: list[str] = []
+    for phrases in groups:
+        for phrase in phrases:
+            terms.extend(phrase)
+    return " | ".join(f"'{term}'" for term in terms)

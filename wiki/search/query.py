@@ -1,148 +1,186 @@
-"""Reads what a player typed as the things that are wanted, each with the phrases that say it."""
+"""Parses what a player typed into query terms, each with the phrases that would match it."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from typing import NamedTuple
 
 from wiki.search import index
+from wiki.search.spelling import guess_terms
 from wiki.search.sql import Phrase
-from wiki.text.words import IDEOGRAPHS, Token, folded, term, tokens
+from wiki.text.words import IDEOGRAPHS, Token, folded, stem, tokenize
 
 MAX_CHARACTERS = 300
-_MOST_WANTED = 12
-_MOST_COMPLETIONS = 8
-_FILLER_WORDS = """
+
+_MAX_QUERY_TERMS = 12
+_MAX_SHORTHAND_WORDS = 5
+# Bounds on splitting a word that may be two run together.
+_MAX_LETTERS_TO_SPLIT = 24
+_MIN_LETTERS_PER_HALF = 3
+_STOP_WORDS = """
 a able about allowed am an and any are as at be been but by can can't could did do does doesn't
 don't for from get gets got had happen happens has have he how i i'm if in into is isn't it it's
 its may me must my of on or our she should so still than that the their them then there they
 this to use was we were what when where which while who why will with would you your
 """
-_FILLERS = frozenset(map(term, _FILLER_WORDS.split()))
+_STOP_TERMS = frozenset(stem(word) for word in _STOP_WORDS.split())
 _IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
-_PARTICLES = re.compile("[\u3041-\u309f]+")
+_HIRAGANA = re.compile("[\u3041-\u309f]+")
+
+# Phrases that mean the same.
+Synonyms = tuple[Phrase, ...]
 
 
 @dataclass(frozen=True)
 class QueryTerm:
-    phrases: tuple[Phrase, ...]
-    pages: int
+    """One thing that the player is looking for. An entry matches if it has any of the phrases."""
+
+    phrases: Synonyms
+    frequency: int  # The number of entries that match.
+
+
+class _Unit(NamedTuple):
+    """One or more words at the start of a query that stand for one thing."""
+
+    word_count: int
+    phrases: Synonyms
+
+    @property
+    def is_stop_word(self) -> bool:
+        if self.word_count > 1 or len(self.phrases) > 1:
+            return False
+        return " ".join(self.phrases[0]) in _STOP_TERMS
 
 
 def phrase_of(text: str) -> Phrase:
-    return tuple(each for token in tokens(text) for each in token.terms)
+    """Returns all of a text's terms as one phrase."""
+    return _terms_of(tokenize(text))
 
 
-def parse_query(text: str, synonyms: list[tuple[Phrase, ...]]) -> list[QueryTerm]:
-    """Each of `synonyms` is a group of phrases that mean the same."""
+def _terms_of(words: Iterable[Token]) -> Phrase:
+    terms: list[str] = []
+    for word in words:
+        terms.extend(word.terms)
+    return tuple(terms)
+
+
+def parse_query(text: str, shorthand: list[Synonyms]) -> list[QueryTerm]:
+    """Returns a query's terms. Stop words are left out, unless the query has nothing else."""
     text = unicodedata.normalize("NFC", text[:MAX_CHARACTERS])
-    words = list(tokens(text))
-    telling: list[QueryTerm] = []
-    fillers = []
-    while words and len(telling) < _MOST_WANTED:
-        taken, phrases = _shorthand(words, synonyms) or _ideographs(words) or _compound(words, text)
-        spelt = text[words[0].start : words[taken - 1].end]
-        is_filler = taken == 1 and len(phrases) == 1 and " ".join(phrases[0]) in _FILLERS
-        words = words[taken:]
-        if is_filler:
-            fillers.append(phrases)
+    words = list(tokenize(text))
+    query_terms: list[QueryTerm] = []
+    stop_words = []
+    while words and len(query_terms) < _MAX_QUERY_TERMS:
+        unit = _match_shorthand(words, shorthand) or _match_ideographs(words)
+        if unit is None:
+            unit = _match_word(words, text)
+        typed = text[words[0].start : words[unit.word_count - 1].end]
+        words = words[unit.word_count :]
+        if unit.is_stop_word:
+            stop_words.append(unit.phrases)
         else:
-            telling += _looked_up(phrases, spelt, is_last=not words)
-    chosen = telling or [QueryTerm(each, index.frequency(each)) for each in fillers[:_MOST_WANTED]]
-    return list(dict.fromkeys(chosen))
+            query_terms.extend(_look_up_or_guess(unit.phrases, typed, is_last=not words))
+
+    if not query_terms:
+        query_terms = [_look_up(phrases) for phrases in stop_words[:_MAX_QUERY_TERMS]]
+    return list(dict.fromkeys(query_terms))
 
 
-Taken = tuple[int, tuple[Phrase, ...]]
-
-
-def _shorthand(words: list[Token], synonyms: list[tuple[Phrase, ...]]) -> Taken | None:
-    """Shorthand finds what it stands for, and the other way round."""
-    for count in range(min(len(words), 5), 0, -1):
-        typed = tuple(each for word in words[:count] for each in word.terms)
-        if same := [phrase for group in synonyms if typed in group for phrase in group if phrase]:
-            return count, tuple(dict.fromkeys(same))
+def _match_shorthand(words: list[Token], shorthand: list[Synonyms]) -> _Unit | None:
+    """Takes the longest run of words that is shorthand, or that some shorthand stands for."""
+    longest = min(len(words), _MAX_SHORTHAND_WORDS)
+    for word_count in range(longest, 0, -1):
+        typed = _terms_of(words[:word_count])
+        phrases: list[Phrase] = []
+        for synonyms in shorthand:
+            if typed in synonyms:
+                phrases.extend(phrase for phrase in synonyms if phrase)
+        if phrases:
+            return _Unit(word_count, tuple(dict.fromkeys(phrases)))
     return None
 
 
-def _ideographs(words: list[Token]) -> Taken | None:
-    count = 0
-    while count < len(words) and _IDEOGRAPH.match(words[count].terms[0]):
-        if count and words[count].start != words[count - 1].end:
+def _match_ideographs(words: list[Token]) -> _Unit | None:
+    """Takes an unbroken run of Chinese or Japanese characters as one phrase."""
+    run: list[Token] = []
+    for word in words:
+        follows_a_gap = bool(run) and word.start != run[-1].end
+        if follows_a_gap or not _IDEOGRAPH.match(word.terms[0]):
             break
-        count += 1
-    return (count, (tuple(word.terms[0] for word in words[:count]),)) if count else None
+        run.append(word)
+    if not run:
+        return None
+    phrase = tuple(word.terms[0] for word in run)
+    return _Unit(len(run), (phrase,))
 
 
-def _compound(words: list[Token], text: str) -> Taken:
-    """`counter charge` may be written as one word, and `re-roll` without its hyphen."""
-    first = words[0]
-    if first.joined:
-        return 1, ((first.joined,), first.terms) if len(first.terms) > 1 else ((first.joined,),)
-    if len(words) > 1 and _FILLERS.isdisjoint(both := first.terms + words[1].terms):
-        together = (term("".join(text[each.start : each.end] for each in words[:2])),)
-        if (
-            together[0].isalpha()
-            and len(together[0]) > len(both[0])
-            and index.frequency([together])
-        ):
-            return 2, (together, both)
-    return 1, (first.terms,)
+def _match_word(words: list[Token], text: str) -> _Unit:
+    """Takes the next word with its other spellings, or two words that are also written as one."""
+    word = words[0]
+    if word.joined:
+        joined_phrase = (word.joined,)
+        if len(word.terms) > 1:
+            # “re-roll” also finds “reroll”.
+            return _Unit(1, (joined_phrase, word.terms))
+        # A distance finds only distances: 3″ does not find every 3.
+        return _Unit(1, (joined_phrase,))
+    if len(words) > 1 and (compound := _match_compound(word, words[1], text)):
+        return compound
+    return _Unit(1, (word.terms,))
 
 
-def _looked_up(phrases: tuple[Phrase, ...], spelt: str, *, is_last: bool) -> Iterator[QueryTerm]:
-    if pages := index.frequency(phrases):
-        yield QueryTerm(phrases, pages)
-    elif _IDEOGRAPH.match(spelt) and len(parts := _PARTICLES.split(spelt)) > 1 and any(parts):
-        for phrase in filter(None, map(phrase_of, parts)):
-            yield QueryTerm((phrase,), index.frequency([phrase]))
-    elif run_together := _run_together(spelt):
-        yield run_together
-    elif guesses := tuple((each,) for each in _guesses(spelt, phrases[0][0], is_last=is_last)):
-        yield QueryTerm(guesses, index.frequency(guesses))
-    else:
-        yield QueryTerm(phrases, 0)
+def _match_compound(first: Token, second: Token, text: str) -> _Unit | None:
+    """Takes “counter charge” as one thing, if some entry has “countercharge”."""
+    two_words = first.terms + second.terms
+    if not _STOP_TERMS.isdisjoint(two_words):
+        return None
+    compound = stem(text[first.start : first.end] + text[second.start : second.end])
+    # The stemmer may take the second word for an ending, and cut it off again.
+    if not compound.isalpha() or len(compound) <= len(first.terms[0]):
+        return None
+    one_word = (compound,)
+    if not index.frequency([one_word]):
+        return None
+    return _Unit(2, (one_word, two_words))
 
 
-def _run_together(word: str) -> QueryTerm | None:
-    """`freestrike`, where the pages have `free strike`."""
-    splits = range(3, len(word) - 2) if word.isalpha() and len(word) <= 24 else ()
-    phrases = tuple((term(word[:place]), term(word[place:])) for place in splits)
-    pages = index.frequency(phrases) if phrases else 0
-    return QueryTerm(phrases, pages) if pages else None
+def _look_up(phrases: Synonyms) -> QueryTerm:
+    return QueryTerm(phrases, index.frequency(phrases))
 
 
-def _guesses(spelt: str, stem: str, *, is_last: bool) -> list[str]:
-    """For a word that no page has: what it is the start of, or else a slip for."""
-    word = folded(spelt).replace("-", "")
-    if not word.isalnum() or _IDEOGRAPH.match(word) or len(word) < 2:
+def _look_up_or_guess(phrases: Synonyms, typed: str, *, is_last: bool) -> list[QueryTerm]:
+    """Looks phrases up in the index. If no entry has them, it guesses what was meant."""
+    as_typed = _look_up(phrases)
+    if as_typed.frequency:
+        return [as_typed]
+    if pieces := _split_at_particles(typed):
+        return [_look_up((phrase,)) for phrase in pieces]
+    if halves := _split_in_two(typed):
+        as_two_words = _look_up(halves)
+        if as_two_words.frequency:
+            return [as_two_words]
+
+    word = folded(typed).replace("-", "")
+    if _IDEOGRAPH.match(word):
+        return [as_typed]
+    guesses = guess_terms(word, word_stem=phrases[0][0], is_last=is_last)
+    if not guesses:
+        return [as_typed]
+    return [_look_up(tuple((guess,) for guess in guesses))]
+
+
+def _split_at_particles(typed: str) -> list[Phrase]:
+    """Splits a Japanese sentence at its hiragana, which mostly spell particles and endings."""
+    if not _IDEOGRAPH.match(typed) or not _HIRAGANA.search(typed):
         return []
-    alike = index.vocabulary(word[0])
-    common_first = sorted(alike, key=lambda each: -alike[each])
-    if (is_last or len(word) > 4) and (longer := [t for t in common_first if t.startswith(word)]):
-        return longer[:_MOST_COMPLETIONS]
-    if len(word) < 4 or not word.isalpha():
-        return []
-    # Half-way through an ending: “chargi” is on its way to “charging”, whose term is “charg”.
-    cut = [word[:length] for length in range(len(word) - 1, max(len(word) - 4, 3), -1)]
-    if shorter := [each for each in cut if each in alike][:1]:
-        return [*shorter, *_slips([word, stem], common_first, 1)]
-    stem = re.sub("(e[sd]?|ing)$", "", word) if len(stem) == len(word) else stem
-    slips = _slips([word, stem], common_first, 1 if len(word) < 8 else 2)
-    return slips or _slips([word, stem], list(index.vocabulary("")), 1)
+    phrases = [phrase_of(piece) for piece in _HIRAGANA.split(typed)]
+    return [phrase for phrase in phrases if phrase]
 
 
-def _slips(spellings: list[str], known: list[str], most: int) -> list[str]:
-    near = [
-        (distance, place, found)
-        for spelling in spellings
-        if len(spelling) > 3
-        for found, distance, place in process.extract(
-            spelling, known, scorer=OSA.distance, score_cutoff=most
-        )
-    ]
-    return list(
-        dict.fromkeys(found for distance, _, found in sorted(near) if distance == min(near)[0])
-    )[:3]
+def _split_in_two(word: str) -> Synonyms:
+    """Returns every way to read a word as two, so that “freestrike” finds “free strike”."""
+    if not word.isalpha() or len(word) > _MAX_LETTERS_TO_SPLIT:
+        return ()
+    cuts = range(_MIN_LETTERS_PER_HALF, len(word) - _MIN_LETTERS_PER_HALF + 1)
+    return tuple((stem(word[:cut]), stem(word[cut:])) for cut in cuts)

@@ -1,4 +1,4 @@
-"""Finds and ranks pages for what is wanted."""
+"""Finds the entries that match a query, and puts them in order."""
 
 import math
 from collections.abc import Sequence
@@ -8,17 +8,25 @@ from wiki.search import index
 from wiki.search.index import Filters, Match
 from wiki.search.models import Entry
 from wiki.search.query import QueryTerm
-from wiki.search.snippets import Marked, marked, snippet
+from wiki.search.snippets import Marked, highlight, make_snippet
+from wiki.search.sql import TermsRow
 from wiki.text.words import folded
 
-# The strongest matches are ranked again, by how much of the question they answer.
-_RANKED_AGAIN = 60
-_ENOUGH = 10
-_LEAST_SHARE = 0.4
+# The database's strongest matches are ranked again, by how much of the query they cover.
+_RERANKED_COUNT = 60
+# The number of results that a player looks at first.
+_TOP_COUNT = 10
+# A query with this many terms is taken for a sentence, which may match in part.
+_SENTENCE_TERMS = 3
+_MIN_COVERAGE = 0.4
+# An exact match with one of an article's other names counts for a little less than its title.
+_OTHER_NAME_FACTOR = 0.9
 
 
 @dataclass(frozen=True)
 class Hit:
+    """One search result, with the matching words marked."""
+
     entry: Entry
     title: Marked
     snippet: Marked
@@ -26,74 +34,159 @@ class Hit:
 
 @dataclass(frozen=True)
 class Results:
+    """One page of hits. `count` is the number of hits on all pages."""
+
     count: int
     hits: list[Hit]
 
 
 def find(
-    text: str, wanted: Sequence[QueryTerm], filters: Filters, offset: int, limit: int
+    text: str, query_terms: Sequence[QueryTerm], filters: Filters, offset: int, limit: int
 ) -> Results:
-    """Pages with all that is wanted. A whole question may also find those with most of it."""
-    known = [each for each in wanted if each.pages]
-    if not known or (len(known) < len(wanted) and len(known) * 2 <= len(wanted) < 3):
+    """Finds the entries that have every term. If they are few, it adds those that have most."""
+    terms = [term for term in query_terms if term.frequency]
+    # A sentence can spare a word that no entry has. A query of two words cannot.
+    has_unknown_term = len(terms) < len(query_terms)
+    if not terms or (has_unknown_term and len(query_terms) < _SENTENCE_TERMS):
         return Results(0, [])
-    phrases = [each.phrases for each in known]
-    most = max(offset + limit, _RANKED_AGAIN)
-    found = index.matches(phrases, filters, most, every=True)
-    unseen = 0
-    if len(found) == most:
-        is_counted = len(known) == 1 and not filters.given
-        unseen = (known[0].pages if is_counted else index.count(phrases, filters)) - most
-    if len(known) > 1 and len(found) < (_ENOUGH if len(known) > 2 else 1):
-        whole = {each.id for each in found}
-        partial = index.matches(phrases, filters, _RANKED_AGAIN, every=False)
-        found += [each for each in partial if each.id not in whole][: _RANKED_AGAIN - len(found)]
-    # A long page is a weak match for a common word, even where that word is its title.
-    best = {each.id: each for each in found[:_RANKED_AGAIN]}
-    if len(found) >= _RANKED_AGAIN:
-        weakest = found[_RANKED_AGAIN - 1].strength
-        best = {id: Match(id, weakest) for id in index.titled(phrases, filters, _ENOUGH)} | best
-    ids = _ranked(list(best.values()), known) + [each.id for each in found if each.id not in best]
-    count = len(ids) - len(best.keys() - {each.id for each in found}) + unseen
-    entries = Entry.objects.in_bulk({*ids[:_ENOUGH], *ids[offset : offset + limit]})
-    first = (entries[id] for id in ids[:_ENOUGH] if id in entries)
-    titled = {each.id for each in first if folded(each.title).split() == folded(text).split()}
-    ids.sort(key=lambda id: id not in titled)
-    shown = ids[offset : offset + limit]
-    hits = [
-        Hit(entry, marked(entry.title, known), snippet(entry.text, known))
-        for id in shown
-        if (entry := entries.get(id))
-    ]
+
+    ids, count = _rank_entries(terms, filters, max(offset + limit, _RERANKED_COUNT))
+    top_ids = ids[:_TOP_COUNT]
+    entries = Entry.objects.in_bulk({*top_ids, *ids[offset : offset + limit]})
+
+    # An entry whose title is exactly the query comes first.
+    exact_ids = set()
+    for entry_id in top_ids:
+        if entry_id in entries and _has_same_words(entries[entry_id].title, text):
+            exact_ids.add(entry_id)
+    ids.sort(key=lambda entry_id: entry_id not in exact_ids)
+
+    hits = []
+    for entry_id in ids[offset : offset + limit]:
+        if entry := entries.get(entry_id):
+            hits.append(Hit(entry, highlight(entry.title, terms), make_snippet(entry.text, terms)))
     return Results(count, hits)
 
 
-def _ranked(found: list[Match], wanted: list[QueryTerm]) -> list[int]:
-    if not found:
+def _has_same_words(title: str, text: str) -> bool:
+    return folded(title).split() == folded(text).split()
+
+
+def _rank_entries(terms: list[QueryTerm], filters: Filters, limit: int) -> tuple[list[int], int]:
+    """Returns the ids of the best entries, in order, and the number of entries that match."""
+    groups = [term.phrases for term in terms]
+    matches = index.find_matches(groups, filters, limit, require_all=True)
+    unfetched_count = 0
+    if len(matches) == limit:
+        unfetched_count = _count_matches(terms, filters) - limit
+    if _needs_partial_matches(len(terms), len(matches)):
+        matches += _partial_matches(terms, filters, matches)
+
+    candidates = {}
+    if len(matches) >= _RERANKED_COUNT:
+        # A long article is a weak match for a common word, even where that word is its title.
+        weakest = matches[_RERANKED_COUNT - 1].strength
+        for entry_id in index.find_in_titles(groups, filters, _TOP_COUNT):
+            candidates[entry_id] = Match(entry_id, weakest)
+    for match in matches[:_RERANKED_COUNT]:
+        candidates[match.id] = match
+
+    ids = _rerank(list(candidates.values()), terms)
+    ids.extend(match.id for match in matches if match.id not in candidates)
+    # These were found by title alone, and are already counted among the unfetched.
+    counted_twice = candidates.keys() - {match.id for match in matches}
+    return ids, len(ids) + unfetched_count - len(counted_twice)
+
+
+def _count_matches(terms: list[QueryTerm], filters: Filters) -> int:
+    if len(terms) == 1 and not filters.active:
+        return terms[0].frequency
+    return index.count_matches([term.phrases for term in terms], filters)
+
+
+def _needs_partial_matches(term_count: int, match_count: int) -> bool:
+    if term_count >= _SENTENCE_TERMS:
+        return match_count < _TOP_COUNT
+    return term_count > 1 and match_count == 0
+
+
+def _partial_matches(
+    terms: list[QueryTerm], filters: Filters, full_matches: list[Match]
+) -> list[Match]:
+    groups = [term.phrases for term in terms]
+    full_ids = {match.id for match in full_matches}
+    matches = index.find_matches(groups, filters, _RERANKED_COUNT, require_all=False)
+    partial_matches = [match for match in matches if match.id not in full_ids]
+    return partial_matches[: _RERANKED_COUNT - len(full_matches)]
+
+
+def _rerank(matches: list[Match], terms: list[QueryTerm]) -> list[int]:
+    """Returns the matches' ids with the best first. Those that cover too little are dropped."""
+    if not matches:
         return []
-    pages = index.size() if len(wanted) > 1 else wanted[0].pages
-    weights = [math.log(2 + pages / each.pages) for each in wanted]
-    needles = [[f" {' '.join(phrase)} " for phrase in each.phrases] for each in wanted]
-    weighed, whole = list(zip(weights, needles, strict=True)), sum(weights)
-    strongest = max(each.strength for each in found) or 1
+    scorer = _Scorer(terms)
+    strongest = max(match.strength for match in matches) or 1
+    terms_rows = index.fetch_terms([match.id for match in matches])
+    scores = {}
+    for match in matches:
+        # The row is missing if the article was removed a moment ago.
+        row = terms_rows.get(match.id)
+        if row is None:
+            continue
+        score = scorer.score(row, match.strength / strongest)
+        if score is not None:
+            scores[match.id] = score
+    return sorted(scores, key=lambda entry_id: -scores[entry_id])
 
-    def share(*columns: str) -> float:
-        has = "".join(columns).__contains__
-        return sum([weight for weight, each in weighed if any(map(has, each))]) / whole
 
-    def exactness(name: str) -> float:
-        """1 where a title says all that was asked and nothing else."""
-        if not (part := share(name)):
+def _pad(terms: str) -> str:
+    """Puts a space at each end, so that `in` matches whole terms only."""
+    return f" {terms} "
+
+
+class _Scorer:
+    """Scores entries by how much of a query they cover, and where. Rare terms weigh more."""
+
+    def __init__(self, terms: list[QueryTerm]) -> None:
+        # A lone term has all the weight, whatever the size of the index.
+        entry_count = index.count_entries() if len(terms) > 1 else terms[0].frequency
+        self.weighted_phrases: list[tuple[float, list[str]]] = []
+        for term in terms:
+            weight = math.log(2 + entry_count / term.frequency)
+            phrases = [_pad(" ".join(phrase)) for phrase in term.phrases]
+            self.weighted_phrases.append((weight, phrases))
+        self.total_weight = sum(weight for weight, _ in self.weighted_phrases)
+
+    def score(self, row: TermsRow, relative_strength: float) -> float | None:
+        """Returns an entry's score, or None if the entry covers too little of the query."""
+        title = _pad(row.title)
+        names = _pad(row.names)
+        own_text = title + names + _pad(row.own)
+        coverage = self._coverage(own_text + _pad(row.included))
+        if coverage < _MIN_COVERAGE:
+            return None
+        exactness = max(self._exactness(title), _OTHER_NAME_FACTOR * self._exactness(names))
+        name_score = 2 * self._coverage(title + names) + 2 * exactness
+        return 2 * coverage + self._coverage(own_text) + name_score + 2 * relative_strength
+
+    def _coverage(self, text: str) -> float:
+        """Returns the share of the query's weight that a text has, from 0 to 1."""
+        covered_weight = 0.0
+        for weight, phrases in self.weighted_phrases:
+            for phrase in phrases:
+                if phrase in text:
+                    covered_weight += weight
+                    break
+        return covered_weight / self.total_weight
+
+    def _exactness(self, name: str) -> float:
+        """Returns 1 for a name that has all of the query and nothing else, and less otherwise."""
+        coverage = self._coverage(name)
+        if not coverage:
             return 0
-        said = sum(
-            max((n.count(" ") - 1 for n in each if n in name), default=0) for each in needles
-        )
-        return part * min(said / max(len(name.split()), 1), 1)
-
-    terms, scores = index.terms_of([each.id for each in found]), {}
-    for id, strength in found:
-        title, names, own, included = terms.get(id, [""] * 4)
-        if (anywhere := share(title, names, own, included)) >= _LEAST_SHARE:
-            named = 2 * share(title, names) + 2 * max(exactness(title), 0.9 * exactness(names))
-            scores[id] = 2 * anywhere + share(title, names, own) + named + 2 * strength / strongest
-    return sorted(scores, key=lambda id: -scores[id])
+        matched_words = 0
+        for _, phrases in self.weighted_phrases:
+            lengths = [len(phrase.split()) for phrase in phrases if phrase in name]
+            matched_words += max(lengths, default=0)
+        name_words = max(len(name.split()), 1)
+        return coverage * min(matched_words / name_words, 1)

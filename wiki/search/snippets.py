@@ -1,18 +1,26 @@
-"""The part of a page that shows why it was found."""
+"""Picks the part of an article that shows why it was found, and marks the matching words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from typing import NamedTuple
 
 from wiki.search.query import QueryTerm
-from wiki.text.words import folded, tokens
+from wiki.search.sql import Phrase
+from wiki.text.words import Token, folded, tokenize
 
-_LENGTH, _LEAD_IN = 220, 50
+# Lengths are in characters.
+_SNIPPET_LENGTH = 220
+_LEAD_IN_LENGTH = 50
+_MIN_PARAGRAPH_LENGTH = 50  # A shorter line is probably a heading.
+_MAX_WORD_LENGTH = 30
+_MIN_PREFIX_LENGTH = 3
+_MAX_PARAGRAPHS_TRIED = 8
+_ELLIPSIS = "…"
 
 
 @dataclass(frozen=True)
 class Marked:
-    """Plain text in parts, each with whether it was wanted."""
+    """Plain text in parts, each with whether it matches the query."""
 
     parts: list[tuple[str, bool]]
 
@@ -20,59 +28,124 @@ class Marked:
         return "".join(text for text, _ in self.parts)
 
 
-def _spans(text: str, wanted: Sequence[QueryTerm]) -> list[tuple[int, int]]:
-    found = list(tokens(text))
-    terms = [(term, token) for token in found for term in token.terms]
-    words = tuple(term for term, _ in terms)
-    phrases = {phrase for each in wanted for phrase in each.phrases}
-    firsts = {phrase[0] for phrase in phrases}
-    spans = [(token.start, token.end) for token in found if (token.joined,) in phrases]
-    for place, word in enumerate(words):
-        for phrase in phrases if word in firsts else ():
-            if words[place : place + len(phrase)] == phrase:
-                spans.append((terms[place][1].start, terms[place + len(phrase) - 1][1].end))
+class _Span(NamedTuple):
+    start: int
+    end: int
+
+
+def highlight(text: str, terms: Sequence[QueryTerm]) -> Marked:
+    return _mark(text, _find_spans(text, terms))
+
+
+def make_snippet(text: str, terms: Sequence[QueryTerm]) -> Marked:
+    """Returns an excerpt from the paragraph that has the most of the query's terms."""
+    paragraphs = text.split("\n")
+    for paragraph in _likeliest_paragraphs(paragraphs, terms):
+        if spans := _find_spans(paragraph, terms):
+            return _excerpt(paragraph, spans)
+    return _excerpt(paragraphs[0], [])
+
+
+def _likeliest_paragraphs(paragraphs: list[str], terms: Sequence[QueryTerm]) -> Iterator[str]:
+    """Yields the paragraphs that seem to match best. Comparing prefixes saves stemming them all."""
+    prefix_groups = []
+    for term in terms:
+        prefix_groups.append([_word_prefix(phrase[0]) for phrase in term.phrases])
+
+    def count_terms(paragraph: str) -> int:
+        text = folded(paragraph)
+        count = 0
+        for prefixes in prefix_groups:
+            if any(prefix in text for prefix in prefixes):
+                count += 1
+        return count
+
+    def sort_key(paragraph: str) -> tuple[int, bool]:
+        is_short = len(paragraph) < _MIN_PARAGRAPH_LENGTH
+        return -count_terms(paragraph), is_short
+
+    # Usually one paragraph has every term, and the rest need not be read.
+    for paragraph in paragraphs:
+        if len(paragraph) >= _MIN_PARAGRAPH_LENGTH and count_terms(paragraph) == len(terms):
+            yield paragraph
+            break
+    yield from sorted(paragraphs, key=sort_key)[:_MAX_PARAGRAPHS_TRIED]
+
+
+def _word_prefix(term: str) -> str:
+    """Returns how a term's words start. Stemming may change the last letter, and 3″ is `3in`."""
+    length = max(len(term) - 1, _MIN_PREFIX_LENGTH)
+    return term.removesuffix("in")[:length]
+
+
+def _find_spans(text: str, query_terms: Sequence[QueryTerm]) -> list[_Span]:
+    """Returns where the query's phrases are in a text, in order. Spans may overlap."""
+    phrases: set[Phrase] = set()
+    for query_term in query_terms:
+        phrases.update(query_term.phrases)
+
+    spans = []
+    terms: list[str] = []
+    tokens: list[Token] = []  # The token of each term. A hyphenated word has several terms.
+    for token in tokenize(text):
+        if (token.joined,) in phrases:
+            spans.append(_Span(token.start, token.end))
+        for term in token.terms:
+            terms.append(term)
+            tokens.append(token)
+
+    first_terms = {phrase[0] for phrase in phrases}
+    for first, term in enumerate(terms):
+        if term not in first_terms:
+            continue
+        for phrase in phrases:
+            end = first + len(phrase)
+            if tuple(terms[first:end]) == phrase:
+                spans.append(_Span(tokens[first].start, tokens[end - 1].end))
     return sorted(spans)
 
 
-def marked(text: str, wanted: Sequence[QueryTerm]) -> Marked:
-    return _in_parts(text, _spans(text, wanted))
+def _excerpt(paragraph: str, spans: list[_Span]) -> Marked:
+    """Cuts a paragraph down to a snippet, between words where it can."""
+    start = _excerpt_start(paragraph, spans)
+    text = paragraph[start : start + _SNIPPET_LENGTH]
+    is_cut_short = start + _SNIPPET_LENGTH < len(paragraph)
+    if is_cut_short and " " in text[-_MAX_WORD_LENGTH:]:
+        text = text.rpartition(" ")[0]
+    end = start + len(text)
+
+    shift = -start
+    if start:
+        text = _ELLIPSIS + text
+        shift += len(_ELLIPSIS)
+    if is_cut_short:
+        text += _ELLIPSIS
+    visible = [_Span(span.start + shift, span.end + shift) for span in spans if span.end <= end]
+    return _mark(text, visible)
 
 
-def _in_parts(text: str, spans: list[tuple[int, int]]) -> Marked:
-    parts, done = [], 0
-    for start, end in spans:
-        if end > done:
-            parts += [(text[done:start], False), (text[max(start, done) : end], True)]
-            done = end
-    return Marked([part for part in [*parts, (text[done:], False)] if part[0]])
+def _excerpt_start(paragraph: str, spans: list[_Span]) -> int:
+    """Returns 0 if all the matches fit, and otherwise a place shortly before the first match."""
+    if not spans or spans[-1].end <= _SNIPPET_LENGTH:
+        return 0
+    first_match = spans[0].start
+    start = first_match - _LEAD_IN_LENGTH
+    if start <= 0:
+        return 0
+    if " " in paragraph[start:first_match]:
+        return paragraph.index(" ", start) + 1
+    return start
 
 
-def snippet(text: str, wanted: Sequence[QueryTerm]) -> Marked:
-    """From the paragraph with the most of what is wanted."""
-    # A term is nearly the start of its word, which picks a paragraph without stemming them all.
-    starts = [
-        [p[0].removesuffix("in")[: max(len(p[0]) - 1, 3)] for p in each.phrases] for each in wanted
-    ]
-
-    def likely(line: str) -> int:
-        plain = folded(line)
-        return sum(any(start in plain for start in each) for each in starts)
-
-    lines = text.split("\n")
-    perfect = (x for x in lines if len(x) >= _LEAD_IN and likely(x) == len(starts))
-
-    def likeliest() -> Iterator[str]:
-        yield from islice(perfect, 1)
-        yield from sorted(lines, key=lambda line: (-likely(line), len(line) < _LEAD_IN))[:8]
-
-    line, spans = next(((x, s) for x in likeliest() if (s := _spans(x, wanted))), (lines[0], []))
-    start = max(spans[0][0] - _LEAD_IN, 0) if spans and spans[-1][1] > _LENGTH else 0
-    if start and " " in line[start : spans[0][0]]:
-        start = line.index(" ", start) + 1
-    shown = line[start : start + _LENGTH]
-    is_cut = start + _LENGTH < len(line)
-    shown = shown.rpartition(" ")[0] if is_cut and " " in shown[-30:] else shown
-    lead = "…" * bool(start)
-    shift, end = len(lead) - start, start + len(shown)
-    within = [(a + shift, b + shift) for a, b in spans if b <= end]
-    return _in_parts(lead + shown + "…" * is_cut, within)
+def _mark(text: str, spans: list[_Span]) -> Marked:
+    parts = []
+    position = 0
+    for span in spans:
+        if span.end <= position:
+            continue
+        start = max(span.start, position)
+        parts.append((text[position:start], False))
+        parts.append((text[start : span.end], True))
+        position = span.end
+    parts.append((text[position:], False))
+    return Marked([(part, is_match) for part, is_match in parts if part])

@@ -1,6 +1,6 @@
-"""What the two databases' full-text code has in common.
+"""The types and SQL helpers that the SQLite and PostgreSQL backends share.
 
-A term is letters, digits and full stops alone, so quoting it is enough on both.
+A term has only letters, digits and full stops, so quoting it is enough on both databases.
 """
 
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,15 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
+# Terms that must be next to each other, in order.
 Phrase = tuple[str, ...]
-Sought = Sequence[Sequence[Phrase]]  # Each thing wanted may be any of several phrases.
+# One group for each thing that is searched for. Any one phrase of a group will do.
+PhraseGroups = Sequence[Sequence[Phrase]]
 
 
-class Terms(NamedTuple):
+class TermsRow(NamedTuple):
+    """An article's row in the full-text table. Each text column is a string of terms."""
+
     id: int
     title: str
     names: str
@@ -21,15 +25,19 @@ class Terms(NamedTuple):
 
 
 def rows(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+    """Runs a statement, and returns its rows if it has any."""
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
-        return list(cursor.fetchall()) if cursor.description else []
+        if not cursor.description:
+            return []
+        return list(cursor.fetchall())
 
 
-def insert(sql: str, values: Sequence[Sequence[Any]]) -> None:
+def execute_many(sql: str, parameter_lists: Sequence[Sequence[Any]]) -> None:
     with connection.cursor() as cursor:
-        cursor.executemany(sql, values)
+        cursor.executemany(sql, parameter_lists)
 
 
-def narrowed(filters: Mapping[str, str]) -> str:
-    return "".join(f" AND entry.{name} = %s" for name in filters)
+def filter_conditions(filters: Mapping[str, str]) -> str:
+    """Returns SQL to add to a WHERE clause. Its parameters are the filters' values."""
+    return "".join(f" AND entry.{column} = %s" for column in filters)

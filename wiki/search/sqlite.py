@@ -1,54 +1,70 @@
-"""Full-text search with FTS5."""
+"""The search backend for SQLite, which uses FTS5. `index.py` describes its functions."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wiki.search.sql import Sought, Terms, insert, narrowed, rows
+from wiki.search.sql import Phrase, PhraseGroups, TermsRow, execute_many, filter_conditions, rows
 
 # CROSS JOIN fixes the order. With no statistics yet, SQLite would run the match for every entry.
-_JOIN = "CROSS JOIN search_entry entry ON entry.id = search_terms.rowid"
+_JOIN_ENTRIES = "CROSS JOIN search_entry entry ON entry.id = search_terms.rowid"
+# The weights are those of the title, names, own text and included text. bm25 is negative.
+_STRENGTH = "-bm25(search_terms, 6, 4, 1, 0.4)"
 
 
-def add(pages: Sequence[Terms]) -> None:
+def add(articles: Sequence[TermsRow]) -> None:
     columns = "rowid, title, names, own, included"
-    insert(f"INSERT INTO search_terms ({columns}) VALUES (%s, %s, %s, %s, %s)", pages)
+    execute_many(f"INSERT INTO search_terms ({columns}) VALUES (%s, %s, %s, %s, %s)", articles)
 
 
 def remove(ids: Sequence[int]) -> None:
-    insert("DELETE FROM search_terms WHERE rowid = %s", [[id] for id in ids])
+    execute_many("DELETE FROM search_terms WHERE rowid = %s", [[entry_id] for entry_id in ids])
 
 
 def clear() -> None:
     rows("DELETE FROM search_terms")
 
 
-def _expression(wanted: Sought, joiner: str = "AND") -> str:
-    choices = (" OR ".join(f'"{" ".join(phrase)}"' for phrase in each) for each in wanted)
-    return f" {joiner} ".join(f"({each})" for each in choices)
-
-
-def _matching(filters: Mapping[str, str], *, joins: bool = False) -> str:
-    join = _JOIN if filters or joins else ""
-    return f"FROM search_terms {join} WHERE search_terms MATCH %s{narrowed(filters)}"
-
-
-def matches(wanted: Sought, filters: Mapping[str, str], most: int, every: bool) -> list[Any]:
+def find_matches(
+    groups: PhraseGroups, filters: Mapping[str, str], limit: int, operator: str
+) -> list[Any]:
     return rows(
-        "SELECT search_terms.rowid, -bm25(search_terms, 6, 4, 1, 0.4) AS strength"
-        f" {_matching(filters)} ORDER BY strength DESC, 1 LIMIT %s",
-        [_expression(wanted, "AND" if every else "OR"), *filters.values(), most],
+        f"SELECT search_terms.rowid, {_STRENGTH} AS strength"
+        f" {_from_where(filters)} ORDER BY strength DESC, 1 LIMIT %s",
+        [_match_expression(groups, operator), *filters.values(), limit],
     )
 
 
-def titled(wanted: Sought, filters: Mapping[str, str], most: int) -> list[Any]:
+def find_in_titles(groups: PhraseGroups, filters: Mapping[str, str], limit: int) -> list[Any]:
     return rows(
-        f"SELECT entry.id {_matching(filters, joins=True)}"
+        f"SELECT entry.id {_from_where(filters, needs_entries=True)}"
         " ORDER BY length(entry.title), 1 LIMIT %s",
-        [f"title: ({_expression(wanted)})", *filters.values(), most],
+        [f"title: ({_match_expression(groups)})", *filters.values(), limit],
     )
 
 
-def count(wanted: Sought, filters: Mapping[str, str]) -> Any:
-    return rows(f"SELECT count(*) {_matching(filters)}", [_expression(wanted), *filters.values()])[
-        0
-    ][0]
+def count_matches(groups: PhraseGroups, filters: Mapping[str, str]) -> int:
+    sql = f"SELECT count(*) {_from_where(filters)}"
+    result = rows(sql, [_match_expression(groups), *filters.values()])
+    return int(result[0][0])
+
+
+def _from_where(filters: Mapping[str, str], *, needs_entries: bool = False) -> str:
+    """Returns the FROM and WHERE clauses. Their parameters are the expression and the filters."""
+    tables = "search_terms"
+    if filters or needs_entries:
+        tables += f" {_JOIN_ENTRIES}"
+    return f"FROM {tables} WHERE search_terms MATCH %s{filter_conditions(filters)}"
+
+
+def _match_expression(groups: PhraseGroups, operator: str = "AND") -> str:
+    """Returns an FTS5 query, such as `("b2b" OR "base contact") AND ("charg")`."""
+    conditions = []
+    for phrases in groups:
+        any_phrase = " OR ".join(_quote(phrase) for phrase in phrases)
+        conditions.append(f"({any_phrase})")
+    return f" {operator} ".join(conditions)
+
+
+def _quote(phrase: Phrase) -> str:
+    terms = " ".join(phrase)
+    return f'"{terms}"'

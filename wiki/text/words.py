@@ -1,4 +1,4 @@
-"""Cuts text into the terms that are indexed and searched for. Both sides use this alone."""
+"""Cuts text into search terms. The index and the query parser both use it, so they agree."""
 
 import re
 import threading
@@ -13,22 +13,31 @@ from Stemmer import Stemmer
 IDEOGRAPHS = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 _LETTER = rf"[^\W_{IDEOGRAPHS}]"
 _TOKEN = re.compile(
-    rf"""(?P<inches>\d{{1,6}}(?:\.\d{{1,6}})?)(?:["″”]|[ -]?inch(?:es)?\b)
+    rf"""
+    # A distance: 3", 0.5 inches
+    (?P<inches>\d{{1,6}}(?:\.\d{{1,6}})?)(?:["″”]|[ -]?inch(?:es)?\b)
+    # One ideograph, with its half-width voicing mark
     | [{IDEOGRAPHS}][\uff9e\uff9f]?
-    | {_LETTER}+(?:(?:['’‐‑-]|(?<=\d)\.(?=\d)){_LETTER}+)*""",
+    # A word, which may hold apostrophes, hyphens and decimal points
+    | {_LETTER}+(?:(?:['’‐‑-]|(?<=\d)\.(?=\d)){_LETTER}+)*
+    """,
     re.VERBOSE | re.IGNORECASE,
 )
 _HYPHEN = re.compile("[‐‑-]")
-_PLAIN = str.maketrans(
-    {"’": "'", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"}
-    | dict.fromkeys(map(chr, range(0x300, 0x370)), "")
-)
-_LONGEST_TERM, _LONGEST_WORD = 40, 200
+# Unicode does not decompose these into a plain letter and an accent.
+_PLAIN_LETTERS = {"’": "'", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"}
+_COMBINING_ACCENTS = [chr(code) for code in range(0x300, 0x370)]
+_REMOVE_ACCENTS = str.maketrans(_PLAIN_LETTERS | dict.fromkeys(_COMBINING_ACCENTS, ""))
+_MAX_TERM_LENGTH = 40
+_MAX_WORD_LENGTH = 200
 _stemmers = threading.local()  # A stemmer keeps its place in the word between calls.
 
 
 class Token(NamedTuple):
-    """`joined` is its other spelling: a hyphenated word as one, or a number with its inches."""
+    """A word of a text, with its position and its terms.
+
+    `joined` is a second spelling, or empty: `reroll` for “re-roll”, and `3in` for “3 inches”.
+    """
 
     start: int
     end: int
@@ -37,37 +46,53 @@ class Token(NamedTuple):
 
 
 def folded(text: str) -> str:
-    """Without case or accents."""
+    """Returns the text in lower case and without accents."""
     if text.isascii():
         return text.lower()
-    plain = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
-    return unicodedata.normalize("NFC", plain)
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    return unicodedata.normalize("NFC", decomposed.translate(_REMOVE_ACCENTS))
 
 
-def term(word: str) -> str:
+def stem(word: str) -> str:
+    """Returns a word's term: its English stem, in letters, digits and full stops alone."""
     if not hasattr(_stemmers, "english"):
-        _stemmers.english = Stemmer("english", 0)
-    stem = _stemmers.english.stemWord(folded(word[:_LONGEST_TERM]))
-    return "".join(c for c in stem if c.isalnum() or c == ".")
+        _stemmers.english = Stemmer("english", maxCacheSize=0)
+    stemmed = _stemmers.english.stemWord(folded(word[:_MAX_TERM_LENGTH]))
+    return "".join(character for character in stemmed if character.isalnum() or character == ".")
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokenize(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
-        terms, joined = _spellings(match[0][:_LONGEST_WORD], match["inches"])
+        terms, joined = _spellings(match[0][:_MAX_WORD_LENGTH], match["inches"])
         if terms:
-            yield Token(*match.span(), terms, joined)
+            yield Token(match.start(), match.end(), terms, joined)
+
+
+def indexed(text: str) -> str:
+    """Returns a text as the index stores it.
+
+    The terms come first and in order, so that phrases match. The joined spellings follow.
+    """
+    all_terms: list[str] = []
+    joined_spellings = []
+    # Building no Token for each word makes a full rebuild of the index faster.
+    for match in _TOKEN.finditer(text):
+        terms, joined = _spellings(match[0][:_MAX_WORD_LENGTH], match["inches"])
+        all_terms.extend(terms)
+        if joined:
+            joined_spellings.append(joined)
+    return " ".join(all_terms + joined_spellings)
 
 
 @lru_cache(maxsize=10_000)
 def _spellings(word: str, inches: str | None) -> tuple[tuple[str, ...], str]:
+    """Returns a word's terms and its joined spelling."""
     if inches:
-        return (term(inches),), f"{term(inches)}in"
+        number = stem(inches)
+        return (number,), f"{number}in"
     parts = _HYPHEN.split(word)
-    return tuple(filter(None, map(term, parts))), term("".join(parts)) if len(parts) > 1 else ""
-
-
-def indexed(text: str) -> str:
-    """Its terms in order, so that phrases hold, and then the other spellings."""
-    found = [_spellings(each[0][:_LONGEST_WORD], each[1]) for each in _TOKEN.finditer(text)]
-    in_order = [each for terms, _ in found for each in terms]
-    return " ".join([*in_order, *(joined for _, joined in found if joined)])
+    stems = [stem(part) for part in parts]
+    terms = tuple(term for term in stems if term)
+    if len(parts) == 1:
+        return terms, ""
+    return terms, stem("".join(parts))
