@@ -8,12 +8,14 @@ from django.core.files.storage import default_storage
 
 from tests.support.site import PASSWORD, WARMACHINE, edit, image_file, search, write
 from wiki.transfer.backups.archive import BackupError, back_up, restore
-from wiki.transfer.backups.tables import kept_tables, rows
+from wiki.transfer.backups.tables import backed_up_tables, read_rows
 from wiki.uploads.models import Upload
 
 
 def everything():
-    return {name: list(rows(table, "default")) for name, table in kept_tables(apps).items()}
+    return {
+        name: list(read_rows(table, "default")) for name, table in backed_up_tables(apps).items()
+    }
 
 
 @pytest.fixture
@@ -42,7 +44,7 @@ def test_a_restore_brings_back_everything_but_only_when_told_to(backup, moderato
 def test_every_table_is_backed_up_or_known_to_be_passing():
     own = {m._meta.label_lower for m in apps.get_models() if m.__module__.startswith("wiki.")}
     passing = {"accounts.attempt", "accounts.setuptoken", "caching.stamp", "search.entry"}
-    assert own - kept_tables(apps).keys() == passing | {"uploads.storedfile"}
+    assert own - backed_up_tables(apps).keys() == passing | {"uploads.storedfile"}
 
 
 def altered(backup, name, change):

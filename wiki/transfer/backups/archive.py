@@ -1,4 +1,4 @@
-"""The whole site as one zip: `backup.json`, JSON lines for each table, and the uploads."""
+"""Writes and restores a backup: one zip of `backup.json`, each table's rows, and the uploads."""
 
 import json
 import re
@@ -18,13 +18,11 @@ from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import DEFAULT_DB_ALIAS as SITE
-from django.db import DataError, IntegrityError, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from pydantic import BaseModel
-from pydantic import ValidationError as ShapeError
 
 from wiki.accounts.models import SetupToken, User
 from wiki.articles import indexing
@@ -33,190 +31,266 @@ from wiki.articles.models import Game
 from wiki.caching.stamps import invalidate_site
 from wiki.locking import write_lock
 from wiki.transfer.backups.snapshot import snapshot
-from wiki.transfer.backups.tables import Table, empty, fill, kept_tables, rows
+from wiki.transfer.backups.tables import (
+    Table,
+    backed_up_tables,
+    delete_rows,
+    insert_rows,
+    read_rows,
+)
 from wiki.uploads.models import Upload
 from wiki.uploads.operations import file_name
 
 FORMAT = 1
 
-_ABOUT, _SCRATCH = "backup.json", "scratch"
-_MEMBER = re.compile(r"backup\.json|tables/(\w+\.\w+\.jsonl)?|uploads/([0-9a-f]{32}\.(png|jpg))?")
-_DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
-_NONSENSE = (ValueError, TypeError, OverflowError, ValidationError, IntegrityError, DataError)
+_MANIFEST = "backup.json"
+_UPLOADS = "uploads/"
+_SCRATCH_DB_ALIAS = "scratch"
+_ALLOWED_MEMBER = re.compile(
+    r"backup\.json|tables/(\w+\.\w+\.jsonl)?|uploads/([0-9a-f]{32}\.(png|jpg))?"
+)
+# zipfile raises the last two for an unknown kind of compression, and for a password.
+_ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+_ROW_ERRORS = (ValueError, TypeError, OverflowError, ValidationError, IntegrityError, DataError)
 
 
 class BackupError(Exception):
-    pass
+    """A backup cannot be made or restored. The message is for the operator."""
 
 
-class _About(BaseModel):
+class _Manifest(BaseModel):
+    """The contents of `backup.json`."""
+
     format: int
     made_at: str
-    migrations: list[tuple[str, str]]
-    rows: dict[str, int]
+    migrations: list[tuple[str, str]]  # Each app, with its newest migration.
+    rows: dict[str, int]  # Each table, with its number of rows.
 
 
 def back_up(file: Path) -> list[str]:
-    """Only its owner can read it, since it holds password hashes. Returns the images not found."""
+    """Writes a backup, and returns the names of any images that were missing from storage."""
     if file.exists() and file.stat().st_size and not _is_backup(file):
         raise BackupError(f"{file} is there already, and is not a backup. Choose another name.")
     if not file.parent.is_dir():
         raise BackupError(f"There is no folder {file.parent}.")
     with TemporaryDirectory(prefix=".backup-", dir=file.parent) as scratch:
+        # Only its owner can read a temporary file, which suits a backup: it holds password hashes.
         with (
-            NamedTemporaryFile(dir=scratch, delete=False) as draft,
-            ZipFile(draft, "w", ZIP_DEFLATED) as archive,
+            NamedTemporaryFile(dir=scratch, delete=False) as temporary_file,
+            ZipFile(temporary_file, "w", ZIP_DEFLATED) as archive,
         ):
-            lost = _write(archive)
-        Path(draft.name).replace(file)
-    return lost
+            missing_images = _write_archive(archive)
+        Path(temporary_file.name).replace(file)
+    return missing_images
 
 
 def _is_backup(file: Path) -> bool:
     try:
         with ZipFile(file) as archive:
-            return _ABOUT in archive.namelist()
+            return _MANIFEST in archive.namelist()
     except BadZipFile:
         return False
 
 
-def _write(archive: ZipFile) -> list[str]:
-    counts = dict.fromkeys(kept_tables(apps), 0)
+def _write_archive(archive: ZipFile) -> list[str]:
+    row_counts = {}
     with snapshot():
-        for name, table in kept_tables(apps).items():
-            with archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as member:
-                for row in rows(table, SITE):
-                    member.write(json.dumps(row, default=_written, sort_keys=True).encode() + b"\n")
-                    counts[name] += 1
+        for label, table in backed_up_tables(apps).items():
+            row_counts[label] = _write_table(archive, label, table)
         images = sorted(set(Upload.objects.values_list("file", flat=True)))
-    lost = [name for name in images if not default_storage.exists(name)]
-    for name in sorted(set(images) - set(lost)):
-        with default_storage.open(name) as image, archive.open(f"uploads/{name}", "w") as member:
-            shutil.copyfileobj(image, member)
-    about = _About(
-        format=FORMAT, made_at=timezone.now().isoformat(), migrations=_newest(), rows=counts
+    missing_images = _write_images(archive, images)
+    manifest = _Manifest(
+        format=FORMAT,
+        made_at=timezone.now().isoformat(),
+        migrations=_newest_migrations(),
+        rows=row_counts,
     )
-    archive.writestr(_ABOUT, about.model_dump_json(indent=1))
-    return lost
+    archive.writestr(_MANIFEST, manifest.model_dump_json(indent=1))
+    return missing_images
 
 
-def _written(value: date) -> str:
+def _write_table(archive: ZipFile, label: str, table: Table) -> int:
+    """Writes one line of JSON for each row, and returns the number of rows."""
+    count = 0
+    with archive.open(_table_member(label), "w", force_zip64=True) as member:
+        for row in read_rows(table, DEFAULT_DB_ALIAS):
+            line = json.dumps(row, default=_format_date, sort_keys=True)
+            member.write(f"{line}\n".encode())
+            count += 1
+    return count
+
+
+def _write_images(archive: ZipFile, names: list[str]) -> list[str]:
+    missing = []
+    for name in names:
+        if not default_storage.exists(name):
+            missing.append(name)
+            continue
+        with default_storage.open(name) as image, archive.open(_UPLOADS + name, "w") as member:
+            shutil.copyfileobj(image, member)
+    return missing
+
+
+def _table_member(label: str) -> str:
+    return f"tables/{label}.jsonl"
+
+
+def _format_date(value: date) -> str:
     return value.isoformat()
 
 
-def _newest() -> list[tuple[str, str]]:
-    own = {name.partition(".")[0] for name in kept_tables(apps)}
-    return sorted(node for node in MigrationLoader(None).graph.leaf_nodes() if node[0] in own)
+def _newest_migrations() -> list[tuple[str, str]]:
+    app_labels = {table._meta.app_label for table in backed_up_tables(apps).values()}
+    newest = MigrationLoader(None).graph.leaf_nodes()
+    return sorted((app, migration) for app, migration in newest if app in app_labels)
 
 
 def restore(file: Path, *, overwrite: bool) -> None:
-    """In one transaction, so the site is either all the backup's or as it was."""
+    """Replaces the site with a backup, in one transaction: a failure leaves the site as it was."""
     try:
         with ZipFile(file) as archive:
-            about = _checked(archive)
-            _require_new_site(overwrite)
-            if about.migrations == _newest():
-                _replace(archive, about, None, overwrite)
-            else:
-                with _upgraded(archive, about):
-                    _replace(archive, about, _SCRATCH, overwrite)
-    except _DAMAGE as error:
+            _restore_archive(archive, overwrite)
+    except _ZIP_ERRORS as error:
         raise BackupError(f"{file} is cut short, damaged or not a backup: {error}.") from None
-    except _NONSENSE as error:
+    except _ROW_ERRORS as error:
         raise BackupError(f"{file} holds rows that do not fit: {str(error)[:300]}") from None
     except BackupError as error:
         raise BackupError(f"{file} was not restored. {error}") from None
 
 
+def _restore_archive(archive: ZipFile, overwrite: bool) -> None:
+    manifest = _read_manifest(archive)
+    _check_archive(archive, manifest)
+    _require_new_site(overwrite)
+    tables = backed_up_tables(apps)
+    if manifest.migrations == _newest_migrations():
+        with _replacing_site(archive, overwrite):
+            _load_tables(archive, manifest, tables, DEFAULT_DB_ALIAS)
+        return
+    with _upgraded_copy(archive, manifest), _replacing_site(archive, overwrite):
+        for table in tables.values():
+            insert_rows(table, read_rows(table, _SCRATCH_DB_ALIAS), DEFAULT_DB_ALIAS)
+
+
 def _require_new_site(overwrite: bool) -> None:
-    if not overwrite and (Game.objects.exists() or User.objects.exists()):
+    if overwrite:
+        return
+    if Game.objects.exists() or User.objects.exists():
         raise BackupError("There is a site here already. To replace all of it, add --overwrite.")
 
 
-def _checked(archive: ZipFile) -> _About:
-    limits, names = settings.IMPORT_LIMITS, archive.namelist()
-    if _ABOUT not in names:
-        raise BackupError(f"It is not a backup: it has no {_ABOUT}.")
-    text = _read(archive, _ABOUT)
+def _read_manifest(archive: ZipFile) -> _Manifest:
+    if _MANIFEST not in archive.namelist():
+        raise BackupError(f"It is not a backup: it has no {_MANIFEST}.")
+    content = _read_member(archive, _MANIFEST)
     try:
-        given = json.loads(text)
-        if isinstance(given, dict) and given.get("format", FORMAT) != FORMAT:
-            raise BackupError(f"Its format is {given['format']}, not {FORMAT}. Upgrade Chargewiki.")
-        about = _About.model_validate(given)
-    except (ShapeError, ValueError):
-        raise BackupError(f"Its {_ABOUT} cannot be read.") from None
-    if strays := [name for name in names if not _MEMBER.fullmatch(name)]:
-        raise BackupError(f"It holds the path {strays[0][:100]!r}, which no backup has.")
-    if sum(each.file_size for each in archive.infolist()) > limits.import_bytes:
-        raise BackupError(f"A backup may hold at most {size_text(limits.import_bytes)}.")
-    if not set(about.migrations) <= MigrationLoader(None).graph.nodes.keys():
+        data = json.loads(content)
+        # The format is checked first, since a later one may have another shape.
+        if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+            raise BackupError(f"Its format is {data['format']}, not {FORMAT}. Upgrade Chargewiki.")
+        return _Manifest.model_validate(data)
+    except ValueError:  # Both json's errors and pydantic's are of this kind.
+        raise BackupError(f"Its {_MANIFEST} cannot be read.") from None
+
+
+def _check_archive(archive: ZipFile, manifest: _Manifest) -> None:
+    for name in archive.namelist():
+        if not _ALLOWED_MEMBER.fullmatch(name):
+            raise BackupError(f"It holds the path {name[:100]!r}, which no backup has.")
+    max_bytes = settings.IMPORT_LIMITS.import_bytes
+    if sum(member.file_size for member in archive.infolist()) > max_bytes:
+        raise BackupError(f"A backup may hold at most {size_text(max_bytes)}.")
+    known_migrations = MigrationLoader(None).graph.nodes
+    if any(migration not in known_migrations for migration in manifest.migrations):
         raise BackupError("It was made by a later release. Upgrade Chargewiki.")
-    return about
 
 
-def _read(archive: ZipFile, name: str) -> bytes:
-    most = 2 * settings.IMPORT_LIMITS.import_item_bytes
+def _max_item_bytes() -> int:
+    """Returns the most that one row, one image or the manifest may take."""
+    return int(2 * settings.IMPORT_LIMITS.import_item_bytes)
+
+
+def _check_item_size(content: bytes, name: str) -> None:
+    if len(content) > _max_item_bytes():
+        raise BackupError(f"In {name}, one item may be at most {size_text(_max_item_bytes())}.")
+
+
+def _read_member(archive: ZipFile, name: str) -> bytes:
     with archive.open(name) as member:
-        return _within(member.read(most + 1), most, name)
-
-
-def _within(content: bytes, most: int, name: str) -> bytes:
-    if len(content) > most:
-        raise BackupError(f"In {name}, one item may be at most {size_text(most)}.")
+        content = member.read(_max_item_bytes() + 1)
+    _check_item_size(content, name)
     return content
 
 
-def _load(archive: ZipFile, about: _About, tables: dict[str, Table], database: str) -> None:
-    def read(name: str) -> Iterator[dict[str, Any]]:
-        most = 2 * settings.IMPORT_LIMITS.import_item_bytes
-        with archive.open(name) as member:
-            while line := _within(member.readline(most + 1), most, name):
-                yield json.loads(line)
+def _read_json_lines(archive: ZipFile, name: str) -> Iterator[dict[str, Any]]:
+    with archive.open(name) as member:
+        while line := member.readline(_max_item_bytes() + 1):
+            _check_item_size(line, name)
+            yield json.loads(line)
 
-    if unmatched := tables.keys() ^ about.rows.keys():
+
+def _load_tables(
+    archive: ZipFile, manifest: _Manifest, tables: dict[str, Table], database: str
+) -> None:
+    if unmatched := tables.keys() ^ manifest.rows.keys():
         raise BackupError(f"Its tables do not match its release: {min(unmatched)}.")
-    for name, table in tables.items():
-        member = f"tables/{name}.jsonl"
-        if (
-            member not in archive.namelist()
-            or fill(table, read(member), database) != about.rows[name]
-        ):
-            raise BackupError(f"Rows are missing from {member}.")
+    for label, table in tables.items():
+        name = _table_member(label)
+        if name not in archive.namelist():
+            raise BackupError(f"Rows are missing from {name}.")
+        count = insert_rows(table, _read_json_lines(archive, name), database)
+        if count != manifest.rows[label]:
+            raise BackupError(f"Rows are missing from {name}.")
     connections[database].check_constraints()
 
 
 @contextmanager
-def _upgraded(archive: ZipFile, about: _About) -> Iterator[None]:
-    """An earlier release's backup, loaded into a scratch database of its day and migrated."""
+def _upgraded_copy(archive: ZipFile, manifest: _Manifest) -> Iterator[None]:
+    """Loads an earlier release's backup into a scratch database of its day, and migrates that."""
     with TemporaryDirectory() as folder:
-        own = {"ENGINE": "django.db.backends.sqlite3", "NAME": Path(folder, "old"), "OPTIONS": {}}
-        connections.settings[_SCRATCH] = connections.settings[SITE] | own
+        connections.settings[_SCRATCH_DB_ALIAS] = {
+            **connections.settings[DEFAULT_DB_ALIAS],
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": Path(folder, "old"),
+            "OPTIONS": {},
+        }
+        scratch = connections[_SCRATCH_DB_ALIAS]
         try:
-            then = MigrationExecutor(connections[_SCRATCH]).migrate(about.migrations)
-            with transaction.atomic(_SCRATCH):
-                _load(archive, about, kept_tables(then.apps), _SCRATCH)
-            MigrationExecutor(connections[_SCRATCH]).migrate(_newest())
+            old_state = MigrationExecutor(scratch).migrate(manifest.migrations)
+            old_tables = backed_up_tables(old_state.apps)
+            with transaction.atomic(_SCRATCH_DB_ALIAS):
+                _load_tables(archive, manifest, old_tables, _SCRATCH_DB_ALIAS)
+            MigrationExecutor(scratch).migrate(_newest_migrations())
             yield
         finally:
-            connections[_SCRATCH].close()
-            del connections[_SCRATCH], connections.settings[_SCRATCH]
+            scratch.close()
+            del connections[_SCRATCH_DB_ALIAS]
+            del connections.settings[_SCRATCH_DB_ALIAS]
 
 
-@write_lock()
-def _replace(archive: ZipFile, about: _About, source: str | None, overwrite: bool) -> None:
-    _require_new_site(overwrite)
-    tables = kept_tables(apps)
-    empty([*tables.values(), Session, SetupToken], SITE)
-    if source is None:
-        _load(archive, about, tables, SITE)
-    for table in tables.values() if source else ():
-        fill(table, rows(table, _SCRATCH), SITE)
-    indexing.rebuild()
-    invalidate_site()
-    images = [name for name in archive.namelist() if re.match(r"uploads/.", name)]
-    for name in images:
-        if f"uploads/{file_name(_read(archive, name), name[-3:])}" != name:
-            raise BackupError(f"The image {name} is damaged.")
-    for name in images:
-        if not default_storage.exists(Path(name).name):
-            default_storage.save(Path(name).name, ContentFile(_read(archive, name)))
+@contextmanager
+def _replacing_site(archive: ZipFile, overwrite: bool) -> Iterator[None]:
+    """Empties the site for the block to fill, then restores the search index and the images."""
+    with write_lock():
+        # Somebody may have set the site up since the first check, which held no lock.
+        _require_new_site(overwrite)
+        delete_rows([*backed_up_tables(apps).values(), Session, SetupToken], DEFAULT_DB_ALIAS)
+        yield
+        indexing.rebuild()
+        invalidate_site()
+        _restore_images(archive)
+
+
+def _restore_images(archive: ZipFile) -> None:
+    members = [name for name in archive.namelist() if name.startswith(_UPLOADS)]
+    images = [Path(name) for name in members if name != _UPLOADS]
+    # Storage cannot be rolled back, so all are checked before any is saved.
+    for image in images:
+        content = _read_member(archive, image.as_posix())
+        # An image is named by its digest.
+        if file_name(content, image.suffix.removeprefix(".")) != image.name:
+            raise BackupError(f"The image {image.as_posix()} is damaged.")
+    for image in images:
+        if not default_storage.exists(image.name):
+            content = _read_member(archive, image.as_posix())
+            default_storage.save(image.name, ContentFile(content))

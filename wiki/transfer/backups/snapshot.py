@@ -1,3 +1,5 @@
+"""A consistent view of the database, for backups and exports."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -6,16 +8,19 @@ from django.db import connection
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every read within it sees one moment, and no writer has to wait.
+    """Makes every read in the block see the same moment, while no writer has to wait.
 
     `atomic` will not do: on SQLite it takes the write lock.
     """
     if connection.in_atomic_block:
         yield
         return
-    level = "DEFERRED" if connection.vendor == "sqlite" else "ISOLATION LEVEL REPEATABLE READ"
+    if connection.vendor == "sqlite":
+        begin = "BEGIN DEFERRED"
+    else:
+        begin = "BEGIN ISOLATION LEVEL REPEATABLE READ"
     with connection.cursor() as cursor:
-        cursor.execute(f"BEGIN {level}")
+        cursor.execute(begin)
         try:
             yield
         finally:

@@ -1,4 +1,4 @@
-"""The site's rows as plain values, whichever database holds them."""
+"""Reads and writes the site's rows as plain values, whichever database holds them."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -11,44 +11,61 @@ from django.db.models import Model
 
 # The rest is worked out again, or is not worth keeping: the search index, sessions, rate limits.
 _APPS = {"accounts", "articles", "community", "mediawiki", "rulebooks", "uploads", "widgets"}
-# Format 1 had the table articles.stamp, and left it out of its backups.
-_PASSING = {"accounts.attempt", "accounts.setuptoken", "articles.stamp", "uploads.storedfile"}
-_ROWS = 100
+_SKIPPED_TABLES = {
+    "accounts.attempt",
+    "accounts.setuptoken",
+    "articles.stamp",  # Format 1 had this table, and left it out of its backups.
+    "uploads.storedfile",
+}
+_BATCH_SIZE = 100
 
 Table = type[Model]
 
 
-def kept_tables(apps: Apps) -> dict[str, Table]:
-    every = {each._meta.label_lower: each for each in apps.get_models(include_auto_created=True)}
-    return {
-        name: every[name]
-        for name in sorted(every)
-        if name.partition(".")[0] in _APPS and name not in _PASSING
-    }
+def backed_up_tables(apps: Apps) -> dict[str, Table]:
+    """Returns the models that a backup holds, by label and in the order of their labels."""
+    tables = {}
+    for model in apps.get_models(include_auto_created=True):
+        label = model._meta.label_lower
+        if model._meta.app_label in _APPS and label not in _SKIPPED_TABLES:
+            tables[label] = model
+    return dict(sorted(tables.items()))
 
 
-def rows(table: Table, database: str) -> Iterator[dict[str, Any]]:
-    """A few at a time, by key, so that memory stays flat with no cursor held open."""
-    ordered, key = table._base_manager.using(database).order_by("pk").values(), table._meta.pk
-    chunk = list(ordered[:_ROWS])
-    while chunk:
-        yield from chunk
-        chunk = list(ordered.filter(pk__gt=chunk[-1][key.attname])[:_ROWS])
+def read_rows(table: Table, database: str) -> Iterator[dict[str, Any]]:
+    """Yields a table's rows. Batches by key keep memory flat, with no cursor held open."""
+    rows = table._base_manager.using(database).order_by("pk").values()
+    key_column = table._meta.pk.attname
+    batch = list(rows[:_BATCH_SIZE])
+    while batch:
+        yield from batch
+        last_key = batch[-1][key_column]
+        batch = list(rows.filter(pk__gt=last_key)[:_BATCH_SIZE])
 
 
-def empty(tables: Iterable[Table], database: str) -> None:
+def delete_rows(tables: Iterable[Table], database: str) -> None:
     connection = connections[database]
     with connection.cursor() as cursor:
         for table in tables:
-            cursor.execute(f"DELETE FROM {connection.ops.quote_name(table._meta.db_table)}")
+            table_name = connection.ops.quote_name(table._meta.db_table)
+            cursor.execute(f"DELETE FROM {table_name}")
 
 
-def fill(table: Table, given: Iterator[dict[str, Any]], database: str) -> int:
-    """Within a transaction, at whose end the references are checked."""
-    count, connection = 0, connections[database]
-    while chunk := [table(**row) for row in islice(given, _ROWS)]:
-        count += len(table._base_manager.using(database).bulk_create(chunk))
+def insert_rows(table: Table, rows: Iterator[dict[str, Any]], database: str) -> int:
+    """Inserts rows with the keys that they have, and returns how many there were.
+
+    Call it in a transaction, so that foreign keys are not checked until every table is filled.
+    """
+    count = 0
+    while batch := list(islice(rows, _BATCH_SIZE)):
+        table._base_manager.using(database).bulk_create(table(**row) for row in batch)
+        count += len(batch)
+    _reset_key_sequence(table, database)
+    return count
+
+
+def _reset_key_sequence(table: Table, database: str) -> None:
+    connection = connections[database]
     with connection.cursor() as cursor:
         for sql in connection.ops.sequence_reset_sql(no_style(), [table]):
             cursor.execute(sql)
-    return count
