@@ -1,9 +1,7 @@
 """Reads YAML and Markdown files, remembering the line that each value came from."""
 
 import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,166 +10,230 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from resolver import errors
+from wiki.text.decoding import decode_text
 
-_MAX_BYTES = 2 * 1024 * 1024
+NULL_SPELLINGS = ("null", "~")
+
+_MAX_MEGABYTES = 2
+_MAX_BYTES = _MAX_MEGABYTES * 1024 * 1024
 _MAX_DEPTH = 20
-_FRONT_MATTER = re.compile(r"\s*?---[ \t]*\n(.*?)^---[ \t]*$\n?(.*)", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"\s*?---[ \t]*\n(?P<yaml>.*?)^---[ \t]*$\n?(?P<body>.*)", re.DOTALL | re.MULTILINE
+)
+_NUL_OR_SURROGATE = re.compile("[\0\ud800-\udfff]")
+# As in `see rule #3`. A real comment has a space after its `#`.
+_ACCIDENTAL_COMMENT = re.compile(r" +#\S")
 
 
 class FolderError(Exception):
-    """Each line of the message names a file, a line and what is wrong there."""
+    """One or more files were refused. Each line of the message is `file:line: what is wrong`."""
 
     def __init__(self, messages: Iterable[str]) -> None:
         super().__init__("\n".join(messages))
 
 
 @dataclass
-class Document:
-    """Every scalar is text, as it was written: `no` stays a word and 0.1 stays exact."""
+class ParsedYaml:
+    """The data of a YAML file, with the place (`file:line`) of every value in it.
+
+    Every scalar is text, as it was written: `no` stays a word and 0.1 stays exact.
+    """
 
     file: Path
     data: dict[str, Any] = field(default_factory=dict)
     places: dict[errors.Path, str] = field(default_factory=dict)
-    text_starts: int = 1
+    text_starts: int = 1  # In a Markdown file, the first line after the front matter.
 
     def error(self, problems: Iterable[errors.Problem]) -> FolderError:
-        return FolderError(f"{self.place(problem.path)}: {problem}" for problem in problems)
+        """Returns an error that reports each problem at its file and line."""
+        return FolderError(f"{self.place_of(problem.path)}: {problem}" for problem in problems)
 
-    def place(self, path: errors.Path) -> str:
-        prefixes = (path[:length] for length in range(len(path), 0, -1))
-        return next((self.places[p] for p in prefixes if p in self.places), str(self.file))
+    def place_of(self, path: errors.Path) -> str:
+        """Returns the place of a value. A missing value takes the place of its nearest parent."""
+        while path:
+            if path in self.places:
+                return self.places[path]
+            path = path[:-1]
+        return str(self.file)
 
-    def merge(self, other: "Document") -> None:
-        """Lists are joined and mappings united, so a rulebook can be split over files."""
-        for key, value in other.data.items():
-            mine, offset = self.data.get(key), 0
-            if isinstance(mine, list) and isinstance(value, list):
-                offset, self.data[key] = len(mine), mine + value
-            elif isinstance(mine, dict) and isinstance(value, dict):
-                self._refuse_repeats([(key, name) for name in value if name in mine], other)
-                self.data[key] = mine | value
+    def merge(self, other: "ParsedYaml") -> None:
+        """Adds another file's data, so that a rulebook can be split over files.
+
+        Lists are joined and mappings united. Anything else that both files give is refused.
+        """
+        for key, addition in other.data.items():
+            existing = self.data.get(key)
+            index_offset = 0
+            if isinstance(existing, list) and isinstance(addition, list):
+                index_offset = len(existing)
+                self.data[key] = existing + addition
+            elif isinstance(existing, dict) and isinstance(addition, dict):
+                repeats: list[errors.Path] = [(key, name) for name in addition if name in existing]
+                if repeats:
+                    raise self._repeat_error(repeats, other)
+                self.data[key] = existing | addition
+            elif key in self.data:
+                raise self._repeat_error([(key,)], other)
             else:
-                self._refuse_repeats([(key,)] if key in self.data else [], other)
-                self.data[key] = value
-            for path, place in other.places.items():
-                if path[:1] == (key,):
-                    shifted = (p + offset if isinstance(p, int) else p for p in path[1:2])
-                    self.places[(key, *shifted, *path[2:])] = place
+                self.data[key] = addition
+            self._copy_places(other, key, index_offset)
 
-    def _refuse_repeats(self, paths: list[errors.Path], other: "Document") -> None:
-        if paths:
-            raise other.error(errors.Problem(p, f"This is also at {self.place(p)}.") for p in paths)
+    def _repeat_error(self, paths: list[errors.Path], other: "ParsedYaml") -> FolderError:
+        return other.error(
+            errors.Problem(path, f"This is also at {self.place_of(path)}.") for path in paths
+        )
+
+    def _copy_places(self, other: "ParsedYaml", key: str, index_offset: int) -> None:
+        """Copies the places under `key`. A joined list's items have moved by `index_offset`."""
+        for path, place in other.places.items():
+            if path[:1] != (key,):
+                continue
+            if len(path) > 1 and isinstance(path[1], int):
+                path = (key, path[1] + index_offset, *path[2:])
+            self.places[path] = place
 
 
-def read_yaml(file: Path) -> Document:
-    return _Parser(file, _read_text(file), 0).document()
+def read_yaml(file: Path) -> ParsedYaml:
+    return _Parser(file, _read_text(file)).parse()
 
 
-def parse_yaml(text: str, name: str) -> Document:
-    """Text that is not a file. Its errors are placed at `name` and a line."""
+def parse_yaml(text: str, name: str) -> ParsedYaml:
+    """Parses YAML that was typed into a form. Errors give `name` in place of a file's name."""
     if len(text.encode()) > _MAX_BYTES:
-        raise FolderError([f"{name}: This may be at most {_MAX_BYTES // 2**20} MB."])
-    return _Parser(Path(name), text.replace("\r\n", "\n"), 0).document()
+        raise FolderError([f"{name}: This may be at most {_MAX_MEGABYTES} MB."])
+    return _Parser(Path(name), text.replace("\r\n", "\n")).parse()
 
 
-def read_markdown(file: Path) -> tuple[Document, str]:
-    """The front matter, and the text after it."""
+def read_markdown(file: Path) -> tuple[ParsedYaml, str]:
+    """Returns a Markdown file's front matter, and the text after it."""
     text = _read_text(file)
     match = _FRONT_MATTER.fullmatch(text)
     if match is None:
-        raise FolderError(
-            [f"{file}:1: The file must begin with its details between two --- lines."]
-        )
-    document = _Parser(file, match[1], text.count("\n", 0, match.start(1))).document()
-    document.text_starts = text.count("\n", 0, match.start(2)) + 1
-    return document, match[2]
+        message = "The file must begin with its details between two --- lines."
+        raise FolderError([f"{file}:1: {message}"])
+    first_line = _line_number(text, match.start("yaml"))
+    front_matter = _Parser(file, match["yaml"], first_line).parse()
+    front_matter.text_starts = _line_number(text, match.start("body"))
+    return front_matter, match["body"]
+
+
+def _line_number(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
 
 
 def _read_text(file: Path) -> str:
     try:
-        with file.open("rb") as opened:
-            raw = opened.read(_MAX_BYTES + 1)
+        with file.open("rb") as stream:
+            content = stream.read(_MAX_BYTES + 1)
     except OSError as error:
         raise FolderError([f"{file}: {error.strerror}."]) from None
-    if len(raw) > _MAX_BYTES:
-        raise FolderError([f"{file}: A file may be at most {_MAX_BYTES // 2**20} MB."])
-    if (text := decoded(raw)) is None:
+    if len(content) > _MAX_BYTES:
+        raise FolderError([f"{file}: A file may be at most {_MAX_MEGABYTES} MB."])
+    text = decode_text(content)
+    if text is None:
         raise FolderError([f"{file}: This is not text. Save it as UTF-8."])
     return text
 
 
-def decoded(raw: bytes) -> str | None:
-    wide = raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-    for encoding in ["utf-16"] if wide else ["utf-8-sig", "cp1252"]:
-        with suppress(UnicodeDecodeError):
-            text = raw.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-            return None if "\0" in text else text
-    return None
-
-
 class _Parser:
-    def __init__(self, file: Path, text: str, first_line: int) -> None:
-        self.result = Document(file)
+    """Builds a `ParsedYaml` from ruamel's events.
+
+    Working from events lets it refuse aliases and deep nesting before they cost any memory.
+    A `mark` is ruamel's position in the text.
+    """
+
+    def __init__(self, file: Path, text: str, first_line: int = 1) -> None:
+        self.result = ParsedYaml(file)
         self.lines = text.split("\n")
         self.first_line = first_line
         self.events: Iterator[Any] = YAML(typ="base", pure=True).parse(text)
 
-    def place(self, mark: Any) -> str:
-        return f"{self.result.file}:{self.first_line + mark.line + 1}"
-
-    def refusal(self, mark: Any, message: str) -> FolderError:
-        return FolderError([f"{self.place(mark)}: {message}"])
-
-    def document(self) -> Document:
+    def parse(self) -> ParsedYaml:
         try:
-            for event in self.events:
-                if isinstance(event, events.MappingStartEvent) and not self.result.places:
-                    self.result.data = self.value(event, ())
-                elif isinstance(event, events.NodeEvent) and getattr(event, "value", None) != "":
-                    raise self.refusal(event.start_mark, "This must be one set of keys and values.")
+            self._read_top_level()
         except MarkedYAMLError as error:
             hint = "A value that starts with a quote or a bracket, or holds “: ”, needs quotes."
             message = f"This is not YAML: {error.problem}. {hint}"
-            raise self.refusal(error.problem_mark or error.context_mark, message) from None
+            raise self._error(error.problem_mark or error.context_mark, message) from None
         except YAMLError as error:
             raise FolderError([f"{self.result.file}: This is not YAML: {error}"]) from None
         return self.result
 
-    def value(self, event: Any, path: errors.Path) -> Any:
+    def _read_top_level(self) -> None:
+        for event in self.events:
+            if not isinstance(event, events.NodeEvent):
+                continue
+            is_first_value = not self.result.places
+            is_empty_document = isinstance(event, events.ScalarEvent) and event.value == ""
+            if isinstance(event, events.MappingStartEvent) and is_first_value:
+                self.result.data = self._read_value(event, ())
+            elif not is_empty_document:
+                raise self._error(event.start_mark, "This must be one set of keys and values.")
+
+    def _read_value(self, event: Any, path: errors.Path) -> Any:
         if isinstance(event, events.AliasEvent) or event.anchor:
-            raise self.refusal(event.start_mark, "YAML anchors and aliases are not allowed.")
+            raise self._error(event.start_mark, "YAML anchors and aliases are not allowed.")
         if len(path) > _MAX_DEPTH:
-            raise self.refusal(event.start_mark, f"This nests more than {_MAX_DEPTH} deep.")
-        self.result.places.setdefault(path, self.place(event.start_mark))
+            raise self._error(event.start_mark, f"This nests more than {_MAX_DEPTH} deep.")
+        # A mapping's value already has a place: the line of its key.
+        self.result.places.setdefault(path, self._place(event.start_mark))
         if isinstance(event, events.ScalarEvent):
-            return self.scalar(event)
+            return self._read_scalar(event)
         if isinstance(event, events.SequenceStartEvent):
-            return [self.value(item, (*path, i)) for i, item in enumerate(self.children())]
+            return self._read_list(path)
+        return self._read_mapping(path)
+
+    def _read_list(self, path: errors.Path) -> list[Any]:
+        items = []
+        for index, event in enumerate(self._child_events()):
+            items.append(self._read_value(event, (*path, index)))
+        return items
+
+    def _read_mapping(self, path: errors.Path) -> dict[str, Any]:
         mapping = {}
-        for key in self.children():
-            if not isinstance(key, events.ScalarEvent):
-                raise self.refusal(key.start_mark, "A value that starts with “{” needs quotes.")
-            self.scalar(key)
-            if key.value in mapping:
-                raise self.refusal(key.start_mark, f"{errors.quoted(key.value)} is given twice.")
-            self.result.places[(*path, key.value)] = self.place(key.start_mark)
-            mapping[key.value] = self.value(next(self.events), (*path, key.value))
+        for key_event in self._child_events():
+            mark = key_event.start_mark
+            if not isinstance(key_event, events.ScalarEvent):
+                raise self._error(mark, "A value that starts with “{” needs quotes.")
+            self._check_scalar(key_event)
+            key = key_event.value
+            if key in mapping:
+                raise self._error(mark, f"{errors.quoted(key)} is given twice.")
+            value_path = (*path, key)
+            self.result.places[value_path] = self._place(mark)
+            mapping[key] = self._read_value(next(self.events), value_path)
         return mapping
 
-    def children(self) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), events.CollectionEndEvent):
+    def _child_events(self) -> Iterator[Any]:
+        """Yields events until the list or mapping that is being read ends."""
+        for event in self.events:
+            if isinstance(event, events.CollectionEndEvent):
+                return
             yield event
 
-    def scalar(self, event: Any) -> str | None:
-        if re.search("[\0\ud800-\udfff]", event.value):
-            raise self.refusal(
-                event.start_mark, "This escape is not a character. Type the character."
-            )
-        if event.style:
-            return str(event.value)
-        rest = "".join(self.lines[event.end_mark.line : event.end_mark.line + 1])
-        if re.match(r" +#\S", rest[event.end_mark.column :]):
-            raise self.refusal(
-                event.end_mark, "YAML ends a value at “ #”. Put the value in quotes."
-            )
-        return None if event.value in ("null", "~") else str(event.value)
+    def _read_scalar(self, event: Any) -> str | None:
+        self._check_scalar(event)
+        is_quoted = bool(event.style)
+        if event.value in NULL_SPELLINGS and not is_quoted:
+            return None
+        return str(event.value)
+
+    def _check_scalar(self, event: Any) -> None:
+        if _NUL_OR_SURROGATE.search(event.value):
+            message = "This escape is not a character. Type the character."
+            raise self._error(event.start_mark, message)
+        is_quoted = bool(event.style)
+        if not is_quoted and _ACCIDENTAL_COMMENT.match(self._rest_of_line(event.end_mark)):
+            raise self._error(event.end_mark, "YAML ends a value at “ #”. Put the value in quotes.")
+
+    def _rest_of_line(self, mark: Any) -> str:
+        if mark.line >= len(self.lines):
+            return ""
+        line: str = self.lines[mark.line]
+        return line[mark.column :]
+
+    def _place(self, mark: Any) -> str:
+        return f"{self.result.file}:{self.first_line + mark.line}"
+
+    def _error(self, mark: Any, message: str) -> FolderError:
+        return FolderError([f"{self._place(mark)}: {message}"])

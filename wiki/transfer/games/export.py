@@ -1,8 +1,9 @@
-"""Writes a game's current texts, rules and images as a folder that `folders.py` reads."""
+"""Writes a game's current texts, rules and images as a folder that `read.py` reads."""
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,84 +21,145 @@ from wiki.transfer.backups.snapshot import snapshot
 from wiki.transfer.games.read import FORMAT, GameDetails, digest, text_digest
 from wiki.uploads.models import Upload
 
-_OWN = ["game.yaml", "exported.yaml", "articles", "rulings", "rulebook", "examples", "images"]
-_SECTIONS = ["facts", "findings", "rules", "questions"]
-_IMAGE = re.compile(r"/uploads/([0-9a-f]{32}\.(?:png|jpg))")
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+# An export replaces these, and leaves anything else in the folder alone.
+_EXPORTED_PATHS = [
+    "game.yaml",
+    "exported.yaml",
+    "articles",
+    "rulings",
+    "rulebook",
+    "examples",
+    "images",
+]
+# The rest of a rulebook goes in rulebook/general.yaml.
+_SECTION_FILES = {
+    "facts": "rulebook/facts.yaml",
+    "findings": "rulebook/findings.yaml",
+    "rules": "rulebook/rules.yaml",
+    "questions": "rulebook/questions.yaml",
+    "examples": "examples/examples.yaml",
+}
+_IMAGE_URL = re.compile(r"/uploads/([0-9a-f]{32}\.(?:png|jpg))")
+_WINDOWS_DEVICE_NAME = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_MAX_STEM_LENGTH = 56
 
 
-def details_of(game: Game) -> dict[str, Any]:
-    found = {name: getattr(game, name) for name in GameDetails.model_fields if name != "format"}
-    return found | {"shorthand": dict(sorted(game.shorthand.items()))}
+def game_details(game: Game) -> dict[str, Any]:
+    """Returns the game's values for the keys of `game.yaml`."""
+    details = {name: getattr(game, name) for name in GameDetails.model_fields if name != "format"}
+    details["shorthand"] = dict(sorted(game.shorthand.items()))
+    return details
 
 
 def export_game(game: Game, folder: Path, *, overwrite: bool) -> None:
-    """Nothing in the folder changes until all of the export has been written."""
-    if not overwrite and any(not each.name.startswith(".") for each in folder.glob("*")):
+    """Exports a game. Nothing in the folder changes until all of the export has been written."""
+    has_visible_files = any(not path.name.startswith(".") for path in folder.glob("*"))
+    if has_visible_files and not overwrite:
         raise FolderError([f"{folder} is not empty. Choose another folder, or add --overwrite."])
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".export-", dir=folder) as scratch:
+        staging = Path(scratch, "new")
         with snapshot():
-            for name, content in _files(Game.objects.get(pk=game.pk)):
-                file = Path(scratch, "new", name)
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(content.encode() if isinstance(content, str) else content)
-        for name in _OWN:
+            # The game is read again, so that it is from the same moment as its pages.
+            _write_game(Game.objects.get(pk=game.pk), staging)
+        for name in _EXPORTED_PATHS:
             if (folder / name).exists():
                 shutil.move(folder / name, scratch)
-            if Path(scratch, "new", name).exists():
-                shutil.move(Path(scratch, "new", name), folder)
+            if (staging / name).exists():
+                shutil.move(staging / name, folder)
 
 
-def _files(game: Game) -> Iterator[tuple[str, str | bytes]]:
-    details, pages, used = details_of(game), dict[str, str](), set[str]()
-    yield "game.yaml", yaml_text({"format": FORMAT, **{k: v for k, v in details.items() if v}})
+def _write_game(game: Game, folder: Path) -> None:
+    details = game_details(game)
+    _write_text(folder / "game.yaml", yaml_text({"format": FORMAT, **_without_blanks(details)}))
     exported: dict[str, object] = {"game": digest(details)}
-    formerly: dict[int, list[str]] = {}
-    for pk, title in game.aliases.filter(kind=Alias.Kind.TITLE).values_list("article", "value"):
-        formerly.setdefault(pk, []).append(title)
+    page_digests, images_in_use = _write_pages(game, folder)
+    if rulebook := game.rulebooks.first():
+        _write_rulebook(rulebook.data, folder)
+        exported["rulebook"] = digest(editable(rulebook.data))
+    exported["pages"] = page_digests
+    exported["images"] = _write_images(game, images_in_use, folder)
+    _write_text(folder / "exported.yaml", yaml_text(exported))
+
+
+def _write_pages(game: Game, folder: Path) -> tuple[dict[str, str], set[str]]:
+    """Writes the articles and rulings. Returns each file's digest, and the images they show."""
+    old_titles = _old_titles(game)
+    digests: dict[str, str] = {}
+    images_in_use = set()
     # Sorted here, since databases differ in how they order text.
     for _, pk in sorted(game.articles.published().values_list("title_key", "pk")):
         article = game.articles.with_text().get(pk=pk)
         assert article.current is not None
-        name = _file_name(article, pages)
-        pages[name] = text_digest(article.current)
-        used.update(_IMAGE.findall(article.body))
-        yield name, _page(article, sorted(formerly.get(pk, ())))
-    if book := game.rulebooks.first():
-        rules = editable(book.data)
-        exported["rulebook"] = digest(rules)
-        for section in [*_SECTIONS, "examples"]:
-            if section in rules:
-                place = "examples" if section == "examples" else "rulebook"
-                yield f"{place}/{section}.yaml", yaml_text({section: rules.pop(section)})
-        rules |= {"retired": book.data["retired"]} if book.data.get("retired") else {}
-        yield "rulebook/general.yaml", yaml_text(dict(sorted(rules.items())))
-    uploads = Upload.objects.filter(Q(game=game) | Q(file__in=used), is_removed=False)
-    images = dict(sorted(uploads.values_list("file", "description")))
-    for name in images:
-        with default_storage.open(name) as file:
-            yield f"images/{name}", file.read()
-    yield "exported.yaml", yaml_text(exported | {"pages": pages, "images": images})
+        name = _file_name(article, taken=digests)
+        _write_text(folder / name, _page_text(article, sorted(old_titles[pk])))
+        digests[name] = text_digest(article.current)
+        images_in_use.update(_IMAGE_URL.findall(article.body))
+    return digests, images_in_use
 
 
-def _file_name(article: Article, taken: dict[str, str]) -> str:
+def _old_titles(game: Game) -> defaultdict[int, list[str]]:
+    titles = defaultdict(list)
+    aliases = game.aliases.filter(kind=Alias.Kind.TITLE)
+    for article_pk, title in aliases.values_list("article", "value"):
+        titles[article_pk].append(title)
+    return titles
+
+
+def _file_name(article: Article, taken: Container[str]) -> str:
     if article.kind == Kind.RULING:
         return f"rulings/{article.ruling.key}.md"
 
     def is_taken(stem: str) -> bool:
-        return f"articles/{stem}.md" in taken or bool(_WINDOWS_DEVICES.fullmatch(stem))
+        return f"articles/{stem}.md" in taken or bool(_WINDOWS_DEVICE_NAME.fullmatch(stem))
 
-    return f"articles/{unused_name(slug_of(article.title, 'article')[:56], is_taken)}.md"
+    slug = slug_of(article.title, "article")[:_MAX_STEM_LENGTH]
+    return f"articles/{unused_name(slug, is_taken)}.md"
 
 
-def _page(article: Article, formerly: list[str]) -> str:
+def _page_text(article: Article, old_titles: list[str]) -> str:
     assert article.current is not None
-    details = {
-        "title": article.title,
-        "kind": "" if article.kind == Kind.RULING else article.kind,
-        "lead": article.lead,
-        "formerly": formerly,
-        **{name: article.current.details.get(name) for name in DETAILS},
-    }
-    return f"---\n{yaml_text({k: v for k, v in details.items() if v})}---\n{article.body}\n"
+    front_matter: dict[str, object] = {"title": article.title}
+    if article.kind != Kind.RULING:
+        front_matter["kind"] = article.kind
+    front_matter["lead"] = article.lead
+    front_matter["formerly"] = old_titles
+    for name in DETAILS:
+        front_matter[name] = article.current.details.get(name)
+    return f"---\n{yaml_text(_without_blanks(front_matter))}---\n{article.body}\n"
+
+
+def _write_rulebook(data: dict[str, Any], folder: Path) -> None:
+    general = {}
+    for section, content in editable(data).items():
+        if section in _SECTION_FILES:
+            _write_text(folder / _SECTION_FILES[section], yaml_text({section: content}))
+        else:
+            general[section] = content
+    if data.get("retired"):
+        general["retired"] = data["retired"]
+    _write_text(folder / "rulebook/general.yaml", yaml_text(dict(sorted(general.items()))))
+
+
+def _write_images(game: Game, images_in_use: set[str], folder: Path) -> dict[str, str]:
+    """Writes the game's images, and any others that its pages show. Returns their descriptions."""
+    uploads = Upload.objects.filter(Q(game=game) | Q(file__in=images_in_use), is_removed=False)
+    descriptions = dict(sorted(uploads.values_list("file", "description")))
+    for name in descriptions:
+        with default_storage.open(name) as image:
+            _write_bytes(folder / "images" / name, image.read())
+    return descriptions
+
+
+def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value}
+
+
+def _write_text(file: Path, text: str) -> None:
+    # As bytes, so that the line endings are the same on every system.
+    _write_bytes(file, text.encode())
+
+
+def _write_bytes(file: Path, content: bytes) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(content)

@@ -1,4 +1,4 @@
-"""A game as a folder: `game.yaml`, `articles/`, `rulings/`, `rulebook/`, `examples/`, `images/`."""
+"""Reads a game's folder, and checks the shape of its files. See `docs/game-folders.md`."""
 
 import hashlib
 import re
@@ -16,29 +16,38 @@ from resolver.rulebook import Authority
 from resolver.typed_input import SpellingError, read_date
 from wiki.articles.edits import Edit
 from wiki.articles.models import Revision
-from wiki.text.yaml_read import Document, FolderError, read_markdown, read_yaml
-from wiki.text.yaml_write import yaml_text
+from wiki.text.yaml_read import FolderError, ParsedYaml, read_markdown, read_yaml
+from wiki.transfer.games.digests import canonical_text
 
 FORMAT = "1"
 
+_DIGEST_LENGTH = 16
+_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+# What desktops and editors leave behind, such as ._ twins and Thumbs.db.
 _LITTER = re.compile(r"\..*|.*~|thumbs\.db|desktop\.ini", re.IGNORECASE)
 
 
-def _day(raw: object) -> date | None:
+def _parse_optional_date(value: object) -> date | None:
+    if not value:
+        return None
     try:
-        return read_date(raw) if raw else None
+        return read_date(value)
     except SpellingError as error:
         raise ValueError(str(error).rstrip(".")) from None
 
 
-Day = Annotated[date | None, BeforeValidator(_day)]
+OptionalDate = Annotated[date | None, BeforeValidator(_parse_optional_date)]
 
 
 class Details(BaseModel):
+    """The shape of a YAML file or of front matter. Unknown keys are refused."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
 
 class GameDetails(Details):
+    """The contents of `game.yaml`."""
+
     format: Literal["1"] = Field(exclude=True)
     slug: Id
     name: str = Field(min_length=1, max_length=200)
@@ -51,34 +60,40 @@ class GameDetails(Details):
 
 
 class PageDetails(Details):
+    """The front matter that articles and rulings share. A dump has only a subclass's fields."""
+
     title: str = Field(exclude=True)
     lead: str = Field("", max_length=300, exclude=True)
     formerly: list[Text] = Field([], exclude=True)
 
 
 class ArticleDetails(PageDetails):
+    """The front matter of a file in `articles/`."""
+
     kind: Literal["guide", "clarification", "archive"]
 
 
 class RulingDetails(PageDetails):
+    """The front matter of a file in `rulings/`."""
+
     authority: Authority
     source: Text
     source_url: str = Field("", pattern=r"^(https?://\S+)?$", max_length=500)
     ruled_by: str = Field("", max_length=200)
-    in_force_from: Day = Field(None, alias="from")
-    in_force_until: Day = Field(None, alias="until")
+    in_force_from: OptionalDate = Field(None, alias="from")
+    in_force_until: OptionalDate = Field(None, alias="until")
     quotation: str = ""
     prose_only: str = ""
     superseded_by: Id | None = None
 
 
 class Exported(Details):
-    """What an export held, as digests, so that an import can tell which side has changed."""
+    """The contents of `exported.yaml`. Its digests tell an import which side has changed."""
 
     game: str = ""
     rulebook: str = ""
-    pages: dict[str, str] = {}
-    images: dict[str, str] = {}
+    pages: dict[str, str] = {}  # Each file's digest.
+    images: dict[str, str] = {}  # Each image's description.
 
 
 DetailsT = TypeVar("DetailsT", bound=Details)
@@ -86,23 +101,26 @@ DetailsT = TypeVar("DetailsT", bound=Details)
 
 @dataclass(frozen=True)
 class PageFile(Generic[DetailsT]):
-    document: Document
+    """The Markdown file of an article or a ruling."""
+
+    document: ParsedYaml
     details: DetailsT
     body: str
 
     @property
     def name(self) -> str:
+        """The file's path within the game's folder, such as `rulings/drag.md`."""
         return "/".join(self.document.file.parts[-2:])
 
 
 @dataclass(frozen=True)
 class GameFolder:
-    """A ruling's id is the name of its file."""
+    """Everything that a game's folder holds."""
 
     game: GameDetails
     articles: list[PageFile[ArticleDetails]]
-    rulings: dict[str, PageFile[RulingDetails]]
-    rulebook: Document
+    rulings: dict[str, PageFile[RulingDetails]]  # By id, which is the name of the file.
+    rulebook: ParsedYaml
     images: list[Path]
     exported: Exported
 
@@ -112,57 +130,88 @@ class GameFolder:
 
 
 def digest(data: object) -> str:
-    """The same for a value and for what a file reads it back as."""
-    ordered = dict(sorted(data.items())) if isinstance(data, dict) else data
-    return hashlib.sha256(yaml_text(ordered).encode()).hexdigest()[:16]
+    """Returns a short digest, which stays the same when the value is written out and read back."""
+    if isinstance(data, dict):
+        data = dict(sorted(data.items()))
+    text = canonical_text(data)
+    return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
 def text_digest(text: Edit | Revision) -> str:
+    """Returns the digest of an article's body, lead and details. The title is left out."""
     return digest({"text": text.body, "lead": text.lead, **text.details})
 
 
 def read_folder(folder: Path) -> GameFolder:
-    about, exported = read_yaml(_inside(folder, folder / "game.yaml")), folder / "exported.yaml"
-    if (given := str(about.data.get("format"))).isdecimal() and given != FORMAT:
-        message = f"This release reads format {FORMAT}, not {given[:20]}. Upgrade Chargewiki."
-        raise about.error([Problem(("format",), message)])
-    game = _details(about, GameDetails)
-    rulebook = Document(folder / "rulebook")
-    for file in _files(folder / "rulebook", ".yaml") + _files(folder / "examples", ".yaml"):
+    """Reads a game's folder, or raises `FolderError` for the first file that is wrong."""
+    game = _read_game_details(folder)
+    rulebook = _read_rulebook(folder)
+    articles = [_read_page(file, ArticleDetails) for file in _list_files(folder, "articles", ".md")]
+    rulings = {}
+    for file in _list_files(folder, "rulings", ".md"):
+        ruling_id = _ruling_id(file)
+        rulings[ruling_id] = _read_page(file, RulingDetails)
+    images = _list_files(folder, "images", *_IMAGE_SUFFIXES)
+    return GameFolder(game, articles, rulings, rulebook, images, _read_exported(folder))
+
+
+def _read_game_details(folder: Path) -> GameDetails:
+    file = folder / "game.yaml"
+    _require_plain_file(folder, file)
+    parsed = read_yaml(file)
+    # The format is checked first: a later one may have keys that this release would refuse.
+    file_format = str(parsed.data.get("format"))
+    if file_format.isdecimal() and file_format != FORMAT:
+        message = f"This release reads format {FORMAT}, not {file_format[:20]}. Upgrade Chargewiki."
+        raise parsed.error([Problem(("format",), message)])
+    return _validate(parsed, GameDetails)
+
+
+def _read_rulebook(folder: Path) -> ParsedYaml:
+    files = _list_files(folder, "rulebook", ".yaml") + _list_files(folder, "examples", ".yaml")
+    rulebook = ParsedYaml(folder / "rulebook")
+    for file in files:
         rulebook.merge(read_yaml(file))
-    return GameFolder(
-        game,
-        [_page(file, ArticleDetails) for file in _files(folder / "articles", ".md")],
-        {_id(file): _page(file, RulingDetails) for file in _files(folder / "rulings", ".md")},
-        rulebook,
-        _files(folder / "images", ".png", ".jpg", ".jpeg", ".gif", ".webp"),
-        _details(read_yaml(_inside(folder, exported)), Exported)
-        if exported.exists()
-        else Exported(),
-    )
+    return rulebook
 
 
-def _inside(folder: Path, file: Path) -> Path:
+def _read_exported(folder: Path) -> Exported:
+    file = folder / "exported.yaml"
+    if not file.exists():
+        return Exported()
+    _require_plain_file(folder, file)
+    return _validate(read_yaml(file), Exported)
+
+
+def _read_page(file: Path, shape: type[DetailsT]) -> PageFile[DetailsT]:
+    front_matter, body = read_markdown(file)
+    return PageFile(front_matter, _validate(front_matter, shape), body)
+
+
+def _list_files(folder: Path, subfolder: str, *suffixes: str) -> list[Path]:
+    """Lists a subfolder's files. Litter is skipped, and a file of any other type is refused."""
+    paths = (folder / subfolder).glob("*")
+    files = sorted(path for path in paths if not _LITTER.fullmatch(path.name))
+    strays = [file for file in files if file.suffix.lower() not in suffixes]
+    if strays:
+        allowed = ", ".join(suffixes)
+        raise FolderError(f"{file}: Only {allowed} files belong here." for file in strays)
+    for file in files:
+        _require_plain_file(folder, file)
+    return files
+
+
+def _require_plain_file(folder: Path, file: Path) -> None:
+    """Refuses anything but a file inside the folder, so that an import reads nothing else."""
     if file.is_symlink() and not file.exists():
         raise FolderError([f"{file}: This link leads nowhere."])
     if not file.resolve().is_relative_to(folder.resolve()):
         raise FolderError([f"{file}: This leads out of the game’s folder."])
     if file.exists() and not file.is_file():
         raise FolderError([f"{file}: This must be a plain file."])
-    return file
 
 
-def _files(folder: Path, *suffixes: str) -> list[Path]:
-    """What desktops and editors leave behind, such as ._ twins and Thumbs.db, is passed over."""
-    files = sorted(file for file in folder.glob("*") if not _LITTER.fullmatch(file.name))
-    if strays := [file for file in files if file.suffix.lower() not in suffixes]:
-        raise FolderError(
-            f"{file}: Only {', '.join(suffixes)} files belong here." for file in strays
-        )
-    return [_inside(folder.parent, file) for file in files]
-
-
-def _id(file: Path) -> str:
+def _ruling_id(file: Path) -> str:
     try:
         return TypeAdapter(Id).validate_python(file.stem)
     except ValidationError:
@@ -170,14 +219,9 @@ def _id(file: Path) -> str:
         raise FolderError([f"{file}: {message}"]) from None
 
 
-def _page(file: Path, shape: type[DetailsT]) -> PageFile[DetailsT]:
-    document, body = read_markdown(file)
-    return PageFile(document, _details(document, shape), body)
-
-
-def _details(document: Document, shape: type[DetailsT]) -> DetailsT:
+def _validate(parsed: ParsedYaml, shape: type[DetailsT]) -> DetailsT:
     try:
-        return shape.model_validate(document.data)
+        return shape.model_validate(parsed.data)
     except ValidationError as error:
-        keys = [field.alias or name for name, field in shape.model_fields.items()]
-        raise document.error(shape_problems(error, keys)) from None
+        known_keys = [field.alias or name for name, field in shape.model_fields.items()]
+        raise parsed.error(shape_problems(error, known_keys)) from None

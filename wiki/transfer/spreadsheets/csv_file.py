@@ -1,4 +1,4 @@
-"""Rulings as CSV: reads a file as a spreadsheet saves it, and writes one that holds no formula."""
+"""Reads rulings from CSV as a spreadsheet saves it, and writes CSV that holds no formula."""
 
 import csv
 import re
@@ -8,113 +8,184 @@ from io import StringIO
 
 from resolver.errors import quoted
 from wiki.articles.models import Article
-from wiki.text.yaml_read import decoded
+from wiki.text.decoding import decode_text
+from wiki.transfer.spreadsheets.columns import HEADINGS, column_for
 
-MOST_BYTES, MOST_ROWS = 2 * 1024 * 1024, 2000
+MAX_BYTES = 2 * 1024 * 1024
+MAX_ROWS = 2000
 
-# Each column, with its heading and then the other headings that it is known by.
-COLUMNS = {
-    "id": ["Id", "key", "ruling id", "slug"],
-    "title": ["Title", "question", "name"],
-    "body": ["Text", "body", "ruling", "ruling text", "answer"],
-    "authority": ["Authority"],
-    "source": ["Source"],
-    "source_url": ["Link", "url", "source url", "source link", "link to the source"],
-    "ruled_by": ["Ruled by", "judge", "who ruled"],
-    "from": ["In force from", "from", "date", "valid from", "effective from"],
-    "until": ["In force until", "until", "valid until"],
-    "quotation": ["Quotation", "quote"],
-    "superseded_by": ["Superseded by"],
-    "prose_only": ["Prose only", "why no rule encodes it"],
-    "lead": ["Description", "lead"],
-}
-_FORMULA = r"[\s']*[=+\-@＝＋－＠]"
-_HEADER_WITHIN = 50
+_SEPARATORS = ",;\t|"
+_MAX_ROWS_ABOVE_HEADER = 50
+_MAX_HEADINGS_CHECKED = 200
+_EXCEL_SEPARATOR_LINE = re.compile(r'\A"?sep=."?\n')
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx or .ods, and .xls
+_BYTE_ORDER_MARK = "\ufeff"
+_DOS_END_OF_FILE = "\x1a"
+# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
+_FORMULA = re.compile(r"[\s']*[=+\-@＝＋－＠]")
 
 
 class SheetError(Exception):
-    pass
+    """A spreadsheet cannot be read or saved. The message is for the moderator."""
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    """One ruling's cells, by column name."""
+
+    number: int  # As a spreadsheet shows it.
+    cells: dict[str, str]
+    has_extra_cells: bool
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A row's number is the one that a spreadsheet shows. `passed_over` says what was not read."""
+    """The rulings in a CSV file. `passed_over` names the rows and columns that were not read."""
 
-    rows: list[tuple[int, dict[str, str]]]
-    overfull: list[int]
+    rows: list[SheetRow]
     passed_over: list[str]
 
 
-def written(rulings: Iterable[Article]) -> bytes:
-    """With a BOM, without which Excel takes it for the local code page."""
+@dataclass(frozen=True)
+class _Header:
+    """The row of headings. `columns` has each heading's column, or "" for an unknown heading."""
+
+    number: int
+    separator: str
+    headings: list[str]
+    columns: list[str]
+
+    @property
+    def known_columns(self) -> set[str]:
+        return set(self.columns) - {""}
+
+    @property
+    def width(self) -> int:
+        """The number of headings, without the blank ones that trailing separators make."""
+        width = len(self.headings)
+        while not self.headings[width - 1].strip():
+            width -= 1
+        return width
+
+
+def write_csv(rulings: Iterable[Article]) -> bytes:
     output = StringIO()
     writer = csv.writer(output, quoting=csv.QUOTE_ALL)
-    writer.writerow(heading for heading, *_ in COLUMNS.values())
+    writer.writerow(HEADINGS.values())
     for article in rulings:
         assert article.current is not None
-        own = {"title": article.title, "body": article.body, "lead": article.lead}
-        cells = ((own | article.current.details).get(name, "") for name in COLUMNS)
-        writer.writerow(f"'{cell}" if re.match(_FORMULA, cell) else cell for cell in cells)
+        cells = {"title": article.title, "body": article.body, "lead": article.lead}
+        cells.update(article.current.details)
+        writer.writerow(_escape_formula(cells.get(column, "")) for column in HEADINGS)
+    # Without a byte order mark, Excel reads the file in the local code page.
     return output.getvalue().encode("utf-8-sig")
 
 
-def text_of(raw: bytes) -> str:
-    if len(raw) > MOST_BYTES:
-        raise SheetError(f"The file may be at most {MOST_BYTES // 2**20} MB.")
-    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+def _escape_formula(cell: str) -> str:
+    if _FORMULA.match(cell):
+        return f"'{cell}"
+    return cell
+
+
+def _unescape_formula(cell: str) -> str:
+    if _FORMULA.match(cell):
+        return cell.removeprefix("'")
+    return cell
+
+
+def decode_csv(content: bytes) -> str:
+    """Returns the text of an uploaded file, or raises `SheetError` if it cannot be CSV."""
+    if len(content) > MAX_BYTES:
+        raise SheetError(f"The file may be at most {MAX_BYTES // 2**20} MB.")
+    if content.startswith(_WORKBOOK_SIGNATURES):
         raise SheetError("This is a workbook. Save its sheet as CSV, and choose that file.")
-    if (text := decoded(raw)) is None:
+    text = decode_text(content)
+    if text is None:
         raise SheetError("This is not text. Save it as CSV, in UTF-8.")
-    return text.lstrip("\ufeff").rstrip("\x1a")
+    return text.lstrip(_BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE)
 
 
 def read_sheet(text: str) -> Sheet:
-    """The header is the first row that names two columns, whichever separator makes it so."""
-    csv.field_size_limit(MOST_BYTES)
-    text = re.sub(r'\A"?sep=."?\n', "", text)
-    found = [(*header, mark) for mark in ",;\t|" if (header := _header(text, mark))]
-    if not found:
-        raise SheetError("No row of headings was found. It needs Title, or Id, and one more.")
-    first, headings, mark = min(found, key=lambda each: each[0])
-    names = [_column(each) for each in headings]
-    if twice := [
-        h for h, name in zip(headings, names, strict=True) if name and names.count(name) > 1
-    ]:
-        raise SheetError(
-            f"Row {first}: {quoted(twice[0])} and {quoted(twice[1])} are the same column."
-        )
-    sheet = Sheet(
-        [],
-        [],
-        [
-            f"The column {quoted(h)}"
-            for h, n in zip(headings, names, strict=True)
-            if h.strip() and not n
-        ],
-    )
-    for number, cells in _records(text, mark):
-        if not "".join(cells).strip() or cells == headings:
+    """Parses CSV into rows. Blank rows and repeats of the headings are skipped."""
+    csv.field_size_limit(MAX_BYTES)
+    text = _EXCEL_SEPARATOR_LINE.sub("", text)
+    header = _find_header(text)
+    _refuse_repeated_columns(header)
+
+    rows: list[SheetRow] = []
+    passed_over = _describe_unknown_columns(header)
+    for number, cells in _records(text, header.separator):
+        if _is_blank(cells) or cells == header.headings:
             continue
-        if number < first:
-            sheet.passed_over.append(f"Row {number}, above the headings")
+        if number < header.number:
+            passed_over.append(f"Row {number}, above the headings")
             continue
-        if len(sheet.rows) == MOST_ROWS:
-            raise SheetError(f"The file may have at most {MOST_ROWS} rulings.")
-        padded = zip(names, cells, strict=False)
-        sheet.rows.append((number, {name: _cell(cell) for name, cell in padded if name}))
-        named = len(headings) - next(n for n, each in enumerate(headings[::-1]) if each.strip())
-        sheet.overfull.extend([number] if "".join(cells[named:]).strip() else [])
-    if not sheet.rows:
+        if len(rows) == MAX_ROWS:
+            raise SheetError(f"The file may have at most {MAX_ROWS} rulings.")
+        rows.append(_read_row(number, cells, header))
+
+    if not rows:
         raise SheetError("There are no rulings under the headings.")
-    if len(sheet.rows[-1][1]) < len(set(names) - {""}) and not text.endswith("\n"):
-        raise SheetError(f"Row {sheet.rows[-1][0]} stops early, so the file may be cut short.")
-    return sheet
+    last_row = rows[-1]
+    if len(last_row.cells) < len(header.known_columns) and not text.endswith("\n"):
+        raise SheetError(f"Row {last_row.number} stops early, so the file may be cut short.")
+    return Sheet(rows, passed_over)
 
 
-def _records(text: str, mark: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
+def _find_header(text: str) -> _Header:
+    """Returns the first row that names two columns, with the separator that makes it do so.
+
+    `csv.Sniffer` cannot choose the separator. It expects rows of equal length, which title rows
+    and short rows are not, and it takes the comma in `Title;Text;Notes, other` for the separator.
+    """
+    headers = []
+    for separator in _SEPARATORS:
+        if header := _find_header_with(separator, text):
+            headers.append(header)
+    if not headers:
+        raise SheetError("No row of headings was found. It needs Title, or Id, and one more.")
+    return min(headers, key=lambda header: header.number)
+
+
+def _find_header_with(separator: str, text: str) -> _Header | None:
+    # Not strict: with the wrong separator, quotation marks seem to be out of place.
+    for number, cells in _records(text, separator, strict=False):
+        if _is_header(cells):
+            columns = [column_for(heading) for heading in cells]
+            return _Header(number, separator, cells, columns)
+        if number > _MAX_ROWS_ABOVE_HEADER:
+            break
+    return None
+
+
+def _is_header(cells: list[str]) -> bool:
+    columns = {column_for(cell) for cell in cells[:_MAX_HEADINGS_CHECKED]}
+    columns.discard("")
+    return len(columns) > 1 and ("id" in columns or "title" in columns)
+
+
+def _refuse_repeated_columns(header: _Header) -> None:
+    repeats = []
+    for heading, column in zip(header.headings, header.columns, strict=True):
+        if column and header.columns.count(column) > 1:
+            repeats.append(quoted(heading))
+    if repeats:
+        raise SheetError(f"Row {header.number}: {repeats[0]} and {repeats[1]} are the same column.")
+
+
+def _describe_unknown_columns(header: _Header) -> list[str]:
+    descriptions = []
+    for heading, column in zip(header.headings, header.columns, strict=True):
+        if heading.strip() and not column:
+            descriptions.append(f"The column {quoted(heading)}")
+    return descriptions
+
+
+def _records(text: str, separator: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
+    """Yields each row's number and cells."""
+    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
     number = 0
     try:
-        reader = csv.reader(StringIO(text), delimiter=mark, skipinitialspace=True, strict=strict)
         for number, cells in enumerate(reader, 1):
             yield number, cells
     except csv.Error:
@@ -122,27 +193,14 @@ def _records(text: str, mark: str, *, strict: bool = True) -> Iterator[tuple[int
         raise SheetError(f"Row {number + 1}: A quotation mark has no partner. {advice}") from None
 
 
-def _header(text: str, mark: str) -> tuple[int, list[str]] | None:
-    for number, cells in _records(text, mark, strict=False):
-        names = set(map(_column, cells[:200])) - {""}
-        if len(names) > 1 and names & {"id", "title"}:
-            return number, cells
-        if number > _HEADER_WITHIN:
-            break
-    return None
+def _read_row(number: int, cells: list[str], header: _Header) -> SheetRow:
+    cells_by_column = {}
+    for column, cell in zip(header.columns, cells, strict=False):
+        if column:
+            cells_by_column[column] = _unescape_formula(cell.strip())
+    has_extra_cells = not _is_blank(cells[header.width :])
+    return SheetRow(number, cells_by_column, has_extra_cells)
 
 
-def _key(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading[:100].casefold())
-
-
-_KNOWN = {_key(each): name for name, headings in COLUMNS.items() for each in [name, *headings]}
-
-
-def _column(heading: str) -> str:
-    return _KNOWN.get(_key(heading), "")
-
-
-def _cell(text: str) -> str:
-    text = text.strip()
-    return text[1:] if re.match(f"'{_FORMULA}", text) else text
+def _is_blank(cells: list[str]) -> bool:
+    return not "".join(cells).strip()

@@ -16,74 +16,247 @@ from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.ruling_details import check_succession
 from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
 from wiki.locking import write_lock
-from wiki.transfer.spreadsheets.csv_file import COLUMNS, Sheet, SheetError
+from wiki.transfer.games.read import digest
+from wiki.transfer.spreadsheets.columns import HEADINGS
+from wiki.transfer.spreadsheets.csv_file import Sheet, SheetError
 from wiki.transfer.spreadsheets.dates import DateError, read_day
 
 _SUMMARY = "From a spreadsheet"
-_BATCH = 25
+_MAX_NEW_ID_LENGTH = 60
+_BATCH_SIZE = 25
 _PAUSE_SECONDS = 0.12  # SQLite's waiting writers look for the lock ten times a second.
 
 
 @dataclass
 class Row:
-    """`edit` is what saving it would publish, if that is anything new."""
+    """A spreadsheet's row, and what checking it has found out."""
 
     number: int
     cells: dict[str, str]
-    article: Article | None = None
+    has_extra_cells: bool
+    article: Article | None = None  # The ruling that the row changes, unless it adds one.
     title: str = ""
-    edit: Edit | None = None
+    edit: Edit | None = None  # What saving would publish. None if the row changes nothing.
     errors: list[str] = field(default_factory=list)
 
     @property
     def base(self) -> Revision | None:
-        return self.article.current if self.article else None
+        """The revision that the row was compared with."""
+        if self.article is None:
+            return None
+        return self.article.current
 
     @property
     def parts(self) -> object:
+        """The differences that the preview shows."""
         assert self.edit is not None
-        text = {"body": self.edit.body, "lead": self.edit.lead, "details": self.edit.details}
-        return compare_revisions(self.base, Revision(title=self.title, **text))
+        revision = Revision(
+            title=self.title, body=self.edit.body, lead=self.edit.lead, details=self.edit.details
+        )
+        return compare_revisions(self.base, revision)
+
+    @property
+    def successor(self) -> str:
+        """The id of the ruling that will supersede this one, if any."""
+        if self.edit is None:
+            return ""
+        return self.edit.details.get("superseded_by", "")
 
 
-def checked_rows(game: Game, sheet: Sheet, order: str, user: User) -> list[Row]:
-    """It writes nothing."""
-    rows = [Row(number, cells) for number, cells in sheet.rows]
-    _identify(game, rows)
-    chain: dict[str, str | None] = dict(
-        game.rulings.live().values_list("key", "superseded_by__key")
-    )
+@dataclass(frozen=True)
+class Preview:
+    """What importing a spreadsheet would do."""
+
+    changed: list[Row]
+    refused: list[Row]
+    unchanged_count: int
+
+    @property
+    def digest(self) -> str:
+        """A digest of the changes and of the revisions that they would replace."""
+        changes = []
+        for row in self.changed:
+            base_number = row.base.number if row.base else None
+            changes.append([row.cells, base_number])
+        return digest(changes)
+
+
+def preview_sheet(game: Game, sheet: Sheet, date_order: str, user: User) -> Preview:
+    """Checks every row, and writes nothing."""
+    rows = [Row(row.number, row.cells, row.has_extra_cells) for row in sheet.rows]
+    _match_rulings(game, rows)
+    successors = _successors_after_import(game, rows)
+    title_owners: dict[str, object] = dict(game.articles.published().values_list("title_key", "pk"))
     for row in rows:
-        chain[row.cells["id"]] = row.cells.get("superseded_by", chain.get(row.cells["id"]))
-    titles: dict[str, object] = dict(game.articles.published().values_list("title_key", "pk"))
-    for row in rows:
-        if row.number in sheet.overfull:
+        if row.has_extra_cells:
             row.errors.append("It has more cells than headings. A cell with a comma needs quotes.")
         try:
-            _check(game, row, order, user)
-            own = row.article.pk if row.article else row
-            if row.edit and titles.setdefault(title_key(row.title), own) != own:
-                raise TitleError(f"This game already has an article called “{row.title}”.")
+            _prepare_edit(game, row, date_order, user)
             if row.edit:
-                check_succession(row.edit.details, chain)
+                _claim_title(row, title_owners)
+                check_succession(row.edit.details, successors)
         except (ArticleError, TitleError) as error:
             row.errors.append(str(error))
-    return rows
+
+    changed = [row for row in rows if row.edit and not row.errors]
+    refused = [row for row in rows if row.errors]
+    return Preview(changed, refused, unchanged_count=len(rows) - len(changed) - len(refused))
+
+
+def _match_rulings(game: Game, rows: list[Row]) -> None:
+    """Gives every row an id and its ruling, if it has one. A row with no id is matched by title."""
+    articles = game.articles.with_text().filter(kind=Kind.RULING)
+    articles_by_id = {article.ruling.key: article for article in articles}
+    ids_by_title = {article.title_key: key for key, article in articles_by_id.items()}
+    used_ids: set[str | None] = set(game.rulings.values_list("key", flat=True))
+    used_ids.update(row.cells.get("id") for row in rows)
+
+    first_row_numbers: dict[str, int] = {}
+    for row in rows:
+        title = title_key(row.cells.get("title", ""))
+        ruling_id = row.cells.get("id", "").lower() or ids_by_title.get(title)
+        if not ruling_id:
+            ruling_id = _new_id(title, used_ids)
+        row.cells["id"] = ruling_id
+        row.article = articles_by_id.get(ruling_id)
+        ids_by_title[title] = ruling_id
+        used_ids.add(ruling_id)
+        first_number = first_row_numbers.setdefault(ruling_id, row.number)
+        if first_number != row.number:
+            row.errors.append(f"It is the same ruling as row {first_number}.")
+
+    # A successor may be named by id or by title, and may be further down the sheet.
+    for row in rows:
+        successor = row.cells.get("superseded_by")
+        if not successor:
+            continue
+        if successor.lower() in used_ids:
+            row.cells["superseded_by"] = successor.lower()
+        else:
+            row.cells["superseded_by"] = ids_by_title.get(title_key(successor), successor)
+
+
+def _new_id(title: str, used_ids: set[str | None]) -> str:
+    slug = slugify(title)[:_MAX_NEW_ID_LENGTH].replace("_", "-").strip("-")
+    return unused_name(slug or "ruling", lambda name: name in used_ids)
+
+
+def _successors_after_import(game: Game, rows: list[Row]) -> dict[str, str | None]:
+    """Maps each ruling's id to its successor's, as they will be once the rows are saved."""
+    live_rulings = game.rulings.live()
+    successors: dict[str, str | None] = dict(live_rulings.values_list("key", "superseded_by__key"))
+    for row in rows:
+        ruling_id = row.cells["id"]
+        successors[ruling_id] = row.cells.get("superseded_by", successors.get(ruling_id))
+    return successors
+
+
+def _claim_title(row: Row, title_owners: dict[str, object]) -> None:
+    """Reserves the row's title. A title's owner is an article's pk, or the row that adds it."""
+    claimant = row.article.pk if row.article else row
+    owner = title_owners.setdefault(title_key(row.title), claimant)
+    if owner != claimant:
+        raise TitleError(f"This game already has an article called “{row.title}”.")
+
+
+def _prepare_edit(game: Game, row: Row, date_order: str, user: User) -> None:
+    """Sets the row's title and edit, or adds to its errors. An unchanged row gets no edit."""
+    base = row.base
+    stored = _stored_cells(base)
+    if base and all(stored.get(column, "").strip() == cell for column, cell in row.cells.items()):
+        return
+    _normalise_dates(row, date_order)
+    _normalise_authority(game, row)
+
+    values = _form_values(row.cells, stored)
+    successor_choices = [(values.get("superseded_by", ""), "")]
+    form_data = {**values, "base": 1, "summary": _SUMMARY}
+    form = EditorForm(game, row.article, Kind.RULING, form_data, {}, successor_choices)
+    # The form would only repeat, less clearly, an error that the row already has.
+    if not row.errors:
+        for column, messages in form.errors.items():
+            message = " ".join(str(message) for message in messages)
+            row.errors.append(f"{HEADINGS[column]}: {message}")
+    if row.errors:
+        return
+
+    edit = form.edit_by(user)
+    row.title = clean_title(values["title"])
+    if base and edit.says_the_same(base) and row.title == base.title:
+        return
+    _check_edit(game, row, edit)
+    row.edit = edit
+
+
+def _stored_cells(revision: Revision | None) -> dict[str, str]:
+    if revision is None:
+        return {}
+    cells = {"title": revision.title, "body": revision.body, "lead": revision.lead}
+    cells.update(revision.details)
+    return cells
+
+
+def _form_values(cells: dict[str, str], stored: dict[str, str]) -> dict[str, str]:
+    """Lays a row's cells over the stored ruling.
+
+    A column that the file lacks stays as it is, and so does a required one that is blank.
+    """
+    title = cells.get("title") or stored.get("title", "")
+    required_defaults = {
+        "authority": "unconfirmed",
+        "source": "Not recorded.",
+        "body": title,
+        "title": title,
+    }
+    values = stored | cells
+    for column, default in required_defaults.items():
+        if not cells.get(column):
+            values[column] = stored.get(column, default)
+    return values
+
+
+def _normalise_dates(row: Row, date_order: str) -> None:
+    for column in ("from", "until"):
+        if not row.cells.get(column):
+            continue
+        try:
+            row.cells[column] = read_day(row.cells[column], date_order).isoformat()
+        except DateError as error:
+            row.errors.append(f"{HEADINGS[column]}: {error}")
+
+
+def _normalise_authority(game: Game, row: Row) -> None:
+    """Turns an authority's name, or the game's label for it, into the stored value."""
+    spelling = title_key(row.cells.get("authority", ""))
+    if not spelling:
+        return
+    authorities = {}
+    for authority in Authority:
+        authorities[title_key(authority)] = authority.value
+        authorities[title_key(game.authority_label(authority))] = authority.value
+    row.cells["authority"] = authorities.get(spelling, spelling)
+    if spelling not in authorities:
+        row.errors.append(no_such("authority", spelling, authorities))
+
+
+def _check_edit(game: Game, row: Row, edit: Edit) -> None:
+    # The successor may be a row that is not saved yet, so `preview_sheet` checks it separately.
+    details = dict(edit.details)
+    details.pop("superseded_by", None)
+    article = row.article or Article(game=game, kind=Kind.RULING, title=row.title)
+    operations.check_edit(article, replace(edit, details=details))
 
 
 def save_rows(game: Game, rows: list[Row], user: User) -> None:
-    """In batches, so that editors are not locked out. Successors come first."""
-    ordered, waiting = list[Row](), rows
-    while waiting:
-        ids = {row.cells["id"] for row in waiting}
-        ordered += [row for row in waiting if _successor(row) not in ids]
-        waiting = [row for row in waiting if _successor(row) in ids]
-    for start in range(0, len(ordered), _BATCH):
-        time.sleep(_PAUSE_SECONDS if start else 0)
+    """Saves checked rows, in batches so that editors are not locked out."""
+    rows = _successors_first(rows)
+    for start in range(0, len(rows), _BATCH_SIZE):
+        if start:
+            time.sleep(_PAUSE_SECONDS)
         with write_lock():
-            for row in ordered[start : start + _BATCH]:
+            for row in rows[start : start + _BATCH_SIZE]:
                 try:
-                    _save(game, row, user)
+                    _save_row(game, row, user)
                 except (ArticleError, TitleError, ConflictError):
                     raise SheetError(
                         f"Row {row.number} clashes with a change made just now, so saving stopped "
@@ -91,90 +264,21 @@ def save_rows(game: Game, rows: list[Row], user: User) -> None:
                     ) from None
 
 
-def _successor(row: Row) -> str:
-    return row.edit.details.get("superseded_by", "") if row.edit else ""
+def _successors_first(rows: list[Row]) -> list[Row]:
+    """Orders the rows so that a ruling exists before another names it as its successor."""
+    ordered: list[Row] = []
+    waiting = rows
+    while waiting:
+        waiting_ids = {row.cells["id"] for row in waiting}
+        ordered.extend(row for row in waiting if row.successor not in waiting_ids)
+        waiting = [row for row in waiting if row.successor in waiting_ids]
+    return ordered
 
 
-def _save(game: Game, row: Row, user: User) -> None:
+def _save_row(game: Game, row: Row, user: User) -> None:
     assert row.edit is not None
     if row.article and row.base:
         operations.rename(row.article, row.title, _SUMMARY, user)
         operations.edit_article(row.article, row.base, row.edit)
     else:
         operations.create_article(game, row.title, Kind.RULING, row.edit)
-
-
-def _identify(game: Game, rows: list[Row]) -> None:
-    """A row is the ruling with its id; with no id, the one with its title."""
-    rulings = {a.ruling.key: a for a in game.articles.with_text().filter(kind=Kind.RULING)}
-    ids = {article.title_key: key for key, article in rulings.items()}
-    used = {*game.rulings.values_list("key", flat=True), *(r.cells.get("id") for r in rows)}
-    first: dict[str, int] = {}
-    for row in rows:
-        title = title_key(row.cells.get("title", ""))
-        stem = slugify(title)[:60].replace("_", "-").strip("-") or "ruling"
-        key = (
-            row.cells.get("id", "").lower()
-            or ids.get(title)
-            or unused_name(stem, used.__contains__)
-        )
-        row.cells["id"], row.article, ids[title] = key, rulings.get(key), key
-        used.add(key)
-        if first.setdefault(key, row.number) != row.number:
-            row.errors.append(f"It is the same ruling as row {first[key]}.")
-    for row in rows:
-        if successor := row.cells.get("superseded_by"):
-            named = (
-                successor.lower() if successor.lower() in used else ids.get(title_key(successor))
-            )
-            row.cells["superseded_by"] = named or successor
-
-
-def _check(game: Game, row: Row, order: str, user: User) -> None:
-    """A column that the file lacks stays as it is, and so does a required one that is blank."""
-    article, base, cells = row.article, row.base, row.cells
-    own = (
-        {"title": base.title, "body": base.body, "lead": base.lead, **base.details} if base else {}
-    )
-    if base and all(own.get(name, "").strip() == cell for name, cell in cells.items()):
-        return
-    _respell(game, row, order)
-    title = cells.get("title") or own.get("title", "")
-    required = {
-        "authority": "unconfirmed",
-        "source": "Not recorded.",
-        "body": title,
-        "title": title,
-    }
-    given = own | cells | {n: cells.get(n) or own.get(n, first) for n, first in required.items()}
-    named = [(given.get("superseded_by", ""), "")]
-    form = EditorForm(
-        game, article, Kind.RULING, given | {"base": 1, "summary": _SUMMARY}, {}, named
-    )
-    row.errors += [
-        f"{COLUMNS[n][0]}: {' '.join(map(str, e))}"
-        for n, e in form.errors.items()
-        if not row.errors
-    ]
-    if not row.errors:
-        edit, row.title = form.edit_by(user), clean_title(title)
-        if not (base and edit.says_the_same(base) and row.title == base.title):
-            alone = {name: text for name, text in edit.details.items() if name != "superseded_by"}
-            new = Article(game=game, kind=Kind.RULING, title=row.title)
-            operations.check_edit(article or new, replace(edit, details=alone))
-            row.edit = edit
-
-
-def _respell(game: Game, row: Row, order: str) -> None:
-    cells = row.cells
-    for name in ("from", "until"):
-        try:
-            cells |= {name: read_day(cells[name], order).isoformat()} if cells.get(name) else {}
-        except DateError as error:
-            row.errors.append(f"{COLUMNS[name][0]}: {error}")
-    known = {
-        title_key(n): each.value for each in Authority for n in (each, game.authority_label(each))
-    }
-    if authority := title_key(cells.get("authority", "")):
-        cells["authority"] = known.get(authority, authority)
-        row.errors += [] if authority in known else [no_such("authority", authority, known)]
