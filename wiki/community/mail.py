@@ -19,6 +19,7 @@ from wiki.accounts.throttle import throttle
 from wiki.articles import graph
 from wiki.articles.changes import recent_changes
 from wiki.articles.models import Change
+from wiki.community.models import Report
 
 # An older change that is still unmailed was made before mail was set up, and is no longer news.
 _MAX_AGE_OF_NEWS = timedelta(minutes=10)
@@ -33,8 +34,8 @@ class Mail(NamedTuple):
     text: str
 
 
-def send(mails: Sequence[tuple[str, str, str]]) -> None:
-    """Sends mails, each a recipient, a subject and a text. A failure is logged, not raised."""
+def send(mails: Sequence[Mail]) -> None:
+    """Sends mails. A failure is logged, not raised."""
     if not mails:
         return
     site_name = Site.get().name
@@ -66,6 +67,14 @@ def _write_reset_mail(user: User) -> Mail:
         "If you did not ask for it, you need do nothing."
     )
     return Mail(user.email, "Reset your password", text)
+
+
+def mail_answer(report: Report) -> None:
+    """Tells whoever filed a report how it was answered, if they have a mail address."""
+    if not settings.SENDS_MAIL or report.reporter is None or not report.reporter.email:
+        return
+    text = f"{report.answer}\n\n{settings.SITE_URL}{report.get_absolute_url()}"
+    send([Mail(report.reporter.email, "Your report has been answered", text)])
 
 
 def mail_watchers() -> None:

@@ -41,7 +41,9 @@ class Target:
 
     view_arguments: dict[str, Any]
     game: Game | None = None  # A moderator's rank depends on the game.
-    author: User | None = None  # May read the page, whatever their rank.
+    # A private thing is only for its author and the game's moderators.
+    is_private: bool = False
+    author: User | None = None
 
 
 class SignInNeededError(Exception):
@@ -121,13 +123,14 @@ def checked_view(
 
     def decorate(view: View) -> View:
         def check_and_call(request: HttpRequest, target: Target) -> HttpResponseBase:
+            rank = needed
             if request.method == "POST":
-                posting_rank = to_post or needed
-                if refuse_post and rank_of(request, target.game) < posting_rank:
+                rank = to_post or needed
+                if refuse_post and rank_of(request, target.game) < rank:
                     return refuse_post(request, **target.view_arguments)
-                require(request, posting_rank, target.game)
-            elif target.author is None or target.author != request.user:
-                require(request, needed, target.game)
+            require(request, rank, target.game)
+            if target.is_private and target.author != request.user:
+                require(request, Rank.MODERATOR, target.game)
             return view(request, **target.view_arguments)
 
         @wraps(view)

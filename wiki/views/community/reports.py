@@ -3,7 +3,6 @@
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,10 +13,11 @@ from wiki.accounts.models import Rank, User
 from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.articles.models import Game
 from wiki.community import mail
+from wiki.community.forms import AnswerForm, ReportForm
 from wiki.community.models import Report
 from wiki.community.operations import answer_report, file_report
 from wiki.rulebooks.widget_context import widget_context
-from wiki.views.access import FORM, checked_view, rank_of, require, signed_in_user
+from wiki.views.access import FORM, Target, checked_view, rank_of, require, signed_in_user
 from wiki.views.responses import add_error_from, form_page, paginate, posted_data
 from wiki.views.widgets.question import query_pairs
 from wiki.widgets.build import build_widget, find_question
@@ -26,26 +26,8 @@ from wiki.widgets.form.state import ACTIVE, read_state
 from wiki.widgets.permalinks import pin_state
 from wiki.widgets.widget import Widget
 
-_LONGEST_MESSAGE = 4000
 # A query may spell each byte of a situation in three characters, as in `%2C`.
 _QUERY_CHARACTERS_PER_BYTE = 3
-
-
-class ReportForm(forms.Form):
-    body = forms.CharField(
-        label="What should the verdict be, and why?",
-        max_length=_LONGEST_MESSAGE,
-        widget=forms.Textarea(attrs={"rows": 5}),
-    )
-
-
-class AnswerForm(forms.Form):
-    body = forms.CharField(
-        label="Answer",
-        max_length=_LONGEST_MESSAGE,
-        widget=forms.Textarea(attrs={"rows": 4}),
-    )
-    closes = forms.BooleanField(label="Close this report", required=False)
 
 
 @checked_view(methods=FORM)
@@ -110,13 +92,15 @@ def listed(request: HttpRequest) -> HttpResponse:
     return render(request, "community/reports.html", {"page": paginate(request, reports)})
 
 
-@checked_view(methods=FORM)
-def report_page(request: HttpRequest, token: str) -> HttpResponse:
-    """A report. Anyone who has its address may read it, and a moderator may answer it."""
+def _fetch_report(request: HttpRequest, token: str) -> Target:
     report = get_object_or_404(Report, token=token)
+    return Target({"report": report}, report.game)
+
+
+@checked_view(methods=FORM, to_post=Rank.MODERATOR, fetch=_fetch_report)
+def report_page(request: HttpRequest, report: Report) -> HttpResponse:
+    """A report. Anyone who has its address may read it, and a moderator may answer it."""
     form = AnswerForm(posted_data(request), initial={"body": report.answer, "closes": True})
-    if form.is_bound:
-        require(request, Rank.MODERATOR, report.game)
     if form.is_valid():
         answer_report(
             report,
@@ -124,7 +108,7 @@ def report_page(request: HttpRequest, token: str) -> HttpResponse:
             closes=form.cleaned_data["closes"],
             actor=signed_in_user(request),
         )
-        _mail_answer(report)
+        mail.mail_answer(report)
         return redirect(report)
 
     # The widget is live, so the reader may have changed the situation since the page opened.
@@ -137,13 +121,6 @@ def report_page(request: HttpRequest, token: str) -> HttpResponse:
         "form": form if may_answer else None,
     }
     return render(request, "community/report.html", context)
-
-
-def _mail_answer(report: Report) -> None:
-    if not settings.SENDS_MAIL or report.reporter is None or not report.reporter.email:
-        return
-    text = f"{report.answer}\n\n{settings.SITE_URL}{report.get_absolute_url()}"
-    mail.send([(report.reporter.email, "Your report has been answered", text)])
 
 
 def _get_reported_widget(game: Game, question_name: str, pairs: Pairs) -> Widget:

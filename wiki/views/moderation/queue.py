@@ -43,10 +43,12 @@ def _fetch_proposal(request: HttpRequest, pk: int) -> Target:
     signed_in_user(request)  # First, so that a stranger cannot tell which proposals exist.
     proposals = Revision.objects.filter(number=None).select_related("article__game")
     proposal = get_object_or_404(proposals, pk=pk)
-    return Target({"proposal": proposal}, proposal.article.game, author=proposal.author)
+    return Target(
+        {"proposal": proposal}, proposal.article.game, is_private=True, author=proposal.author
+    )
 
 
-@checked_view(Rank.MODERATOR, FORM, fetch=_fetch_proposal)
+@checked_view(Rank.BLOCKED, FORM, to_post=Rank.MODERATOR, fetch=_fetch_proposal)
 def proposal_page(request: HttpRequest, proposal: Revision) -> HttpResponse:
     """A proposed edit, which its author may read and the game's moderators may review."""
     game = proposal.article.game

@@ -5,7 +5,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from wiki.accounts.models import Rank
-from wiki.articles.models import Game
 from wiki.drafts.documents import SECTIONS, items_by_name
 from wiki.drafts.editing import remove_item, save_item
 from wiki.drafts.forms.drafts import DraftTextForm
@@ -16,13 +15,12 @@ from wiki.drafts.presenting.links import draft_url, item_url
 from wiki.rulebooks.models import Draft
 from wiki.views.access import FORM, checked_view
 from wiki.views.responses import int_parameter, posted_data
-from wiki.views.rulebooks.drafts import get_draft
+from wiki.views.rulebooks.drafts import fetch_draft
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM)
-def item_page(request: HttpRequest, game: Game, pk: int, section: str) -> HttpResponse:
+@checked_view(Rank.CONTRIBUTOR, FORM, fetch=fetch_draft)
+def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
     """The form that adds, changes or removes one item of a draft."""
-    draft = get_draft(request, game, pk)
     name = _requested_name(request, draft, section)
     ruling_id = request.GET.get("ruling", "")
     form = build_item_form(draft, section, name, ruling_id, posted_data(request))
@@ -61,10 +59,9 @@ def _save_item(
     return redirect(item_url(draft, form.section, name))
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM)
-def text_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
+@checked_view(Rank.CONTRIBUTOR, FORM, fetch=fetch_draft)
+def text_page(request: HttpRequest, draft: Draft) -> HttpResponse:
     """The whole draft as YAML, in one text box."""
-    draft = get_draft(request, game, pk)
     if request.method != "POST":
         return render(request, "drafts/draft_text.html", saved_text_context(draft))
 

@@ -8,7 +8,6 @@ from resolver.errors import RulebookError, SituationError
 from resolver.limits import OutOfStepsError
 from resolver.typed_input import SpellingError
 from wiki.accounts.models import Rank
-from wiki.articles.models import Game
 from wiki.drafts.editing import apply_review_choices
 from wiki.drafts.forms.drafts import DraftNoteForm, read_review_choices
 from wiki.drafts.operations import DraftError, propose_draft, publish_draft
@@ -17,19 +16,18 @@ from wiki.drafts.presenting.review import review_context
 from wiki.rulebooks.models import Draft
 from wiki.views.access import FORM, checked_view, rank_of, require, signed_in_user
 from wiki.views.responses import int_parameter
-from wiki.views.rulebooks.drafts import get_draft
+from wiki.views.rulebooks.drafts import fetch_draft
 
 _REFUSALS = (DraftError, RulebookError, SpellingError, SituationError, OutOfStepsError)
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM)
-def review(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
+@checked_view(Rank.CONTRIBUTOR, FORM, fetch=fetch_draft)
+def review(request: HttpRequest, draft: Draft) -> HttpResponse:
     """Shows what a draft would change. A POST publishes it, proposes it, or applies choices."""
-    draft = get_draft(request, game, pk)
     form = DraftNoteForm(initial={"note": draft.note})
     try:
         if "publish" in request.POST:
-            require(request, Rank.MODERATOR, game)
+            require(request, Rank.MODERATOR, draft.game)
             form = DraftNoteForm(request.POST)
             if form.is_valid():
                 return _publish(request, draft, form.cleaned_data["note"])
@@ -47,7 +45,7 @@ def review(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
 
     context = review_context(draft)
     context["form"] = form
-    context["moderates"] = rank_of(request, game) >= Rank.MODERATOR
+    context["moderates"] = rank_of(request, draft.game) >= Rank.MODERATOR
     return render(request, "drafts/draft_review.html", context)
 
 

@@ -22,17 +22,16 @@ from wiki.drafts.presenting.links import draft_url, item_url, new_rule_url
 from wiki.drafts.superseding import item_of_rule
 from wiki.rulebooks.models import Draft
 from wiki.rulebooks.widget_context import draft_widget_context
-from wiki.views.access import BUTTON, FORM, checked_view, rank_of, require, signed_in_user
+from wiki.views.access import BUTTON, FORM, Target, checked_view, rank_of, signed_in_user
 from wiki.views.responses import int_parameter, paginate
 from wiki.views.widgets.question import question_page
 
 
-def get_draft(request: HttpRequest, game: Game, pk: int) -> Draft:
-    """Fetches a draft, and refuses anyone but its author and the game's moderators."""
-    draft = get_object_or_404(game.drafts, pk=pk)
-    if draft.author != request.user:
-        require(request, Rank.MODERATOR, game)
-    return draft
+def fetch_draft(request: HttpRequest, game: str, pk: int, **arguments: str) -> Target:
+    """Swaps an address's `game` and `pk` for that draft, which is private."""
+    signed_in_user(request)  # First, so that a stranger cannot tell which drafts exist.
+    draft = get_object_or_404(Draft.objects.select_related("game"), game__slug=game, pk=pk)
+    return Target({"draft": draft, **arguments}, draft.game, is_private=True, author=draft.author)
 
 
 @checked_view(Rank.CONTRIBUTOR, FORM)
@@ -77,10 +76,9 @@ def _encode(request: HttpRequest, game: Game, ruling_id: str) -> HttpResponse:
     return redirect(item_url(draft, "rules", copied_rules[0]))
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM)
-def draft_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
+@checked_view(Rank.CONTRIBUTOR, FORM, fetch=fetch_draft)
+def draft_page(request: HttpRequest, draft: Draft) -> HttpResponse:
     """A draft's overview. A POST closes the draft."""
-    draft = get_draft(request, game, pk)
     if request.method != "POST":
         return render(request, "drafts/draft.html", overview_context(draft))
 
@@ -92,25 +90,35 @@ def draft_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
         close_draft(draft, form.cleaned_data["note"])
     except DraftError as error:
         messages.warning(request, str(error))
-    return redirect("drafts", game.slug)
+    return redirect("drafts", draft.game.slug)
 
 
-@checked_view(Rank.CONTRIBUTOR)
-def try_page(request: HttpRequest, game: Game, pk: int, question: str) -> HttpResponse:
+@checked_view(Rank.CONTRIBUTOR, fetch=fetch_draft)
+def try_page(request: HttpRequest, draft: Draft, question: str) -> HttpResponse:
     """A question's widget, answered by the draft in place of the published rules."""
-    draft = get_draft(request, game, pk)
     rulebook = check_draft(draft).rulebook
     if rulebook is None:
         messages.warning(request, "The draft cannot be tried until its errors are mended.")
         return redirect(draft)
     dated = DatedRulebook(rulebook, DRAFT_NUMBER, today())
-    return question_page(request, game, draft_widget_context(game, draft.pk, dated), question)
+    context = draft_widget_context(draft.game, draft.pk, dated)
+    return question_page(request, draft.game, context, question)
 
 
 @checked_view(Rank.CONTRIBUTOR, BUTTON)
-def save_example(request: HttpRequest, game: Game, pk: int | None = None) -> HttpResponse:
-    """Saves a widget's situation as an example, and opens it so the answer can be corrected."""
-    draft = get_draft(request, game, pk) if pk else None
+def save_example(request: HttpRequest, game: Game) -> HttpResponse:
+    """Saves a widget's situation as an example in the user's working draft."""
+    return _save_example(request, game, None)
+
+
+@checked_view(Rank.CONTRIBUTOR, BUTTON, fetch=fetch_draft)
+def save_draft_example(request: HttpRequest, draft: Draft) -> HttpResponse:
+    """Saves a widget's situation as an example in the draft that is being tried."""
+    return _save_example(request, draft.game, draft)
+
+
+def _save_example(request: HttpRequest, game: Game, draft: Draft | None) -> HttpResponse:
+    """Adds the example, and opens it so that its answer can be corrected."""
     situation = request.POST.get("situation", "")
     try:
         added = add_example(game, signed_in_user(request), draft, situation)

@@ -7,26 +7,24 @@ from urllib.parse import parse_qsl
 import segno
 from csp.decorators import csp_replace
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
 from resolver.situations.facts import label_at
-from wiki.accounts.throttle import ThrottledError, client_address, throttle
+from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.articles.indexing import opening_words
 from wiki.articles.markup.includes import expand
 from wiki.articles.models import Game
+from wiki.community.short_links import find_short_query, save_short_query
 from wiki.rulebooks.widget_context import widget_context
 from wiki.templating.urls import url_of
 from wiki.views.access import FORM, View, checked_view
 from wiki.views.responses import site_origin
 from wiki.views.widgets.in_articles import html_with_widgets
-from wiki.views.widgets.question import SAVED, get_widget_or_404, query_pairs
+from wiki.views.widgets.question import get_widget_or_404, query_pairs
 from wiki.widgets.form.state import ACTIVE
-from wiki.widgets.models import SavedSituation
-from wiki.widgets.permalinks import Permalinks
 from wiki.widgets.widget import Widget
 
 # These keep the text for a forum within the 2,000 characters that Discord takes.
@@ -108,37 +106,17 @@ def share_widget(request: HttpRequest, game: Game, question: str) -> HttpRespons
         # There is no verdict to share, and the question's own page says why.
         return render(request, "widgets/page.html", {"widget": widget, "game": game})
 
-    short_query = _find_short_query(links)
+    short_query = find_short_query(links)
     if not is_post:
         return _render_share_page(request, game, widget, short_query)
 
     if links.is_too_long_to_share and not short_query:
         try:
-            short_query = _save_short_query(links, client_address(request))
+            short_query = save_short_query(links, client_address(request))
         except ThrottledError as error:
             messages.warning(request, str(error))
             return _render_share_page(request, game, widget, "", HTTPStatus.TOO_MANY_REQUESTS)
     return redirect(f"{request.path}?{short_query or links.permalink}")
-
-
-def _find_short_query(links: Permalinks) -> str:
-    """The query of the permalink's short link, or blank if it needs none or has none yet."""
-    if not links.is_too_long_to_share:
-        return ""
-    digest = SavedSituation.from_query(links.permalink).digest
-    if not SavedSituation.objects.filter(pk=digest).exists():
-        return ""
-    return f"{SAVED}={digest}"
-
-
-def _save_short_query(links: Permalinks, address: str) -> str:
-    """Stores the permalink, and returns its short link's query. Raises `ThrottledError`."""
-    saved = SavedSituation.from_query(links.permalink)
-    with transaction.atomic():
-        throttle("shares", address)
-        # Another request may be saving the same situation.
-        SavedSituation.objects.bulk_create([saved], ignore_conflicts=True)
-    return f"{SAVED}={saved.digest}"
 
 
 def _render_share_page(
