@@ -48,7 +48,7 @@ def write(client, title, body, **more):
 def edit(client, title, body, base=None, **more):
     found = article(title)
     form = {**found.current.details, "body": body, "base": base or found.current.number, **more}
-    return client.post(f"{found.home}/edit", form)
+    return client.post(f"{found.url('article')}/edit", form)
 
 
 def search(client, text, **more):

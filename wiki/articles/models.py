@@ -124,11 +124,6 @@ class Article(models.Model):
         return url_of(route, self.game.slug, self.slug, *arguments)
 
     @property
-    def home(self) -> str:
-        """Where its other pages hang: `/edit`, `/history` and so on."""
-        return url_of("article", self.game.slug, self.slug)
-
-    @property
     def is_live(self) -> bool:
         return self.current_id is not None and not self.is_deleted
 

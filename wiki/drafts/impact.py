@@ -81,13 +81,6 @@ class ChangedSituation:
     question_id: str
     query: str
 
-    @property
-    def path(self) -> str:
-        """The end of the address at which the situation can be tried, or blank."""
-        if not self.question_id:
-            return ""
-        return f"{self.question_id}?{self.query}"
-
 
 class Impact:
     """The differences between the published rulebook, if there is one, and a draft's."""

@@ -15,6 +15,7 @@ SECTIONS_WITH_ALIASES = ("facts", "questions")
 _EXPRESSION_KEYS = {
     "add",
     "assume_from",
+    "arc",
     "at",
     "avoid",
     "base",

@@ -1,4 +1,4 @@
-"""The site's own Jinja environment, and the tag that renders its macros in a Django template."""
+"""The site's own Jinja environment, and the tags that every Django template has."""
 
 from functools import cache
 
@@ -18,9 +18,13 @@ register = Library()
 def site_environment() -> Environment:
     """The environment that reads the site's template folder and links to its static files."""
     loader = FileSystemLoader(settings.TEMPLATE_DIR)
-    environment = create_environment(loader, static, auto_reload=settings.DEBUG)
-    environment.globals["url"] = url_of
-    return environment
+    return create_environment(loader, static, auto_reload=settings.DEBUG)
+
+
+@register.simple_tag
+def url(name: str, *arguments: str | int) -> str:
+    """Takes the place of Django's `{% url %}`, to cache the dozens of addresses on each page."""
+    return url_of(name, *arguments)
 
 
 @register.simple_tag

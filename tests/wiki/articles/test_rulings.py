@@ -21,10 +21,10 @@ def test_a_ruling_is_recorded_with_its_details_and_they_are_in_its_history(moder
     edit(moderator, "Zephyrlance", "Text.", authority="official")
     assert (
         "<del>errata</del><ins>official</ins>"
-        in client.get(f"{article('Zephyrlance').home}/diff").text
+        in client.get(f"{article('Zephyrlance').url('article')}/diff").text
     )
     assert search(client, "zephyrlance", authority="official") == ["zephyr"]
-    moderator.post(f"{article('Zephyrlance').home}/revisions/1/revert")
+    moderator.post(f"{article('Zephyrlance').url('article')}/revisions/1/revert")
     assert article("Zephyrlance").ruling.authority == "errata"
 
 
@@ -57,11 +57,14 @@ def test_a_superseded_ruling_says_so_and_what_still_cites_it_is_listed(moderator
         "in a circle"
         in edit(moderator, "Zephyrlance", "Text.", superseded_by="no-assault-cra").text
     )
-    assert "Change that first" in moderator.post(f"{article('Zephyrlance').home}/delete").text
+    assert (
+        "Change that first"
+        in moderator.post(f"{article('Zephyrlance').url('article')}/delete").text
+    )
 
 
 def test_a_ruling_that_a_rulebook_cites_cannot_be_deleted(moderator):
-    assert "can only be superseded" in moderator.post(f"{article(OLD).home}/delete").text
+    assert "can only be superseded" in moderator.post(f"{article(OLD).url('article')}/delete").text
 
 
 def test_only_a_moderator_publishes_a_ruling(trusted, moderator, client):

@@ -68,7 +68,7 @@ def test_protection_covers_includes_however_deep_and_even_unwritten(moderator, t
         assert write(trusted, title, "Slipped in.").startswith("/review/")
         assert "Only a moderator" in trusted.post(f"{free}/rename", {"title": title}).text
     moderator.post(f"{url}/protect", {"undo": ""})
-    assert edit(trusted, "Inner", "Changed.").url == article("Inner").home
+    assert edit(trusted, "Inner", "Changed.").url == article("Inner").url("article")
 
 
 def test_a_block_undoes_everything_in_one_step_and_keeps_what_others_did(
@@ -145,5 +145,5 @@ def test_a_block_gives_a_page_back_the_title_that_was_taken_from_it(moderator, t
     write(trusted, "Guide", "Spam.")
     response = moderator.post(f"/people/{trusted.user.pk}/block", {"reverts": "1"}, follow=True)
     assert "by hand" not in response.text
-    assert (article("Guide").body, article("Guide").home) == ("a", url)
+    assert (article("Guide").body, article("Guide").url("article")) == ("a", url)
     assert "Keep me." in trusted.post(f"{url}/discussion", {"body": "Keep me."}).text

@@ -48,7 +48,7 @@ def test_export_import_export_gives_the_same_files(slug, tmp_path):
 def test_so_it_does_with_awkward_titles_renames_and_photographs(moderator, client, tmp_path):
     for title in ("null", "Con", "A: b", "a b", "---", "灰の道", "'x' \"y\""):
         write(moderator, title, "---\ntitle: x\n---\n    code", lead="# no: [1]")
-    moderator.post(f"{article('Charges').home}/rename", {"title": "Rushes"})
+    moderator.post(f"{article('Charges').url('article')}/rename", {"title": "Rushes"})
     moderator.post(f"{WARMACHINE}/uploads", {"image": image_file("a.jpg", "JPEG")})
     first, second = round_trip("warmachine-mk3", tmp_path)
     assert first == second
@@ -129,7 +129,7 @@ def test_a_link_that_climbs_out_of_the_folder_is_refused(newer, tmp_path):
 def test_an_edit_that_came_through_an_export_is_still_local(administrator, tmp_path, is_moved):
     ruling = Game.objects.get(slug="wh40k-11e").rulings.get(key="within-12").article
     form = {**ruling.current.details, "body": "Ours.", "base": 1}
-    administrator.post(f"{ruling.home}/edit", form)
+    administrator.post(f"{ruling.url('article')}/edit", form)
     command("export-game", "wh40k-11e", tmp_path)
     Game.objects.filter(slug="wh40k-11e" if is_moved else "").update(slug="moved-aside")
     command("import-game", tmp_path)

@@ -140,23 +140,32 @@ def _gate_text(finding: Finding, rulebook: Rulebook) -> str:
     return condition_text(finding.gate, rulebook)
 
 
+class ExampleLink(NamedTuple):
+    """The question and the query string that open an example in a widget."""
+
+    question_id: str
+    query: str
+
+
 @lru_cache(maxsize=16)
-def _examples_by_rule(rulebook: Rulebook, day: date) -> dict[str, dict[str, str]]:
-    """By rule id, the examples in which the rule fires: each example's name and `_widget_path`."""
-    examples: dict[str, dict[str, str]] = defaultdict(dict)
+def _examples_by_rule(rulebook: Rulebook, day: date) -> dict[str, dict[str, ExampleLink | None]]:
+    """By rule id, the examples in which the rule fires: each example's name and link."""
+    examples: dict[str, dict[str, ExampleLink | None]] = defaultdict(dict)
     for example, verdict, finding_name, rule in exercised(rulebook, day):
-        paths = examples[rule.id]
+        links = examples[rule.id]
         # An example may check several findings. The first that a question shows gives the link.
-        if not paths.get(example.name):
-            paths[example.name] = _widget_path(rulebook, example, verdict, finding_name)
+        if links.get(example.name) is None:
+            links[example.name] = _example_link(rulebook, example, verdict, finding_name)
     return dict(examples)
 
 
-def _widget_path(rulebook: Rulebook, example: Example, verdict: Verdict, finding_name: str) -> str:
-    """The question and query that open an example. Blank if no question shows the finding."""
+def _example_link(
+    rulebook: Rulebook, example: Example, verdict: Verdict, finding_name: str
+) -> ExampleLink | None:
+    """None if no question shows the finding."""
     for question in rulebook.questions.values():
         if finding_name in question.findings or finding_name in question.odds:
             as_of = example.as_of.isoformat() if example.as_of else ""
             query = State(encode(verdict.evaluation.situation), as_of).query
-            return f"{question.id}?_w={question.id}&{query}"
-    return ""
+            return ExampleLink(question.id, f"_w={question.id}&{query}")
+    return None

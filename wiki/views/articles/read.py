@@ -22,7 +22,6 @@ from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.widget_context import widget_context
-from wiki.templating.urls import url_of
 from wiki.views.access import checked_view, rank_of
 from wiki.views.widgets.in_articles import fill_embeds, html_with_widgets
 from wiki.views.widgets.question import query_pairs
@@ -129,7 +128,7 @@ def render_body(
     """
     if old_revision is None:
         text = article.body
-        edit_url = url_of("edit", article.game.slug, article.slug)
+        edit_url = article.url("edit")
     else:
         text = old_revision.body
         edit_url = ""  # An old revision's sections cannot be edited.

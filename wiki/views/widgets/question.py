@@ -16,12 +16,11 @@ from wiki.rulebooks.widget_context import widget_context
 from wiki.templating.tags import site_environment
 from wiki.widgets.build import build_from_query
 from wiki.widgets.context import WidgetContext, WidgetError
+from wiki.widgets.form.state import SAVED
 from wiki.widgets.models import SavedSituation
 from wiki.widgets.render import render_reply
 from wiki.widgets.widget import Widget
 
-# The parameter of a short link. It holds the digest of a `SavedSituation`.
-SAVED = "_saved"
 _DIGEST = re.compile(r"[0-9a-f]{32}")
 
 

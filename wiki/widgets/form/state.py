@@ -17,6 +17,8 @@ from wiki.widgets.context import WidgetError
 
 ACTIVE = "_w"
 PACKED = "_w."
+# The parameter of a short link. It holds the digest of a `SavedSituation`.
+SAVED = "_saved"
 
 # Added to links by social networks and newsletters. They would be refused as unknown facts.
 _TRACKING_PARAMETER = re.compile(r"utm_\w+|fbclid|gclid|igshid|mc_[ce]id")
