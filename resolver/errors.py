@@ -31,7 +31,7 @@ class Problem:
         return f"{self.field}: {self.message}"
 
 
-class InvalidError(Exception):
+class InvalidInputError(Exception):
     """Input was refused, for all of the reasons in `problems`."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
@@ -39,11 +39,11 @@ class InvalidError(Exception):
         super().__init__("\n".join(str(problem) for problem in self.problems))
 
 
-class SituationError(InvalidError):
+class SituationError(InvalidInputError):
     """A situation does not fit the rulebook's facts."""
 
 
-class RulebookError(InvalidError):
+class RulebookError(InvalidInputError):
     """A rulebook failed its checks."""
 
 
@@ -58,7 +58,7 @@ def quoted(text: object) -> str:
     return f"“{excerpt}”"
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
+def did_you_mean(name: str, known: Iterable[str]) -> str:
     """Returns a sentence that offers the closest known name, with a leading space.
 
     Returns an empty string if no name is close.
@@ -72,6 +72,6 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f" Did you mean {quoted(closest)}?"
 
 
-def no_such(what: str, name: str, known: Iterable[str]) -> str:
+def no_such_message(what: str, name: str, known: Iterable[str]) -> str:
     """Returns the message for an unknown name. `what` is its kind, such as "fact"."""
-    return f"There is no {what} called {quoted(name)}.{suggestion(name, known)}"
+    return f"There is no {what} called {quoted(name)}.{did_you_mean(name, known)}"

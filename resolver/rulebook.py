@@ -312,7 +312,7 @@ class Rulebook:
                 return True
         return False
 
-    def settled_on(self, today: date) -> date:
+    def last_change_day(self, today: date) -> date:
         """Returns the last day on which a cited ruling starts or lapses, or today if later."""
         days = [today]
         for rule in self.dated_rules:
@@ -320,7 +320,7 @@ class Rulebook:
                 days += [day for day in (ruling.start, ruling.until) if day]
         return max(days)
 
-    def question(self, *names: str) -> Question | None:
+    def find_question(self, *names: str) -> Question | None:
         """Finds a question by its id or an alias, trying each of `names` in turn."""
         questions_by_name = {}
         for question in self.questions.values():

@@ -8,9 +8,9 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from resolver.errors import quoted, suggestion
+from resolver.errors import did_you_mean, quoted
 from resolver.limits import Limits
-from resolver.values import Number, exact
+from resolver.values import Number, simplify_number
 
 _YES_WORDS = {"yes", "true", "on", "1"}
 _NO_WORDS = {"no", "false", "off", "0"}
@@ -39,18 +39,18 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _MAX_CHOICES_LISTED = 8
 
 
-class SpellingError(Exception):
+class TypedInputError(Exception):
     """A typed value cannot be read. The message is written for the person who typed it."""
 
 
-def read_number(raw: object, limits: Limits, *, distance: bool = False) -> Number:
+def parse_number(raw: object, limits: Limits, *, distance: bool = False) -> Number:
     """Parses an exact number. A distance may carry a unit, and is returned in inches."""
     expected = "a distance, such as 2.5, 2 1/2 or 6 cm" if distance else "a number"
     if isinstance(raw, bool) or not isinstance(raw, str | int | float | Decimal | Fraction):
-        raise SpellingError(f"This must be {expected}.")
+        raise TypedInputError(f"This must be {expected}.")
     text = str(raw).strip()
     if len(text) > limits.number_characters:
-        raise SpellingError(f"A number may have at most {limits.number_characters} characters.")
+        raise TypedInputError(f"A number may have at most {limits.number_characters} characters.")
 
     simple = _parse_simple_decimal(text, limits)
     if simple is not None:
@@ -58,7 +58,7 @@ def read_number(raw: object, limits: Limits, *, distance: bool = False) -> Numbe
 
     match = _QUANTITY.fullmatch(_normalise_digits(text))
     if match is None or not _is_allowed_unit(match["unit"], distance):
-        raise SpellingError(f"{quoted(text)} is not {expected}.")
+        raise TypedInputError(f"{quoted(text)} is not {expected}.")
     size = _parse_decimal(match, limits, distance) if match["decimal"] else _parse_fraction(match)
     if size > limits.number_magnitude:
         raise _too_large(limits)
@@ -67,7 +67,7 @@ def read_number(raw: object, limits: Limits, *, distance: bool = False) -> Numbe
         size *= _INCHES_PER_UNIT[match["unit"]]
     if match["sign"] == "-":
         size = -size
-    return exact(size)
+    return simplify_number(size)
 
 
 def _parse_simple_decimal(text: str, limits: Limits) -> Number | None:
@@ -109,7 +109,7 @@ def _is_allowed_unit(unit: str, distance: bool) -> bool:
 def _parse_fraction(match: re.Match[str]) -> Fraction:
     denominator = int(match["denominator"])
     if denominator == 0:
-        raise SpellingError(f"{quoted(match[0])} divides by zero.")
+        raise TypedInputError(f"{quoted(match[0])} divides by zero.")
     whole = int(match["whole"] or 0)
     return whole + Fraction(int(match["numerator"]), denominator)
 
@@ -122,7 +122,7 @@ def _parse_decimal(match: re.Match[str], limits: Limits, distance: bool) -> Frac
     is_plainly_decimal = distance and match["unit"] != "mm" and not digits.endswith("000")
     if _MAYBE_THOUSANDS.fullmatch(digits) and not is_plainly_decimal:
         as_thousands = digits.replace(",", "")
-        raise SpellingError(
+        raise TypedInputError(
             f"{quoted(digits)} could be {as_thousands} or {with_point}. Type the one that you mean."
         )
 
@@ -133,24 +133,26 @@ def _parse_decimal(match: re.Match[str], limits: Limits, distance: bool) -> Frac
     if number > limits.number_magnitude:
         raise _too_large(limits)
     if number.adjusted() < -limits.number_characters:
-        raise SpellingError(f"A number may have at most {limits.number_characters} decimal places.")
+        raise TypedInputError(
+            f"A number may have at most {limits.number_characters} decimal places."
+        )
     return Fraction(number)
 
 
-def _too_large(limits: Limits) -> SpellingError:
-    return SpellingError(f"A number may be at most {limits.number_magnitude:,} in size.")
+def _too_large(limits: Limits) -> TypedInputError:
+    return TypedInputError(f"A number may be at most {limits.number_magnitude:,} in size.")
 
 
-def read_yes_no(raw: object) -> bool:
+def parse_yes_no(raw: object) -> bool:
     word = str(raw).strip().lower()
     if word in _YES_WORDS:
         return True
     if word in _NO_WORDS:
         return False
-    raise SpellingError(f"{quoted(raw)} is not yes or no.")
+    raise TypedInputError(f"{quoted(raw)} is not yes or no.")
 
 
-def read_choice(raw: object, choices: Mapping[str, str]) -> str:
+def parse_choice(raw: object, choices: Mapping[str, str]) -> str:
     """Finds the choice with this name or label, whatever its case, spaces and hyphens."""
     if isinstance(raw, bool) or not isinstance(raw, str | int | Decimal):
         raise _not_a_choice(raw, choices)
@@ -162,9 +164,9 @@ def read_choice(raw: object, choices: Mapping[str, str]) -> str:
         if _normalise_name(label) == typed_name:
             return name
 
-    did_you_mean = suggestion(typed_name, choices)
-    if did_you_mean:
-        raise SpellingError(f"{quoted(raw)} is not one of the choices.{did_you_mean}")
+    hint = did_you_mean(typed_name, choices)
+    if hint:
+        raise TypedInputError(f"{quoted(raw)} is not one of the choices.{hint}")
     raise _not_a_choice(raw, choices)
 
 
@@ -172,17 +174,19 @@ def _normalise_name(text: str) -> str:
     return _WORD_SEPARATORS.sub("_", text.strip().casefold())
 
 
-def _not_a_choice(raw: object, choices: Mapping[str, str]) -> SpellingError:
+def _not_a_choice(raw: object, choices: Mapping[str, str]) -> TypedInputError:
     first_choices = ", ".join(list(choices)[:_MAX_CHOICES_LISTED])
     ending = ", …" if len(choices) > _MAX_CHOICES_LISTED else "."
-    return SpellingError(f"{quoted(raw)} is not one of the choices: {first_choices}{ending}")
+    return TypedInputError(f"{quoted(raw)} is not one of the choices: {first_choices}{ending}")
 
 
-def read_date(raw: object) -> date:
+def parse_date(raw: object) -> date:
     """Parses a date that is written as year-month-day, and in no other way."""
     text = str(raw).strip()
     # `fromisoformat` alone would also take 20210601 and 2021-W22-2.
     if _ISO_DATE.fullmatch(text):
         with suppress(ValueError):
             return date.fromisoformat(text)
-    raise SpellingError(f"{quoted(raw)} is not a date written as year-month-day, like 2021-06-01.")
+    raise TypedInputError(
+        f"{quoted(raw)} is not a date written as year-month-day, like 2021-06-01."
+    )

@@ -62,7 +62,7 @@ def unknown(path: str) -> Undecided:
     return Undecided(Status.NEEDS_FACTS, frozenset([path]))
 
 
-def strongest(operands: Iterable[Undecided]) -> Undecided:
+def strongest_undecided(operands: Iterable[Undecided]) -> Undecided:
     """Returns the status that several undecided operands pass on.
 
     Not applicable is the weakest, so it is reported only when no answer could still change it.
@@ -77,16 +77,16 @@ def strongest(operands: Iterable[Undecided]) -> Undecided:
     return Undecided(Status.NEEDS_FACTS, frozenset(needs))
 
 
-def behind(condition: Undecided, *values: Value) -> Undecided:
+def undecided_behind(condition: Undecided, *values: Value) -> Undecided:
     """Returns the status of values that count only if an undecided condition turns out to hold."""
     undecided = [value for value in values if isinstance(value, Undecided)]
     if condition.status is Status.NEEDS_FACTS:
         # The condition may turn out false, and then a gap or a dispute behind it never matters.
         undecided = [value for value in undecided if value.status is Status.NEEDS_FACTS]
-    return strongest([condition, *undecided])
+    return strongest_undecided([condition, *undecided])
 
 
-def exact(number: Number) -> Number:
+def simplify_number(number: Number) -> Number:
     """Turns a whole number into an int, which is many times faster than a fraction."""
     if number.denominator == 1:
         return number.numerator

@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 import pytest
 
-from resolver.authoring.examples import failures
+from resolver.authoring.examples import check_example
 from resolver.expressions.functions import FUNCTIONS
-from resolver.figures.table import draw_fan, lay_out, overlays
+from resolver.figures.table import draw_fan, draw_overlays, lay_out
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
 from resolver.values import Status
@@ -50,17 +50,20 @@ def table_sample(tmp_path):
 
 def test_the_sample_rulebook_loads_and_its_examples_hold(tmp_path):
     book = sample_rulebook("rule-language.md", ["the-roll", "pinning"], tmp_path)
-    assert [failures(book, example, TODAY) for example in book.examples] == [[], []]
+    assert [check_example(book, example, TODAY) for example in book.examples] == [[], []]
 
 
 def test_the_sample_tables_examples_hold(table_sample):
-    assert [failures(table_sample, example, TODAY) for example in table_sample.examples] == [[], []]
+    assert [check_example(table_sample, example, TODAY) for example in table_sample.examples] == [
+        [],
+        [],
+    ]
 
 
 def test_the_sample_table_is_drawn_as_described(table_sample):
     drawing = table_sample.drawing
     evaluation = verdict(table_sample, **table_sample.examples[-1].given).evaluation
-    drawn = {overlay.kind: overlay for overlay in overlays(drawing, evaluation)}
+    drawn = {overlay.kind: overlay for overlay in draw_overlays(drawing, evaluation)}
     assert set(drawn) == {"ring", "path", "tape", "flag"}
     assert (drawn["ring"].arc, drawn["flag"].piece.name) == (90, "Wall")
     fan = draw_fan(drawing.fan, evaluation)

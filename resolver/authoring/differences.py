@@ -16,7 +16,7 @@ from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget, OutOfStepsError
 from resolver.rulebook import Rulebook
-from resolver.situations.read import Situation, read_situation
+from resolver.situations.read import Situation, parse_situation
 from resolver.values import Status, Undecided, Value
 from resolver.verdicts.verdict import Conclusion, Verdict
 
@@ -53,7 +53,7 @@ class _Disagreement(NamedTuple):
         return _Disagreement(self.finding_name, _kind_of(self.before), _kind_of(self.after))
 
 
-def explore(old: Rulebook, new: Rulebook, day: date) -> list[Difference]:
+def find_differences(old: Rulebook, new: Rulebook, day: date) -> list[Difference]:
     """Finds a few differences between two rulebooks, with disputes and gaps first.
 
     Finding none does not prove that there is none.
@@ -74,7 +74,9 @@ def _rank(difference: Difference) -> int:
     return len(_WORST_STATUSES)
 
 
-def fitted(situation: Mapping[str, object], source: Rulebook, target: Rulebook) -> Situation:
+def convert_situation(
+    situation: Mapping[str, object], source: Rulebook, target: Rulebook
+) -> Situation:
     """Parses one rulebook's situation for another, following renames and dropping removed facts."""
     target_names = {}
     for fact in target.facts.values():
@@ -90,7 +92,7 @@ def fitted(situation: Mapping[str, object], source: Rulebook, target: Rulebook) 
             if spelling in target_names:
                 raw[target_names[spelling]] = value
                 break
-    return read_situation(raw, target.facts, target.limits)
+    return parse_situation(raw, target.facts, target.limits)
 
 
 class _DifferenceSearch:
@@ -138,11 +140,11 @@ class _DifferenceSearch:
         seeds: list[Situation] = [{}]
         for raw, rulebook in written:
             with suppress(SituationError):
-                seeds.append(fitted(raw, rulebook, self.new))
+                seeds.append(convert_situation(raw, rulebook, self.new))
         return [seed for seed in seeds if self.new.table not in seed]
 
     def make_verdict(self, rulebook: Rulebook, situation: Situation) -> Verdict:
-        situation = fitted(situation, self.new, rulebook)
+        situation = convert_situation(situation, self.new, rulebook)
         return Verdict(Evaluation(rulebook, situation, self.day, self.budget))
 
     def compare(self, situation: Situation, finding_names: list[str]) -> _Disagreement | None:

@@ -11,7 +11,7 @@ from resolver.evaluation.engine import Evaluation
 from resolver.expressions.wording import value_text
 from resolver.limits import OutOfStepsError
 from resolver.rulebook import Example, Expectation, Finding, Question, Rule, Rulebook
-from resolver.situations.read import Situation, read_situation
+from resolver.situations.read import Situation, parse_situation
 from resolver.values import Status, Value
 from resolver.verdicts.verdict import Conclusion, Verdict
 
@@ -58,12 +58,12 @@ def example_verdict(rulebook: Rulebook, example: Example, today: date) -> Verdic
     An undated example is checked as if all scheduled changes had happened, so that no change can
     break it unnoticed when its day comes.
     """
-    situation = read_situation(example.given, rulebook.facts, rulebook.limits)
-    day = example.as_of or rulebook.settled_on(today)
+    situation = parse_situation(example.given, rulebook.facts, rulebook.limits)
+    day = example.as_of or rulebook.last_change_day(today)
     return Verdict(Evaluation(rulebook, situation, day))
 
 
-def failures(rulebook: Rulebook, example: Example, today: date) -> list[str]:
+def check_example(rulebook: Rulebook, example: Example, today: date) -> list[str]:
     """Checks an example, and returns a sentence for each way in which it fails."""
     try:
         verdict = example_verdict(rulebook, example, today)
@@ -116,7 +116,7 @@ def _describe_outcome(outcome: Expectation | Conclusion, finding: Finding) -> st
     return " ".join([outcome.status, *sorted(outcome.needs)])
 
 
-def exercised(rulebook: Rulebook, today: date) -> Iterator[RuleUse]:
+def find_rule_uses(rulebook: Rulebook, today: date) -> Iterator[RuleUse]:
     """Yields each use of a rule by the rulebook's examples. A beaten rule counts as used."""
     for example in rulebook.examples:
         if example.refused:
@@ -132,12 +132,12 @@ def exercised(rulebook: Rulebook, today: date) -> Iterator[RuleUse]:
                 yield RuleUse(example, verdict, name, rule)
 
 
-def illustrations(rulebook: Rulebook, today: date) -> dict[str, Illustration]:
+def find_illustrations(rulebook: Rulebook, today: date) -> dict[str, Illustration]:
     """Returns, for each ruling's id, the example in which it most plainly decides something."""
     questions_by_finding = _index_questions(rulebook)
     best: dict[str, Illustration] = {}
     least_drawbacks: dict[str, _Drawbacks] = {}
-    for use in exercised(rulebook, today):
+    for use in find_rule_uses(rulebook, today):
         for question in questions_by_finding.get(use.finding_name, []):
             cited = use.rule.cites_on(use.verdict.evaluation.as_of)
             for position, ruling in enumerate(cited):

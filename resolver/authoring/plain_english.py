@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Mapping
 
-from resolver.expressions.compiler import TRUTHS, Expression
+from resolver.expressions.compiler import TRUTH_WORDS, Expression
 from resolver.rulebook import Rule, Rulebook
 from resolver.situations.facts import Fact
 
@@ -260,7 +260,7 @@ def _index_fields(facts: Mapping[str, Fact]) -> dict[str, Fact]:
 def _is_bare_name(node: ast.expr) -> bool:
     """Whether a node just names a fact, a finding or a field."""
     if isinstance(node, ast.Name):
-        return node.id not in TRUTHS
+        return node.id not in TRUTH_WORDS
     return isinstance(node, ast.Attribute)
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from resolver.authoring.changes import Changes
-from resolver.situations.facts import NUMERIC, WHOLE_NUMBERS, Fact, FactType
+from resolver.situations.facts import NUMERIC_TYPES, WHOLE_NUMBERS, Fact, FactType
 from resolver.situations.read import Situation
 from resolver.values import Number, Value
 
@@ -69,7 +69,7 @@ class Variations:
 
     def _pick_value(self, fact: Fact, old_value: Value, numbers: list[Number]) -> Value:
         """Picks a new value for a fact. Returns None for a kind of fact that is not varied."""
-        if fact.type in NUMERIC:
+        if fact.type in NUMERIC_TYPES:
             return self._pick_number(fact, numbers)
         if fact.type is FactType.SET:
             toggled = self._pick(list(fact.choices))

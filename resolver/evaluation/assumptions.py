@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from resolver.geometry.shapes import bearing, rounded
-from resolver.situations.facts import RECORDS, Fact, FactType
+from resolver.geometry.shapes import bearing, round_to_tolerance
+from resolver.situations.facts import RECORD_TYPES, Fact, FactType
 from resolver.situations.read import Situation
-from resolver.situations.table import piece_of
+from resolver.situations.table import build_piece
 from resolver.values import Reading, Record, Value, records_in, unknown
 
 
@@ -15,7 +15,7 @@ def read_fact(fact: Fact, values: Situation, path: str) -> Reading:
     value = values.get(fact.name, fact.assume)
     if value is None:
         return Reading(path, unknown(path), left_out=left_out)
-    if fact.type in RECORDS:
+    if fact.type in RECORD_TYPES:
         value = _read_record(fact, value, path)
     elif fact.type is FactType.LIST:
         value = tuple(_read_record(fact, row, f"{path}.{index}") for index, row in enumerate(value))
@@ -34,7 +34,7 @@ def _read_record(fact: Fact, values: Situation, path: str) -> Record:
         piece_name = key or fact.name
         if values.get("name") is None:
             fields["name"] = Reading(f"{path}.name", piece_name, left_out=True)
-        return Record(fields, piece_name, piece_of(fact.placing.shape, values, piece_name))
+        return Record(fields, piece_name, build_piece(fact.placing.shape, values, piece_name))
 
     record = Record(fields, key)
     if fact.type is FactType.TABLE:
@@ -60,5 +60,5 @@ def _assume_angles(fact: Fact, record: Record, table: Record) -> None:
             continue
         facing: Value = table.fields[angle.of].value if angle.of else record
         faced = table.fields[angle.towards].value
-        heading = rounded(bearing((facing.piece.x, facing.piece.y), faced.piece.centre))
+        heading = round_to_tolerance(bearing((facing.piece.x, facing.piece.y), faced.piece.centre))
         record.fields[name] = replace(record.fields[name], value=heading, assumed=True)

@@ -12,7 +12,15 @@ from typing import Protocol, TypeAlias
 from resolver.expressions.compiler import Expression
 from resolver.expressions.runtime import Context
 from resolver.rulebook import Finding, Rule
-from resolver.values import Reading, Status, Undecided, Value, behind, exact, strongest
+from resolver.values import (
+    Reading,
+    Status,
+    Undecided,
+    Value,
+    simplify_number,
+    strongest_undecided,
+    undecided_behind,
+)
 
 Reads: TypeAlias = tuple[Reading, ...]
 # An expression's value, and the readings that the value rests on.
@@ -70,7 +78,7 @@ def decide(finding: Finding, tracer: Tracer) -> Decision:
 
     # The gate may yet open, so the finding also needs the facts that its rules would need.
     if_open = _weigh_rules(finding, tracer, gate_reads)
-    return Decision(finding.name, behind(gate, if_open.value), if_open.reads)
+    return Decision(finding.name, undecided_behind(gate, if_open.value), if_open.reads)
 
 
 def _weigh_rules(finding: Finding, tracer: Tracer, gate_reads: Reads) -> Decision:
@@ -186,14 +194,14 @@ def _combine(finding: Finding, contenders: list[Contender]) -> tuple[Value, list
     if not undecided:
         total_added = sum(modifier.value for modifier in modifiers)
         if not isinstance(value, Undecided):
-            return exact(value + total_added), standing + modifiers
+            return simplify_number(value + total_added), standing + modifiers
         if value.status is Status.DISPUTED:
             # Whichever side of the dispute is right, the modifiers are added to it.
             return value, [replace(side, value=side.value + total_added) for side in standing]
 
     if isinstance(value, Undecided):
         undecided.insert(0, value)
-    passed_on = strongest(undecided)
+    passed_on = strongest_undecided(undecided)
     if passed_on.status is Status.NOT_COVERED:
         return passed_on, standing
     return passed_on, []
@@ -233,7 +241,7 @@ def _reconcile_setters(
         return Undecided(Status.DISPUTED, origin=finding.name), unbeatable
 
     saying_not_covered = [setter for setter in fired if setter.rule.then is None]
-    return strongest(_undecided_in(setters)), saying_not_covered
+    return strongest_undecided(_undecided_in(setters)), saying_not_covered
 
 
 def _undecided_in(contenders: Sequence[Contender]) -> list[Undecided]:
@@ -241,7 +249,7 @@ def _undecided_in(contenders: Sequence[Contender]) -> list[Undecided]:
     undecided = []
     for contender in contenders:
         if contender.holds is not True:
-            undecided.append(behind(contender.holds, contender.value))
+            undecided.append(undecided_behind(contender.holds, contender.value))
         elif isinstance(contender.value, Undecided):
             undecided.append(contender.value)
     return undecided

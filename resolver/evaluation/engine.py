@@ -13,7 +13,16 @@ from resolver.limits import Budget
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import Fact, Measure
 from resolver.situations.read import Situation
-from resolver.values import Number, Reading, Status, Undecided, Value, exact, strongest, unknown
+from resolver.values import (
+    Number,
+    Reading,
+    Status,
+    Undecided,
+    Value,
+    simplify_number,
+    strongest_undecided,
+    unknown,
+)
 
 # What a fork costs from the budget: a fixed part, and a part for copying the readings.
 _STEPS_PER_FORK = 10
@@ -121,8 +130,8 @@ class Evaluation:
             elif holds:
                 total += chance
         if undecided:
-            return strongest(undecided)
-        return exact(total)
+            return strongest_undecided(undecided)
+        return simplify_number(total)
 
     def slices(self, fan: str) -> list[Slice] | Undecided:
         """Cuts a fan into the slices that are each tried once."""
@@ -166,7 +175,7 @@ class Evaluation:
 
         self.trail += first_trail
         if undecided:
-            return strongest(undecided)
+            return strongest_undecided(undecided)
         return False
 
     def _fork(self, changed_name: str) -> "Evaluation":

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from resolver.errors import no_such, quoted
+from resolver.errors import no_such_message, quoted
 from resolver.expressions import functions, runtime, syntax
 from resolver.expressions.comparisons import compile_comparison
 from resolver.expressions.functions import compile_call
@@ -24,9 +24,9 @@ from resolver.expressions.types import (
     require,
 )
 from resolver.limits import Limits
-from resolver.typed_input import SpellingError, read_number
+from resolver.typed_input import TypedInputError, parse_number
 
-TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+TRUTH_WORDS = {"true": True, "yes": True, "false": False, "no": False}
 
 IT = "it"  # In an overlay: the piece that is being marked.
 
@@ -66,7 +66,7 @@ class Scope:
 class Expression:
     """A compiled expression.
 
-    `names` are the facts and findings that it mentions. `what_if_over` are those of them that
+    `names` are the facts and findings that it mentions. `what_if_names` are those of them that
     are inside chance() or some(). `size` and `depth` are those of its syntax tree.
     """
 
@@ -76,7 +76,7 @@ class Expression:
     names: frozenset[str] = frozenset()
     size: int = 1
     depth: int = 1
-    what_if_over: frozenset[str] = frozenset()
+    what_if_names: frozenset[str] = frozenset()
 
 
 def compile_expression(source: str, scope: Scope, wanted: Type | None = None) -> Expression:
@@ -96,7 +96,7 @@ def compile_expression(source: str, scope: Scope, wanted: Type | None = None) ->
         names=frozenset(compiler.names),
         size=syntax.size(tree),
         depth=syntax.depth(tree),
-        what_if_over=frozenset(compiler.what_if_over),
+        what_if_names=frozenset(compiler.what_if_names),
     )
 
 
@@ -110,7 +110,7 @@ class _Compiler:
         if scope.marked_piece:
             self.variables[IT] = Term(scope.marked_piece, runtime.variable(IT))
         self.names: set[str] = set()
-        self.what_if_over: set[str] = set()
+        self.what_if_names: set[str] = set()
         self.in_what_if = False
         self.likely_rounds = 1
 
@@ -170,23 +170,23 @@ class _Compiler:
             return Term(choice, constant(node.value))
         try:
             # Read from the text, because Python has already rounded 0.1 to a float.
-            number = read_number(self.source_of(node), self.scope.limits)
-        except SpellingError as error:
+            number = parse_number(self.source_of(node), self.scope.limits)
+        except TypedInputError as error:
             raise ExpressionError(str(error)) from None
         return Term(NUMBER, constant(number))
 
     def name(self, name: str) -> Term:
         if name in self.variables:
             return self.variables[name]
-        if name in TRUTHS:
-            return Term(YES_NO, constant(TRUTHS[name]))
+        if name in TRUTH_WORDS:
+            return Term(YES_NO, constant(TRUTH_WORDS[name]))
         if name in self.scope.types:
             self.names.add(name)
             return Term(self.scope.types[name], runtime.fact_or_finding(name))
         if _is_a_choice(name, self.scope):
             raise ExpressionError(f"{quoted(name)} is a choice: write it in quotes, '{name}'.")
         known_names = [*self.scope.types, *self.variables]
-        raise ExpressionError(no_such("fact or finding", name, known_names))
+        raise ExpressionError(no_such_message("fact or finding", name, known_names))
 
     def comparison(self, node: ast.Compare) -> Term:
         operands = map(self.compile, [node.left, *node.comparators])
@@ -264,7 +264,7 @@ class _Compiler:
         if not isinstance(generator.target, ast.Name) or generator.is_async:
             raise ExpressionError("“for” takes one new name, as in “for enemy in enemies”.")
         name = generator.target.id
-        if name in self.scope.types or name in self.variables or name in TRUTHS:
+        if name in self.scope.types or name in self.variables or name in TRUTH_WORDS:
             raise ExpressionError(f"{quoted(name)} is taken: give the loop another name.")
         if source.type.item is None:
             raise ExpressionError("This list is always empty.")
@@ -284,7 +284,7 @@ class _Compiler:
             return self.special_form(name, arguments)
         if name not in functions.FUNCTIONS:
             known_names = [*functions.FUNCTIONS, *_SPECIAL_FORMS]
-            raise ExpressionError(no_such("function", name, known_names))
+            raise ExpressionError(no_such_message("function", name, known_names))
         return compile_call(name, [self.compile(argument) for argument in arguments])
 
     def special_form(self, name: str, arguments: list[ast.expr]) -> Term:
@@ -329,14 +329,14 @@ class _Compiler:
         self.in_what_if = True
         holds = self.compile_as(condition, YES_NO).run
         self.in_what_if = False
-        self.what_if_over |= self.names
+        self.what_if_names |= self.names
         self.names |= outer_names
         return runtime.with_cost(syntax.size(condition), holds)
 
 
 def _field_type(record: Type, name: str) -> Type:
     if name not in record.fields:
-        raise ExpressionError(no_such("field", name, record.fields))
+        raise ExpressionError(no_such_message("field", name, record.fields))
     return record.fields[name]
 
 

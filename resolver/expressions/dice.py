@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import icepool
 
 from resolver.expressions.runtime import Context
-from resolver.values import Number, UnanswerableError, exact
+from resolver.values import Number, UnanswerableError, simplify_number
 
 Dice: TypeAlias = icepool.Die[Any]
 
@@ -78,15 +78,15 @@ def _ways_to_roll(operand: Dice | Number) -> list[tuple[Number, int]]:
 def outcomes(dice: Dice) -> list[tuple[Number, Number]]:
     """Each outcome with its chance, lowest first."""
     all_ways = dice.denominator()
-    return [(outcome, exact(Fraction(ways, all_ways))) for outcome, ways in dice.items()]
+    return [(outcome, simplify_number(Fraction(ways, all_ways))) for outcome, ways in dice.items()]
 
 
 def at_least(context: Context, dice: Dice, needed: Number) -> Number:
     """The chance that the dice reach a number."""
     context.budget.spend(len(dice))
-    return exact(dice.probability(">=", needed))
+    return simplify_number(dice.probability(">=", needed))
 
 
 def mean(context: Context, dice: Dice) -> Number:
     context.budget.spend(len(dice))
-    return exact(dice.mean())
+    return simplify_number(dice.mean())

@@ -25,7 +25,7 @@ from resolver.expressions.types import (
     common_type,
     list_of,
 )
-from resolver.values import Number, Record, UnanswerableError, Value, exact
+from resolver.values import Number, Record, UnanswerableError, Value, simplify_number
 
 _MAX_BITS = 512
 _STEPS_PER_ADDITION = 5
@@ -44,7 +44,7 @@ def _bounded(operation: _Arithmetic) -> _Arithmetic:
         result = operation(left, right)
         if max(result.numerator.bit_length(), result.denominator.bit_length()) > _MAX_BITS:
             raise UnanswerableError("A number in this calculation grows too long to work out.")
-        return exact(result)
+        return simplify_number(result)
 
     return bounded
 

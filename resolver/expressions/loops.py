@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from resolver.expressions.runtime import Context, Run, settle
-from resolver.values import Undecided, Value, behind, strongest
+from resolver.values import Undecided, Value, strongest_undecided, undecided_behind
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +30,10 @@ class Loop:
         """Runs `[... for ...]`. The list is undecided if any item is, or might not belong."""
         values = []
         for included, value in self._items(context):
-            values.append(value if included is True else behind(included, value))
+            values.append(value if included is True else undecided_behind(included, value))
         undecided = [value for value in values if isinstance(value, Undecided)]
         if undecided:
-            return strongest(undecided)
+            return strongest_undecided(undecided)
         return tuple(values)
 
     def any(self, context: Context) -> Value:
@@ -55,7 +55,7 @@ class Loop:
             if isinstance(value, Undecided):
                 undecided.append(value)
         if undecided:
-            return strongest(undecided)
+            return strongest_undecided(undecided)
         return length
 
     def _values_except(self, harmless: bool, context: Context) -> Iterator[Value]:
@@ -66,7 +66,7 @@ class Loop:
         for included, value in self._items(context):
             if value is harmless:
                 continue
-            yield value if included is True else behind(included, value)
+            yield value if included is True else undecided_behind(included, value)
 
     def _items(
         self, context: Context, level: int = 0, included: Value = True

@@ -21,7 +21,7 @@ from resolver.expressions.types import (
 )
 from resolver.geometry import arcs, headings, shapes, sight
 from resolver.geometry.arcs import DEFAULT_ARC
-from resolver.geometry.shapes import Disc, Piece, rounded
+from resolver.geometry.shapes import Disc, Piece, round_to_tolerance
 from resolver.geometry.stretches import Stretch
 from resolver.geometry.sweeps import Stop, Sweep
 from resolver.values import Number, Record, UnanswerableError, Value
@@ -108,7 +108,7 @@ def _to_arc(_: Context, number: Number) -> float:
 
 @_measurement(BASE, ANY_PIECE, returns=DISTANCE)
 def gap(_: Context, base: Disc, piece: Piece) -> Number:
-    return max(rounded(shapes.gap(base, piece)), 0)
+    return max(round_to_tolerance(shapes.gap(base, piece)), 0)
 
 
 @_measurement(BASE, ANY_PIECE, returns=YES_NO)
@@ -119,18 +119,18 @@ def overlaps(_: Context, base: Disc, piece: Piece) -> bool:
 @_measurement(BASE, BASE, returns=DISTANCE)
 def displacement(_: Context, base: Disc, other: Disc) -> Number:
     """The distance from centre to centre."""
-    return rounded(shapes.distance_to(replace(base, radius=0), other.centre))
+    return round_to_tolerance(shapes.distance_to(replace(base, radius=0), other.centre))
 
 
 @_measurement(BASE, BASE, returns=NUMBER)
 def bearing(_: Context, base: Disc, other: Disc) -> Number:
-    return rounded(shapes.bearing(base.centre, other.centre))
+    return round_to_tolerance(shapes.bearing(base.centre, other.centre))
 
 
 @_measurement(BASE, NUMBER, NUMBER, returns=DISTANCE)
 def gap_to_edge(_: Context, base: Disc, width: float, depth: float) -> Number:
     """The gap to the table's nearest edge. It is negative where the base hangs over."""
-    return rounded(min(base.x, base.y, width - base.x, depth - base.y) - base.radius)
+    return round_to_tolerance(min(base.x, base.y, width - base.x, depth - base.y) - base.radius)
 
 
 def within(context: Context, base: Record, records: Sequence[Record], reach: Number) -> Value:
@@ -175,7 +175,7 @@ def advanced_by(_: Context, base: Disc, heading: float, distance: float) -> Reco
 @_measurement(BASE, NUMBER, _PIECES, returns=DISTANCE)
 def until_touch(_: Context, base: Disc, heading: float, pieces: list[Piece]) -> Number:
     stop = Sweep(base, heading).first_touch(pieces)
-    return rounded(min(stop.distance, NEVER))
+    return round_to_tolerance(min(stop.distance, NEVER))
 
 
 @_measurement(BASE, NUMBER, _PIECES, returns=TEXT)
@@ -185,7 +185,7 @@ def first_touched(_: Context, base: Disc, heading: float, pieces: list[Piece]) -
 
 @_measurement(BASE, NUMBER, _PIECES, NUMBER, returns=DISTANCE)
 def last_clear(_: Context, base: Disc, heading: float, pieces: list[Piece], limit: float) -> Number:
-    return rounded(Sweep(base, heading).last_clear(pieces, limit).distance)
+    return round_to_tolerance(Sweep(base, heading).last_clear(pieces, limit).distance)
 
 
 @_measurement(BASE, NUMBER, _PIECES, NUMBER, returns=TEXT)
@@ -202,7 +202,7 @@ def carried(
     _: Context, base: Disc, heading: float, movement: float, slow: list[Piece], cost: float
 ) -> Number:
     _check_cost(cost)
-    return rounded(Sweep(base, heading).carried(movement, slow, cost))
+    return round_to_tolerance(Sweep(base, heading).carried(movement, slow, cost))
 
 
 def _check_cost(cost: float) -> None:
@@ -221,14 +221,14 @@ def comes_in_range(
 def first_in_range(
     _: Context, base: Disc, heading: float, other: Disc, reach: float, arc: float = DEFAULT_ARC
 ) -> Number:
-    return rounded(_stretch_in_range(Sweep(base, heading), other, reach, arc).start)
+    return round_to_tolerance(_stretch_in_range(Sweep(base, heading), other, reach, arc).start)
 
 
 @_measurement(BASE, NUMBER, BASE, NUMBER, returns=DISTANCE, optional_arc=True)
 def last_in_range(
     _: Context, base: Disc, heading: float, other: Disc, reach: float, arc: float = DEFAULT_ARC
 ) -> Number:
-    return rounded(_stretch_in_range(Sweep(base, heading), other, reach, arc).end)
+    return round_to_tolerance(_stretch_in_range(Sweep(base, heading), other, reach, arc).end)
 
 
 def _stretch_in_range(sweep: Sweep, other: Disc, reach: float, arc: float) -> Stretch:

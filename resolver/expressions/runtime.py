@@ -17,8 +17,8 @@ from resolver.values import (
     UnanswerableError,
     Undecided,
     Value,
-    behind,
-    strongest,
+    strongest_undecided,
+    undecided_behind,
 )
 
 
@@ -84,7 +84,7 @@ def strict(call: Callable[..., Value], operands: Sequence[Run]) -> Run:
         values = [operand(context) for operand in operands]
         for value in values:
             if type(value) is Undecided:
-                return strongest(other for other in values if type(other) is Undecided)
+                return strongest_undecided(other for other in values if type(other) is Undecided)
         try:
             return call(context, *values)
         except UnanswerableError as error:
@@ -101,7 +101,7 @@ def _strict_pair(call: Callable[..., Value], left: Run, right: Run) -> Run:
         right_value = right(context)
         if type(left_value) is Undecided:
             if type(right_value) is Undecided:
-                return strongest([left_value, right_value])
+                return strongest_undecided([left_value, right_value])
             return left_value
         if type(right_value) is Undecided:
             return right_value
@@ -140,7 +140,7 @@ def connective(operands: Sequence[Run], *, settled_by: bool) -> Run:
             if type(value) is Undecided:
                 undecided.append(value)
         if undecided:
-            return strongest(undecided)
+            return strongest_undecided(undecided)
         return not settled_by
 
     return run
@@ -155,7 +155,7 @@ def settle(values: Iterable[Value], *, settled_by: bool) -> Value:
         if type(value) is Undecided:
             undecided.append(value)
     if undecided:
-        return strongest(undecided)
+        return strongest_undecided(undecided)
     return not settled_by
 
 
@@ -166,7 +166,7 @@ def conditional(test: Run, if_true: Run, if_false: Run) -> Run:
         holds = test(context)
         if type(holds) is Undecided:
             if holds.status is Status.NEEDS_FACTS:
-                return behind(holds, if_true(context), if_false(context))
+                return undecided_behind(holds, if_true(context), if_false(context))
             return holds
         if holds:
             return if_true(context)

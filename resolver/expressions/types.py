@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from resolver.errors import quoted, suggestion
+from resolver.errors import did_you_mean, quoted
 
 
 class ExpressionError(Exception):
@@ -132,7 +132,7 @@ def _require_choices(actual: Type, wanted: Type) -> None:
     for name in actual.choices:
         if name in wanted.choices:
             continue
-        hint = suggestion(name, wanted.choices)
+        hint = did_you_mean(name, wanted.choices)
         if not hint:
             hint = f" They are: {', '.join(wanted.choices)}."
         raise ExpressionError(f"{quoted(name)} is not one of the choices.{hint}")

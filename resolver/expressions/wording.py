@@ -53,7 +53,7 @@ def chance_text(chance: Number) -> str:
     return f"{decimal_text(chance * 100, 1)}%"
 
 
-def listed(words: Iterable[str]) -> str:
+def join_words(words: Iterable[str]) -> str:
     """Words joined as in "a, b and c", or "none" if there are no words."""
     words = list(words)
     if not words:
@@ -78,7 +78,7 @@ def value_text(value: Value, of_type: Type) -> str:
             return number_text(value)
         case Kind.LIST:
             item_type = of_type.item or of_type
-            return listed(value_text(item, item_type) for item in value)
+            return join_words(value_text(item, item_type) for item in value)
         case Kind.RECORD:
             return value.key or "an entry"
         case Kind.DICE:

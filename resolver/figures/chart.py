@@ -28,7 +28,7 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Plotted:
+class PlottedChart:
     """A chart as worked out for one situation. `by` is the fact along its axis."""
 
     title: str
@@ -36,7 +36,7 @@ class Plotted:
     bars: tuple[Bar, ...]
 
 
-def plot(chart: Chart, evaluation: Evaluation) -> Plotted | None:
+def plot(chart: Chart, evaluation: Evaluation) -> PlottedChart | None:
     """Works out a chart, or returns None if it is not to be shown."""
     if chart.when and chart.when.run(evaluation) is not True:
         return None
@@ -49,7 +49,7 @@ def plot(chart: Chart, evaluation: Evaluation) -> Plotted | None:
         bars = _bars_by_fact(chart, fact, evaluation)
     if not MIN_BARS <= len(bars) <= MAX_BARS:
         return None
-    return Plotted(chart.title, fact, tuple(bars))
+    return PlottedChart(chart.title, fact, tuple(bars))
 
 
 def _bars_of_dice(chart: Chart, evaluation: Evaluation) -> list[Bar]:

@@ -93,7 +93,7 @@ class FanDrawing:
 
 
 @dataclass(frozen=True)
-class Placement:
+class LayoutEntry:
     """A piece to put in a `field` of the table, when a typed situation is laid out."""
 
     field: str
@@ -111,7 +111,7 @@ class Drawing:
     scope: str
     overlays: tuple[Overlay, ...]
     fan: FanDrawing | None
-    layout: tuple[Placement, ...]
+    layout: tuple[LayoutEntry, ...]
     try_angles: Expression | None
 
 

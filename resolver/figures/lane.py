@@ -33,7 +33,7 @@ class MeasuredLane:
     marks: tuple[MeasuredMark, ...]
 
 
-def measure(lane: Lane, evaluation: Evaluation) -> MeasuredLane | None:
+def measure_lane(lane: Lane, evaluation: Evaluation) -> MeasuredLane | None:
     """Works out a lane. Without a gap there is nothing to draw, and the result is None."""
     gap = _distance(lane.gap, evaluation)
     if gap is None:

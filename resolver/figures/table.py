@@ -17,8 +17,8 @@ from resolver.figures.declarations import Drawing, FanDrawing, Overlay, OverlayK
 from resolver.geometry.arcs import DEFAULT_ARC, is_valid_arc
 from resolver.geometry.shapes import Disc, Piece
 from resolver.situations.facts import Fact, FactType
-from resolver.situations.read import Situation, read_situation
-from resolver.values import Corner, Number, Tone, Undecided, Value, exact
+from resolver.situations.read import Situation, parse_situation
+from resolver.values import Corner, Number, Tone, Undecided, Value, simplify_number
 
 _STEPS_PER_OVERLAY = 50
 _MAX_HEADING_PLACES = 12
@@ -27,7 +27,7 @@ _LAYOUT_PLACES = 10
 
 
 @dataclass(frozen=True)
-class Drawn:
+class DrawnOverlay:
     """An overlay as worked out for one piece."""
 
     kind: OverlayKind
@@ -78,7 +78,7 @@ class _Score(NamedTuple):
     to_avoid: Number
 
 
-def overlays(drawing: Drawing, evaluation: Evaluation) -> Iterator[Drawn]:
+def draw_overlays(drawing: Drawing, evaluation: Evaluation) -> Iterator[DrawnOverlay]:
     """Works out each overlay for each of the pieces that it marks."""
     for overlay in drawing.overlays:
         records = overlay.each.run(evaluation)
@@ -92,7 +92,7 @@ def overlays(drawing: Drawing, evaluation: Evaluation) -> Iterator[Drawn]:
                 yield drawn
 
 
-def _draw_overlay(overlay: Overlay, piece: Piece, evaluation: Evaluation) -> Drawn | None:
+def _draw_overlay(overlay: Overlay, piece: Piece, evaluation: Evaluation) -> DrawnOverlay | None:
     if overlay.when and overlay.when.run(evaluation) is not True:
         return None
     length = _run(overlay.length, evaluation, default=0)
@@ -103,7 +103,7 @@ def _draw_overlay(overlay: Overlay, piece: Piece, evaluation: Evaluation) -> Dra
         return None
     if not is_valid_arc(arc):
         return None
-    return Drawn(
+    return DrawnOverlay(
         kind=overlay.kind,
         tone=overlay.tone,
         piece=piece,
@@ -190,7 +190,7 @@ def _find_better_heading(
     widest = max(best_bands, key=lambda band: round(band[-1].end - band[0].start, 6))
     for heading in _headings_to_try(widest):
         if _score(fan, evaluation.turned(fan.fan, heading)) == best_score:
-            return BetterHeading(exact(heading), fan.shades[best_rank])
+            return BetterHeading(simplify_number(heading), fan.shades[best_rank])
     return None
 
 
@@ -254,7 +254,7 @@ def _is_replaced_by_table(fact: Fact) -> bool:
 def _as_typed(value: Value) -> Value:
     """A computed value as a situation holds it: short decimals, and pairs of numbers as corners."""
     if isinstance(value, Fraction):
-        return exact(round(value, _LAYOUT_PLACES))
+        return simplify_number(round(value, _LAYOUT_PLACES))
     if not isinstance(value, tuple):
         return value
     items = tuple(_as_typed(item) for item in value)
@@ -263,7 +263,7 @@ def _as_typed(value: Value) -> Value:
     return items
 
 
-def better_at_an_angle(
+def find_better_angle(
     drawing: Drawing, evaluation: Evaluation, laid_out: Situation
 ) -> BetterHeading | None:
     """A heading that would get a better shade than a typed lane gets by going straight."""
@@ -272,7 +272,7 @@ def better_at_an_angle(
         return None
     rulebook = evaluation.rulebook
     try:
-        situation = read_situation(laid_out, rulebook.facts, rulebook.limits)
+        situation = parse_situation(laid_out, rulebook.facts, rulebook.limits)
     except SituationError:
         return None
     on_table = Evaluation(rulebook, situation, evaluation.as_of, evaluation.budget)

@@ -6,7 +6,7 @@ Another base is "in front" when any part of it is in the wedge or on its edge.
 import math
 from dataclasses import dataclass
 
-from resolver.geometry.shapes import TOLERANCE, Disc, unit
+from resolver.geometry.shapes import TOLERANCE, Disc, unit_vector
 
 # Rulebooks that were published before the arc could be given all rely on this default.
 DEFAULT_ARC = 180
@@ -19,7 +19,7 @@ def is_valid_arc(arc: float) -> bool:
 
 def in_front(viewer: Disc, facing: float, other: Disc, arc: float) -> bool:
     """Whether some part of `other` is in the viewer's front arc."""
-    dx, dy = unit(facing)
+    dx, dy = unit_vector(facing)
     x = other.x - viewer.x
     y = other.y - viewer.y
     ahead = x * dx + y * dy

@@ -10,7 +10,7 @@ from resolver.geometry.shapes import (
     bearing,
     distance_to,
     gap,
-    nearest,
+    nearest_point,
 )
 
 _MAX_TRIES = 200
@@ -33,7 +33,7 @@ def shift_to_gap(base: Disc, piece: Piece, wanted: float) -> Point | None:
 
 def _heading_away(piece: Piece, point: Point) -> float:
     """The heading that takes a point out of the piece, or further from it."""
-    on_outline = nearest(piece, point)
+    on_outline = nearest_point(piece, point)
     if math.dist(on_outline, point) <= TOLERANCE:
         return bearing((piece.x, piece.y), point)
     if distance_to(piece, point) < 0:

@@ -29,7 +29,7 @@ class Disc:
         return self.x, self.y
 
     def moved(self, heading: float, distance: float) -> "Disc":
-        dx, dy = unit(heading)
+        dx, dy = unit_vector(heading)
         return Disc(self.x + dx * distance, self.y + dy * distance, self.radius, self.name)
 
 
@@ -80,7 +80,7 @@ def edges_of(corners: Sequence[Point]) -> Iterator[Segment]:
     return zip(corners, following, strict=True)
 
 
-def polygon(points: Sequence[Point], name: str = "") -> Polygon:
+def make_polygon(points: Sequence[Point], name: str = "") -> Polygon:
     """Builds a polygon from corners that may be wound either way.
 
     A corner that repeats the one before it, or closes the ring, is dropped.
@@ -155,7 +155,7 @@ def _ends_on(segment: Segment, other: Segment) -> bool:
     return any(math.dist(end, _nearest_on(other, end)) <= TOLERANCE for end in segment)
 
 
-def rounded(measurement: float) -> int | Fraction:
+def round_to_tolerance(measurement: float) -> int | Fraction:
     """A measurement as an exact number, rounded to the tolerance.
 
     A rule that compares three measured inches with 3 then finds exactly 3.
@@ -167,7 +167,7 @@ def rounded(measurement: float) -> int | Fraction:
     return whole
 
 
-def unit(heading: float) -> Point:
+def unit_vector(heading: float) -> Point:
     """The vector of length 1 that points along a heading."""
     angle = math.radians(heading % 360)
     return math.cos(angle), math.sin(angle)
@@ -190,7 +190,7 @@ def _nearest_on(edge: Segment, point: Point) -> Point:
     return x1 + share * dx, y1 + share * dy
 
 
-def nearest(piece: Piece, point: Point) -> Point:
+def nearest_point(piece: Piece, point: Point) -> Point:
     """The point of the piece's outline that is nearest to `point`."""
     if isinstance(piece, Disc):
         return piece.moved(bearing(piece.centre, point), piece.radius).centre
@@ -202,7 +202,7 @@ def distance_to(piece: Piece, point: Point) -> float:
     """The distance from a point to the piece's outline. It is negative inside the piece."""
     if isinstance(piece, Disc):
         return math.hypot(point[0] - piece.x, point[1] - piece.y) - piece.radius
-    distance = math.dist(point, nearest(piece, point))
+    distance = math.dist(point, nearest_point(piece, point))
     if piece.contains(point):
         return -distance
     return distance

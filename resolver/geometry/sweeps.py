@@ -5,7 +5,16 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from resolver.geometry import arcs
-from resolver.geometry.shapes import TOLERANCE, Disc, Piece, Point, Polygon, edges_of, gap, unit
+from resolver.geometry.shapes import (
+    TOLERANCE,
+    Disc,
+    Piece,
+    Point,
+    Polygon,
+    edges_of,
+    gap,
+    unit_vector,
+)
 from resolver.geometry.stretches import Stretch, clip, merge, near_edge, near_point
 
 
@@ -23,7 +32,7 @@ class Sweep:
 
     def __init__(self, base: Disc, heading: float) -> None:
         self.base = base
-        self.dx, self.dy = unit(heading)
+        self.dx, self.dy = unit_vector(heading)
 
     def local(self, x: float, y: float) -> Point:
         """A point in the line's own frame: how far along the line, and how far to its left."""
@@ -170,7 +179,7 @@ class Sweep:
         self, stretch: Stretch | None, viewer: Disc, plane: arcs.HalfPlane
     ) -> Stretch | None:
         """The part of a stretch in which the base's centre is in a half-plane of the viewer's."""
-        dx, dy = unit(plane.heading)
+        dx, dy = unit_vector(plane.heading)
         depth = (self.base.x - viewer.x) * dx + (self.base.y - viewer.y) * dy + plane.allowance
         depth_per_inch = self.dx * dx + self.dy * dy
         if abs(depth_per_inch) <= TOLERANCE / 10:  # The base moves along the boundary.

@@ -10,9 +10,9 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from resolver.errors import Path, Problem, RulebookError, quoted
-from resolver.expressions.compiler import TRUTHS, Scope
+from resolver.expressions.compiler import TRUTH_WORDS, Scope
 from resolver.limits import Limits
-from resolver.loading.checker import Checker, shape_problems
+from resolver.loading.checker import Checker, schema_problems
 from resolver.loading.dependencies import check_dependencies
 from resolver.loading.drawings import build_drawing
 from resolver.loading.examples import build_examples
@@ -72,7 +72,7 @@ def _validate_shape(document: object, limits: Limits) -> RulebookSchema:
     try:
         return RulebookSchema.model_validate(document)
     except ValidationError as error:
-        raise RulebookError(shape_problems(error, all_keys())) from None
+        raise RulebookError(schema_problems(error, all_keys())) from None
 
 
 def _check_names(book: RulebookSchema, checker: Checker) -> None:
@@ -81,7 +81,7 @@ def _check_names(book: RulebookSchema, checker: Checker) -> None:
     names += [(("findings", name), name) for name in book.findings]
     checker.require_unique(names)
     for path, name in names:
-        if keyword.iskeyword(name) or name in TRUTHS:
+        if keyword.iskeyword(name) or name in TRUTH_WORDS:
             checker.refuse(path, f"{quoted(name)} is a word of the rule language.")
 
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from resolver.errors import InvalidError, Path, Problem, RulebookError, no_such, quoted
+from resolver.errors import InvalidInputError, Path, Problem, RulebookError, no_such_message, quoted
 from resolver.expressions.compiler import Expression, Scope, compile_expression
 from resolver.expressions.runtime import constant
 from resolver.expressions.sentences import Sentence, compile_sentence
 from resolver.expressions.types import YES_NO, ExpressionError, Type
 from resolver.limits import Limits
-from resolver.typed_input import SpellingError
+from resolver.typed_input import TypedInputError
 
 _MAX_PROBLEMS = 200
 
@@ -43,9 +43,9 @@ class Checker:
         """Records an error from the block as a problem at this path, and goes on after it."""
         try:
             yield
-        except (ExpressionError, SpellingError) as error:
+        except (ExpressionError, TypedInputError) as error:
             self.refuse(path, str(error))
-        except InvalidError as error:
+        except InvalidInputError as error:
             for problem in error.problems:
                 self.refuse((*path, *problem.path), problem.message)
 
@@ -76,7 +76,7 @@ class Checker:
     ) -> None:
         """Refuses a name that does not exist. A name that was left out is not checked."""
         if name and name not in known:
-            self.refuse(path, no_such(noun, name, known))
+            self.refuse(path, no_such_message(noun, name, known))
 
     def keep_known(
         self, path: Path, noun: str, names: Iterable[str], known: Collection[str]
@@ -87,7 +87,7 @@ class Checker:
             if name in known:
                 existing.append(name)
             else:
-                self.refuse(path, no_such(noun, name, known))
+                self.refuse(path, no_such_message(noun, name, known))
         return tuple(existing)
 
     def require_unique(self, names: Iterable[tuple[Path, str]]) -> None:
@@ -99,7 +99,7 @@ class Checker:
             seen.add(name)
 
 
-def shape_problems(error: ValidationError, keys: Collection[str]) -> list[Problem]:
+def schema_problems(error: ValidationError, keys: Collection[str]) -> list[Problem]:
     """Pydantic's errors in a moderator's words. `keys` are offered for a misspelt key."""
     problems = []
     for detail in error.errors()[:_MAX_PROBLEMS]:
@@ -114,7 +114,7 @@ def _reword(detail: Any, keys: Collection[str]) -> str:
         case "extra_forbidden":
             key = detail["loc"][-1]
             # A real key in the wrong place must not be offered as its own correction.
-            return no_such("key", str(key), set(keys) - {key})
+            return no_such_message("key", str(key), set(keys) - {key})
         case "missing":
             return "This is required."
         case "model_type" | "dict_type":

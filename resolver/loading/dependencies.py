@@ -36,10 +36,10 @@ def check_dependencies(rulebook: Rulebook, checker: Checker) -> None:
             checker.refuse(path, "This rests on too long a chain of findings.")
             return
 
-        if any(expression.what_if_over & resting_on_what_if for expression in expressions):
+        if any(expression.what_if_names & resting_on_what_if for expression in expressions):
             checker.refuse(path, "A chance() or some() here rests on another.")
         for expression in expressions:
-            if expression.what_if_over or expression.names & resting_on_what_if:
+            if expression.what_if_names or expression.names & resting_on_what_if:
                 resting_on_what_if.add(name)
 
 

@@ -9,16 +9,16 @@ from resolver.expressions.types import ANY_PIECE, BASE, DISTANCE, NUMBER, YES_NO
 from resolver.figures.declarations import (
     Drawing,
     FanDrawing,
+    LayoutEntry,
     Overlay,
     OverlayKind,
-    Placement,
     Shade,
 )
 from resolver.geometry.arcs import is_valid_arc
 from resolver.loading.checker import Checker
-from resolver.loading.schema import DrawingSchema, FanSchema, OverlaySchema, PlacementSchema
+from resolver.loading.schema import DrawingSchema, FanSchema, LayoutEntrySchema, OverlaySchema
 from resolver.situations.facts import Fact, FactType
-from resolver.typed_input import SpellingError, read_number
+from resolver.typed_input import TypedInputError, parse_number
 
 _REQUIRED_KEYS = {
     OverlayKind.RING: ["length"],
@@ -85,8 +85,8 @@ def _check_arc(path: Path, overlay: OverlaySchema, checker: Checker) -> None:
     if overlay.kind is not OverlayKind.RING or overlay.heading is None:
         checker.refuse(path, "Only a ring with a “heading” has an “arc”.")
     try:
-        arc = read_number(overlay.arc, checker.limits)
-    except SpellingError:
+        arc = parse_number(overlay.arc, checker.limits)
+    except TypedInputError:
         return  # Any other expression has no value until it is drawn.
     if not is_valid_arc(float(arc)):
         checker.refuse(path, BAD_ARC)
@@ -113,8 +113,8 @@ def _build_fan(path: Path, schema: FanSchema, table: Fact, checker: Checker) -> 
 
 
 def _build_placement(
-    path: Path, schema: PlacementSchema, table: Fact, checker: Checker
-) -> Placement:
+    path: Path, schema: LayoutEntrySchema, table: Fact, checker: Checker
+) -> LayoutEntry:
     pieces = {name: field for name, field in table.fields.items() if field.placing}
     checker.require_known((*path, "put"), "piece", schema.put, pieces)
     values = {}
@@ -124,4 +124,4 @@ def _build_placement(
             wanted = fields[name].value_type
             values[name] = checker.expression((*path, "with", name), schema.values[name], wanted)
     when = checker.optional_expression((*path, "when"), schema.when, YES_NO)
-    return Placement(schema.put, when, values)
+    return LayoutEntry(schema.put, when, values)

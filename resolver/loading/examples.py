@@ -9,8 +9,14 @@ from resolver.loading.checker import Checker
 from resolver.loading.schema import ExampleSchema, RulebookSchema
 from resolver.rulebook import Example, Expectation, Finding
 from resolver.situations.facts import Fact
-from resolver.situations.read import read_situation
-from resolver.typed_input import SpellingError, read_choice, read_date, read_number, read_yes_no
+from resolver.situations.read import parse_situation
+from resolver.typed_input import (
+    TypedInputError,
+    parse_choice,
+    parse_date,
+    parse_number,
+    parse_yes_no,
+)
 from resolver.values import Status, Value
 
 _ROUNDED_FROM_PLACES = 4
@@ -31,9 +37,9 @@ def build_examples(
         expectations = _build_expectations(path, schema, findings, checker)
         if not schema.refused:
             with checker.at(*path, "given"):
-                read_situation(schema.given, facts, checker.limits)
+                parse_situation(schema.given, facts, checker.limits)
         with checker.at(*path, "as_of"):
-            as_of = read_date(schema.as_of) if schema.as_of else None
+            as_of = parse_date(schema.as_of) if schema.as_of else None
             refused = frozenset(schema.refused)
             examples.append(Example(schema.name, schema.given, as_of, expectations, refused))
     return tuple(examples)
@@ -71,16 +77,16 @@ def _build_expectations(
 def _read_expected_value(raw: object, finding: Finding, limits: Limits) -> Value:
     match finding.type.kind:
         case Kind.YES_NO:
-            return read_yes_no(raw)
+            return parse_yes_no(raw)
         case Kind.NUMBER:
-            return read_number(raw, limits, distance=True)
+            return parse_number(raw, limits, distance=True)
         case Kind.TEXT if finding.type.choices:
-            return read_choice(raw, finding.type.choices)
+            return parse_choice(raw, finding.type.choices)
         case Kind.TEXT:
             return str(raw)
         case Kind.LIST if isinstance(raw, list):
             return tuple(map(str, raw))
-    raise SpellingError(f"This cannot be compared with {finding.type}.")
+    raise TypedInputError(f"This cannot be compared with {finding.type}.")
 
 
 def _rounded_places(raw: object, finding: Finding) -> int | None:

@@ -8,9 +8,9 @@ from resolver.expressions.types import DICE
 from resolver.loading.checker import Checker
 from resolver.loading.schema import FactSchema
 from resolver.loading.tables import add_built_in_fields, build_measure, build_placing, check_tables
-from resolver.situations.facts import NUMERIC, Fact, FactType
-from resolver.situations.read import read_value
-from resolver.typed_input import read_number
+from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
+from resolver.situations.read import parse_value
+from resolver.typed_input import parse_number
 from resolver.values import Number
 
 _TYPES_WITH_FIELDS = {FactType.RECORD, FactType.LIST, FactType.TABLE}
@@ -28,10 +28,10 @@ _ALLOWED_IN = {
     "reserved": {FactType.TABLE},
     "key": {FactType.LIST},
     "item": {FactType.LIST},
-    "min": NUMERIC | {FactType.LIST},
-    "max": NUMERIC | {FactType.LIST},
-    "less": NUMERIC,
-    "more": NUMERIC,
+    "min": NUMERIC_TYPES | {FactType.LIST},
+    "max": NUMERIC_TYPES | {FactType.LIST},
+    "less": NUMERIC_TYPES,
+    "more": NUMERIC_TYPES,
 }
 _MAX_NESTING = 3
 
@@ -113,7 +113,7 @@ def _declare(
     )
     # The assumed value is read like a player's input, which takes the fact itself.
     with checker.at(*path, "assume"):
-        return replace(fact, assume=read_value(schema.assume, fact, checker.limits))
+        return replace(fact, assume=parse_value(schema.assume, fact, checker.limits))
     return fact
 
 
@@ -154,5 +154,5 @@ def _check_record(path: Path, schema: FactSchema, checker: Checker) -> None:
 def _read_bound(path: Path, source: str | None, checker: Checker) -> Number | None:
     if source is not None:
         with checker.at(*path):
-            return read_number(source, checker.limits)
+            return parse_number(source, checker.limits)
     return None

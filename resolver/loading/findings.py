@@ -13,7 +13,7 @@ from resolver.loading.checker import Checker
 from resolver.loading.schema import FindingSchema, RulebookSchema, RuleSchema
 from resolver.rulebook import Fan, Finding, Rule, Ruling
 from resolver.situations.facts import Fact
-from resolver.situations.read import read_situation
+from resolver.situations.read import parse_situation
 
 _TYPES = {
     "yes_no": types.YES_NO,
@@ -99,7 +99,7 @@ def _build_fan(
     checker.require_known((*path, "varies"), "internal number", schema.varies, internal_numbers)
     ignoring = checker.keep_known((*path, "ignoring"), "fact", schema.ignoring, facts)
     with checker.at(*path, "supposing"):
-        supposing = read_situation(schema.supposing, facts, checker.limits)
+        supposing = parse_situation(schema.supposing, facts, checker.limits)
         return Fan(schema.varies, supposing, ignoring)
     return None
 

@@ -16,8 +16,8 @@ from resolver.loading.schema import (
     RulebookSchema,
 )
 from resolver.rulebook import Finding, Headline, Question
-from resolver.situations.facts import NUMERIC, Fact
-from resolver.situations.read import Situation, read_situation
+from resolver.situations.facts import NUMERIC_TYPES, Fact
+from resolver.situations.read import Situation, parse_situation
 
 
 def build_questions(
@@ -58,7 +58,7 @@ def _build_question(
     checker.require_known((*path, "lane"), "lane", schema.lane, lanes)
     opens_with: Situation = {}
     with checker.at(*path, "opens_with"):
-        opens_with = read_situation(schema.opens_with, facts, checker.limits)
+        opens_with = parse_situation(schema.opens_with, facts, checker.limits)
     facts_in_view = checker.keep_known((*path, "facts"), "fact", schema.facts, facts)
 
     headlines = []
@@ -109,7 +109,7 @@ def _build_headline(
 def _build_chart(
     path: Path, schema: ChartSchema, facts: Mapping[str, Fact], checker: Checker
 ) -> Chart:
-    numeric_facts = [name for name, fact in facts.items() if fact.type in NUMERIC]
+    numeric_facts = [name for name, fact in facts.items() if fact.type in NUMERIC_TYPES]
     checker.require_known((*path, "by"), "numeric fact", schema.by, numeric_facts)
     span = range(schema.start, schema.to + 1)
     wanted = _type_shown_by(schema.by, facts)

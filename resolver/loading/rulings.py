@@ -7,7 +7,7 @@ from resolver.errors import Path
 from resolver.loading.checker import Checker
 from resolver.loading.schema import RulingSchema
 from resolver.rulebook import Ruling
-from resolver.typed_input import read_date
+from resolver.typed_input import parse_date
 
 
 def build_rulings(schemas: Mapping[str, RulingSchema], checker: Checker) -> dict[str, Ruling]:
@@ -27,7 +27,7 @@ def build_rulings(schemas: Mapping[str, RulingSchema], checker: Checker) -> dict
 def _optional_date(path: Path, text: str | None, checker: Checker) -> date | None:
     if text:
         with checker.at(*path):
-            return read_date(text)
+            return parse_date(text)
     return None
 
 

@@ -208,7 +208,7 @@ class FanSchema(Schema):
     avoid: Source | None = None
 
 
-class PlacementSchema(Schema):
+class LayoutEntrySchema(Schema):
     """One entry of a drawing's `layout`."""
 
     put: Name
@@ -220,7 +220,7 @@ class DrawingSchema(Schema):
     scope: str = ""
     overlays: list[OverlaySchema] = []
     fan: FanSchema | None = None
-    layout: list[PlacementSchema] = []
+    layout: list[LayoutEntrySchema] = []
     try_angles: Source | None = None
 
 

@@ -7,7 +7,7 @@ from resolver.errors import Path
 from resolver.expressions.types import YES_NO, PieceShape
 from resolver.loading.checker import Checker
 from resolver.loading.schema import FactSchema, Look
-from resolver.situations.facts import Fact, FactType, Measure, Placing
+from resolver.situations.facts import Fact, FactType, Measure, PieceDeclaration
 
 _NAME_FIELD = FactSchema(type=FactType.TEXT, label="Name")
 _POSITION_FIELDS = {
@@ -36,12 +36,12 @@ def add_built_in_fields(schema: FactSchema) -> FactSchema:
     return schema.model_copy(update={"fields": fields})
 
 
-def build_placing(schema: FactSchema) -> Placing | None:
+def build_placing(schema: FactSchema) -> PieceDeclaration | None:
     """How a fact stands on the table, or None if it is not a piece."""
     if schema.shape is None:
         return None
     look = schema.look or _DEFAULT_LOOKS[schema.shape]
-    return Placing(PieceShape(schema.shape), look, schema.optional, schema.marker)
+    return PieceDeclaration(PieceShape(schema.shape), look, schema.optional, schema.marker)
 
 
 def build_measure(fact: Fact, schema: FactSchema, checker: Checker) -> Measure | None:

@@ -30,13 +30,13 @@ class FactType(StrEnum):
     POINTS = "points"
 
 
-NUMERIC = {FactType.DISTANCE, FactType.WHOLE, FactType.NUMBER, FactType.ROLL, FactType.ANGLE}
+NUMERIC_TYPES = {FactType.DISTANCE, FactType.WHOLE, FactType.NUMBER, FactType.ROLL, FactType.ANGLE}
 WHOLE_NUMBERS = {FactType.WHOLE, FactType.ROLL}
-RECORDS = {FactType.RECORD, FactType.TABLE}
+RECORD_TYPES = {FactType.RECORD, FactType.TABLE}
 
 
 @dataclass(frozen=True)
-class Placing:
+class PieceDeclaration:
     """How a record, or each row of a list, stands on the table.
 
     `look` names the style that it is drawn in, or the field that holds that name. A `marker` only
@@ -93,7 +93,7 @@ class Fact:
     more: str = ""
     towards: str | None = None
     reserved: tuple[str, ...] = ()
-    placing: Placing | None = None
+    placing: PieceDeclaration | None = None
     measure: Measure | None = None
 
     @property

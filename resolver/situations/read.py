@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
-from resolver.errors import Path, Problem, SituationError, no_such, quoted
+from resolver.errors import Path, Problem, SituationError, no_such_message, quoted
 from resolver.expressions.wording import number_text
 from resolver.limits import Limits
-from resolver.situations.facts import NUMERIC, WHOLE_NUMBERS, Fact, FactType
+from resolver.situations.facts import NUMERIC_TYPES, WHOLE_NUMBERS, Fact, FactType
 from resolver.situations.table import find_table_problems
-from resolver.typed_input import SpellingError, read_choice, read_number, read_yes_no
+from resolver.typed_input import TypedInputError, parse_choice, parse_number, parse_yes_no
 from resolver.values import Corner, Number, Value
 
 # Parsed values by their facts' names. None is "I don't know". A record is a mapping of the same
@@ -29,7 +29,7 @@ _MAX_PROBLEMS = 200
 _FORBIDDEN_CATEGORIES = ("Cc", "Cs")
 
 
-def read_situation(raw: object, facts: Mapping[str, Fact], limits: Limits) -> Situation:
+def parse_situation(raw: object, facts: Mapping[str, Fact], limits: Limits) -> Situation:
     """Parses a mapping of facts' names to raw values, or raises `SituationError`.
 
     A blank value counts as left out, as it does in a form.
@@ -42,7 +42,7 @@ def read_situation(raw: object, facts: Mapping[str, Fact], limits: Limits) -> Si
     return situation
 
 
-def read_value(raw: object, fact: Fact, limits: Limits) -> Value:
+def parse_value(raw: object, fact: Fact, limits: Limits) -> Value:
     """Parses one fact's value, with no check of the names that it refers to."""
     parser = _Parser(limits)
     value = parser.parse_value(raw, fact, ())
@@ -85,7 +85,7 @@ class _Parser:
         for name, raw_value in raw.items():
             fact = facts.get(name) or _find_by_alias(name, facts)
             if fact is None:
-                self.refuse((*path, name), no_such("fact", str(name), facts))
+                self.refuse((*path, name), no_such_message("fact", str(name), facts))
             elif _is_word(raw_value, ""):
                 continue
             elif fact.name in values:
@@ -112,7 +112,7 @@ class _Parser:
                     return self.parse_set(raw, fact, path)
                 case _:
                     return self.parse_scalar(raw, fact, path)
-        except SpellingError as error:
+        except TypedInputError as error:
             self.refuse(path, str(error))
             return None
 
@@ -133,13 +133,13 @@ class _Parser:
     def parse_scalar(self, raw: object, fact: Fact, path: Path) -> Value:
         """Parses a number, a yes or no, a choice or a text."""
         if isinstance(raw, list | tuple | Mapping):
-            raise SpellingError("This takes one value, not several.")
-        if fact.type in NUMERIC:
+            raise TypedInputError("This takes one value, not several.")
+        if fact.type in NUMERIC_TYPES:
             return _parse_number(raw, fact, self.limits)
         if fact.type is FactType.YES_NO:
-            return read_yes_no(raw)
+            return parse_yes_no(raw)
         if fact.choices:
-            return read_choice(raw, fact.choices)
+            return parse_choice(raw, fact.choices)
         text = _parse_text(raw)
         if fact.of:
             self.references.append(_Reference(path, fact.of, text))
@@ -158,7 +158,7 @@ class _Parser:
                 continue
             try:
                 chosen.append(self.parse_scalar(item, fact, path))
-            except SpellingError as error:
+            except TypedInputError as error:
                 self.refuse(path, str(error))
         if fact.choices:
             return tuple(choice for choice in fact.choices if choice in chosen)
@@ -168,9 +168,9 @@ class _Parser:
         """Parses a list of records."""
         items = _list_items(raw, self.limits)
         if fact.minimum is not None and len(items) < fact.minimum:
-            raise SpellingError(f"This list needs at least {fact.minimum}.")
+            raise TypedInputError(f"This list needs at least {fact.minimum}.")
         if fact.maximum is not None and len(items) > fact.maximum:
-            raise SpellingError(f"This list may have at most {fact.maximum}.")
+            raise TypedInputError(f"This list may have at most {fact.maximum}.")
 
         rows = []
         for index, item in enumerate(items):
@@ -206,7 +206,7 @@ class _Parser:
         for reference in self.references:
             keys = self.keys_by_list.get((reference.list_name,))
             if keys is not None and reference.key not in keys:
-                self.refuse(reference.path, no_such("entry", reference.key, keys))
+                self.refuse(reference.path, no_such_message("entry", reference.key, keys))
 
 
 def _is_word(raw: object, word: str) -> bool:
@@ -224,7 +224,7 @@ def _list_items(raw: object, limits: Limits) -> list[object]:
     """Returns a raw list's items. A lone value counts as a list of one."""
     items = raw if isinstance(raw, list | tuple) else [raw]
     if len(items) > limits.list_items:
-        raise SpellingError(f"A list may have at most {limits.list_items} items.")
+        raise TypedInputError(f"A list may have at most {limits.list_items} items.")
     return [item for item in items if not _is_word(item, EMPTY)]
 
 
@@ -247,14 +247,14 @@ def _parse_corners(raw: object, limits: Limits) -> tuple[Corner, ...]:
         raw = [pair.split(",") for pair in text.split()]
     pairs = raw if isinstance(raw, list | tuple) else ()
     if len(pairs) > limits.vertices:
-        raise SpellingError(f"A table may have at most {limits.vertices} vertices.")
+        raise TypedInputError(f"A table may have at most {limits.vertices} vertices.")
     if len(pairs) < _MIN_CORNERS or not all(_is_pair(pair) for pair in pairs):
-        raise SpellingError("This needs three or more corners, each an x and a y: 0,0 2,0 2,1.")
+        raise TypedInputError("This needs three or more corners, each an x and a y: 0,0 2,0 2,1.")
 
     corners = []
     for raw_x, raw_y in pairs:
-        x = read_number(raw_x, limits, distance=True)
-        y = read_number(raw_y, limits, distance=True)
+        x = parse_number(raw_x, limits, distance=True)
+        y = parse_number(raw_y, limits, distance=True)
         corners.append(Corner(x, y))
     return tuple(corners)
 
@@ -265,14 +265,14 @@ def _is_pair(raw: object) -> bool:
 
 def _parse_text(raw: object) -> str:
     if raw is None or isinstance(raw, bool):
-        raise SpellingError("This must be text.")
+        raise TypedInputError("This must be text.")
     single_spaced = " ".join(str(raw).split())
     text = unicodedata.normalize("NFC", single_spaced)
     if len(text) > _MAX_TEXT_CHARACTERS:
-        raise SpellingError(f"A name may have at most {_MAX_TEXT_CHARACTERS} characters.")
+        raise TypedInputError(f"A name may have at most {_MAX_TEXT_CHARACTERS} characters.")
     categories = {unicodedata.category(character) for character in text}
     if text in (UNKNOWN, EMPTY) or not categories.isdisjoint(_FORBIDDEN_CATEGORIES):
-        raise SpellingError(f"{quoted(text)} cannot be used as a name.")
+        raise TypedInputError(f"{quoted(text)} cannot be used as a name.")
     return text
 
 
@@ -280,13 +280,13 @@ def _parse_number(raw: object, fact: Fact, limits: Limits) -> Number:
     """Parses a numeric fact, and checks it against the fact's bounds."""
     if fact.type is FactType.ANGLE and isinstance(raw, str):
         raw = raw.strip().removesuffix("°")
-    number = read_number(raw, limits, distance=fact.type is FactType.DISTANCE)
+    number = parse_number(raw, limits, distance=fact.type is FactType.DISTANCE)
     if fact.type in WHOLE_NUMBERS and number.denominator != 1:
-        raise SpellingError("This must be a whole number.")
+        raise TypedInputError("This must be a whole number.")
     if fact.minimum is not None and number < fact.minimum:
         if fact.minimum == 0:
-            raise SpellingError("This cannot be negative.")
-        raise SpellingError(f"This must be at least {number_text(fact.minimum)}.")
+            raise TypedInputError("This cannot be negative.")
+        raise TypedInputError(f"This must be at least {number_text(fact.minimum)}.")
     if fact.maximum is not None and number > fact.maximum:
-        raise SpellingError(f"This must be at most {number_text(fact.maximum)}.")
+        raise TypedInputError(f"This must be at most {number_text(fact.maximum)}.")
     return number

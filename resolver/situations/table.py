@@ -10,20 +10,20 @@ from resolver.expressions.types import PieceShape
 from resolver.geometry import shapes
 from resolver.geometry.shapes import MM_PER_INCH, Disc, Piece
 from resolver.limits import Limits
-from resolver.situations.facts import Fact, FactType, Placing
+from resolver.situations.facts import Fact, FactType, PieceDeclaration
 from resolver.values import Value
 
 # The fields without which a piece of each shape cannot be placed.
-NEEDED = {PieceShape.BASE: ("x", "y", "base_mm"), PieceShape.POLYGON: ("polygon",)}
+REQUIRED_FIELDS = {PieceShape.BASE: ("x", "y", "base_mm"), PieceShape.POLYGON: ("polygon",)}
 
 _MAX_OVERLAPS_REPORTED = 10
 
 
-def piece_of(shape: PieceShape, values: Mapping[str, Value], name: str) -> Piece:
+def build_piece(shape: PieceShape, values: Mapping[str, Value], name: str) -> Piece:
     """Builds a piece's geometry from the values of its fields."""
     if shape is PieceShape.POLYGON:
         corners = [(float(x), float(y)) for x, y in values["polygon"]]
-        return shapes.polygon(corners, name)
+        return shapes.make_polygon(corners, name)
     radius = float(values["base_mm"]) / MM_PER_INCH / 2
     return Disc(float(values["x"]), float(values["y"]), radius, name)
 
@@ -37,7 +37,7 @@ class GivenPiece:
     """
 
     path: Path
-    placing: Placing
+    placing: PieceDeclaration
     name: str
     title: str
     values: Mapping[str, Value]
@@ -45,7 +45,7 @@ class GivenPiece:
 
     @cached_property
     def geometry(self) -> Piece:
-        return piece_of(self.placing.shape, self.values, self.name)
+        return build_piece(self.placing.shape, self.values, self.name)
 
 
 def find_table_problems(table: Fact, values: Mapping[str, Value], limits: Limits) -> list[Problem]:
@@ -97,7 +97,7 @@ def _check_required_pieces(table: Fact, values: Mapping[str, Value]) -> Iterator
 
 def _check_required_fields(pieces: list[GivenPiece]) -> Iterator[Problem]:
     for piece in pieces:
-        for field_name in NEEDED[piece.placing.shape]:
+        for field_name in REQUIRED_FIELDS[piece.placing.shape]:
             if piece.values.get(field_name) is None:
                 yield Problem((*piece.path, field_name), f"This is needed, to place {piece.title}.")
 

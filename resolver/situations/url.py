@@ -12,14 +12,14 @@ from resolver.errors import Problem, SituationError
 from resolver.expressions.wording import decimal_text
 from resolver.limits import Limits
 from resolver.situations.facts import Fact
-from resolver.situations.read import EMPTY, UNKNOWN, Situation, read_situation
+from resolver.situations.read import EMPTY, UNKNOWN, Situation, parse_situation
 from resolver.values import Corner, Number, Value
 
 # Keys and their texts, as a query string has them.
-Pairs = list[tuple[str, str]]
+QueryPairs = list[tuple[str, str]]
 
 # The part of a key that numbers a list's row.
-POSITION = re.compile(r"[0-9]{1,6}")
+ROW_NUMBER = re.compile(r"[0-9]{1,6}")
 
 _MAX_KEY_SPLITS = 8
 _MAX_DECIMAL_PLACES = 12
@@ -33,20 +33,20 @@ class _Branch:
     children: dict[str, "_Branch"] = field(default_factory=dict)
 
 
-def decode(pairs: Pairs, facts: Mapping[str, Fact], limits: Limits) -> Situation:
+def decode(pairs: QueryPairs, facts: Mapping[str, Fact], limits: Limits) -> Situation:
     """Parses a situation from pairs, or raises `SituationError`."""
     size = sum(len(f"{key}={text}&".encode(errors="replace")) for key, text in pairs)
     if size > limits.situation_bytes:
-        raise SituationError([Problem((), too_big(limits))])
-    return read_situation(_raw_fields(_build_tree(pairs)), facts, limits)
+        raise SituationError([Problem((), too_big_message(limits))])
+    return parse_situation(_raw_fields(_build_tree(pairs)), facts, limits)
 
 
-def too_big(limits: Limits) -> str:
+def too_big_message(limits: Limits) -> str:
     """Returns the message for a situation that is over the limit on its size."""
     return f"A situation may be at most {limits.situation_bytes / 1024:g} KB."
 
 
-def _build_tree(pairs: Pairs) -> _Branch:
+def _build_tree(pairs: QueryPairs) -> _Branch:
     root = _Branch()
     for key, text in pairs:
         branch = root
@@ -75,7 +75,7 @@ def _raw_value(branch: _Branch) -> object:
             return texts[0]
         return texts
 
-    if all(POSITION.fullmatch(part) for part in branch.children):
+    if all(ROW_NUMBER.fullmatch(part) for part in branch.children):
         return [*_raw_rows(branch), *texts]
 
     fields = _raw_fields(branch)
@@ -99,9 +99,9 @@ def _raw_fields(branch: _Branch) -> dict[str, object]:
     return {name: _raw_value(child) for name, child in branch.children.items()}
 
 
-def encode(situation: Situation) -> Pairs:
+def encode(situation: Situation) -> QueryPairs:
     """Writes a situation as the pairs that `decode` would read it from."""
-    pairs: Pairs = []
+    pairs: QueryPairs = []
     for name, value in situation.items():
         pairs += _encode_value(name, value)
     return pairs
@@ -109,14 +109,14 @@ def encode(situation: Situation) -> Pairs:
 
 def _encode_value(key: str, value: Value) -> Iterator[tuple[str, str]]:
     if not isinstance(value, tuple | Mapping):
-        yield key, typed(value)
+        yield key, format_value(value)
     elif not value:
         yield key, EMPTY
     elif isinstance(value, Mapping):
         for name, field_value in value.items():
             yield from _encode_value(f"{key}.{name}", field_value)
     elif isinstance(value[0], Corner):
-        yield key, " ".join(f"{typed(x)},{typed(y)}" for x, y in value)
+        yield key, " ".join(f"{format_value(x)},{format_value(y)}" for x, y in value)
     else:
         for index, item in enumerate(value):
             # A list numbers its rows, but a set repeats its key.
@@ -124,7 +124,7 @@ def _encode_value(key: str, value: Value) -> Iterator[tuple[str, str]]:
             yield from _encode_value(item_key, item)
 
 
-def typed(value: Value) -> str:
+def format_value(value: Value) -> str:
     """Writes one value as a player could type it, with nothing rounded away."""
     if value is None:
         return UNKNOWN

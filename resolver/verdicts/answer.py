@@ -33,7 +33,7 @@ class Answer:
     findings: tuple[str, ...]
 
 
-def answer(verdict: Verdict, question: Question) -> Answer:
+def answer_question(verdict: Verdict, question: Question) -> Answer:
     """Answers with the first headline that certainly holds, or else with the main finding."""
     evaluation = verdict.evaluation
     needs: set[str] = set()

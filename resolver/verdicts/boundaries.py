@@ -6,7 +6,7 @@ from math import floor
 from typing import NamedTuple
 
 from resolver.situations.facts import WHOLE_NUMBERS, Fact
-from resolver.values import Number, Reading, Value, exact
+from resolver.values import Number, Reading, Value, simplify_number
 
 _TICKS_PER_UNIT = 100
 # Far less than a tick. If so small a move flips the answer, the boundary is where it began.
@@ -93,7 +93,7 @@ class BoundarySearch:
         return floor(self.sign * value * self._ticks_per_unit)
 
     def _value_at(self, tick: int) -> Number:
-        return exact(Fraction(self.sign * tick, self._ticks_per_unit))
+        return simplify_number(Fraction(self.sign * tick, self._ticks_per_unit))
 
 
 def _choose_cut(low: int, high: int, half_unit: int) -> int:

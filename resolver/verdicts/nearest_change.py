@@ -8,9 +8,9 @@ from resolver.evaluation.engine import Evaluation
 from resolver.expressions.wording import value_text
 from resolver.limits import Budget, OutOfStepsError
 from resolver.rulebook import Question, Rulebook
-from resolver.situations.facts import NUMERIC, Fact, FactType, fact_at, label_at
+from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType, fact_at, label_at
 from resolver.values import Reading, Undecided, Value, records_in
-from resolver.verdicts.answer import Answer, answer, answer_key
+from resolver.verdicts.answer import Answer, answer_key, answer_question
 from resolver.verdicts.boundaries import Boundary, BoundarySearch
 from resolver.verdicts.verdict import Verdict, sort_fact_paths
 
@@ -21,7 +21,7 @@ _SEARCHES_PER_BUDGET = 25
 
 
 @dataclass(frozen=True)
-class Flip:
+class NearestChange:
     """A change that alters an answer: setting `path` to `value` gives `answer`.
 
     `change` says what is changed, in words such as "0.3″ closer".
@@ -40,7 +40,7 @@ def both_sides(verdict: Verdict, path: str) -> tuple[Verdict, Verdict]:
     return if_yes, if_no
 
 
-def nearest_flip(verdict: Verdict, question: Question) -> Flip | None:
+def find_nearest_change(verdict: Verdict, question: Question) -> NearestChange | None:
     """Finds the smallest change of one measurement that alters the answer, or else one switch.
 
     The result is only a hint, so the search gives up before it can starve the page's other widgets.
@@ -72,7 +72,7 @@ class _FlipSearch:
         self.present_answer = answer_key(evaluation, question)
         self.leaned_on = _find_known_facts(evaluation.trail, evaluation.rulebook)
 
-    def find_nearest(self) -> Flip | None:
+    def find_nearest(self) -> NearestChange | None:
         if self.present_answer is None:
             return None
         return self.find_measurement() or self.find_switch()
@@ -86,7 +86,7 @@ class _FlipSearch:
         self.flipped[path, value] = what_if
         return True
 
-    def find_measurement(self) -> Flip | None:
+    def find_measurement(self) -> NearestChange | None:
         """Looks outwards along every measurement together, for the nearest boundary.
 
         A narrow band of values that lies between two reaches can be missed.
@@ -108,7 +108,7 @@ class _FlipSearch:
         """Yields a search for each entered number, in each direction that has words for it."""
         for reading in self.leaned_on:
             fact = fact_at(self.facts, reading.name)
-            if fact.type not in NUMERIC or reading.assumed:
+            if fact.type not in NUMERIC_TYPES or reading.assumed:
                 continue
             if fact.less:
                 yield BoundarySearch(reading, fact, -1, self.flips)
@@ -133,7 +133,7 @@ class _FlipSearch:
         row = self.evaluation.read(name).value[index]
         return row.key or f"{fact.item} {index + 1}"
 
-    def find_switch(self) -> Flip | None:
+    def find_switch(self) -> NearestChange | None:
         """Finds the first yes/no, choice or member of a set that flips the answer."""
         for reading in self.leaned_on:
             path = reading.name
@@ -154,9 +154,9 @@ class _FlipSearch:
         label = label_at(self.facts, reading.name)
         return f"with “{label}” set to {value_text(new_value, fact.value_type)}"
 
-    def make_flip(self, path: str, value: Value, change: str) -> Flip:
+    def make_flip(self, path: str, value: Value, change: str) -> NearestChange:
         verdict = Verdict(self.flipped[path, value])
-        return Flip(path, value, change, answer(verdict, self.question))
+        return NearestChange(path, value, change, answer_question(verdict, self.question))
 
 
 def _find_known_facts(trail: list[Reading], rulebook: Rulebook) -> list[Reading]:

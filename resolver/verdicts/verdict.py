@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from resolver.evaluation.decisions import Contender, Decision
 from resolver.evaluation.engine import Evaluation, Measured
-from resolver.expressions.wording import listed
+from resolver.expressions.wording import join_words
 from resolver.rulebook import Authority, Finding, Rule, Rulebook, Ruling
 from resolver.situations.facts import label_at
 from resolver.values import Reading, Status, Undecided, Value
@@ -199,7 +199,7 @@ class Verdict:
 
     def _explain_needs(self, conclusion: Conclusion, paths: Collection[str]) -> Conclusion:
         needs = sort_fact_paths(self.rulebook, paths)
-        labels = listed(label_at(self.rulebook.facts, path) for path in needs)
+        labels = join_words(label_at(self.rulebook.facts, path) for path in needs)
         because = f"This depends on: {labels}."
         return replace(conclusion, because=because, reasons=(), rulings=(), needs=needs)
 

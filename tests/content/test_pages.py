@@ -34,4 +34,4 @@ def test_every_question_opens_with_a_settled_example(client, game):
         url = f"/games/{game}/resolve/{question}"
         response = client.get(url)
         assert_sound(response, url)
-        assert response.context["widget"].shown.answer.settled, url
+        assert response.context["widget"].verdict.answer.settled, url

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from resolver.authoring.examples import exercised, failures
+from resolver.authoring.examples import check_example, find_rule_uses
 from tests.support.rulebooks import GAMES, ROOT, TODAY, folder, starter
 
 
@@ -10,12 +10,12 @@ from tests.support.rulebooks import GAMES, ROOT, TODAY, folder, starter
 def test_every_example_holds(game):
     book = starter(game)
     assert book.examples
-    assert [(e.name, f) for e in book.examples for f in failures(book, e, TODAY)] == []
+    assert [(e.name, f) for e in book.examples for f in check_example(book, e, TODAY)] == []
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_ruling_is_fired_by_an_example_or_marked_prose_only(game):
-    fired = {cited.id for *_, rule in exercised(starter(game), TODAY) for cited in rule.cites}
+    fired = {cited.id for *_, rule in find_rule_uses(starter(game), TODAY) for cited in rule.cites}
     prose = {key for key, page in folder(game).rulings.items() if page.details.prose_only}
     assert set(folder(game).rulings) - fired == prose
 
@@ -23,7 +23,7 @@ def test_every_ruling_is_fired_by_an_example_or_marked_prose_only(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_every_rule_is_fired_by_an_example(game):
     book = starter(game)
-    fired = {rule.id for *_, rule in exercised(book, TODAY)}
+    fired = {rule.id for *_, rule in find_rule_uses(book, TODAY)}
     rules = [rule for finding in book.findings.values() for rule in finding.rules]
     assert [rule.id for rule in rules if rule.id not in fired and not rule.is_otherwise] == []
 

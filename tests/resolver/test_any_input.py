@@ -8,14 +8,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from resolver.authoring.examples import example_verdict, failures
+from resolver.authoring.examples import check_example, example_verdict
 from resolver.authoring.plain_english import rule_text
 from resolver.errors import RulebookError, SituationError
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
 from tests.support.rulebooks import TODAY, document, rule, small, verdict
-from wiki.text.yaml_read import FolderError, parse_yaml
-from wiki.text.yaml_write import yaml_text
+from wiki.text.yaml_read import FileError, parse_yaml
+from wiki.text.yaml_write import dump_yaml
 
 PIECES = """a b n x 0 1 2.5 'x' yes ( ) [ ] { } , : . + - * / ** < == = in not and or if else
 for lambda
@@ -75,7 +75,7 @@ def places(value):
 
 def assert_passes_only_if_right(book, example):
     """Damage may break an example, but then `failures` must name each finding that went wrong."""
-    reported = failures(book, example, TODAY)
+    reported = check_example(book, example, TODAY)
     try:
         actual = example_verdict(book, example, TODAY)
     except SituationError:
@@ -122,7 +122,7 @@ def test_damage_that_still_loads_is_caught_by_an_example():
         if damaged_rule.get("then") == "yes":
             damaged_rule["then"] = "no"
     book = load_rulebook(damaged, Limits())
-    assert any(failures(book, example, TODAY) for example in book.examples)
+    assert any(check_example(book, example, TODAY) for example in book.examples)
     for example in book.examples:
         assert_passes_only_if_right(book, example)
 
@@ -136,10 +136,10 @@ def test_anything_else_is_no_rulebook(value):
 @settings(max_examples=300)
 @given(st.text("a:-[]{}'\"#&*!|>%@?\n\t ,\\x", max_size=16), VALUES)
 def test_any_text_is_read_or_refused_and_any_value_survives_being_written(text, value):
-    with suppress(FolderError):
+    with suppress(FileError):
         parse_yaml(text, "text")
     assume("\\u0000" not in json.dumps(value))  # PostgreSQL cannot store it, so it is refused.
-    assert parse_yaml(yaml_text({"key": value}), "text").data == {"key": value}
+    assert parse_yaml(dump_yaml({"key": value}), "text").data == {"key": value}
 
 
 def test_huge_loops_are_refused_on_saving():

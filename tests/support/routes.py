@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from tests.support.drafts import Drafting
 from tests.support.site import PASSWORD, WARMACHINE, article, edit, image_file, signed_in, write
 from wiki.accounts.models import Role, SetupToken
-from wiki.accounts.operations import _digest, reset_path
+from wiki.accounts.operations import digest_token, reset_path
 from wiki.uploads.models import Upload
 
 PEOPLE = ["anonymous", "blocked", "contributor", "trusted", "outsider", "moderator", "admin"]
@@ -159,7 +159,7 @@ def hostile_site(moderator, administrator):
     administrator.post(f"{page}/watch")
     author.post(f"{page}/discussion", {"body": ATTACK})
     author.post(f"{WARMACHINE}/uploads", {"image": image_file(), "description": ATTACK})
-    SetupToken.objects.create(digest=_digest("token"))
+    SetupToken.objects.create(digest=digest_token("token"))
     draft = Drafting(author)
     draft.item("rules", "falls-short", because=TITLE)
     return SimpleNamespace(

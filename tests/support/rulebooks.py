@@ -7,7 +7,7 @@ from pathlib import Path
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
-from resolver.situations.read import read_situation
+from resolver.situations.read import parse_situation
 from resolver.verdicts.verdict import Verdict
 from wiki.transfer.games.read import read_folder
 
@@ -69,5 +69,5 @@ def small(*rules, **parts):
 
 
 def verdict(rulebook, as_of=TODAY, **given):
-    situation = read_situation(given, rulebook.facts, rulebook.limits)
+    situation = parse_situation(given, rulebook.facts, rulebook.limits)
     return Verdict(Evaluation(rulebook, situation, as_of))

@@ -11,7 +11,7 @@ from wiki.accounts.models import Site, User
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.html import site_html
 from wiki.articles.markup.syntax import parse
-from wiki.text.words import folded
+from wiki.text.words import fold
 
 _LOOKALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
 
@@ -63,7 +63,7 @@ def _script_of(character: str) -> str:
 
 def _normalise_answer(text: str) -> str:
     """The text without its case, accents or spaces."""
-    return "".join(folded(text).split())
+    return "".join(fold(text).split())
 
 
 class ResetForm(forms.Form):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.http import HttpRequest
 
 
-def locked_name(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
+def lockout_username(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
     """The name that a failed sign-in counts against.
 
     Signing in ignores case, so each spelling of a name must not get five tries of its own.

@@ -85,7 +85,11 @@ class User(AbstractBaseUser):
         """
         if self.is_blocked:
             return Rank.BLOCKED
-        if self.role == Role.MODERATOR and game and not self.moderated.filter(pk=game.pk).exists():
+        if (
+            self.role == Role.MODERATOR
+            and game
+            and not self.moderated_games.filter(pk=game.pk).exists()
+        ):
             return Rank.TRUSTED
         return self.role_rank
 
@@ -95,7 +99,7 @@ class User(AbstractBaseUser):
         return Rank[self.role.upper()]
 
     @property
-    def moderated(self) -> models.QuerySet[Game]:
+    def moderated_games(self) -> models.QuerySet[Game]:
         """The games that the user may moderate."""
         if self.is_blocked or self.role not in (Role.MODERATOR, Role.ADMIN):
             return Game.objects.none()

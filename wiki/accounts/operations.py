@@ -37,15 +37,15 @@ def issue_setup_token() -> str | None:
     if User.objects.filter(role=Role.ADMIN).exists():
         return None
     token = secrets.token_urlsafe(24)
-    SetupToken.objects.create(digest=_digest(token))
+    SetupToken.objects.create(digest=digest_token(token))
     return token
 
 
 def is_setup_token(token: str) -> bool:
-    return SetupToken.objects.filter(digest=_digest(token)).exists()
+    return SetupToken.objects.filter(digest=digest_token(token)).exists()
 
 
-def _digest(token: str) -> str:
+def digest_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from resolver.errors import Problem, SituationError, no_such, quoted
+from resolver.errors import Problem, SituationError, no_such_message, quoted
 from resolver.limits import Limits
 from resolver.rulebook import DatedRulebook, Rulebook
-from resolver.situations.read import Situation, read_situation
-from resolver.situations.url import too_big
+from resolver.situations.read import Situation, parse_situation
+from resolver.situations.url import too_big_message
 from wiki.api.schemas import ResolveRequest
 from wiki.articles.models import Game
 from wiki.rulebooks.compiled import pin_rulebook
@@ -40,7 +40,7 @@ def parse_request(request: HttpRequest, game: Game, newest: DatedRulebook) -> Pa
     problems = []
     for key in body:
         if key not in known_keys:
-            problems.append(Problem((key,), no_such("key", key, known_keys)))
+            problems.append(Problem((key,), no_such_message("key", key, known_keys)))
 
     dated = newest
     try:
@@ -74,7 +74,7 @@ def _parse_situation(raw: object, rulebook: Rulebook, retired: list[str]) -> Sit
     if not isinstance(raw, dict):
         raise _error("situation", "This is required: an object of named facts.")
     current = _without_retired(raw, "", rulebook, retired)
-    return read_situation(current, rulebook.facts, rulebook.limits)
+    return parse_situation(current, rulebook.facts, rulebook.limits)
 
 
 def _without_retired(raw: Any, prefix: str, rulebook: Rulebook, retired: list[str]) -> Any:
@@ -106,7 +106,7 @@ def _parse_findings(raw: object, rulebook: Rulebook) -> list[str]:
         raise _error("findings", "This must be a list of the names of findings.")
     unknown = [name for name in dict.fromkeys(raw) if name not in public][:_MOST_UNKNOWN_FINDINGS]
     if unknown:
-        messages = [no_such("finding", name, public) for name in unknown]
+        messages = [no_such_message("finding", name, public) for name in unknown]
         raise SituationError([Problem(("findings",), message) for message in messages])
     return [name for name in public if name in raw]
 
@@ -114,7 +114,7 @@ def _parse_findings(raw: object, rulebook: Rulebook) -> list[str]:
 def _parse_json(request: HttpRequest, limits: Limits) -> dict[str, Any]:
     raw = request.read(limits.situation_bytes + 1)
     if len(raw) > limits.situation_bytes:
-        raise _error("situation", too_big(limits))
+        raise _error("situation", too_big_message(limits))
     try:
         body = json.loads(
             raw,

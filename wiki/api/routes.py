@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, Query, Swagger
 from ninja.errors import ValidationError
 
-from resolver.errors import Problem, SituationError, no_such
+from resolver.errors import Problem, SituationError, no_such_message
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import OutOfStepsError
 from resolver.verdicts.verdict import Verdict
@@ -70,7 +70,9 @@ def _bad_parameter(request: HttpRequest, error: ValidationError) -> HttpResponse
 def _current_rulebook(slug: str) -> CurrentRulebook:
     current = cached_current_rulebook(slug)
     if current is None:
-        raise NotFoundError(no_such("game", slug, Game.objects.values_list("slug", flat=True)))
+        raise NotFoundError(
+            no_such_message("game", slug, Game.objects.values_list("slug", flat=True))
+        )
     return current
 
 

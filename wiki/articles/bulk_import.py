@@ -38,7 +38,7 @@ def add_histories(game: Game, histories: Sequence[History]) -> None:
 
     relink(articles)
     live = [article for article in articles if article.is_live]
-    indexing.put(live + graph.hosts(game, graph.titles_of(live)))
+    indexing.index_articles(live + graph.find_hosts(game, graph.titles_of(live)))
     invalidate_games(game.slug)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wiki.articles.models import Revision
-from wiki.text.diff import Span, differences, merge
+from wiki.text.diff import DiffSpan, diff_words, merge_texts
 
 # The details that a ruling has beside its text, with their labels.
 DETAILS = {
@@ -82,7 +82,7 @@ def merge_edits(
     base: Revision | Edit, mine: Edit, theirs: Revision | Edit
 ) -> tuple[Edit, list[Clash]]:
     """Merges two changes to one base. A field that clashes takes my value."""
-    merged_body = merge(base.body, mine.body, theirs.body)
+    merged_body = merge_texts(base.body, mine.body, theirs.body)
     clashes = [Clash(_LABELS["body"], *sides) for sides in merged_body.conflicts]
 
     base_fields = _short_fields(base)
@@ -115,7 +115,9 @@ def rebase(edit: Edit, base: Revision, current: Revision) -> Edit:
     return merged
 
 
-def compare_revisions(old: Revision | None, new: Revision) -> list[tuple[str, list[list[Span]]]]:
+def compare_revisions(
+    old: Revision | None, new: Revision
+) -> list[tuple[str, list[list[DiffSpan]]]]:
     """The label and the differences of each part that differs."""
     old_fields = _all_fields(old) if old else {}
     new_fields = _all_fields(new)
@@ -124,7 +126,7 @@ def compare_revisions(old: Revision | None, new: Revision) -> list[tuple[str, li
         old_text = old_fields.get(name, "")
         new_text = new_fields.get(name, "")
         if old_text != new_text:
-            parts.append((label, differences(old_text, new_text)))
+            parts.append((label, diff_words(old_text, new_text)))
     return parts
 
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 from markdownx.widgets import MarkdownxWidget
 
 from resolver.rulebook import Authority
-from resolver.typed_input import SpellingError, read_date
+from resolver.typed_input import TypedInputError, parse_date
 from wiki.articles.edits import DETAILS, Edit, normalise_newlines
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.syntax import parse
@@ -52,8 +52,8 @@ class IsoDateField(forms.CharField):
         if not text:
             return ""
         try:
-            return read_date(text).isoformat()
-        except SpellingError as error:
+            return parse_date(text).isoformat()
+        except TypedInputError as error:
             raise forms.ValidationError(str(error)) from None
 
 
@@ -103,7 +103,7 @@ class EditorForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
         return body
 
-    def edit_by(self, author: object) -> Edit:
+    def to_edit(self, author: object) -> Edit:
         """The edit that a valid form describes."""
         data = self.cleaned_data
         lead = " ".join(data["lead"].split())

@@ -10,7 +10,9 @@ from django.conf import settings
 from wiki.articles.models import Alias, Article, ArticleQuerySet, Game, Link
 
 
-def by_title(game: Game, keys: Collection[str], articles: ArticleQuerySet) -> dict[str, Article]:
+def find_by_title(
+    game: Game, keys: Collection[str], articles: ArticleQuerySet
+) -> dict[str, Article]:
     """For each title key that leads to one of `articles`, that article."""
     matching = articles.filter(game=game, title_key__in=keys)
     article_by_key = {article.title_key: article for article in matching}
@@ -40,7 +42,7 @@ def every_title(game: Game) -> Iterator[str]:
     yield from game.aliases.filter(kind=Alias.Kind.TITLE).values_list("value", flat=True)
 
 
-def hosts(game: Game, titles: Collection[str]) -> list[Article]:
+def find_hosts(game: Game, titles: Collection[str]) -> list[Article]:
     """Every article that includes one of these titles, however deep the include."""
     host_by_pk: dict[int, Article] = {}
     for _ in range(settings.ARTICLE_LIMITS.include_depth):
@@ -53,7 +55,7 @@ def hosts(game: Game, titles: Collection[str]) -> list[Article]:
     return list(host_by_pk.values())
 
 
-def included(
+def find_included(
     game: Game, articles: Iterable[Article], *, deleted_too: bool = False
 ) -> list[Article]:
     """Every article that these include, however deep the include."""
@@ -61,9 +63,9 @@ def included(
     for _ in range(settings.ARTICLE_LIMITS.include_depth):
         links = Link.objects.filter(article__in=articles, kind=Link.Kind.INCLUDE)
         keys = set(links.values_list("target", flat=True))
-        targets = list(by_title(game, keys, Article.objects.published()).values())
+        targets = list(find_by_title(game, keys, Article.objects.published()).values())
         if deleted_too:
-            targets += by_title(game, keys, Article.objects.filter(is_deleted=True)).values()
+            targets += find_by_title(game, keys, Article.objects.filter(is_deleted=True)).values()
         articles = [target for target in targets if target.pk not in included_by_pk]
         if not articles:
             break
@@ -71,9 +73,9 @@ def included(
     return list(included_by_pk.values())
 
 
-def protector(game: Game, titles: Collection[str]) -> Article | None:
+def find_protected_host(game: Game, titles: Collection[str]) -> Article | None:
     """A protected article that includes one of these titles, whether or not that is written yet."""
-    for host in hosts(game, titles):
+    for host in find_hosts(game, titles):
         if host.is_protected:
             return host
     return None

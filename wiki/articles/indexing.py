@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 
 from wiki.articles import graph
 from wiki.articles.limits import ArticleError
-from wiki.articles.markup.syntax import Parsed, inline_text, parse
+from wiki.articles.markup.syntax import ParsedArticle, inline_text, parse
 from wiki.articles.models import Article, Kind, Revision
 from wiki.search import index
 from wiki.search.models import Entry
@@ -18,15 +18,15 @@ _DESCRIPTION_CHARACTERS = 280
 
 def reindex(article: Article, titles: Collection[str]) -> None:
     """Updates the index for an article, and for all that include it under any of `titles`."""
-    hosts = graph.hosts(article.game, titles)
+    hosts = graph.find_hosts(article.game, titles)
     if article.is_live:
-        put([article, *hosts])
+        index_articles([article, *hosts])
     else:
         index.remove([article.pk])
-        put(hosts)
+        index_articles(hosts)
 
 
-def put(articles: Iterable[Article]) -> None:
+def index_articles(articles: Iterable[Article]) -> None:
     """Adds live articles to the index, in place of what it had for them."""
     article_by_pk = {article.pk: article for article in articles}
     index.put([_indexed_article(article) for article in article_by_pk.values()])
@@ -37,16 +37,16 @@ def rebuild() -> None:
     articles = Article.objects.with_text().order_by("pk")
     chunk = list(articles[:_ARTICLES_A_QUERY])
     while chunk:
-        put(chunk)
+        index_articles(chunk)
         chunk = list(articles.filter(pk__gt=chunk[-1].pk)[:_ARTICLES_A_QUERY])
 
 
-def parse_or_empty(body: str) -> Parsed:
+def parse_or_empty(body: str) -> ParsedArticle:
     """The parsed text. A text past a limit shows only an error, so it has no words or links."""
     try:
         return parse(body, settings.ARTICLE_LIMITS)
     except ArticleError:
-        return Parsed([], 0)
+        return ParsedArticle([], 0)
 
 
 def opening_words(article: Article) -> str:
@@ -94,7 +94,7 @@ def _included_text(host: Article) -> str:
     if not parse_or_empty(host.body).includes:
         return ""
     lines = []
-    for article in graph.included(host.game, [host])[: settings.ARTICLE_LIMITS.includes]:
+    for article in graph.find_included(host.game, [host])[: settings.ARTICLE_LIMITS.includes]:
         if article.current:
             lines += [article.title, _plain_text(article.current, as_included=True)]
     return "\n".join(lines)

@@ -10,13 +10,13 @@ from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import Edit, edit_of, rebase
 from wiki.articles.indexing import parse_or_empty, reindex
 from wiki.articles.limits import ArticleError
-from wiki.articles.markup.includes import expand
+from wiki.articles.markup.includes import expand_article
 from wiki.articles.models import Alias, Article, Game, Kind, Link, Revision
 from wiki.articles.ruling_details import apply_details, check_details
 from wiki.articles.titles import TitleError, clean_title, slug_of, title_key, unused_name
 from wiki.caching.stamps import invalidate_games
 from wiki.locking import write_lock
-from wiki.text.diff import has_markers
+from wiki.text.diff import has_conflict_markers
 
 _LONGEST_SUMMARY = 500
 _LONGEST_TARGET = 600  # PostgreSQL cannot index much more.
@@ -123,11 +123,11 @@ def add_old_title(article: Article, key: str) -> None:
 
 def check_edit(article: Article, edit: Edit) -> None:
     """Raises `ArticleError` if this cannot be the article's content."""
-    if has_markers(edit.body):
+    if has_conflict_markers(edit.body):
         raise ArticleError(
             "The text still has a conflict’s markers. Keep what is right, and take them out."
         )
-    if problems := expand(article.game, article.title, edit.body, own=article).problems:
+    if problems := expand_article(article.game, article.title, edit.body, own=article).problems:
         raise ArticleError(" ".join(problems))
     if article.kind == Kind.RULING:
         check_details(article, edit.details)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 
-from resolver.errors import no_such, quoted
+from resolver.errors import no_such_message, quoted
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Ruling
 
@@ -31,7 +31,7 @@ def check_succession(details: Mapping[str, str], successors: Mapping[str, str | 
     key = details["id"]
     successor = details.get("superseded_by")
     if successor and (successor not in successors or successor == key):
-        raise ArticleError(no_such("other ruling", successor, successors.keys() - {key}))
+        raise ArticleError(no_such_message("other ruling", successor, successors.keys() - {key}))
     visited = {key}
     while successor:
         if successor in visited:

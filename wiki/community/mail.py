@@ -108,7 +108,7 @@ def _watchers_to_mail(change: Change) -> QuerySet[User]:
     """Those who want mail and watch the article or a page that includes it, but for the actor."""
     article = change.article
     assert article is not None
-    hosts = graph.hosts(article.game, graph.titles_of([article]))
+    hosts = graph.find_hosts(article.game, graph.titles_of([article]))
     watchers = User.objects.filter(watches__article__in=[article, *hosts], wants_mail=True)
     return watchers.exclude(email="").exclude(username=change.actor_name).distinct()
 

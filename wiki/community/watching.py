@@ -25,5 +25,5 @@ def watched_changes(user: User) -> QuerySet[Change]:
     for game in Game.objects.filter(pk__in=game_ids):
         watched_in_game = [article for article in watched if article.game_id == game.pk]
         # Deleted articles count, since the deletion of an included page is news.
-        included.extend(graph.included(game, watched_in_game, deleted_too=True))
+        included.extend(graph.find_included(game, watched_in_game, deleted_too=True))
     return recent_changes().filter(article__in=watched + included)

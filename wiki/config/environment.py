@@ -16,7 +16,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
-from resolver.typed_input import SpellingError, read_yes_no
+from resolver.typed_input import TypedInputError, parse_yes_no
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -82,8 +82,8 @@ def switch(name: str, *, default: bool = False) -> bool:
     if not text:
         return default
     try:
-        return read_yes_no(text)
-    except SpellingError as error:
+        return parse_yes_no(text)
+    except TypedInputError as error:
         raise ImproperlyConfigured(f"{name}: {error}") from None
 
 

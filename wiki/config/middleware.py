@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from wiki.articles.limits import size_text
 from wiki.caching.stamps import SITE, read_stamp
-from wiki.views.errors import refusal, unavailable
+from wiki.views.errors import database_unavailable, error_response
 
 GetResponse = Callable[[HttpRequest], HttpResponse]
 
@@ -76,7 +76,7 @@ def strip_nul(get_response: GetResponse) -> GetResponse:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path:
-            return refusal(request, 404, "There is no page here.")
+            return error_response(request, 404, "There is no page here.")
         request.META["QUERY_STRING"] = _NUL.sub("", request.META.get("QUERY_STRING", ""))
         request.COOKIES = {name: text for name, text in request.COOKIES.items() if "\0" not in text}
         return get_response(request)
@@ -94,7 +94,7 @@ def body_size_limit(get_response: GetResponse) -> GetResponse:
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length[:18]) > largest_body:
             message = f"An upload may be at most {size_text(upload_bytes)}."
-            return refusal(request, 413, message, hands_back=False)
+            return error_response(request, 413, message, hands_back=False)
         return get_response(request)
 
     return middleware
@@ -111,8 +111,8 @@ class DatabaseErrorMiddleware:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError | InterfaceError):
-            return unavailable(request, error)
+            return database_unavailable(request, error)
         if isinstance(error, DataError):
             _log.warning("The database refused a value: %s", error)
-            return refusal(request, 400, "Part of this is too long, or is not text.")
+            return error_response(request, 400, "Part of this is too long, or is not text.")
         return None

@@ -11,7 +11,7 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 
 from wiki.accounts.throttle import client_address
-from wiki.views.errors import refusal
+from wiki.views.errors import error_response
 
 
 class RateLimitMiddleware:
@@ -28,6 +28,6 @@ class RateLimitMiddleware:
         if cache.incr(key) <= limit:
             return self.get_response(request)
         message = f"The limit is {limit} requests a minute from one address."
-        response = refusal(request, 429, message)
+        response = error_response(request, 429, message)
         response["Retry-After"] = str(60 - second)
         return response

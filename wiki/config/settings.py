@@ -175,7 +175,7 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 
 # A games club shares one address, so the lock is on the name and the address together.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "wiki.accounts.lockout.locked_name"
+AXES_USERNAME_CALLABLE = "wiki.accounts.lockout.lockout_username"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True

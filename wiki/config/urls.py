@@ -41,13 +41,13 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("rulings", rulings.ruling_list, name="rulings"),
     path("rulings.csv", spreadsheets.export_rulings, name="export-rulings"),
     path("import-rulings", spreadsheets.import_rulings, name="import-rulings"),
-    path("rulings/<slug:key>", rulings.ruling, name="ruling"),
+    path("rulings/<slug:key>", rulings.ruling_page, name="ruling"),
     path("resolve/<slug:question>", resolver_page, name="resolver"),
     path("rulings/<slug:key>/share", share.share_ruling, name="share-ruling"),
     path("rulings/<slug:key>/embed", share.embedded_ruling, name="embedded-ruling"),
     path("resolve/<slug:question>/share", share.share_widget, name="share-widget"),
     path("resolve/<slug:question>/embed", share.embedded_widget, name="embedded-widget"),
-    path("resolve/<slug:question>/report", reports.new, name="new-report"),
+    path("resolve/<slug:question>/report", reports.new_report, name="new-report"),
     # Published rulebooks
     path("rules", rules.rules, name="rules"),
     path("rules/<str:id>", rules.rule_page, name="rule"),
@@ -97,7 +97,7 @@ urlpatterns = [
     # Moderation and administration
     path("review", queue.queue, name="review"),
     path("review/<int:pk>", queue.proposal_page, name="proposal"),
-    path("reports", reports.listed, name="reports"),
+    path("reports", reports.report_list, name="reports"),
     path("reports/<slug:token>", reports.report_page, name="report"),
     path("people", people.people, name="people"),
     path("people/<int:pk>", people.person, name="person"),
@@ -121,7 +121,7 @@ urlpatterns = [
     # The addresses of a MediaWiki site that was imported
     re_path(
         r"^(?:(?:w/|wiki/|mediawiki/)?index\.php|wiki)(?:/(?P<title>.*))?\Z",
-        mediawiki_urls.old_address,
+        mediawiki_urls.redirect_mediawiki_url,
         name="old-address",
     ),
     path("api/v1/", api.urls),

@@ -7,8 +7,8 @@ question or example. A draft may have errors, so nothing here assumes a valid sh
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from wiki.text.diff import Span, differences
-from wiki.text.yaml_write import yaml_text
+from wiki.text.diff import DiffSpan, diff_words
+from wiki.text.yaml_write import dump_yaml
 
 RulebookDocument = dict[str, Any]
 NamedItems = list[tuple[str, Any]]
@@ -39,7 +39,7 @@ class ItemDiff(NamedTuple):
     """The changed passages of one item, under a label such as "Changed: rule falls-short"."""
 
     label: str
-    passages: list[list[Span]]
+    passages: list[list[DiffSpan]]
 
 
 def item_noun(section: str) -> str:
@@ -106,7 +106,7 @@ def compare_documents(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[It
             change = "Removed"
         else:
             change = "Changed"
-        old_text = yaml_text(old_item).rstrip("\n")
-        new_text = yaml_text(new_item).rstrip("\n")
-        diffs.append(ItemDiff(f"{change}: {key.label}", differences(old_text, new_text)))
+        old_text = dump_yaml(old_item).rstrip("\n")
+        new_text = dump_yaml(new_item).rstrip("\n")
+        diffs.append(ItemDiff(f"{change}: {key.label}", diff_words(old_text, new_text)))
     return diffs

@@ -139,7 +139,7 @@ def add_example(game: Game, author: User, draft: Draft | None, situation: str) -
         draft = resume_or_start_draft(game, author)
     question_id, _, query = situation.partition("?")
     rulebook = check_draft(draft).rulebook
-    question = rulebook.question(question_id) if rulebook else None
+    question = rulebook.find_question(question_id) if rulebook else None
     if rulebook is None or question is None:
         raise DraftError(
             "The example was not saved: your draft has errors, or lacks this question."

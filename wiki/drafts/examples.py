@@ -5,18 +5,18 @@ from datetime import date
 from typing import Any
 from urllib.parse import parse_qsl
 
-from resolver.authoring.examples import example_verdict, failures
+from resolver.authoring.examples import check_example, example_verdict
 from resolver.limits import Budget
 from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.read import UNKNOWN
-from resolver.situations.url import typed
-from resolver.typed_input import read_date
+from resolver.situations.url import format_value
+from resolver.typed_input import parse_date
 from resolver.values import Corner, Status, Value
 from resolver.verdicts.verdict import Verdict
 from wiki.clock import today
 from wiki.drafts.documents import RulebookDocument, named_items, replace_items
 from wiki.widgets.form.state import read_state
-from wiki.widgets.permalinks import verdict_under
+from wiki.widgets.permalinks import evaluate_typed_facts
 
 # A draft has no number until it is published.
 DRAFT_NUMBER = 0
@@ -28,10 +28,10 @@ def build_example(name: str, rulebook: Rulebook, question: Question, query: str)
     """Builds an example of the situation in a widget's query, expecting the rulebook's answer."""
     state = read_state(parse_qsl(query))
     # The day on which an undated example is checked: when every scheduled change has happened.
-    default_day = rulebook.settled_on(today())
-    day = read_date(state.as_of) if state.as_of else default_day
+    default_day = rulebook.last_change_day(today())
+    day = parse_date(state.as_of) if state.as_of else default_day
     dated = DatedRulebook(rulebook, DRAFT_NUMBER, day)
-    verdict = verdict_under(dated, state.facts, Budget(rulebook.limits.steps))
+    verdict = evaluate_typed_facts(dated, state.facts, Budget(rulebook.limits.steps))
 
     example = {"name": name, "given": _to_document_value(verdict.evaluation.situation)}
     if _rules_differ(rulebook, day, default_day):
@@ -51,7 +51,7 @@ def accept_new_answers(
     for index, example in enumerate(rulebook.examples):
         if example.name not in names or example.refused:
             continue
-        if not failures(rulebook, example, today()):
+        if not check_example(rulebook, example, today()):
             continue
 
         name, old_item = items[index]
@@ -60,7 +60,7 @@ def accept_new_answers(
         items[index] = (name, _expect_verdict(old_item, verdict, findings))
 
         if old_answers_day and not example.as_of:
-            copy_name = f"{name}, as of {read_date(old_answers_day)}"
+            copy_name = f"{name}, as of {parse_date(old_answers_day)}"
             items.append((copy_name, old_item | {"name": copy_name, "as_of": old_answers_day}))
     return replace_items(document, "examples", items)
 
@@ -94,7 +94,7 @@ def _to_document_value(value: Value) -> Any:
     if isinstance(value, Mapping):
         return {name: _to_document_value(member) for name, member in value.items()}
     if not isinstance(value, tuple):
-        return typed(value)
+        return format_value(value)
     if value and isinstance(value[0], Corner):
-        return " ".join(f"{typed(x)},{typed(y)}" for x, y in value)
+        return " ".join(f"{format_value(x)},{format_value(y)}" for x, y in value)
     return [_to_document_value(member) for member in value]

@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 
-from resolver.authoring.differences import Difference, explore, fitted
-from resolver.authoring.examples import failures
+from resolver.authoring.differences import Difference, convert_situation, find_differences
+from resolver.authoring.examples import check_example
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget, OutOfStepsError
@@ -17,8 +17,8 @@ from resolver.rulebook import DatedRulebook, Example, Question, Rulebook
 from resolver.situations.facts import fact_at, label_at
 from resolver.situations.read import Situation
 from resolver.situations.url import encode
-from resolver.typed_input import SpellingError, read_date
-from resolver.verdicts.answer import answer
+from resolver.typed_input import TypedInputError, parse_date
+from resolver.verdicts.answer import answer_question
 from resolver.verdicts.verdict import Verdict
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.syntax import parse
@@ -27,7 +27,7 @@ from wiki.clock import today
 from wiki.widgets.build import with_opening_example
 from wiki.widgets.context import WidgetError
 from wiki.widgets.form.state import ACTIVE, read_embed
-from wiki.widgets.permalinks import verdict_under
+from wiki.widgets.permalinks import evaluate_typed_facts
 from wiki.widgets.verdict.findings import outcome_text
 
 
@@ -88,7 +88,7 @@ class Impact:
     def __init__(self, game: Game, old: Rulebook | None, new: Rulebook) -> None:
         change_days = _days_of_changed_rulings(old, new)
         # Today, or the last day to come on which a ruling starts or lapses.
-        self.day = max([new.settled_on(today()), *change_days])
+        self.day = max([new.last_change_day(today()), *change_days])
         # The eve of the last change of ruling: an example can keep its old answer as of then.
         self.day_before = max(change_days) - timedelta(days=1) if change_days else None
 
@@ -123,13 +123,15 @@ def _days_of_changed_rulings(old: Rulebook | None, new: Rulebook) -> list[date]:
 
 
 def _lost_question_titles(old: Rulebook, new: Rulebook) -> list[str]:
-    return [question.title for question in old.questions.values() if not new.question(question.id)]
+    return [
+        question.title for question in old.questions.values() if not new.find_question(question.id)
+    ]
 
 
 def _changed_examples(old: Rulebook | None, new: Rulebook, day: date) -> list[ChangedExample]:
     changed = []
     for index, example in enumerate(new.examples):
-        example_failures = failures(new, example, today())
+        example_failures = check_example(new, example, today())
         before = _example_outcomes(example, new, old, day)
         after = _example_outcomes(example, new, new, day)
         changes = _compare(before, after)
@@ -146,7 +148,7 @@ def _example_outcomes(
         return {}
     names = [expectation.finding for expectation in example.expectations]
     try:
-        situation = fitted(example.given, written_for, rulebook)
+        situation = convert_situation(example.given, written_for, rulebook)
         verdict = Verdict(Evaluation(rulebook, situation, example.as_of or day))
         return _word_findings(verdict, names)
     except (SituationError, OutOfStepsError):
@@ -172,7 +174,7 @@ def _embed_sources(article: Article) -> list[str]:
         document = parse(article.body, settings.ARTICLE_LIMITS)
     except ArticleError:
         return []
-    return [token.content for token in document.each("resolver")]
+    return [token.content for token in document.tokens_of_type("resolver")]
 
 
 def _embed_outcomes(source: str, rulebook: Rulebook, day: date) -> _Outcomes:
@@ -181,19 +183,19 @@ def _embed_outcomes(source: str, rulebook: Rulebook, day: date) -> _Outcomes:
         name, state = read_embed(source)
         if state.rulebook:
             return {}  # It is pinned to a rulebook, so publishing cannot change it.
-        question = rulebook.question(name)
+        question = rulebook.find_question(name)
         if question is None:
             return {_HEADLINE: _Outcome("Verdict", "No such question")}
 
         if state.as_of:
-            day = read_date(state.as_of)
+            day = parse_date(state.as_of)
         facts = with_opening_example(question, state).facts
         budget = Budget(rulebook.limits.steps)
-        verdict = verdict_under(DatedRulebook(rulebook, 0, day), facts, budget)
-        headline = _Outcome(question.title, answer(verdict, question).text)
+        verdict = evaluate_typed_facts(DatedRulebook(rulebook, 0, day), facts, budget)
+        headline = _Outcome(question.title, answer_question(verdict, question).text)
         findings = _word_findings(verdict, [*question.findings, *question.odds])
         return {_HEADLINE: headline, **findings}
-    except (WidgetError, SpellingError, SituationError, OutOfStepsError) as error:
+    except (WidgetError, TypedInputError, SituationError, OutOfStepsError) as error:
         return {_HEADLINE: _Outcome("Verdict", f"An error: {error}")}
 
 
@@ -201,7 +203,7 @@ def _search_situations(old: Rulebook, new: Rulebook, last_day: date) -> list[Cha
     """Searches as of today, and again as of the last day on which a ruling starts or lapses."""
     situations = []
     for day in sorted({today(), last_day}):
-        for difference in explore(old, new, day):
+        for difference in find_differences(old, new, day):
             situations.append(_describe_difference(difference, new, day))
     return situations
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from wiki.drafts.documents import ITEMISED_SECTIONS, NAME_KEYS, ItemKey, RulebookDocument, flatten
 from wiki.drafts.renaming import follow_renames
 from wiki.rulebooks.models import Draft, PublishedRulebook
-from wiki.rulebooks.operations import editable
-from wiki.text.yaml_write import yaml_text
+from wiki.rulebooks.operations import editable_document
+from wiki.text.yaml_write import dump_yaml
 
 # Stands for an item or a key that one side does not have.
 _ABSENT: Any = object()
@@ -40,7 +40,7 @@ def base_document(draft: Draft) -> RulebookDocument:
     """The document that a draft began from. It is empty if the game had no rulebook."""
     if draft.base is None:
         return {}
-    return editable(draft.base.data)
+    return editable_document(draft.base.data)
 
 
 def merge_draft(
@@ -50,7 +50,7 @@ def merge_draft(
     if newest is None or newest == draft.base:
         return MergedDocument(draft.data, [])
     base = base_document(draft)
-    theirs = editable(newest.data)
+    theirs = editable_document(newest.data)
     # The merge matches items by name, so all three must call a renamed fact by its new name.
     renamed_base = follow_renames(base, base, theirs)
     mine = follow_renames(draft.data, base, theirs)
@@ -96,7 +96,7 @@ def is_mergeable(document: Mapping[str, Any]) -> bool:
 def _item_text(item: Any) -> str:
     if item is _ABSENT:
         return ""
-    return yaml_text(item)
+    return dump_yaml(item)
 
 
 def _add_item(document: RulebookDocument, key: ItemKey, item: Any) -> None:

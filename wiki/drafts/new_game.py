@@ -7,7 +7,7 @@ from wiki.articles.games import save_game
 from wiki.articles.models import Alias, Article, Game, Kind
 from wiki.articles.operations import create_article
 from wiki.locking import write_lock
-from wiki.rulebooks.operations import editable, publish
+from wiki.rulebooks.operations import editable_document, publish
 
 
 @write_lock()
@@ -28,7 +28,7 @@ def start_game(game: Game, source: Game | None, founder: User) -> None:
     _copy_former_titles(source, game)
     newest = source.rulebooks.first()
     if newest is not None:
-        publish(game, editable(newest.data), f"{summary}.", founder)
+        publish(game, editable_document(newest.data), f"{summary}.", founder)
 
 
 def _copy_articles(source: Game, game: Game, summary: str) -> None:

@@ -22,9 +22,9 @@ from wiki.drafts.renaming import alias_later_names
 from wiki.locking import write_lock
 from wiki.rulebooks import operations as rulebook_operations
 from wiki.rulebooks.models import Draft, PublishedRulebook
-from wiki.rulebooks.operations import editable
+from wiki.rulebooks.operations import editable_document
 from wiki.rulebooks.ruling_copies import ruling_copies
-from wiki.text.yaml_read import FolderError, parse_yaml
+from wiki.text.yaml_read import FileError, parse_yaml
 from wiki.transfer.games.read import digest
 
 _EDITABLE_STATES = [Draft.State.OPEN, Draft.State.PROPOSED]
@@ -44,9 +44,9 @@ def start_draft(game: Game, author: User, roll_back_to: PublishedRulebook | None
     if newest is None:
         document = {"language": str(LANGUAGE)}
     elif roll_back_to is None:
-        document = editable(newest.data)
+        document = editable_document(newest.data)
     else:
-        document = alias_later_names(editable(roll_back_to.data), newest.data)
+        document = alias_later_names(editable_document(roll_back_to.data), newest.data)
         note = f"Rolled back to rulebook {roll_back_to.number}."
     return game.drafts.create(author=author, base=newest, document=json.dumps(document), note=note)
 
@@ -73,8 +73,8 @@ def save_document(draft: Draft, version: int, document: RulebookDocument) -> Non
 def save_text(draft: Draft, version: int, text: str) -> None:
     """Saves a draft as typed. If the YAML cannot be parsed, the last good document stays too."""
     try:
-        document = editable(parse_yaml(text, TEXT_FILE_NAME).data)
-    except FolderError:
+        document = editable_document(parse_yaml(text, TEXT_FILE_NAME).data)
+    except FileError:
         _update(draft, version, text=text, is_unreadable=True)
     else:
         _update(draft, version, text=text, is_unreadable=False, document=json.dumps(document))

@@ -11,7 +11,7 @@ from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
 from wiki.mediawiki.wikitext.convert import Citation
 from wiki.mediawiki.wikitext.markdown.inline import write_line
 from wiki.mediawiki.wikitext.placeholders import Placeholders
-from wiki.transfer.spreadsheets.dates import DateError, read_day
+from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 
 _REPLACE_ILLEGAL_IN_TITLE = str.maketrans("[]{}|#", "()()/ ")
 _MAX_TITLE_LENGTH = 100
@@ -46,7 +46,7 @@ def _ruling_details(citation: Citation) -> dict[str, str]:
     if citation.url and len(citation.url) <= _MAX_URL_LENGTH:
         details["source_url"] = citation.url
     with suppress(DateError):
-        details["from"] = read_day(citation.date).isoformat()
+        details["from"] = parse_sheet_date(citation.date).isoformat()
     return details
 
 
@@ -65,4 +65,4 @@ def _is_title_taken(game: Game, title: str) -> bool:
     key = title_key(title)
     if game.articles.filter(title_key=key, is_deleted=False).exists():
         return True
-    return bool(graph.by_title(game, [key], Article.objects.all()))
+    return bool(graph.find_by_title(game, [key], Article.objects.all()))

@@ -12,8 +12,8 @@ from wiki.articles.models import Game
 from wiki.mediawiki.dump.names import FILE, PageTitle
 from wiki.mediawiki.dump.store import AddNote, Dump
 from wiki.mediawiki.models import ImportedName
-from wiki.uploads.images import ImageError, reencoded, within_limit
-from wiki.uploads.operations import file_name, save_image
+from wiki.uploads.images import ImageError, read_within_limit, reencode
+from wiki.uploads.operations import save_image, stored_file_name
 
 # MediaWiki keeps thumbnails and older versions in these.
 _SKIPPED_FOLDERS = {"archive", "deleted", "lockdir", "temp", "thumb"}
@@ -78,10 +78,10 @@ class ImageImporter:
             return earlier_file
 
         with original:
-            content, extension = reencoded(BytesIO(within_limit(original)))
+            content, extension = reencode(BytesIO(read_within_limit(original)))
         if not self.is_dry_run:
             self._save(name, content, extension)
-        stored_file = file_name(content, extension)
+        stored_file = stored_file_name(content, extension)
         if stored_file != earlier_file:
             self.imported_count += 1
         return stored_file

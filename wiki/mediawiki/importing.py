@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
-from resolver.errors import no_such
+from resolver.errors import no_such_message
 from wiki.articles import graph
 from wiki.articles.games import save_game
 from wiki.articles.models import Article, Game
@@ -90,7 +90,7 @@ class Importer:
             if was_imported or self._is_template_used(title):
                 return title.full
         rows = self.dump.execute("SELECT name FROM page WHERE namespace = ?", TEMPLATE)
-        raise DumpError(no_such("template", name, [known_name for (known_name,) in rows]))
+        raise DumpError(no_such_message("template", name, [known_name for (known_name,) in rows]))
 
     def _is_template_used(self, title: PageTitle) -> bool:
         # In LIKE, "_" matches any character, and so both ways of writing a space.
@@ -164,6 +164,6 @@ class Importer:
         article = record.target_article()
         if article is None:
             return
-        is_taken = graph.by_title(self.game, [record.title_key], Article.objects.published())
+        is_taken = graph.find_by_title(self.game, [record.title_key], Article.objects.published())
         if not is_taken:
             add_old_title(article, record.title_key)

@@ -79,7 +79,7 @@ class ImportedName(models.Model):
         return self.name
 
 
-def talk_title(article: Article) -> str:
+def imported_talk_title(article: Article) -> str:
     """The MediaWiki title of an imported article's talk page. Blank for any other article."""
     imported = ImportedPage.objects.filter(article=article).values_list("talk_title", flat=True)
     return imported.first() or ""

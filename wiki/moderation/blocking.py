@@ -54,7 +54,7 @@ def _save_block(user: User, reason: str, actor: User, *, is_blocked: bool) -> No
 
 def _undo_work(user: User, since: datetime, actor: User) -> UndoResult:
     """Undoes a person's proposals, comments and edits in the games that the actor moderates."""
-    in_scope = {"article__game__in": actor.moderated, "created_at__gte": since}
+    in_scope = {"article__game__in": actor.moderated_games, "created_at__gte": since}
     revisions = Revision.objects.filter(author=user, **in_scope)
     for proposal in revisions.filter(state=Revision.State.PENDING):
         reject(proposal, "Its author was blocked.", actor)

@@ -38,7 +38,7 @@ def review_reason(user: User, article: Article) -> str:
     if article.is_protected:
         return "This page is protected, so a moderator will review your change."
     titles = graph.titles_of([article]) if article.pk else {article.title_key}
-    host = graph.protector(article.game, titles)
+    host = graph.find_protected_host(article.game, titles)
     if host:
         return f"“{host.title}” is protected and includes this page, so your change is reviewed."
     return ""

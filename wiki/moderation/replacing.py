@@ -14,7 +14,7 @@ from wiki.articles.edits import edit_of
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game
 from wiki.locking import write_lock
-from wiki.text.diff import Span, differences
+from wiki.text.diff import DiffSpan, diff_words
 
 _MAX_QUOTED = 200  # So that both texts fit in a revision's summary.
 
@@ -53,12 +53,12 @@ class ReplaceResult:
 
 def preview_replacement(
     game: Game, replacement: Replacement
-) -> Iterator[tuple[Article, list[list[Span]]]]:
+) -> Iterator[tuple[Article, list[list[DiffSpan]]]]:
     """Yields each article that would change, with the passages that would differ."""
     for article in game.articles.with_text().iterator():
         new_body = replacement.apply(article.body)
         if new_body != article.body:
-            yield article, differences(article.body, new_body)
+            yield article, diff_words(article.body, new_body)
 
 
 @write_lock()

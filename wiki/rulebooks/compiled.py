@@ -8,12 +8,12 @@ from threading import Condition
 from cachetools import LRUCache, cached
 from django.conf import settings
 
-from resolver.authoring.examples import Illustration, illustrations
+from resolver.authoring.examples import Illustration, find_illustrations
 from resolver.errors import Problem, SituationError, quoted
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
 from resolver.rulebook import DatedRulebook, Rulebook
-from resolver.typed_input import SpellingError, read_date
+from resolver.typed_input import TypedInputError, parse_date
 from wiki.articles.models import Game
 from wiki.clock import today
 from wiki.rulebooks.models import PublishedRulebook
@@ -56,8 +56,8 @@ def pin_rulebook(game: Game, newest: DatedRulebook, as_of: object, number: objec
     day = newest.as_of
     if as_of not in (None, ""):
         try:
-            day = read_date(as_of)
-        except SpellingError as error:
+            day = parse_date(as_of)
+        except TypedInputError as error:
             problems.append(Problem(("as_of",), str(error)))
 
     chosen: DatedRulebook | None = newest
@@ -95,6 +95,6 @@ def _compile_text(document: str, limits: Limits) -> Rulebook:
 
 
 @lru_cache(maxsize=_CACHED_RULEBOOKS)
-def illustrated(rulebook: Rulebook, day: date) -> dict[str, Illustration]:
+def cached_illustrations(rulebook: Rulebook, day: date) -> dict[str, Illustration]:
     """For each ruling's id, an example that the ruling decides."""
-    return illustrations(rulebook, day)
+    return find_illustrations(rulebook, day)

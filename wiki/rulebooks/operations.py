@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from resolver.authoring.examples import failures
+from resolver.authoring.examples import check_example
 from resolver.errors import Problem, RulebookError
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import fact_paths
@@ -19,7 +19,7 @@ from wiki.rulebooks.models import PublishedRulebook
 from wiki.rulebooks.ruling_copies import ruling_copies
 
 
-def editable(document: Mapping[str, Any]) -> dict[str, Any]:
+def editable_document(document: Mapping[str, Any]) -> dict[str, Any]:
     """A published document without the parts that publishing adds."""
     return {key: value for key, value in document.items() if key not in ("rulings", "retired")}
 
@@ -65,7 +65,7 @@ def publish(
 def _check_examples(rulebook: Rulebook) -> None:
     problems = []
     for index, example in enumerate(rulebook.examples):
-        for failure in failures(rulebook, example, today()):
+        for failure in check_example(rulebook, example, today()):
             problems.append(Problem(("examples", index), f"“{example.name}”: {failure}"))
     if problems:
         raise RulebookError(problems)

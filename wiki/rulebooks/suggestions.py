@@ -7,7 +7,7 @@ from wiki.articles.models import Kind
 from wiki.rulebooks.current import cached_current_rulebook
 from wiki.search.models import Entry
 from wiki.search.query import QueryTerm
-from wiki.text.words import indexed
+from wiki.text.words import index_terms
 
 _MAX_SUGGESTIONS = 2
 
@@ -56,4 +56,4 @@ def _count_terms_in(text: str, terms: list[QueryTerm]) -> int:
 @lru_cache(maxsize=256)
 def _padded_words(text: str) -> str:
     """The text as it would be indexed, with a space at each end so that whole words can match."""
-    return f" {indexed(text)} "
+    return f" {index_terms(text)} "

@@ -10,8 +10,8 @@ from django.db import connection
 
 from wiki.search import postgresql, sqlite
 from wiki.search.models import Entry
-from wiki.search.sql import Phrase, PhraseGroups, TermsRow, rows
-from wiki.text.words import indexed
+from wiki.search.sql import Phrase, PhraseGroups, TermsRow, fetch_rows
+from wiki.text.words import index_terms
 
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -61,10 +61,10 @@ def put(articles: Sequence[IndexedArticle]) -> None:
         entry.text = f"{own_text}\n{included_text}".strip()
         terms_row = TermsRow(
             id=entry.id,
-            title=indexed(entry.title),
-            names=indexed(article.names),
-            own=indexed(own_text),
-            included=indexed(included_text),
+            title=index_terms(entry.title),
+            names=index_terms(article.names),
+            own=index_terms(own_text),
+            included=index_terms(included_text),
         )
         terms_rows.append(terms_row)
     remove([row.id for row in terms_rows])
@@ -117,13 +117,13 @@ def count_entries() -> int:
 def fetch_terms(ids: Sequence[int]) -> dict[int, TermsRow]:
     placeholders = ", ".join("%s" for _ in ids)
     columns = "rowid, title, names, own, included"
-    result = rows(f"SELECT {columns} FROM search_terms WHERE rowid IN ({placeholders})", ids)
+    result = fetch_rows(f"SELECT {columns} FROM search_terms WHERE rowid IN ({placeholders})", ids)
     return {row[0]: TermsRow(*row) for row in result}
 
 
 def vocabulary(prefix: str) -> dict[str, int]:
     """Maps each term that starts with `prefix` to the number of entries that have it."""
-    result = rows(
+    result = fetch_rows(
         "SELECT term, doc FROM search_vocabulary"
         " WHERE term >= %s AND term < %s AND doc > 0 ORDER BY term",
         [prefix, prefix + _LAST_CHARACTER],

@@ -9,7 +9,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wiki.search.sql import Phrase, PhraseGroups, TermsRow, execute_many, filter_conditions, rows
+from wiki.search.sql import (
+    Phrase,
+    PhraseGroups,
+    TermsRow,
+    execute_many,
+    fetch_rows,
+    filter_conditions,
+)
 
 _MAX_POSITION = 16_383
 _MAX_POSITIONS_PER_TERM = 20
@@ -34,7 +41,7 @@ def add(articles: Sequence[TermsRow]) -> None:
         new_rows.append((*article, _tsvector(positions)))
         article_counts.update(positions.keys())
     execute_many("INSERT INTO search_terms VALUES (%s, %s, %s, %s, %s, %s::tsvector)", new_rows)
-    rows(
+    fetch_rows(
         "INSERT INTO search_vocabulary AS old SELECT * FROM unnest(%s::text[], %s::integer[])"
         " ON CONFLICT (term) DO UPDATE SET doc = old.doc + excluded.doc",
         [list(article_counts), list(article_counts.values())],
@@ -70,7 +77,7 @@ def _tsvector(positions: dict[str, list[str]]) -> str:
 
 
 def remove(ids: Sequence[int]) -> None:
-    rows(
+    fetch_rows(
         "WITH gone AS (DELETE FROM search_terms WHERE rowid = ANY(%s) RETURNING vector),"
         " counted AS (SELECT lexeme, count(*) FROM gone, unnest(vector) GROUP BY lexeme)"
         " UPDATE search_vocabulary SET doc = doc - count FROM counted WHERE term = lexeme",
@@ -79,15 +86,15 @@ def remove(ids: Sequence[int]) -> None:
 
 
 def clear() -> None:
-    rows("DELETE FROM search_terms")
-    rows("DELETE FROM search_vocabulary")
+    fetch_rows("DELETE FROM search_terms")
+    fetch_rows("DELETE FROM search_vocabulary")
 
 
 def find_matches(
     groups: PhraseGroups, filters: Mapping[str, str], limit: int, operator: str
 ) -> list[Any]:
     where, parameters = _where(groups, filters, operator=operator)
-    return rows(
+    return fetch_rows(
         f"SELECT rowid, {_STRENGTH} AS strength {_FROM_TERMS_AND_ENTRIES} {where}"
         " ORDER BY strength DESC, 1 LIMIT %s",
         [_any_term_query(groups), *parameters, limit],
@@ -96,7 +103,7 @@ def find_matches(
 
 def find_in_titles(groups: PhraseGroups, filters: Mapping[str, str], limit: int) -> list[Any]:
     where, parameters = _where(groups, filters, weight=_IN_TITLE)
-    return rows(
+    return fetch_rows(
         f"SELECT rowid {_FROM_TERMS_AND_ENTRIES} {where} ORDER BY length(entry.title), 1 LIMIT %s",
         [*parameters, limit],
     )
@@ -105,7 +112,7 @@ def find_in_titles(groups: PhraseGroups, filters: Mapping[str, str], limit: int)
 def count_matches(groups: PhraseGroups, filters: Mapping[str, str]) -> int:
     where, parameters = _where(groups, filters)
     source = _FROM_TERMS_AND_ENTRIES if filters else "FROM search_terms"
-    result = rows(f"SELECT count(*) {source} {where}", parameters)
+    result = fetch_rows(f"SELECT count(*) {source} {where}", parameters)
     return int(result[0][0])
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wiki.search import index
 from wiki.search.spelling import guess_terms
 from wiki.search.sql import Phrase
-from wiki.text.words import IDEOGRAPHS, Token, folded, stem, tokenize
+from wiki.text.words import IDEOGRAPHS, Token, fold, stem, tokenize
 
 MAX_CHARACTERS = 300
 
@@ -161,7 +161,7 @@ def _look_up_or_guess(phrases: Synonyms, typed: str, *, is_last: bool) -> list[Q
         if as_two_words.frequency:
             return [as_two_words]
 
-    word = folded(typed).replace("-", "")
+    word = fold(typed).replace("-", "")
     if _IDEOGRAPH.match(word):
         return [as_typed]
     guesses = guess_terms(word, word_stem=phrases[0][0], is_last=is_last)

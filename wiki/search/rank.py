@@ -8,9 +8,9 @@ from wiki.search import index
 from wiki.search.index import Filters, Match
 from wiki.search.models import Entry
 from wiki.search.query import QueryTerm
-from wiki.search.snippets import Marked, highlight, make_snippet
+from wiki.search.snippets import HighlightedText, highlight, make_snippet
 from wiki.search.sql import TermsRow
-from wiki.text.words import folded
+from wiki.text.words import fold
 
 # The database's strongest matches are ranked again, by how much of the query they cover.
 _RERANKED_COUNT = 60
@@ -28,8 +28,8 @@ class Hit:
     """One search result, with the matching words marked."""
 
     entry: Entry
-    title: Marked
-    snippet: Marked
+    title: HighlightedText
+    snippet: HighlightedText
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def find(
 
 
 def _has_same_words(title: str, text: str) -> bool:
-    return folded(title).split() == folded(text).split()
+    return fold(title).split() == fold(text).split()
 
 
 def _rank_entries(terms: list[QueryTerm], filters: Filters, limit: int) -> tuple[list[int], int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wiki.search.query import QueryTerm
 from wiki.search.sql import Phrase
-from wiki.text.words import Token, folded, tokenize
+from wiki.text.words import Token, fold, tokenize
 
 # Lengths are in characters.
 _SNIPPET_LENGTH = 220
@@ -19,7 +19,7 @@ _ELLIPSIS = "…"
 
 
 @dataclass(frozen=True)
-class Marked:
+class HighlightedText:
     """Plain text in parts, each with whether it matches the query."""
 
     parts: list[tuple[str, bool]]
@@ -33,11 +33,11 @@ class _Span(NamedTuple):
     end: int
 
 
-def highlight(text: str, terms: Sequence[QueryTerm]) -> Marked:
+def highlight(text: str, terms: Sequence[QueryTerm]) -> HighlightedText:
     return _mark(text, _find_spans(text, terms))
 
 
-def make_snippet(text: str, terms: Sequence[QueryTerm]) -> Marked:
+def make_snippet(text: str, terms: Sequence[QueryTerm]) -> HighlightedText:
     """Returns an excerpt from the paragraph that has the most of the query's terms."""
     paragraphs = text.split("\n")
     for paragraph in _likeliest_paragraphs(paragraphs, terms):
@@ -53,7 +53,7 @@ def _likeliest_paragraphs(paragraphs: list[str], terms: Sequence[QueryTerm]) -> 
         prefix_groups.append([_word_prefix(phrase[0]) for phrase in term.phrases])
 
     def count_terms(paragraph: str) -> int:
-        text = folded(paragraph)
+        text = fold(paragraph)
         count = 0
         for prefixes in prefix_groups:
             if any(prefix in text for prefix in prefixes):
@@ -105,7 +105,7 @@ def _find_spans(text: str, query_terms: Sequence[QueryTerm]) -> list[_Span]:
     return sorted(spans)
 
 
-def _excerpt(paragraph: str, spans: list[_Span]) -> Marked:
+def _excerpt(paragraph: str, spans: list[_Span]) -> HighlightedText:
     """Cuts a paragraph down to a snippet, between words where it can."""
     start = _excerpt_start(paragraph, spans)
     text = paragraph[start : start + _SNIPPET_LENGTH]
@@ -137,7 +137,7 @@ def _excerpt_start(paragraph: str, spans: list[_Span]) -> int:
     return start
 
 
-def _mark(text: str, spans: list[_Span]) -> Marked:
+def _mark(text: str, spans: list[_Span]) -> HighlightedText:
     parts = []
     position = 0
     for span in spans:
@@ -148,4 +148,4 @@ def _mark(text: str, spans: list[_Span]) -> Marked:
         parts.append((text[start : span.end], True))
         position = span.end
     parts.append((text[position:], False))
-    return Marked([(part, is_match) for part, is_match in parts if part])
+    return HighlightedText([(part, is_match) for part, is_match in parts if part])

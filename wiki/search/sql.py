@@ -24,7 +24,7 @@ class TermsRow(NamedTuple):
     included: str
 
 
-def rows(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+def fetch_rows(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
     """Runs a statement, and returns its rows if it has any."""
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)

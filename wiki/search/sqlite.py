@@ -3,7 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wiki.search.sql import Phrase, PhraseGroups, TermsRow, execute_many, filter_conditions, rows
+from wiki.search.sql import (
+    Phrase,
+    PhraseGroups,
+    TermsRow,
+    execute_many,
+    fetch_rows,
+    filter_conditions,
+)
 
 # CROSS JOIN fixes the order. With no statistics yet, SQLite would run the match for every entry.
 _JOIN_ENTRIES = "CROSS JOIN search_entry entry ON entry.id = search_terms.rowid"
@@ -21,13 +28,13 @@ def remove(ids: Sequence[int]) -> None:
 
 
 def clear() -> None:
-    rows("DELETE FROM search_terms")
+    fetch_rows("DELETE FROM search_terms")
 
 
 def find_matches(
     groups: PhraseGroups, filters: Mapping[str, str], limit: int, operator: str
 ) -> list[Any]:
-    return rows(
+    return fetch_rows(
         f"SELECT search_terms.rowid, {_STRENGTH} AS strength"
         f" {_from_where(filters)} ORDER BY strength DESC, 1 LIMIT %s",
         [_match_expression(groups, operator), *filters.values(), limit],
@@ -35,7 +42,7 @@ def find_matches(
 
 
 def find_in_titles(groups: PhraseGroups, filters: Mapping[str, str], limit: int) -> list[Any]:
-    return rows(
+    return fetch_rows(
         f"SELECT entry.id {_from_where(filters, needs_entries=True)}"
         " ORDER BY length(entry.title), 1 LIMIT %s",
         [f"title: ({_match_expression(groups)})", *filters.values(), limit],
@@ -44,7 +51,7 @@ def find_in_titles(groups: PhraseGroups, filters: Mapping[str, str], limit: int)
 
 def count_matches(groups: PhraseGroups, filters: Mapping[str, str]) -> int:
     sql = f"SELECT count(*) {_from_where(filters)}"
-    result = rows(sql, [_match_expression(groups), *filters.values()])
+    result = fetch_rows(sql, [_match_expression(groups), *filters.values()])
     return int(result[0][0])
 
 

@@ -99,7 +99,7 @@ class _ChangedRegion:
         return lines + base_lines[position : self.end]
 
 
-def merge(base: str, mine: str, theirs: str) -> MergedText:
+def merge_texts(base: str, mine: str, theirs: str) -> MergedText:
     """Merges two edits of the same base text, line by line."""
     base_lines = base.split("\n")
     my_hunks = _line_hunks(base_lines, mine)
@@ -124,7 +124,7 @@ def merge(base: str, mine: str, theirs: str) -> MergedText:
     return MergedText("\n".join(lines), conflicts)
 
 
-def has_markers(text: str) -> bool:
+def has_conflict_markers(text: str) -> bool:
     """Whether a text still holds any of the lines that a merge writes around a conflict."""
     markers = {CONFLICT_START, CONFLICT_MIDDLE, CONFLICT_END}
     return not markers.isdisjoint(text.split("\n"))
@@ -160,28 +160,28 @@ def _changed_regions(my_hunks: list[_Hunk], their_hunks: list[_Hunk]) -> list[_C
     return regions
 
 
-class Span(NamedTuple):
+class DiffSpan(NamedTuple):
     """A run of text in a diff, and what happened to it."""
 
     kind: Literal["same", "removed", "added"]
     text: str
 
 
-def differences(old: str, new: str) -> list[list[Span]]:
+def diff_words(old: str, new: str) -> list[list[DiffSpan]]:
     """Compares two texts word by word. Returns each changed passage, with a few lines around it."""
     old_lines = _split_lines(old)
     hunks = _find_hunks(old_lines, _split_lines(new))
 
-    passages: list[list[Span]] = []
+    passages: list[list[DiffSpan]] = []
     shown_up_to = 0
     for index, hunk in enumerate(hunks):
         context_start = max(shown_up_to, hunk.start - _CONTEXT_LINES)
         next_start = hunks[index + 1].start if index + 1 < len(hunks) else len(old_lines)
         context_end = min(hunk.end + _CONTEXT_LINES, next_start)
         spans = [
-            Span("same", "".join(old_lines[context_start : hunk.start])),
+            DiffSpan("same", "".join(old_lines[context_start : hunk.start])),
             *_compare_words("".join(old_lines[hunk.start : hunk.end]), "".join(hunk.items)),
-            Span("same", "".join(old_lines[hunk.end : context_end])),
+            DiffSpan("same", "".join(old_lines[hunk.end : context_end])),
         ]
 
         skips_lines = context_start > shown_up_to
@@ -199,16 +199,16 @@ def _split_lines(text: str) -> list[str]:
     return [f"{line}\n" for line in text.split("\n")]
 
 
-def _compare_words(old: str, new: str) -> Iterator[Span]:
+def _compare_words(old: str, new: str) -> Iterator[DiffSpan]:
     old_words = _WORD.findall(old)
     hunks = _find_hunks(old_words, _WORD.findall(new))
     position = 0
     for hunk in _join_across_spaces(hunks, old_words):
-        yield Span("same", "".join(old_words[position : hunk.start]))
-        yield Span("removed", "".join(old_words[hunk.start : hunk.end]))
-        yield Span("added", "".join(hunk.items))
+        yield DiffSpan("same", "".join(old_words[position : hunk.start]))
+        yield DiffSpan("removed", "".join(old_words[hunk.start : hunk.end]))
+        yield DiffSpan("added", "".join(hunk.items))
         position = hunk.end
-    yield Span("same", "".join(old_words[position:]))
+    yield DiffSpan("same", "".join(old_words[position:]))
 
 
 def _join_across_spaces(hunks: list[_Hunk], old_words: list[str]) -> list[_Hunk]:

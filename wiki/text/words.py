@@ -45,7 +45,7 @@ class Token(NamedTuple):
     joined: str
 
 
-def folded(text: str) -> str:
+def fold(text: str) -> str:
     """Returns the text in lower case and without accents."""
     if text.isascii():
         return text.lower()
@@ -57,7 +57,7 @@ def stem(word: str) -> str:
     """Returns a word's term: its English stem, in letters, digits and full stops alone."""
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer("english", maxCacheSize=0)
-    stemmed = _stemmers.english.stemWord(folded(word[:_MAX_TERM_LENGTH]))
+    stemmed = _stemmers.english.stemWord(fold(word[:_MAX_TERM_LENGTH]))
     return "".join(character for character in stemmed if character.isalnum() or character == ".")
 
 
@@ -68,7 +68,7 @@ def tokenize(text: str) -> Iterator[Token]:
             yield Token(match.start(), match.end(), terms, joined)
 
 
-def indexed(text: str) -> str:
+def index_terms(text: str) -> str:
     """Returns a text as the index stores it.
 
     The terms come first and in order, so that phrases match. The joined spellings follow.

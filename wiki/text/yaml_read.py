@@ -25,7 +25,7 @@ _NUL_OR_SURROGATE = re.compile("[\0\ud800-\udfff]")
 _ACCIDENTAL_COMMENT = re.compile(r" +#\S")
 
 
-class FolderError(Exception):
+class FileError(Exception):
     """One or more files were refused. Each line of the message is `file:line: what is wrong`."""
 
     def __init__(self, messages: Iterable[str]) -> None:
@@ -42,11 +42,11 @@ class ParsedYaml:
     file: Path
     data: dict[str, Any] = field(default_factory=dict)
     places: dict[errors.Path, str] = field(default_factory=dict)
-    text_starts: int = 1  # In a Markdown file, the first line after the front matter.
+    body_line: int = 1  # In a Markdown file, the first line after the front matter.
 
-    def error(self, problems: Iterable[errors.Problem]) -> FolderError:
+    def error(self, problems: Iterable[errors.Problem]) -> FileError:
         """Returns an error that reports each problem at its file and line."""
-        return FolderError(f"{self.place_of(problem.path)}: {problem}" for problem in problems)
+        return FileError(f"{self.place_of(problem.path)}: {problem}" for problem in problems)
 
     def place_of(self, path: errors.Path) -> str:
         """Returns the place of a value. A missing value takes the place of its nearest parent."""
@@ -78,7 +78,7 @@ class ParsedYaml:
                 self.data[key] = addition
             self._copy_places(other, key, index_offset)
 
-    def _repeat_error(self, paths: list[errors.Path], other: "ParsedYaml") -> FolderError:
+    def _repeat_error(self, paths: list[errors.Path], other: "ParsedYaml") -> FileError:
         return other.error(
             errors.Problem(path, f"This is also at {self.place_of(path)}.") for path in paths
         )
@@ -100,7 +100,7 @@ def read_yaml(file: Path) -> ParsedYaml:
 def parse_yaml(text: str, name: str) -> ParsedYaml:
     """Parses YAML that was typed into a form. Errors give `name` in place of a file's name."""
     if len(text.encode()) > _MAX_BYTES:
-        raise FolderError([f"{name}: This may be at most {_MAX_MEGABYTES} MB."])
+        raise FileError([f"{name}: This may be at most {_MAX_MEGABYTES} MB."])
     return _Parser(Path(name), text.replace("\r\n", "\n")).parse()
 
 
@@ -110,10 +110,10 @@ def read_markdown(file: Path) -> tuple[ParsedYaml, str]:
     match = _FRONT_MATTER.fullmatch(text)
     if match is None:
         message = "The file must begin with its details between two --- lines."
-        raise FolderError([f"{file}:1: {message}"])
+        raise FileError([f"{file}:1: {message}"])
     first_line = _line_number(text, match.start("yaml"))
     front_matter = _Parser(file, match["yaml"], first_line).parse()
-    front_matter.text_starts = _line_number(text, match.start("body"))
+    front_matter.body_line = _line_number(text, match.start("body"))
     return front_matter, match["body"]
 
 
@@ -126,12 +126,12 @@ def _read_text(file: Path) -> str:
         with file.open("rb") as stream:
             content = stream.read(_MAX_BYTES + 1)
     except OSError as error:
-        raise FolderError([f"{file}: {error.strerror}."]) from None
+        raise FileError([f"{file}: {error.strerror}."]) from None
     if len(content) > _MAX_BYTES:
-        raise FolderError([f"{file}: A file may be at most {_MAX_MEGABYTES} MB."])
+        raise FileError([f"{file}: A file may be at most {_MAX_MEGABYTES} MB."])
     text = decode_text(content)
     if text is None:
-        raise FolderError([f"{file}: This is not text. Save it as UTF-8."])
+        raise FileError([f"{file}: This is not text. Save it as UTF-8."])
     return text
 
 
@@ -156,7 +156,7 @@ class _Parser:
             message = f"This is not YAML: {error.problem}. {hint}"
             raise self._error(error.problem_mark or error.context_mark, message) from None
         except YAMLError as error:
-            raise FolderError([f"{self.result.file}: This is not YAML: {error}"]) from None
+            raise FileError([f"{self.result.file}: This is not YAML: {error}"]) from None
         return self.result
 
     def _read_top_level(self) -> None:
@@ -235,5 +235,5 @@ class _Parser:
     def _place(self, mark: Any) -> str:
         return f"{self.result.file}:{self.first_line + mark.line}"
 
-    def _error(self, mark: Any, message: str) -> FolderError:
-        return FolderError([f"{self._place(mark)}: {message}"])
+    def _error(self, mark: Any, message: str) -> FileError:
+        return FileError([f"{self._place(mark)}: {message}"])

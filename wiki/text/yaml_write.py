@@ -29,7 +29,7 @@ class _DoubleQuotingEmitter(Emitter):
         return ""
 
 
-def yaml_text(data: object) -> str:
+def dump_yaml(data: object) -> str:
     """Returns `data` as YAML. An empty value gives an empty text."""
     if data in (None, [], {}, ""):
         return ""

@@ -31,14 +31,14 @@ def check_file_size(byte_count: int) -> None:
         raise ImageError(f"An upload may be at most {size_text(limit)}.")
 
 
-def within_limit(file: IO[bytes]) -> bytes:
+def read_within_limit(file: IO[bytes]) -> bytes:
     """Reads a file of unknown size, and refuses it as soon as it passes the upload limit."""
     content = file.read(settings.COMMUNITY_LIMITS.upload_bytes + 1)
     check_file_size(len(content))
     return content
 
 
-def reencoded(file: IO[bytes]) -> tuple[bytes, str]:
+def reencode(file: IO[bytes]) -> tuple[bytes, str]:
     """Re-encodes an image, and returns the new content and its file extension.
 
     A photograph stays a JPEG, and all else becomes a PNG. A large image is scaled down.

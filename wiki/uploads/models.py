@@ -37,7 +37,7 @@ class Upload(models.Model):
         return reverse("image", args=[self.file])
 
     @property
-    def code(self) -> str:
+    def markdown(self) -> str:
         """The Markdown that shows this image in an article."""
         escaped = _MARKDOWN_SPECIAL.sub(r"\\\g<0>", self.description)
         return f"![{escaped}]({self.get_absolute_url()})"

@@ -12,7 +12,7 @@ from wiki.accounts.throttle import throttle
 from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
 from wiki.locking import write_lock
-from wiki.uploads.images import ImageError, reencoded
+from wiki.uploads.images import ImageError, reencode
 from wiki.uploads.models import Upload
 
 _DIGEST_LENGTH = 32  # The `image` route expects this many characters.
@@ -25,11 +25,11 @@ def upload_image(game: Game, file: IO[bytes], description: str, uploader: User) 
     being limited: a file that is then refused still counts.
     """
     throttle("uploads", uploader)
-    content, extension = reencoded(file)
+    content, extension = reencode(file)
     return save_image(game, content, extension, description, uploader)
 
 
-def file_name(content: bytes, extension: str) -> str:
+def stored_file_name(content: bytes, extension: str) -> str:
     """The name under which an image is stored, made from a digest of its content."""
     digest = hashlib.sha256(content).hexdigest()
     return f"{digest[:_DIGEST_LENGTH]}.{extension}"
@@ -40,7 +40,7 @@ def save_image(
     game: Game, content: bytes, extension: str, description: str, uploader: User | None = None
 ) -> Upload:
     """Stores an image that has already been re-encoded, unless the game already has it."""
-    name = file_name(content, extension)
+    name = stored_file_name(content, extension)
     if Upload.objects.filter(file=name, is_removed=True).exists():
         raise ImageError("A moderator has removed this image.")
     if not default_storage.exists(name):

@@ -22,9 +22,9 @@ from wiki.community.mail import mail_watchers
 from wiki.views.responses import hand_back
 
 # The HTTP methods of a page that is only read, of a page with a form, and of a button's target.
-READ = ["GET", "HEAD"]
-FORM = ["GET", "HEAD", "POST"]
-BUTTON = ["POST"]
+READ_METHODS = ["GET", "HEAD"]
+FORM_METHODS = ["GET", "HEAD", "POST"]
+POST_ONLY = ["POST"]
 
 _REFUSALS = {
     Rank.TRUSTED: "Only a trusted editor can do that.",
@@ -71,7 +71,7 @@ def signed_in_user(request: HttpRequest) -> User:
     return request.user
 
 
-def require(request: HttpRequest, needed: Rank, game: Game | None = None) -> None:
+def require_rank(request: HttpRequest, needed: Rank, game: Game | None = None) -> None:
     """Raises `SignInNeededError` or `PermissionDenied` unless the user has the rank."""
     if needed is Rank.READER:
         return
@@ -91,7 +91,7 @@ def _fetch_game_or_article(request: HttpRequest, **arguments: Any) -> Target:
     article_slug = arguments.pop("slug", None)
 
     read = partial(_read_game_and_article, game_slug, article_slug)
-    if request.method in READ:
+    if request.method in READ_METHODS:
         key = ("game and article", article_slug)
         game, article = cached(game_scope(game_slug), key, read, _estimate_bytes)
     else:
@@ -107,7 +107,7 @@ def _fetch_game_or_article(request: HttpRequest, **arguments: Any) -> Target:
 
 def checked_view(
     needed: Rank = Rank.READER,
-    methods: list[str] = READ,
+    methods: list[str] = READ_METHODS,
     *,
     to_post: Rank | None = None,
     fetch: Callable[..., Target] = _fetch_game_or_article,
@@ -128,9 +128,9 @@ def checked_view(
                 rank = to_post or needed
                 if refuse_post and rank_of(request, target.game) < rank:
                     return refuse_post(request, **target.view_arguments)
-            require(request, rank, target.game)
+            require_rank(request, rank, target.game)
             if target.is_private and target.author != request.user:
-                require(request, Rank.MODERATOR, target.game)
+                require_rank(request, Rank.MODERATOR, target.game)
             return view(request, **target.view_arguments)
 
         @wraps(view)

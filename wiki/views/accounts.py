@@ -18,12 +18,12 @@ from wiki.accounts.models import Rank, Site, User
 from wiki.accounts.operations import AccountError, SetupLinkUsedError
 from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.community.mail import mail_reset_links
-from wiki.views.access import FORM, checked_view, signed_in_user
-from wiki.views.responses import add_error_from, form_page, posted_data
+from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.views.responses import add_error_from, posted_data, render_form_page
 
 
 @never_cache
-@checked_view(methods=FORM)
+@checked_view(methods=FORM_METHODS)
 def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
     """The page behind the link that a new site prints when it starts."""
     if not operations.is_setup_token(token):
@@ -37,10 +37,12 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
         _sign_in(request, user)
         return redirect("home")
     title = "Create the first administrator"
-    return form_page(request, title, form, "Create the account", intro="This link works once.")
+    return render_form_page(
+        request, title, form, "Create the account", intro="This link works once."
+    )
 
 
-@checked_view(methods=FORM)
+@checked_view(methods=FORM_METHODS)
 def sign_up(request: HttpRequest) -> HttpResponse:
     site = Site.get()
     if not site.is_open:
@@ -58,10 +60,10 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         # Past the limit, the page must not reveal whether the answer was right.
         form.errors.pop("answer", None)
         add_error_from(form, error)
-    return form_page(request, "Create an account", form, "Create the account")
+    return render_form_page(request, "Create an account", form, "Create the account")
 
 
-@checked_view(Rank.BLOCKED, FORM)
+@checked_view(Rank.BLOCKED, FORM_METHODS)
 def account(request: HttpRequest) -> HttpResponse:
     # A copy, because validating a model form changes its instance even when it fails.
     user = User.objects.get(pk=signed_in_user(request).pk)
@@ -75,10 +77,10 @@ def account(request: HttpRequest) -> HttpResponse:
         ("Your contributions", user.get_absolute_url()),
     ]
     intro = "" if settings.SENDS_MAIL else "This site sends no mail at present."
-    return form_page(request, "Your account", form, "Save", links=links, intro=intro)
+    return render_form_page(request, "Your account", form, "Save", links=links, intro=intro)
 
 
-@checked_view(Rank.BLOCKED, FORM)
+@checked_view(Rank.BLOCKED, FORM_METHODS)
 def change_password(request: HttpRequest) -> HttpResponse:
     form = PasswordChangeForm(signed_in_user(request), posted_data(request))
     if form.is_valid():
@@ -87,16 +89,18 @@ def change_password(request: HttpRequest) -> HttpResponse:
         notice = "Your password has been changed, and your other devices signed out."
         messages.success(request, notice)
         return redirect("account")
-    return form_page(request, "Change your password", form, "Change it", back=reverse("account"))
+    return render_form_page(
+        request, "Change your password", form, "Change it", back=reverse("account")
+    )
 
 
-@checked_view(methods=FORM)
+@checked_view(methods=FORM_METHODS)
 def reset(request: HttpRequest) -> HttpResponse:
     """The form that asks for a password link by mail. It never says whether an account exists."""
     title = "Reset your password"
     if not settings.SENDS_MAIL:
         intro = "This site sends no mail. Ask an administrator for a link that sets a new password."
-        return form_page(request, title, None, "", intro=intro)
+        return render_form_page(request, title, None, "", intro=intro)
     form = ResetForm(posted_data(request))
     if form.is_valid():
         try:
@@ -106,11 +110,11 @@ def reset(request: HttpRequest) -> HttpResponse:
         else:
             messages.success(request, "If that account has a mail address, a link is on its way.")
             return redirect("sign-in")
-    return form_page(request, title, form, "Send a link")
+    return render_form_page(request, title, form, "Send a link")
 
 
 @never_cache
-@checked_view(methods=FORM)
+@checked_view(methods=FORM_METHODS)
 def reset_confirm(request: HttpRequest, pk: int, token: str) -> HttpResponse:
     """The page behind a password link.
 
@@ -121,13 +125,15 @@ def reset_confirm(request: HttpRequest, pk: int, token: str) -> HttpResponse:
     if user is None or not default_token_generator.check_token(user, token):
         intro = "This link has been used, or has run out."
         links = [("Get another", reverse("reset"))]
-        return form_page(request, title, None, "", intro=intro, links=links)
+        return render_form_page(request, title, None, "", intro=intro, links=links)
     form = SetPasswordForm(user, posted_data(request))
     if form.is_valid():
         _sign_in(request, operations.set_password(form))
         messages.success(request, "Your password has been set.")
         return redirect("home")
-    return form_page(request, title, form, "Set it, and sign in", intro=f"For {user.username}.")
+    return render_form_page(
+        request, title, form, "Set it, and sign in", intro=f"For {user.username}."
+    )
 
 
 def _sign_in(request: HttpRequest, user: User) -> None:

@@ -19,7 +19,7 @@ _RETRY_AFTER_SECONDS = 5
 _log = logging.getLogger(__name__)
 
 
-def refusal(
+def error_response(
     request: HttpRequest, status: int, cause: str, *, hands_back: bool = True
 ) -> HttpResponse:
     """An error response that gives its cause: JSON for the API, and otherwise a plain page.
@@ -44,20 +44,22 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         cause = "This site does not answer to that host name. See CHARGEWIKI_HOSTS."
     else:
         cause = "This request cannot be read."
-    return refusal(request, 400, cause, hands_back=False)
+    return error_response(request, 400, cause, hands_back=False)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if _is_for_api(request):
-        return refusal(request, 404, "There is no such route. See /api/v1/docs.")
+        return error_response(request, 404, "There is no such route. See /api/v1/docs.")
     return defaults.page_not_found(request, exception)
 
 
-def unavailable(request: HttpRequest, error: BaseException) -> HttpResponse:
+def database_unavailable(request: HttpRequest, error: BaseException) -> HttpResponse:
     """Logs a database that is locked or out of reach, and asks the client to try again."""
     one_line = " ".join(str(error).split())
     _log.error("The database is busy or cannot be reached: %s", one_line)
-    response = refusal(request, 503, "The site is busy, or cannot reach its database just now.")
+    response = error_response(
+        request, 503, "The site is busy, or cannot reach its database just now."
+    )
     response["Retry-After"] = str(_RETRY_AFTER_SECONDS)
     return response
 
@@ -66,8 +68,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     # A view's database errors are caught earlier. Those raised in middleware arrive here.
     if isinstance(error, OperationalError | InterfaceError):
-        return unavailable(request, error)
-    return refusal(request, 500, "The fault is the site’s, and it has been logged.")
+        return database_unavailable(request, error)
+    return error_response(request, 500, "The fault is the site’s, and it has been logged.")
 
 
 def _is_for_api(request: HttpRequest) -> bool:

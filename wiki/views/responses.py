@@ -77,7 +77,7 @@ def site_origin(request: HttpRequest) -> str:
     return f"{request.scheme}://{request.get_host()}"
 
 
-def form_page(
+def render_form_page(
     request: HttpRequest, title: str, form: BaseForm | None, button: str, **extra: object
 ) -> HttpResponse:
     """Renders a page that is one short form, or only a message if `form` is None.

@@ -17,8 +17,8 @@ from wiki.rulebooks.suggestions import suggest_questions
 from wiki.search.index import Filters
 from wiki.search.rank import Hit
 from wiki.search.shorthand import format_shorthand
-from wiki.views.access import FORM, checked_view, signed_in_user
-from wiki.views.responses import YEAR_IN_SECONDS, form_page, int_parameter, posted_data
+from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.views.responses import YEAR_IN_SECONDS, int_parameter, posted_data, render_form_page
 
 _LAST_GAME_COOKIE = "game"
 
@@ -98,14 +98,14 @@ def _suggestions(results: ResultsPage, games: dict[str, Game]) -> list[tuple[Gam
     return [(game, question) for question in suggest_questions(best_match, results.terms)]
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def shorthand(request: HttpRequest, game: Game) -> HttpResponse:
     form = ShorthandForm(posted_data(request), initial={"body": format_shorthand(game.shorthand)})
     if form.is_valid():
         values = {"shorthand": form.cleaned_data["body"]}
         update_game(game, values, "the search shorthand", signed_in_user(request))
         return redirect(game)
-    return form_page(
+    return render_form_page(
         request,
         "Players’ shorthand",
         form,

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-from resolver.errors import Problem, SituationError, no_such
+from resolver.errors import Problem, SituationError, no_such_message
 from resolver.evaluation.engine import Evaluation
-from resolver.figures.table import draw_fan, overlays
+from resolver.figures.table import draw_fan, draw_overlays
 from resolver.limits import Budget, OutOfStepsError
 from resolver.rulebook import DatedRulebook, Question, Rulebook
-from resolver.situations.url import Pairs, decode, encode
+from resolver.situations.url import QueryPairs, decode, encode
 from resolver.verdicts.verdict import Verdict
 from wiki.widgets.context import WidgetContext, WidgetError
 from wiki.widgets.form.controls import ControlBuilder
@@ -16,10 +16,10 @@ from wiki.widgets.form.entries import Entries, add_row, as_pairs, remove_row, so
 from wiki.widgets.form.errors import place_errors
 from wiki.widgets.form.fields import Form
 from wiki.widgets.form.links import FactLinker
-from wiki.widgets.form.state import ACTIVE, State, read_state
+from wiki.widgets.form.state import ACTIVE, WidgetState, read_state
 from wiki.widgets.permalinks import Permalinks, make_permalinks
 from wiki.widgets.table.editor import TableEditor, TableFigures, link_to_better_lane
-from wiki.widgets.table.pieces import Layout, find_table
+from wiki.widgets.table.pieces import TypedTable, find_table
 from wiki.widgets.table.tools import use_tools
 from wiki.widgets.verdict.citations import Citer
 from wiki.widgets.verdict.editions import Comparison, compare_editions
@@ -39,9 +39,9 @@ class _Input:
     pin_errors: list[str]
     entries: Entries
     # The entries as pairs again, with the pins that were accepted.
-    state: State
+    state: WidgetState
     # Pairs that belong to no fact. They are decoded with the rest, so that they are refused.
-    strays: Pairs
+    strays: QueryPairs
     retired_facts: list[str]
     selected_path: str
     tool_error: str
@@ -60,7 +60,7 @@ class _Result:
     problems: tuple[Problem, ...] = ()
 
 
-def build_from_query(context: WidgetContext, question_name: str, pairs: Pairs) -> Widget:
+def build_from_query(context: WidgetContext, question_name: str, pairs: QueryPairs) -> Widget:
     """The widget that a question's own address asks for. Raises `WidgetError` if there is none."""
     state = read_state(pairs)
     question = find_question(context, question_name, state)
@@ -72,17 +72,17 @@ def build_from_query(context: WidgetContext, question_name: str, pairs: Pairs) -
     return build_widget(context, widget_id, question, state)
 
 
-def find_question(context: WidgetContext, name: str, state: State) -> Question:
+def find_question(context: WidgetContext, name: str, state: WidgetState) -> Question:
     """The question with this id or alias. Raises `WidgetError` if there is none.
 
     A question that has since been removed is still found in a pinned rulebook that had it.
     """
     newest = context.require_newest().rulebook
-    question = newest.question(name)
+    question = newest.find_question(name)
     if question is None and state.rulebook:
         question = _find_pinned_question(context, name, state.rulebook)
     if question is None:
-        raise WidgetError(no_such("question", name, newest.questions))
+        raise WidgetError(no_such_message("question", name, newest.questions))
     return question
 
 
@@ -91,10 +91,10 @@ def _find_pinned_question(context: WidgetContext, name: str, number: str) -> Que
         pinned = context.rulebooks.pin("", number)
     except SituationError:
         return None
-    return pinned.rulebook.question(name)
+    return pinned.rulebook.find_question(name)
 
 
-def with_opening_example(question: Question, state: State) -> State:
+def with_opening_example(question: Question, state: WidgetState) -> WidgetState:
     """The state, with the facts of the question's worked example if it has none of its own."""
     if state.facts:
         return state
@@ -110,7 +110,7 @@ def build_widget(
     context: WidgetContext,
     widget_id: str,
     question: Question,
-    state: State,
+    state: WidgetState,
     budget: Budget | None = None,
 ) -> Widget:
     """The widget for a question in a state. Input that is refused comes back in its `errors`."""
@@ -121,7 +121,7 @@ def build_widget(
 
     table = None
     if table_entry := find_table(typed.entries, rulebook):
-        table = Layout(table_entry, rulebook.limits, result.figures.parsed_table)
+        table = TypedTable(table_entry, rulebook.limits, result.figures.parsed_table)
     errors = place_errors(result.problems, typed.pin_errors, typed.entries, table, rulebook, linker)
     needed = result.verdict.needed_paths if result.verdict else []
     builder = ControlBuilder(widget_id, typed.entries, errors.by_path, needed, table is not None)
@@ -147,15 +147,15 @@ def build_widget(
         form=Form(rulebook, typed.question, builder, state.changes_rows),
         errors=errors,
         table_editor=table_editor,
-        shown=result.verdict,
-        timing=result.permalinks,
+        verdict=result.verdict,
+        permalinks=result.permalinks,
         comparison=result.comparison,
         retired_facts=typed.retired_facts,
         draft=context.draft,
     )
 
 
-def _read_input(context: WidgetContext, question: Question, state: State) -> _Input:
+def _read_input(context: WidgetContext, question: Question, state: WidgetState) -> _Input:
     """Chooses the rulebook, sorts what was typed, and applies the button that was pressed."""
     dated, pin_errors = _choose_rulebook(context, question, state)
     rulebook = dated.rulebook
@@ -165,13 +165,13 @@ def _read_input(context: WidgetContext, question: Question, state: State) -> _In
 
     if pin_errors:
         # A pin that was refused has no control to mend it in, so it is reported and dropped.
-        new_state = State(as_pairs(entries))
+        new_state = WidgetState(as_pairs(entries))
     else:
-        new_state = State(as_pairs(entries), state.as_of, state.rulebook)
+        new_state = WidgetState(as_pairs(entries), state.as_of, state.rulebook)
 
     retired = dict.fromkeys(key for key, _ in strays if rulebook.is_retired(key))
     return _Input(
-        question=rulebook.question(question.id, *question.aliases) or question,
+        question=rulebook.find_question(question.id, *question.aliases) or question,
         dated=dated,
         pin_errors=pin_errors,
         entries=entries,
@@ -185,7 +185,7 @@ def _read_input(context: WidgetContext, question: Question, state: State) -> _In
 
 
 def _choose_rulebook(
-    context: WidgetContext, question: Question, state: State
+    context: WidgetContext, question: Question, state: WidgetState
 ) -> tuple[DatedRulebook, list[str]]:
     """The rulebook and day that the state pins; or one that has the question, and the errors."""
     newest = context.require_newest()
@@ -193,16 +193,16 @@ def _choose_rulebook(
         pinned = context.rulebooks.pin(state.as_of, state.rulebook)
     except SituationError as error:
         messages = [problem.message for problem in error.problems]
-        if newest.rulebook.question(question.id) is None:
+        if newest.rulebook.find_question(question.id) is None:
             # The question was found in the pinned rulebook, so only the day can be wrong.
             return context.rulebooks.pin("", state.rulebook), messages
         return newest, messages
-    if pinned.rulebook.question(question.id, *question.aliases) is None:
+    if pinned.rulebook.find_question(question.id, *question.aliases) is None:
         return newest, [f"Rulebook {pinned.number} lacks this question."]
     return pinned, []
 
 
-def _press_list_buttons(entries: Entries, rulebook: Rulebook, state: State) -> None:
+def _press_list_buttons(entries: Entries, rulebook: Rulebook, state: WidgetState) -> None:
     """Adds or removes a row of a list. The table's lists are left to its own tools."""
     for button, change_rows in (("add", add_row), ("remove", remove_row)):
         path = state.tool(button)
@@ -238,7 +238,9 @@ def _evaluate(context: WidgetContext, typed: _Input, linker: FactLinker, budget:
 
         drawing = rulebook.drawing
         if drawing and verdict.has_table:
-            figures = TableFigures(situation[rulebook.table], tuple(overlays(drawing, evaluation)))
+            figures = TableFigures(
+                situation[rulebook.table], tuple(draw_overlays(drawing, evaluation))
+            )
             result = replace(result, figures=figures)
             if drawing.fan:
                 figures = replace(figures, fan=draw_fan(drawing.fan, evaluation))

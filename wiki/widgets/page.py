@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from resolver.rulebook import Question
-from resolver.situations.url import Pairs
+from resolver.situations.url import QueryPairs
 from wiki.widgets.build import build_widget, find_question, new_budget, with_opening_example
 from wiki.widgets.context import WidgetContext
-from wiki.widgets.form.state import PACKED, State, read_embed, state_in_url
+from wiki.widgets.form.state import PACKED, WidgetState, read_embed, state_in_url
 from wiki.widgets.widget import Widget
 
 
@@ -17,7 +17,7 @@ class Preset:
     """A question that a page asks, and the state that it opens in unless the URL has another."""
 
     question: Question
-    state: State
+    state: WidgetState
 
 
 def read_preset(context: WidgetContext, source: str) -> Preset:
@@ -28,7 +28,7 @@ def read_preset(context: WidgetContext, source: str) -> Preset:
 
 
 def build_page_widgets(
-    context: WidgetContext, presets: Sequence[Preset], query: Pairs
+    context: WidgetContext, presets: Sequence[Preset], query: QueryPairs
 ) -> list[Widget]:
     """A widget for each preset, in order, with its state from the page's query if it is there."""
     if not presets:
@@ -59,7 +59,7 @@ def _widget_ids(presets: Sequence[Preset]) -> list[str]:
     return widget_ids
 
 
-def _names_a_fact(context: WidgetContext, query: Pairs) -> bool:
+def _names_a_fact(context: WidgetContext, query: QueryPairs) -> bool:
     facts = context.require_newest().rulebook.facts
     return any(key.partition(".")[0] in facts for key, _ in query)
 

@@ -6,11 +6,11 @@ from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
 from resolver.rulebook import DatedRulebook, Question
-from resolver.situations.url import Pairs, decode
-from resolver.verdicts.answer import answer, digest
+from resolver.situations.url import QueryPairs, decode
+from resolver.verdicts.answer import answer_question, digest
 from resolver.verdicts.verdict import Verdict
 from wiki.widgets.context import WidgetContext
-from wiki.widgets.form.state import ACTIVE, State
+from wiki.widgets.form.state import ACTIVE, WidgetState
 
 # Past this many characters a QR code is too fine for one phone to read off another.
 _LONGEST_SHARED = 500
@@ -41,7 +41,7 @@ def make_permalinks(
     verdict: Verdict,
     question: Question,
     dated: DatedRulebook,
-    state: State,
+    state: WidgetState,
     link_digest: str,
 ) -> Permalinks:
     """The links to a verdict. `link_digest` is the digest in the link that was followed, if any."""
@@ -58,7 +58,7 @@ def make_permalinks(
 
     return Permalinks(
         permalink=permalink,
-        unpinned_query=State(state.facts).query,
+        unpinned_query=WidgetState(state.facts).query,
         share_url=context.addresses.share(question.id),
         report_url=context.addresses.report(question.id),
         todays_answer=todays_answer,
@@ -66,12 +66,12 @@ def make_permalinks(
     )
 
 
-def pin_state(state: State, dated: DatedRulebook) -> State:
+def pin_state(state: WidgetState, dated: DatedRulebook) -> WidgetState:
     """The state, pinned to this rulebook and its day."""
     return replace(state, as_of=dated.as_of.isoformat(), rulebook=str(dated.number))
 
 
-def verdict_under(dated: DatedRulebook, facts: Pairs, budget: Budget) -> Verdict:
+def evaluate_typed_facts(dated: DatedRulebook, facts: QueryPairs, budget: Budget) -> Verdict:
     """The verdict of a rulebook on typed facts, leaving out any that it has retired."""
     rulebook = dated.rulebook
     live_facts = [(key, text) for key, text in facts if not rulebook.is_retired(key)]
@@ -80,20 +80,20 @@ def verdict_under(dated: DatedRulebook, facts: Pairs, budget: Budget) -> Verdict
 
 
 def _describe_todays_answer(
-    old_verdict: Verdict, old_question: Question, newest: DatedRulebook, facts: Pairs
+    old_verdict: Verdict, old_question: Question, newest: DatedRulebook, facts: QueryPairs
 ) -> str:
     """What the newest rulebook says of the same facts, or blank if nothing has changed."""
-    new_question = newest.rulebook.question(old_question.id)
+    new_question = newest.rulebook.find_question(old_question.id)
     if new_question is None:
         return "This question is no longer asked."
     try:
-        new_verdict = verdict_under(newest, facts, old_verdict.evaluation.budget)
+        new_verdict = evaluate_typed_facts(newest, facts, old_verdict.evaluation.budget)
     except SituationError as error:
         return f"This situation is no longer accepted. {error.problems[0].message}"
 
     changed_labels = _changed_findings(old_verdict, new_verdict, old_question)
-    headline = answer(new_verdict, new_question).text
-    headline_differs = headline != answer(old_verdict, old_question).text
+    headline = answer_question(new_verdict, new_question).text
+    headline_differs = headline != answer_question(old_verdict, old_question).text
     # A headline that has only been reworded is not a different answer.
     substance_differs = bool(changed_labels) or new_question.answer != old_question.answer
     if headline_differs and substance_differs:

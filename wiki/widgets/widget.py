@@ -4,12 +4,12 @@ import json
 from dataclasses import dataclass, field
 
 from resolver.rulebook import DatedRulebook, Question
-from resolver.situations.url import Pairs
+from resolver.situations.url import QueryPairs
 from wiki.widgets.context import DraftLinks
 from wiki.widgets.form.controls import control_id
 from wiki.widgets.form.errors import Errors
 from wiki.widgets.form.fields import Form
-from wiki.widgets.form.state import State, write_embed
+from wiki.widgets.form.state import WidgetState, write_embed
 from wiki.widgets.permalinks import Permalinks
 from wiki.widgets.table.editor import TableEditor
 from wiki.widgets.verdict.editions import Comparison
@@ -26,15 +26,15 @@ class Widget:
     question: Question
     dated: DatedRulebook
     # What was typed, after any button has done its work.
-    state: State
+    state: WidgetState
     form: Form
     errors: Errors
     # None unless a table has been laid out.
     table_editor: TableEditor | None
     # None while anything typed is refused: no verdict is better than a guessed one.
-    shown: PresentedVerdict | None
+    verdict: PresentedVerdict | None
     # None if there is no verdict, or if the rules are a draft's.
-    timing: Permalinks | None
+    permalinks: Permalinks | None
     comparison: Comparison | None
     # Facts that were typed, and that the rules no longer use.
     retired_facts: list[str]
@@ -42,7 +42,7 @@ class Widget:
     # In an article: whether the state came from the URL rather than from the embed.
     is_from_url: bool = False
     # In an article: the other widgets' states, to be sent along in hidden fields.
-    neighbours: Pairs = field(default_factory=list)
+    neighbours: QueryPairs = field(default_factory=list)
 
     @property
     def anchor(self) -> str:
@@ -52,14 +52,14 @@ class Widget:
     @property
     def summary(self) -> str:
         """The headline, with the warnings that must not be parted from it."""
-        if self.shown is None:
+        if self.verdict is None:
             return ""
-        sentences = [self.shown.answer.text]
-        if self.timing and self.timing.todays_answer:
-            sentences.append(f"Today’s answer differs: {self.timing.todays_answer}")
-        if self.shown.outdated:
+        sentences = [self.verdict.answer.text]
+        if self.permalinks and self.permalinks.todays_answer:
+            sentences.append(f"Today’s answer differs: {self.permalinks.todays_answer}")
+        if self.verdict.outdated:
             sentences.append("A ruling behind this has changed, so it may be out of date.")
-        if self.shown.unconfirmed:
+        if self.verdict.unconfirmed:
             sentences.append("This rests on an unconfirmed ruling.")
         return " ".join(sentences)
 

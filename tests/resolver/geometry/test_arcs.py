@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from resolver.errors import RulebookError
-from resolver.figures.table import draw_fan, overlays
+from resolver.figures.table import draw_fan, draw_overlays
 from resolver.geometry.arcs import in_front
 from resolver.geometry.shapes import Disc
 from resolver.geometry.sweeps import Sweep
@@ -177,7 +177,7 @@ def test_editing_the_front_arc_flips_a_verdict():
 def test_editing_the_front_arc_redraws_the_ring(arc, classes, start_of_path):
     book = book_with_arc(arc)
     painter = OverlayPainter(LabelPlacer(1, Box(0, 0, 10, 10), []))
-    painter.draw_overlays(list(overlays(book.drawing, charge(book).evaluation)))
+    painter.draw_overlays(list(draw_overlays(book.drawing, charge(book).evaluation)))
     chargers_ring = painter.under[-1]
     assert chargers_ring.classes == classes
     assert chargers_ring.d.startswith(start_of_path)
@@ -189,7 +189,9 @@ def test_an_impossible_arc_is_not_covered_and_not_drawn(arc):
     result = charge(book)
     assert result["charge_succeeds"].status is Status.NOT_COVERED
     assert "more than 0 degrees, and at most 360" in result["charge_succeeds"].because
-    assert "ring" not in [overlay.kind for overlay in overlays(book.drawing, result.evaluation)]
+    assert "ring" not in [
+        overlay.kind for overlay in draw_overlays(book.drawing, result.evaluation)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from resolver.authoring.examples import failures
+from resolver.authoring.examples import check_example
 from resolver.errors import RulebookError
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
@@ -52,4 +52,4 @@ def test_a_headline_cannot_hide_a_rule():
 def test_an_example_that_goes_wrong_says_how():
     example = {"name": "E", "given": {"a": "no"}, "expect": {"result": "yes"}}
     book = small(rule("r", "a"), examples=[example])
-    assert failures(book, book.examples[0], TODAY) == ["result should be yes, and is no."]
+    assert check_example(book, book.examples[0], TODAY) == ["result should be yes, and is no."]

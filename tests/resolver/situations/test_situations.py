@@ -4,13 +4,13 @@ from urllib.parse import parse_qsl
 import pytest
 
 from resolver.errors import SituationError
-from resolver.situations.read import read_situation
+from resolver.situations.read import parse_situation
 from resolver.situations.url import decode
 from tests.support.rulebooks import starter
 
 
 def read(game="warmachine-mk3", **raw):
-    return read_situation(raw, starter(game).facts, starter(game).limits)
+    return parse_situation(raw, starter(game).facts, starter(game).limits)
 
 
 def decoded(query, game="warmachine-mk3"):

@@ -7,9 +7,9 @@ from resolver.authoring.examples import example_verdict
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions.wording import chance_text, number_text
 from resolver.figures.chart import plot
-from resolver.situations.facts import NUMERIC
-from resolver.verdicts.answer import answer
-from resolver.verdicts.nearest_change import nearest_flip
+from resolver.situations.facts import NUMERIC_TYPES
+from resolver.verdicts.answer import answer_question
+from resolver.verdicts.nearest_change import find_nearest_change
 from tests.support.rulebooks import GAMES, TODAY, starter, verdict
 
 
@@ -25,15 +25,17 @@ from tests.support.rulebooks import GAMES, TODAY, starter, verdict
 def test_the_nearest_flip_finds_the_boundary_exactly(gap, change, then):
     book = starter("warmachine-mk3")
     question = book.questions["charge"]
-    flip = nearest_flip(verdict(book, spd=6, melee_range=1, gap=gap), question)
+    flip = find_nearest_change(verdict(book, spd=6, melee_range=1, gap=gap), question)
     assert (flip.change, flip.answer.text) == (change, then)
-    assert answer(verdict(book, spd=6, melee_range=1, gap=flip.value), question).text == then
+    assert (
+        answer_question(verdict(book, spd=6, melee_range=1, gap=flip.value), question).text == then
+    )
 
 
 def test_a_flip_inside_a_list_names_its_row():
     book = starter("wh40k-3e")
     found = verdict(book, enemies=[{"name": "Boyz", "distance": "2.25"}])
-    assert nearest_flip(found, book.questions["targets"]).change == "with Boyz 0.25″ closer"
+    assert find_nearest_change(found, book.questions["targets"]).change == "with Boyz 0.25″ closer"
 
 
 def test_a_chart_of_a_roll_adds_up_to_the_chance():
@@ -62,7 +64,7 @@ def test_a_what_if_gives_every_finding_the_value_that_a_fresh_evaluation_does(ga
     for example in random.sample(examples, min(len(examples), 12)):
         first = example_verdict(book, example, TODAY).evaluation
         first.read(random.choice(book.public_findings))
-        numeric_names = [name for name in first.situation if book.facts[name].type in NUMERIC]
+        numeric_names = [name for name in first.situation if book.facts[name].type in NUMERIC_TYPES]
         for name in numeric_names:
             previous = None
             for value in random.choices([1, 2, 3, 5, 8, 12, 19], k=5):

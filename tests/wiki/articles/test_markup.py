@@ -2,7 +2,7 @@ import pytest
 
 from wiki.articles.edits import Edit
 from wiki.articles.limits import ArticleError
-from wiki.articles.markup.includes import expand
+from wiki.articles.markup.includes import expand_article
 from wiki.articles.models import Kind, Ruling
 from wiki.articles.operations import create_article, edit_article
 from wiki.views.widgets.in_articles import html_with_widgets
@@ -11,7 +11,7 @@ from wiki.views.widgets.in_articles import html_with_widgets
 @pytest.fixture
 def html(warmachine):
     def rendered(body):
-        parts = expand(warmachine, "Test", body).parts
+        parts = expand_article(warmachine, "Test", body).parts
         return html_with_widgets(warmachine, parts)
 
     return rendered

@@ -75,7 +75,7 @@ def test_anyone_reports_a_verdict_and_sees_a_moderators_answer(client, moderator
     report = client.post(link, {"body": "It should arrive."}).url
     assert "It should arrive." in words(moderator.get("/reports"))
     widget = moderator.get(report).context["widget"]
-    assert (widget.shown.answer.text, widget.state.rulebook) == ("The charge fails.", "1")
+    assert (widget.verdict.answer.text, widget.state.rulebook) == ("The charge fails.", "1")
     moderator.post(report, {"body": "It is 1″ short.", "closes": "on"})
     assert "Report, closed" in words(client.get(report))
     assert "moderator answered: It is 1″ short." in words(client.get(report))

@@ -12,7 +12,7 @@ from wiki.drafts.documents import SECTIONS, named_items
 from wiki.drafts.forms.items import ItemForm
 from wiki.drafts.forms.vocabulary import build_vocabulary
 from wiki.text.yaml_read import parse_yaml
-from wiki.text.yaml_write import yaml_text
+from wiki.text.yaml_write import dump_yaml
 
 GAME = "/games/wh40k-11e"
 pytestmark = pytest.mark.django_db
@@ -58,7 +58,7 @@ def test_a_rule_is_read_back_in_english(client, id, text):
 def test_every_starter_item_can_be_read_back_and_survives_its_form_and_the_text_view(game):
     book, document = starter(game), folder(game).rulebook.data
     assert all(rule_text(rule, book).endswith(".") for rule in book.rules.values())
-    assert parse_yaml(yaml_text(document), "text").data == document
+    assert parse_yaml(dump_yaml(document), "text").data == document
     known = build_vocabulary(document, {})
     for section in SECTIONS:
         for name, item in named_items(document, section):
@@ -253,7 +253,7 @@ def test_editing_a_ruling_flags_its_rules_and_a_change_of_substance_warns_in_wid
 
 
 def test_a_permalink_says_when_its_answer_is_not_the_one_it_was_made_with(client):
-    query = client.get(f"{GAME}/resolve/charge?gap=7").context["widget"].timing.permalink
+    query = client.get(f"{GAME}/resolve/charge?gap=7").context["widget"].permalinks.permalink
     assert "has been corrected" not in client.get(f"{GAME}/resolve/charge?{query}").text
     assert "has been corrected" in client.get(f"{GAME}/resolve/charge?{query[:-1]}x").text
 

@@ -25,7 +25,7 @@ def supersede(client, old, days, game=GAME):
 
 
 def headline(client, path):
-    return client.get(GAME + path).context["widget"].shown.answer.text
+    return client.get(GAME + path).context["widget"].verdict.answer.text
 
 
 def roll_back(draft):
@@ -59,7 +59,7 @@ def test_a_ruling_changed_after_the_review_stops_the_publishing(draft, administr
 
 @pytest.mark.parametrize("change", [{"name": "may-i"}, {"remove": ""}])
 def test_a_permalink_outlives_its_question(draft, client, change):
-    query = client.get(f"{GAME}/resolve/declare?gap=7").context["widget"].timing.permalink
+    query = client.get(f"{GAME}/resolve/declare?gap=7").context["widget"].permalinks.permalink
     draft.item("questions", "declare", **change)
     assert "is published" in words(draft.publish())
     assert headline(client, f"/resolve/declare?{query}") == MAY

@@ -4,10 +4,10 @@ import pytest
 
 from wiki.text.decoding import decode_text
 from wiki.text.yaml_read import parse_yaml
-from wiki.text.yaml_write import yaml_text
+from wiki.text.yaml_write import dump_yaml
 from wiki.transfer.games.read import digest
 from wiki.transfer.spreadsheets.csv_file import read_sheet
-from wiki.transfer.spreadsheets.dates import read_day
+from wiki.transfer.spreadsheets.dates import parse_sheet_date
 
 LONG_TEXT = "The model charges. " * 5000
 WESTERN_TEXTS = {
@@ -63,19 +63,19 @@ def test_the_headings_decide_the_separator(text, title):
     ],
 )
 def test_rarer_spellings_of_a_date(text, expected):
-    assert read_day(text).isoformat() == expected
+    assert parse_sheet_date(text).isoformat() == expected
 
 
 def test_yaml_is_quoted_only_where_it_must_be():
     rule = {"when": "'x' in y", "then": "no", "add": "-1.5", "cites": ["a", "b"], "note": "null"}
-    assert yaml_text([rule]).splitlines() == [
+    assert dump_yaml([rule]).splitlines() == [
         "- when: \"'x' in y\"",
         "  then: no",
         "  add: -1.5",
         "  cites: [a, b]",
         '  note: "null"',
     ]
-    assert yaml_text("gap > 12") == "gap > 12\n"
+    assert dump_yaml("gap > 12") == "gap > 12\n"
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_yaml_is_quoted_only_where_it_must_be():
 )
 def test_awkward_text_survives_as_a_value_and_as_a_key(text):
     data = {"value": text, text: [text]}
-    assert parse_yaml(yaml_text(data), "text").data == data
+    assert parse_yaml(dump_yaml(data), "text").data == data
 
 
 def test_digests_are_the_ones_that_earlier_exports_hold():

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.rulebooks import ROOT
 from wiki.articles.models import Article, Game
-from wiki.text.yaml_read import FolderError
+from wiki.text.yaml_read import FileError
 from wiki.transfer.games.load import import_game, load_starter_content
 from wiki.transfer.games.read import read_folder
 
@@ -38,7 +38,7 @@ def change(file, old, new):
 )
 def test_an_error_gives_its_file_and_line_and_leaves_nothing(db, copy, file, old, new, message):
     line = change(copy / file, old, new)
-    with pytest.raises(FolderError) as refusal:
+    with pytest.raises(FileError) as refusal:
         import_game(read_folder(copy), "Test")
     assert f"{copy / file}:{line}:" in str(refusal.value)
     assert message in str(refusal.value)
@@ -47,7 +47,7 @@ def test_an_error_gives_its_file_and_line_and_leaves_nothing(db, copy, file, old
 
 def test_a_failing_example_stops_the_game_from_loading(db, copy):
     change(copy / RULES, "when: gap > 12", "when: gap > 11")
-    with pytest.raises(FolderError, match="“Exactly 12″ away”: may_charge should be yes"):
+    with pytest.raises(FileError, match="“Exactly 12″ away”: may_charge should be yes"):
         import_game(read_folder(copy), "Test")
 
 

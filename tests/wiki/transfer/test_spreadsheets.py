@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.site import WARMACHINE, article, edit, words
 from wiki.articles.models import Revision
-from wiki.transfer.spreadsheets.dates import DateError, read_day
+from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 
 IMPORT = f"{WARMACHINE}/import-rulings"
 CLEAN = """Title,Text,Authority,Date,Source
@@ -65,7 +65,7 @@ def test_a_file_as_people_save_it_gives_the_same_rulings_after_a_preview(moderat
     ],
 )
 def test_common_spellings_of_a_date(text):
-    assert read_day(text).isoformat() == "2021-06-13"
+    assert parse_sheet_date(text).isoformat() == "2021-06-13"
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_common_spellings_of_a_date(text):
 )
 def test_a_date_is_never_guessed(text):
     with pytest.raises(DateError):
-        read_day(text)
+        parse_sheet_date(text)
 
 
 def test_an_ambiguous_date_names_its_row_until_the_order_is_given(moderator):

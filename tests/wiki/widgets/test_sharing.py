@@ -16,7 +16,7 @@ def described(response):
 
 
 def test_a_link_is_described_by_its_verdict(client):
-    verdict = client.get(f"{CHARGE}?{FAILS}").context["widget"].shown.answer.text
+    verdict = client.get(f"{CHARGE}?{FAILS}").context["widget"].verdict.answer.text
     assert "fails" in verdict
     assert described(client.get(f"{CHARGE}?{FAILS}")) == verdict
     assert described(client.get(f"{WARMACHINE}/articles/charges?_w=charge&{FAILS}")) == verdict
@@ -42,14 +42,14 @@ def test_a_situation_too_long_for_a_qr_code_is_saved_under_its_hash():
         for k, v in {"x": n * 2, "y": 20, "name": n, "base_mm": 30}.items()
     )
     widget = client.get(f"{table}?{opening}{''.join(more)}").context["widget"]
-    assert client.get(f"{table}/share?{widget.timing.permalink}").context["code"] is None
+    assert client.get(f"{table}/share?{widget.permalinks.permalink}").context["code"] is None
     first, again = (
-        client.post(f"{table}/share", {"situation": widget.timing.permalink}).url for _ in "12"
+        client.post(f"{table}/share", {"situation": widget.permalinks.permalink}).url for _ in "12"
     )
     shared = client.get(first).context
     assert (first, bool(shared["code"]), len(shared["url"]) < 120) == (again, True, True)
     opened = client.get(shared["url"]).context["widget"]
-    assert (opened.state.facts, opened.timing.is_corrected) == (widget.state.facts, False)
+    assert (opened.state.facts, opened.permalinks.is_corrected) == (widget.state.facts, False)
     assert client.get(f"{table}?_saved={'0' * 32}").status_code == 404
 
 

@@ -22,7 +22,7 @@ def edit(client):
 
 
 def gap_of(widget):
-    return dict(widget.shown.measurements.readings)["Gap"]
+    return dict(widget.verdict.measurements.readings)["Gap"]
 
 
 def test_a_typed_distance_moves_a_base_to_match(edit):
@@ -50,7 +50,7 @@ def test_terrain_is_resized_about_its_middle(edit):
 @pytest.mark.parametrize("kind", ["models", "terrain"])
 def test_a_new_piece_is_clear_of_the_rest_and_in_hand(edit, kind):
     widget = edit(_add=f"table.{kind}")
-    assert widget.shown.answer.settled
+    assert widget.verdict.answer.settled
     assert widget.table_editor.selected.path == f"table.{kind}.1"
 
 
@@ -72,7 +72,7 @@ def test_only_what_is_optional_can_be_removed(edit):
 )
 def test_a_refused_layout_names_the_piece_and_is_kept(edit, change, message):
     widget = edit(**change)
-    assert widget.shown is None
+    assert widget.verdict is None
     assert message in widget.errors.general[0]
     assert len(widget.table_editor.picture.pieces) == 4
     assert sum("flawed" in piece.classes for piece in widget.table_editor.picture.pieces) == 1
@@ -87,7 +87,7 @@ def test_the_snippet_is_the_same_table(edit):
 
 def test_a_lane_that_works_can_be_chosen_with_no_script(edit):
     lane = edit(advance="1").table_editor.better_lane
-    assert edit(advance="1", _set=lane.sets).shown.answer.text.startswith("The charge succeeds")
+    assert edit(advance="1", _set=lane.sets).verdict.answer.text.startswith("The charge succeeds")
 
 
 def test_a_lane_says_when_an_angle_is_better_and_opens_the_table_aimed_that_way(client):
@@ -95,7 +95,7 @@ def test_a_lane_says_when_an_angle_is_better_and_opens_the_table_aimed_that_way(
     def offer(gap):
         query = f"spd=6&melee_range=0.5&gap={gap}"
         widget = client.get(f"{WARMACHINE}/resolve/charge?{query}").context["widget"]
-        return widget.shown.table_offer
+        return widget.verdict.table_offer
 
     assert [offer(gap).better_outcome for gap in (2.9, 8, 12, 1)] == ["Charge attack", "", "", ""]
     assert "The charge succeeds, with a charge attack." in words(client.get(offer(2.9).url))

@@ -34,14 +34,16 @@ def test_a_disputed_switch_shows_both_outcomes(client):
 
 
 def test_the_lane_shows_what_blocks_it_and_where_it_stops(client):
-    lane = client.get(f"{CHARGE}&gap=8&blocker=obstacle&blocker_at=4").context["widget"].shown.lane
+    lane = (
+        client.get(f"{CHARGE}&gap=8&blocker=obstacle&blocker_at=4").context["widget"].verdict.lane
+    )
     assert "Charger stops after 4″" in lane.description
     assert [mark.label.text for mark in lane.marks] == ["3″", "An obstacle"]
 
 
 def test_damage_has_its_distribution_with_a_text_equivalent(client):
     response = client.get(f"{WARMACHINE}/resolve/first-attack")
-    damage = response.context["widget"].shown.charts[-1]
+    damage = response.context["widget"].verdict.charts[-1]
     assert sum(each.bar.chance for each in damage.bars) == 1
     assert response.text.count("<summary>As a table</summary>") == 2
 

@@ -6,7 +6,7 @@ from wiki.articles.models import Game, Ruling
 from wiki.templating.badges import badge_html
 
 
-def badge(game: Game, key: str, title: str, authority: str, *, superseded: bool) -> SafeString:
+def game_badge(game: Game, key: str, title: str, authority: str, *, superseded: bool) -> SafeString:
     """The badge that cites the game's ruling with this key."""
     label = game.authority_label(authority)
     html = badge_html(game.ruling_url(key), title, authority, label, superseded=superseded)
@@ -17,4 +17,6 @@ def badge(game: Game, key: str, title: str, authority: str, *, superseded: bool)
 def ruling_badge(game: Game, ruling: Ruling) -> SafeString:
     """The badge that cites a stored ruling, under its present title and authority."""
     superseded = ruling.superseded_by_id is not None
-    return badge(game, ruling.key, ruling.article.title, ruling.authority, superseded=superseded)
+    return game_badge(
+        game, ruling.key, ruling.article.title, ruling.authority, superseded=superseded
+    )

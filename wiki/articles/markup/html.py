@@ -20,7 +20,7 @@ from markdown_it.utils import OptionsDict
 from resolver.errors import quoted
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.badges import ruling_badge
-from wiki.articles.markup.syntax import Parsed, heading_level
+from wiki.articles.markup.syntax import ParsedArticle, heading_level
 from wiki.articles.models import Article, Game, Ruling
 from wiki.articles.titles import slug_of, title_key
 
@@ -92,7 +92,7 @@ class Inclusion:
 
 
 def trusted_html(
-    parsed: Parsed, targets: LinkTargets, headings: Sequence[Heading], inclusion: Inclusion
+    parsed: ParsedArticle, targets: LinkTargets, headings: Sequence[Heading], inclusion: Inclusion
 ) -> list[SafeString]:
     """Renders and sanitises an article: the HTML before, between and after its includes and embeds.
 
@@ -104,12 +104,12 @@ def trusted_html(
     return [SafeString(piece) for piece in sanitised.split(_SLOT)]
 
 
-def site_html(parsed: Parsed) -> SafeString:
+def site_html(parsed: ParsedArticle) -> SafeString:
     """Renders text that belongs to no game, such as the home page's or the manual's.
 
     Raises `ArticleError` if the text has wiki links, citations, includes or embeds.
     """
-    if parsed.targets or any(parsed.each(token_type) for token_type in _GAME_TOKENS):
+    if parsed.targets or any(parsed.tokens_of_type(token_type) for token_type in _GAME_TOKENS):
         raise ArticleError(
             "[[Links]] and {{directives}} belong to a game. Use a Markdown link here."
         )

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
-from wiki.articles.graph import by_title
+from wiki.articles.graph import find_by_title
 from wiki.articles.limits import ArticleError, ArticleLimits, size_text
 from wiki.articles.markup.html import (
     TOP_HEADING_LEVEL,
@@ -21,7 +21,13 @@ from wiki.articles.markup.html import (
     trusted_html,
 )
 from wiki.articles.markup.layout import BOX_OPEN
-from wiki.articles.markup.syntax import Parsed, heading_level, inline_text, parse, starts_section
+from wiki.articles.markup.syntax import (
+    ParsedArticle,
+    heading_level,
+    inline_text,
+    parse,
+    starts_section,
+)
 from wiki.articles.models import Article, Game
 from wiki.articles.titles import slug_of, title_key
 
@@ -36,24 +42,24 @@ class Embed:
 
 
 @dataclass(frozen=True)
-class Included:
+class IncludedArticle:
     """An included article, expanded into its parts."""
 
     article: Article
-    how: Inclusion
+    inclusion: Inclusion
     # The article starts with a box, so the page does not put another box around it.
     has_own_box: bool
-    parts: list["Part"]
+    parts: list["ArticlePart"]
 
 
-Part: TypeAlias = SafeString | Embed | Included
+ArticlePart: TypeAlias = SafeString | Embed | IncludedArticle
 
 
 @dataclass
 class ExpandedArticle:
     """An article as a sequence of HTML, embeds and included articles."""
 
-    parts: list[Part] = field(default_factory=list)
+    parts: list[ArticlePart] = field(default_factory=list)
     # The table of contents: the article's own headings, and the titles that it includes.
     contents: list[Heading] = field(default_factory=list)
     categories: list[str] = field(default_factory=list)
@@ -61,7 +67,7 @@ class ExpandedArticle:
     problems: list[str] = field(default_factory=list)
 
 
-def expand(
+def expand_article(
     game: Game, title: str, body: str, own: Article | None = None, edit_url: str = ""
 ) -> ExpandedArticle:
     """Renders an article's text, with everything that it includes.
@@ -75,11 +81,11 @@ def expand(
     return expander.expand_page(title, body)
 
 
-def embeds(parts: list[Part]) -> Iterator[Embed]:
+def find_embeds(parts: list[ArticlePart]) -> Iterator[Embed]:
     """Yields all the embeds among these parts in order, with those inside includes."""
     for part in parts:
-        if isinstance(part, Included):
-            yield from embeds(part.parts)
+        if isinstance(part, IncludedArticle):
+            yield from find_embeds(part.parts)
         elif isinstance(part, Embed):
             yield part
 
@@ -119,16 +125,16 @@ def _fetch_references(game: Game, body: str, limits: ArticleLimits) -> _PageRefe
             break
         # One more than the limit is enough to break it.
         keys = sorted(unfetched)[: limits.includes + 1]
-        fetched = by_title(game, keys, Article.objects.with_text())
+        fetched = find_by_title(game, keys, Article.objects.with_text())
         included |= fetched
         bodies = [article.body for article in fetched.values()]
 
-    articles = by_title(game, links, Article.objects.published())
+    articles = find_by_title(game, links, Article.objects.published())
     rulings = {ruling.key: ruling for ruling in game.rulings.live().filter(key__in=citations)}
     return _PageReferences(included, LinkTargets(game, articles, rulings))
 
 
-def _try_parse(body: str, limits: ArticleLimits) -> Parsed | None:
+def _try_parse(body: str, limits: ArticleLimits) -> ParsedArticle | None:
     """Parses text, or returns None if it breaks a limit. Expanding the text reports why."""
     try:
         return parse(body, limits)
@@ -163,7 +169,7 @@ class _IncludeExpander:
 
     def _expand_text(
         self, body: str, chain: tuple[str, ...], top_level: int, inclusion: Inclusion
-    ) -> list[Part]:
+    ) -> list[ArticlePart]:
         """Expands the page's article or an included article, with headings from `top_level`."""
         self.size += len(body.encode(errors="replace"))
         try:
@@ -173,7 +179,7 @@ class _IncludeExpander:
 
         is_page_article = len(chain) == 1
         if is_page_article:
-            categories = [token.content for token in parsed.each("category")]
+            categories = [token.content for token in parsed.tokens_of_type("category")]
             self.page.categories = list(dict.fromkeys(categories))
             edit_url = self.edit_url
         else:
@@ -187,7 +193,7 @@ class _IncludeExpander:
 
         # An include sits one level below the heading that comes before it.
         include_level = top_level
-        parts: list[Part] = [next(html_pieces)]
+        parts: list[ArticlePart] = [next(html_pieces)]
         for token in parsed.tokens:
             if token.type == "heading_open":
                 heading = next(remaining_headings)
@@ -202,9 +208,11 @@ class _IncludeExpander:
                 parts.append(next(html_pieces))
         return parts
 
-    def _build_headings(self, parsed: Parsed, top_level: int, edit_url: str) -> list[Heading]:
+    def _build_headings(
+        self, parsed: ParsedArticle, top_level: int, edit_url: str
+    ) -> list[Heading]:
         """Lists an article's headings, shifted so that the highest is at `top_level`."""
-        written_levels = [heading_level(token) for token in parsed.each("heading_open")]
+        written_levels = [heading_level(token) for token in parsed.tokens_of_type("heading_open")]
         shift = top_level - min(written_levels, default=0)
 
         headings = []
@@ -231,13 +239,13 @@ class _IncludeExpander:
         self.anchors[anchor] = 1
         return anchor
 
-    def _expand_embed(self, token: Token) -> Part:
+    def _expand_embed(self, token: Token) -> ArticlePart:
         self.embed_count += 1
         if self.embed_count > self.limits.widgets:
             return self._refuse(f"A page may have at most {self.limits.widgets} widgets.")
         return Embed(token.content)
 
-    def _expand_include(self, token: Token, chain: tuple[str, ...], level: int) -> Part:
+    def _expand_include(self, token: Token, chain: tuple[str, ...], level: int) -> ArticlePart:
         title = token.content
         self.include_count += 1
         article = self.included.get(title_key(title))
@@ -262,7 +270,7 @@ class _IncludeExpander:
             self.page.contents.append(Heading(level, article.title, anchor))
         parts = self._expand_text(article.body, (*chain, article.title), level, inclusion)
         has_own_box = parsed is not None and _starts_with_box(parsed.as_included)
-        return Included(article, inclusion, has_own_box, parts)
+        return IncludedArticle(article, inclusion, has_own_box, parts)
 
     def _include_problem(
         self, title: str, article: Article | None, chain: tuple[str, ...]
@@ -293,10 +301,12 @@ class _IncludeExpander:
         return format_html("<p>{}</p>", problem_html(message))
 
 
-def _size_of_values(parsed: Parsed, inclusion: Inclusion) -> int:
+def _size_of_values(parsed: ParsedArticle, inclusion: Inclusion) -> int:
     """The length of the text that an include's values add. A value may be used many times."""
-    return sum(len(inclusion.values.get(token.info, "")) for token in parsed.each("value"))
+    return sum(
+        len(inclusion.values.get(token.info, "")) for token in parsed.tokens_of_type("value")
+    )
 
 
-def _starts_with_box(parsed: Parsed) -> bool:
+def _starts_with_box(parsed: ParsedArticle) -> bool:
     return bool(parsed.tokens) and parsed.tokens[0].type == BOX_OPEN

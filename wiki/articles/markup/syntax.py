@@ -54,7 +54,7 @@ _INLINE_NESTING = 4
 
 
 @dataclass(frozen=True)
-class Parsed:
+class ParsedArticle:
     """An article's markdown-it tokens. They are cached and shared, so never change them."""
 
     tokens: list[Token]
@@ -72,14 +72,14 @@ class Parsed:
                 by_type.setdefault(child.type, []).append(child)
         return by_type
 
-    def each(self, token_type: str) -> list[Token]:
+    def tokens_of_type(self, token_type: str) -> list[Token]:
         """All the tokens of one type, block or inline, in order."""
         return self._tokens_by_type.get(token_type, [])
 
     @cached_property
-    def as_included(self) -> "Parsed":
+    def as_included(self) -> "ParsedArticle":
         """The article as an include shows it: without its `::: own-page` blocks."""
-        if not self.each(OWN_PAGE_OPEN):
+        if not self.tokens_of_type(OWN_PAGE_OPEN):
             return self
         tokens = []
         depth = 0
@@ -90,31 +90,31 @@ class Parsed:
                 depth -= 1
             elif depth == 0:
                 tokens.append(token)
-        return Parsed(tokens, self.size, self.extra_size)
+        return ParsedArticle(tokens, self.size, self.extra_size)
 
     @property
     def links(self) -> set[str]:
         """The title keys of the articles that are linked to."""
-        keys = {title_key(token.content) for token in self.each("wikilink")}
+        keys = {title_key(token.content) for token in self.tokens_of_type("wikilink")}
         keys.discard("")  # A link to a section of the same article has no title.
         return keys
 
     @property
     def citations(self) -> set[str]:
         """The ids of the rulings that are cited."""
-        return {token.content for token in self.each("cite")}
+        return {token.content for token in self.tokens_of_type("cite")}
 
     @property
     def includes(self) -> set[str]:
         """The title keys of the articles that are included."""
-        return {title_key(token.content) for token in self.each("include")}
+        return {title_key(token.content) for token in self.tokens_of_type("include")}
 
     @property
     def targets(self) -> dict[tuple[str, str], str]:
         """Everything that the article points at: the name as written, by its kind and key."""
         targets = {}
         for token_type, kind in _TARGET_KINDS.items():
-            for token in self.each(token_type):
+            for token in self.tokens_of_type(token_type):
                 if not token.content:
                     continue
                 key = token.content if kind == "cite" else title_key(token.content)
@@ -165,12 +165,12 @@ def inline_text(inline: Token) -> str:
     return "".join(pieces).strip()
 
 
-def _size_in_cache(parsed: Parsed) -> int:
+def _size_in_cache(parsed: ParsedArticle) -> int:
     return parsed.size + parsed.extra_size + _CACHE_OVERHEAD_PER_ARTICLE
 
 
 @cached(LRUCache(_CACHE_CHARACTERS, _size_in_cache), lock=Lock())
-def parse(body: str, limits: ArticleLimits) -> Parsed:
+def parse(body: str, limits: ArticleLimits) -> ParsedArticle:
     """Parses an article's text. Raises `ArticleError` if it is too long, deep or costly."""
     if len(body.encode(errors="replace")) > limits.article_bytes:
         raise ArticleError(f"An article may be at most {size_text(limits.article_bytes)}.")
@@ -184,7 +184,7 @@ def parse(body: str, limits: ArticleLimits) -> Parsed:
         raise ArticleError(
             f"Lists, quotations and boxes may nest at most {limits.list_nesting} deep."
         )
-    return Parsed(tokens, len(body), meter.extra_size)
+    return ParsedArticle(tokens, len(body), meter.extra_size)
 
 
 @cache

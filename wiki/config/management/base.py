@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from resolver.errors import no_such
+from resolver.errors import no_such_message
 from wiki.articles.models import Game
 
 
@@ -56,7 +56,9 @@ def _migrate() -> None:
 def find_game(slug: str) -> Game:
     game = Game.objects.filter(slug=slug).first()
     if game is None:
-        raise CommandError(no_such("game", slug, Game.objects.values_list("slug", flat=True)))
+        raise CommandError(
+            no_such_message("game", slug, Game.objects.values_list("slug", flat=True))
+        )
     return game
 
 

@@ -17,8 +17,8 @@ from wiki.drafts.forms.item_fields import (
 )
 from wiki.drafts.forms.vocabulary import Vocabulary, build_vocabulary, ruling_titles
 from wiki.rulebooks.models import Draft
-from wiki.text.yaml_read import FolderError, parse_yaml
-from wiki.text.yaml_write import yaml_text
+from wiki.text.yaml_read import FileError, parse_yaml
+from wiki.text.yaml_write import dump_yaml
 
 _SPARE_HEADLINES = 2
 _MOST_HEADLINES = 40
@@ -63,7 +63,7 @@ class ItemForm(forms.Form):
             elif field.kind is InputKind.YAML and text:
                 try:
                     self.cleaned_data[field.key] = _parse_yaml_value(text)
-                except FolderError as error:
+                except FileError as error:
                     _place, _, message = str(error).partition(": ")
                     self.add_error(field.key, message)
         return self.cleaned_data
@@ -189,7 +189,7 @@ def _build_field(field: ItemField, value: Any, vocabulary: Vocabulary) -> forms.
 
 def _initial_text(field: ItemField, value: Any) -> str:
     if field.kind is InputKind.YAML:
-        return "[]" if value == [] else yaml_text(value)
+        return "[]" if value == [] else dump_yaml(value)
     if isinstance(value, list):
         return ", ".join(map(str, value))
     return str(value or "")

@@ -22,9 +22,9 @@ from wiki.drafts.forms.vocabulary import build_vocabulary, ruling_titles
 from wiki.drafts.merging import base_document
 from wiki.drafts.presenting.links import item_url, link_problems
 from wiki.rulebooks.models import Draft
-from wiki.text.diff import differences
-from wiki.text.yaml_read import FolderError, parse_yaml
-from wiki.text.yaml_write import yaml_text
+from wiki.text.diff import diff_words
+from wiki.text.yaml_read import FileError, parse_yaml
+from wiki.text.yaml_write import dump_yaml
 
 
 class SectionListing(NamedTuple):
@@ -143,7 +143,7 @@ def refused_text_context(draft: Draft, text: str, reason: str) -> dict[str, obje
     """Text that was not saved, with the reason, and how it differs from what is saved now."""
     diffs = []
     if draft.is_open:
-        passages = differences(_saved_text(draft), text)
+        passages = diff_words(_saved_text(draft), text)
         diffs.append(ItemDiff("What saving again would change", passages))
     return _text_context(draft, text, [reason], diffs)
 
@@ -163,7 +163,7 @@ def _text_context(
 
 def _saved_text(draft: Draft) -> str:
     """The text as it was last typed, or the document as YAML if a form has changed it since."""
-    return draft.text or yaml_text(draft.data)
+    return draft.text or dump_yaml(draft.data)
 
 
 def _errors_by_line(draft: Draft, text: str) -> list[str]:
@@ -173,7 +173,7 @@ def _errors_by_line(draft: Draft, text: str) -> list[str]:
         return []
     try:
         report = str(parse_yaml(text, TEXT_FILE_NAME).error(problems))
-    except FolderError as error:
+    except FileError as error:
         report = str(error)
     lines = report.split("\n")
     return [line.replace(f"{TEXT_FILE_NAME}:", f"{TEXT_FILE_NAME} ", 1) for line in lines]

@@ -14,7 +14,7 @@ from wiki.drafts.presenting.links import link_problems
 from wiki.drafts.superseding import newly_lapsing_rules
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.models import Draft
-from wiki.rulebooks.operations import editable
+from wiki.rulebooks.operations import editable_document
 from wiki.rulebooks.ruling_copies import edited_since
 
 
@@ -60,7 +60,7 @@ def review_context(draft: Draft) -> dict[str, object]:
         if draft.is_open:
             impact = Impact(game, published, rulebook)
 
-    newest_document = editable(newest.data) if newest else {}
+    newest_document = editable_document(newest.data) if newest else {}
     return {
         "game": game,
         "draft": draft,

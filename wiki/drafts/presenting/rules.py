@@ -6,17 +6,17 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from resolver.authoring.examples import exercised
+from resolver.authoring.examples import find_rule_uses
 from resolver.authoring.plain_english import condition_text, rule_text
 from resolver.rulebook import DatedRulebook, Example, Finding, Rule, Rulebook
 from resolver.situations.url import encode
 from resolver.verdicts.verdict import Verdict
-from wiki.articles.markup.badges import badge
+from wiki.articles.markup.badges import game_badge
 from wiki.articles.models import Game
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
 from wiki.templating.urls import url_of
-from wiki.widgets.form.state import State
+from wiki.widgets.form.state import WidgetState
 
 _MOST_EXAMPLES = 12
 
@@ -122,7 +122,9 @@ def _rule_line(browsed: BrowsedRulebook, rule: Rule) -> RuleLine:
     for ruling in rule.cites:
         is_superseded = ruling.id in browsed.superseded_rulings
         badges.append(
-            badge(browsed.game, ruling.id, ruling.title, ruling.authority, superseded=is_superseded)
+            game_badge(
+                browsed.game, ruling.id, ruling.title, ruling.authority, superseded=is_superseded
+            )
         )
     return RuleLine(
         rule=rule,
@@ -151,7 +153,7 @@ class ExampleLink(NamedTuple):
 def _examples_by_rule(rulebook: Rulebook, day: date) -> dict[str, dict[str, ExampleLink | None]]:
     """By rule id, the examples in which the rule fires: each example's name and link."""
     examples: dict[str, dict[str, ExampleLink | None]] = defaultdict(dict)
-    for example, verdict, finding_name, rule in exercised(rulebook, day):
+    for example, verdict, finding_name, rule in find_rule_uses(rulebook, day):
         links = examples[rule.id]
         # An example may check several findings. The first that a question shows gives the link.
         if links.get(example.name) is None:
@@ -166,6 +168,6 @@ def _example_link(
     for question in rulebook.questions.values():
         if finding_name in question.findings or finding_name in question.odds:
             as_of = example.as_of.isoformat() if example.as_of else ""
-            query = State(encode(verdict.evaluation.situation), as_of).query
+            query = WidgetState(encode(verdict.evaluation.situation), as_of).query
             return ExampleLink(question.id, f"_w={question.id}&{query}")
     return None

@@ -39,7 +39,7 @@ from wiki.transfer.backups.tables import (
     read_rows,
 )
 from wiki.uploads.models import Upload
-from wiki.uploads.operations import file_name
+from wiki.uploads.operations import stored_file_name
 
 FORMAT = 1
 
@@ -288,7 +288,7 @@ def _restore_images(archive: ZipFile) -> None:
     for image in images:
         content = _read_member(archive, image.as_posix())
         # An image is named by its digest.
-        if file_name(content, image.suffix.removeprefix(".")) != image.name:
+        if stored_file_name(content, image.suffix.removeprefix(".")) != image.name:
             raise BackupError(f"The image {image.as_posix()} is damaged.")
     for image in images:
         if not default_storage.exists(image.name):

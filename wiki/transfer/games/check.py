@@ -13,14 +13,14 @@ from wiki.widgets.context import WidgetContext, WidgetError
 from wiki.widgets.page import read_preset
 
 
-def broken_parts(folder: GameFolder, game: Game) -> Iterator[str]:
+def find_broken_parts(folder: GameFolder, game: Game) -> Iterator[str]:
     """A `file:line: message` for each broken widget or citation. `game` is the folder, imported."""
     context = widget_context(game)
     ruling_keys = set(game.rulings.values_list("key", flat=True))
     for page in folder.pages:
         document = page.document
         for line, message in _check_text(page.body, context, ruling_keys):
-            yield f"{document.file}:{document.text_starts + line}: {message}"
+            yield f"{document.file}:{document.body_line + line}: {message}"
 
 
 def _check_text(

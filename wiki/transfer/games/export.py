@@ -14,9 +14,9 @@ from django.db.models import Q
 from wiki.articles.edits import DETAILS
 from wiki.articles.models import Alias, Article, Game, Kind
 from wiki.articles.titles import slug_of, unused_name
-from wiki.rulebooks.operations import editable
-from wiki.text.yaml_read import FolderError
-from wiki.text.yaml_write import yaml_text
+from wiki.rulebooks.operations import editable_document
+from wiki.text.yaml_read import FileError
+from wiki.text.yaml_write import dump_yaml
 from wiki.transfer.backups.snapshot import snapshot
 from wiki.transfer.games.read import FORMAT, GameDetails, digest, text_digest
 from wiki.uploads.models import Upload
@@ -55,7 +55,7 @@ def export_game(game: Game, folder: Path, *, overwrite: bool) -> None:
     """Exports a game. Nothing in the folder changes until all of the export has been written."""
     has_visible_files = any(not path.name.startswith(".") for path in folder.glob("*"))
     if has_visible_files and not overwrite:
-        raise FolderError([f"{folder} is not empty. Choose another folder, or add --overwrite."])
+        raise FileError([f"{folder} is not empty. Choose another folder, or add --overwrite."])
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".export-", dir=folder) as scratch:
         staging = Path(scratch, "new")
@@ -71,15 +71,15 @@ def export_game(game: Game, folder: Path, *, overwrite: bool) -> None:
 
 def _write_game(game: Game, folder: Path) -> None:
     details = game_details(game)
-    _write_text(folder / "game.yaml", yaml_text({"format": FORMAT, **_without_blanks(details)}))
+    _write_text(folder / "game.yaml", dump_yaml({"format": FORMAT, **_without_blanks(details)}))
     exported: dict[str, object] = {"game": digest(details)}
     page_digests, images_in_use = _write_pages(game, folder)
     if rulebook := game.rulebooks.first():
         _write_rulebook(rulebook.data, folder)
-        exported["rulebook"] = digest(editable(rulebook.data))
+        exported["rulebook"] = digest(editable_document(rulebook.data))
     exported["pages"] = page_digests
     exported["images"] = _write_images(game, images_in_use, folder)
-    _write_text(folder / "exported.yaml", yaml_text(exported))
+    _write_text(folder / "exported.yaml", dump_yaml(exported))
 
 
 def _write_pages(game: Game, folder: Path) -> tuple[dict[str, str], set[str]]:
@@ -126,19 +126,19 @@ def _page_text(article: Article, old_titles: list[str]) -> str:
     front_matter["formerly"] = old_titles
     for name in DETAILS:
         front_matter[name] = article.current.details.get(name)
-    return f"---\n{yaml_text(_without_blanks(front_matter))}---\n{article.body}\n"
+    return f"---\n{dump_yaml(_without_blanks(front_matter))}---\n{article.body}\n"
 
 
 def _write_rulebook(data: dict[str, Any], folder: Path) -> None:
     general = {}
-    for section, content in editable(data).items():
+    for section, content in editable_document(data).items():
         if section in _SECTION_FILES:
-            _write_text(folder / _SECTION_FILES[section], yaml_text({section: content}))
+            _write_text(folder / _SECTION_FILES[section], dump_yaml({section: content}))
         else:
             general[section] = content
     if data.get("retired"):
         general["retired"] = data["retired"]
-    _write_text(folder / "rulebook/general.yaml", yaml_text(dict(sorted(general.items()))))
+    _write_text(folder / "rulebook/general.yaml", dump_yaml(dict(sorted(general.items()))))
 
 
 def _write_images(game: Game, images_in_use: set[str], folder: Path) -> dict[str, str]:

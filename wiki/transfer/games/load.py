@@ -9,16 +9,16 @@ from django.db import transaction
 from wiki.articles.games import save_game
 from wiki.articles.models import Game, Origin
 from wiki.locking import write_lock
-from wiki.text.yaml_read import FolderError
+from wiki.text.yaml_read import FileError
 from wiki.transfer.games.export import game_details
 from wiki.transfer.games.import_run import ImportReport, ImportRun
 from wiki.transfer.games.load_pages import import_pages
 from wiki.transfer.games.load_rulebook import has_unpublished_ruling_edits, import_rulebook
 from wiki.transfer.games.read import GameFolder, digest, read_folder
-from wiki.uploads.images import ImageError, reencoded, within_limit
-from wiki.uploads.operations import file_name, save_image
+from wiki.uploads.images import ImageError, read_within_limit, reencode
+from wiki.uploads.operations import save_image, stored_file_name
 
-STARTER = "Starter content (model-written)"
+STARTER_SUMMARY = "Starter content (model-written)"
 
 _MAX_DESCRIPTION_LENGTH = 200
 _MAX_TRIAL_SLUG_LENGTH = 70
@@ -30,7 +30,7 @@ class _Image(NamedTuple):
 
     @property
     def stored_name(self) -> str:
-        return file_name(self.content, self.extension)
+        return stored_file_name(self.content, self.extension)
 
 
 @write_lock()
@@ -39,13 +39,13 @@ def load_starter_content(fixtures: Path) -> None:
     if Game.objects.exists():
         return
     for file in sorted(fixtures.glob("*/game.yaml")):
-        import_game(read_folder(file.parent), STARTER)
+        import_game(read_folder(file.parent), STARTER_SUMMARY)
 
 
 def import_game(folder: GameFolder, summary: str) -> ImportReport:
     """Adds a game or brings it up to date.
 
-    If any part of the folder is refused, it raises `FolderError` and leaves nothing behind.
+    If any part of the folder is refused, it raises `FileError` and leaves nothing behind.
     """
     images = {file: _read_image(file) for file in folder.images}
     image_urls = {file.name: f"/uploads/{image.stored_name}" for file, image in images.items()}
@@ -91,7 +91,7 @@ def _import_into(
 
 
 def _origin_of(folder: GameFolder, summary: str) -> Origin:
-    if summary == STARTER:
+    if summary == STARTER_SUMMARY:
         return Origin.STARTER
     if folder.exported.game:
         return Origin.EXPORT
@@ -121,10 +121,10 @@ def _import_details(run: ImportRun) -> None:
 def _read_image(file: Path) -> _Image:
     try:
         with file.open("rb") as stream:
-            original = _Image(within_limit(stream), file.suffix.removeprefix("."))
-        clean_copy = _Image(*reencoded(BytesIO(original.content)))
+            original = _Image(read_within_limit(stream), file.suffix.removeprefix("."))
+        clean_copy = _Image(*reencode(BytesIO(original.content)))
     except ImageError as error:
-        raise FolderError([f"{file}: {error}"]) from None
+        raise FileError([f"{file}: {error}"]) from None
     # An export's image is named by its digest, which encoding it once more would change.
     is_from_export = original.stored_name == file.name
     if is_from_export and original.extension == clean_copy.extension:

@@ -87,7 +87,7 @@ def _find_article(run: ImportRun, file: PageFile[Any], ruling_id: str | None) ->
         key = title_key(title)
         for is_deleted in (False, True):
             candidates = articles.filter(is_deleted=is_deleted).exclude(kind=Kind.RULING)
-            if matches := graph.by_title(run.game, [key], candidates):
+            if matches := graph.find_by_title(run.game, [key], candidates):
                 return matches[key]
     return None
 
@@ -159,7 +159,7 @@ def _add_old_titles(game: Game, file: PageFile[Any]) -> None:
     if not old_keys:
         return
     key = title_key(file.details.title)
-    articles = graph.by_title(game, [key, *old_keys], Article.objects.published())
+    articles = graph.find_by_title(game, [key, *old_keys], Article.objects.published())
     if key not in articles:
         return
     for old_key in old_keys:

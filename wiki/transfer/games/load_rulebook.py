@@ -7,7 +7,7 @@ from resolver.errors import RulebookError
 from wiki.articles.models import Game
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.models import Draft, PublishedRulebook
-from wiki.rulebooks.operations import editable, publish
+from wiki.rulebooks.operations import editable_document, publish
 from wiki.rulebooks.ruling_copies import edited_since
 from wiki.transfer.games.import_run import QUEUED_NOTE, ImportRun
 from wiki.transfer.games.read import digest
@@ -54,7 +54,7 @@ def import_rulebook(run: ImportRun, *, had_ruling_edits: bool) -> None:
 
 
 def _rules_digest(data: dict[str, Any]) -> str:
-    return digest(editable(data))
+    return digest(editable_document(data))
 
 
 def _try_to_publish(run: ImportRun) -> bool:
@@ -77,7 +77,7 @@ def _propose(run: ImportRun, base: PublishedRulebook | None, folder_digest: str)
         note=f"{run.summary} ({folder_digest})",
         defaults={
             "base": base,
-            "document": json.dumps(editable(run.folder.rulebook.data)),
+            "document": json.dumps(editable_document(run.folder.rulebook.data)),
             "state": Draft.State.PROPOSED,
         },
     )

@@ -10,13 +10,13 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from resolver.errors import Problem
-from resolver.loading.checker import shape_problems
+from resolver.loading.checker import schema_problems
 from resolver.loading.schema import Id, Text
 from resolver.rulebook import Authority
-from resolver.typed_input import SpellingError, read_date
+from resolver.typed_input import TypedInputError, parse_date
 from wiki.articles.edits import Edit
 from wiki.articles.models import Revision
-from wiki.text.yaml_read import FolderError, ParsedYaml, read_markdown, read_yaml
+from wiki.text.yaml_read import FileError, ParsedYaml, read_markdown, read_yaml
 from wiki.transfer.games.digests import canonical_text
 
 FORMAT = "1"
@@ -31,8 +31,8 @@ def _parse_optional_date(value: object) -> date | None:
     if not value:
         return None
     try:
-        return read_date(value)
-    except SpellingError as error:
+        return parse_date(value)
+    except TypedInputError as error:
         raise ValueError(str(error).rstrip(".")) from None
 
 
@@ -143,7 +143,7 @@ def text_digest(text: Edit | Revision) -> str:
 
 
 def read_folder(folder: Path) -> GameFolder:
-    """Reads a game's folder, or raises `FolderError` for the first file that is wrong."""
+    """Reads a game's folder, or raises `FileError` for the first file that is wrong."""
     game = _read_game_details(folder)
     rulebook = _read_rulebook(folder)
     articles = [_read_page(file, ArticleDetails) for file in _list_files(folder, "articles", ".md")]
@@ -195,7 +195,7 @@ def _list_files(folder: Path, subfolder: str, *suffixes: str) -> list[Path]:
     strays = [file for file in files if file.suffix.lower() not in suffixes]
     if strays:
         allowed = ", ".join(suffixes)
-        raise FolderError(f"{file}: Only {allowed} files belong here." for file in strays)
+        raise FileError(f"{file}: Only {allowed} files belong here." for file in strays)
     for file in files:
         _require_plain_file(folder, file)
     return files
@@ -204,11 +204,11 @@ def _list_files(folder: Path, subfolder: str, *suffixes: str) -> list[Path]:
 def _require_plain_file(folder: Path, file: Path) -> None:
     """Refuses anything but a file inside the folder, so that an import reads nothing else."""
     if file.is_symlink() and not file.exists():
-        raise FolderError([f"{file}: This link leads nowhere."])
+        raise FileError([f"{file}: This link leads nowhere."])
     if not file.resolve().is_relative_to(folder.resolve()):
-        raise FolderError([f"{file}: This leads out of the game’s folder."])
+        raise FileError([f"{file}: This leads out of the game’s folder."])
     if file.exists() and not file.is_file():
-        raise FolderError([f"{file}: This must be a plain file."])
+        raise FileError([f"{file}: This must be a plain file."])
 
 
 def _ruling_id(file: Path) -> str:
@@ -216,7 +216,7 @@ def _ruling_id(file: Path) -> str:
         return TypeAdapter(Id).validate_python(file.stem)
     except ValidationError:
         message = "A ruling’s file is named by its id: lower-case letters, digits and hyphens."
-        raise FolderError([f"{file}: {message}"]) from None
+        raise FileError([f"{file}: {message}"]) from None
 
 
 def _validate(parsed: ParsedYaml, shape: type[DetailsT]) -> DetailsT:
@@ -224,4 +224,4 @@ def _validate(parsed: ParsedYaml, shape: type[DetailsT]) -> DetailsT:
         return shape.model_validate(parsed.data)
     except ValidationError as error:
         known_keys = [field.alias or name for name, field in shape.model_fields.items()]
-        raise parsed.error(shape_problems(error, known_keys)) from None
+        raise parsed.error(schema_problems(error, known_keys)) from None

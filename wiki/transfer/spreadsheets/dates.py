@@ -40,7 +40,7 @@ class DateError(Exception):
     """A text is not a date, or could be more than one."""
 
 
-def read_day(text: str, order: str = "") -> date:
+def parse_sheet_date(text: str, order: str = "") -> date:
     """Parses a date. `order` says whether the day or the month comes first in `03/04/2021`."""
     bare_date = _strip_time_and_filler(text)
     serial = _SERIAL_NUMBER.fullmatch(bare_date)

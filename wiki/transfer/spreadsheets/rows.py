@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from django.utils.text import slugify
 
-from resolver.errors import no_such
+from resolver.errors import no_such_message
 from resolver.rulebook import Authority
 from wiki.accounts.models import User
 from wiki.articles import operations
@@ -19,7 +19,7 @@ from wiki.locking import write_lock
 from wiki.transfer.games.read import digest
 from wiki.transfer.spreadsheets.columns import HEADINGS
 from wiki.transfer.spreadsheets.csv_file import Sheet, SheetError
-from wiki.transfer.spreadsheets.dates import DateError, read_day
+from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 
 _SUMMARY = "From a spreadsheet"
 _MAX_NEW_ID_LENGTH = 60
@@ -180,7 +180,7 @@ def _prepare_edit(game: Game, row: Row, date_order: str, user: User) -> None:
     if row.errors:
         return
 
-    edit = form.edit_by(user)
+    edit = form.to_edit(user)
     row.title = clean_title(values["title"])
     if base and edit.says_the_same(base) and row.title == base.title:
         return
@@ -220,7 +220,7 @@ def _normalise_dates(row: Row, date_order: str) -> None:
         if not row.cells.get(column):
             continue
         try:
-            row.cells[column] = read_day(row.cells[column], date_order).isoformat()
+            row.cells[column] = parse_sheet_date(row.cells[column], date_order).isoformat()
         except DateError as error:
             row.errors.append(f"{HEADINGS[column]}: {error}")
 
@@ -236,7 +236,7 @@ def _normalise_authority(game: Game, row: Row) -> None:
         authorities[title_key(game.authority_label(authority))] = authority.value
     row.cells["authority"] = authorities.get(spelling, spelling)
     if spelling not in authorities:
-        row.errors.append(no_such("authority", spelling, authorities))
+        row.errors.append(no_such_message("authority", spelling, authorities))
 
 
 def _check_edit(game: Game, row: Row, edit: Edit) -> None:

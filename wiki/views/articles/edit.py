@@ -14,12 +14,12 @@ from wiki.articles.edits import Clash, ConflictError, edit_of, normalise_newline
 from wiki.articles.forms import EditorForm
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.html import problem_html
-from wiki.articles.markup.includes import expand
+from wiki.articles.markup.includes import expand_article
 from wiki.articles.markup.sections import read_section, replace_section
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.titles import TitleError, title_key
 from wiki.moderation.proposals import review_reason, submit_edit, submit_new_article
-from wiki.views.access import BUTTON, FORM, checked_view, signed_in_user
+from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view, signed_in_user
 from wiki.views.responses import (
     YEAR_IN_SECONDS,
     add_error_from,
@@ -58,7 +58,7 @@ def _refuse_edit(request: HttpRequest, article: Article) -> HttpResponse:
     return _hand_back_in_editor(request, _edit_form(request, article), context)
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM, refuse_post=_refuse_edit)
+@checked_view(Rank.CONTRIBUTOR, FORM_METHODS, refuse_post=_refuse_edit)
 def edit(request: HttpRequest, article: Article) -> HttpResponse:
     """The editor for an article, or with `?section=` for one of its sections."""
     form = _edit_form(request, article)
@@ -114,7 +114,7 @@ def _submit_form(
         raise ArticleError(_REPLACED)
     if base is None:
         raise ArticleError("This article has no such revision to start from.")
-    new_edit = form.edit_by(request.user)
+    new_edit = form.to_edit(request.user)
     section = form.initial["section"]
     if section:
         new_edit = replace(new_edit, body=replace_section(base.body, section, new_edit.body))
@@ -159,7 +159,7 @@ def _refuse_creation(request: HttpRequest, game: Game) -> HttpResponse:
     return _hand_back_in_editor(request, _creation_form(request, game), context)
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM, refuse_post=_refuse_creation)
+@checked_view(Rank.CONTRIBUTOR, FORM_METHODS, refuse_post=_refuse_creation)
 def create(request: HttpRequest, game: Game) -> HttpResponse:
     """The editor for a new article. `?kind=ruling` makes a ruling, which `?supersedes=` another."""
     form = _creation_form(request, game)
@@ -174,7 +174,7 @@ def create(request: HttpRequest, game: Game) -> HttpResponse:
     title = form.cleaned_data["title"]
     kind = Kind(form.cleaned_data.get("kind", Kind.RULING))  # A ruling's form has no such field.
     try:
-        revision = submit_new_article(game, title, kind, form.edit_by(request.user), older)
+        revision = submit_new_article(game, title, kind, form.to_edit(request.user), older)
     except TitleError as error:
         add_error_from(form, error, "title")
     except (ArticleError, ThrottledError) as error:
@@ -242,9 +242,9 @@ def _refuse_preview(request: HttpRequest, game: Game) -> HttpResponse:
     return HttpResponse(problem_html("Sign in to see a preview."), status=HTTPStatus.FORBIDDEN)
 
 
-@checked_view(Rank.CONTRIBUTOR, BUTTON, refuse_post=_refuse_preview)
+@checked_view(Rank.CONTRIBUTOR, POST_ONLY, refuse_post=_refuse_preview)
 def preview(request: HttpRequest, game: Game) -> HttpResponse:
     """The HTML of the text being edited, which markdownx posts as `content`."""
     text = normalise_newlines(request.POST.get("content", ""))
-    parts = expand(game, "", text).parts
+    parts = expand_article(game, "", text).parts
     return HttpResponse(html_with_widgets(game, parts))

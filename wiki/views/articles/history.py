@@ -15,15 +15,15 @@ from wiki.articles.models import Article, Revision
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
 from wiki.moderation.proposals import review_reason
-from wiki.views.access import FORM, checked_view, rank_of, signed_in_user
+from wiki.views.access import FORM_METHODS, checked_view, rank_of, signed_in_user
 from wiki.views.articles.read import revision_context, tools_context
 from wiki.views.responses import (
     add_error_from,
-    form_page,
     int_parameter,
     is_undo,
     paginate,
     posted_data,
+    render_form_page,
 )
 
 _DEFAULT_ROWS = 20
@@ -84,7 +84,7 @@ def diff(request: HttpRequest, article: Article) -> HttpResponse:
     return render(request, "articles/editing/diff.html", context)
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM)
+@checked_view(Rank.CONTRIBUTOR, FORM_METHODS)
 def revert(request: HttpRequest, article: Article, number: int) -> HttpResponse:
     """Shows what going back to a revision would change, and on a POST does it or proposes it."""
     old = _get_readable_revision(request, article, number)
@@ -120,7 +120,7 @@ def _revert_page(
     if why_reviewed:
         # A rename cannot be proposed, so the title would stay as it is.
         parts = [(label, passages) for label, passages in parts if label != "Title"]
-    return form_page(
+    return render_form_page(
         request,
         f"Revert “{article.title}” to revision {old.number}",
         form,
@@ -133,7 +133,7 @@ def _revert_page(
     )
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def hide(request: HttpRequest, article: Article, number: int) -> HttpResponse:
     """Hides or unhides a revision."""
     old = _get_readable_revision(request, article, number)
@@ -148,7 +148,7 @@ def hide(request: HttpRequest, article: Article, number: int) -> HttpResponse:
         else:
             return redirect(_history_url(article))
     verb = "Unhide" if old.is_hidden else "Hide"
-    return form_page(
+    return render_form_page(
         request,
         f"{verb} revision {number} of “{article.title}”",
         form,

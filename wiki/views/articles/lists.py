@@ -8,7 +8,7 @@ from wiki.articles import graph
 from wiki.articles.models import Alias, Article, Game, Kind, Link
 from wiki.articles.titles import title_key
 from wiki.views.access import checked_view
-from wiki.views.articles.read import companion, tools_context
+from wiki.views.articles.read import companion_context, tools_context
 from wiki.views.responses import paginate
 
 _TITLES_PER_PAGE = 200
@@ -81,7 +81,7 @@ def _category_page(request: HttpRequest, game: Game, name: str) -> HttpResponse:
         "game": game,
         "title": f"Category: {name}",
         "page": paginate(request, articles, _TITLES_PER_PAGE),
-        **companion(game, f"{name} (category)"),
+        **companion_context(game, f"{name} (category)"),
     }
     return render(request, "articles/articles.html", context)
 

@@ -12,11 +12,11 @@ from wiki.articles.models import Article, Game
 from wiki.articles.operations import restore
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
-from wiki.views.access import FORM, checked_view, signed_in_user
-from wiki.views.responses import add_error_from, form_page, is_undo, paginate, posted_data
+from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.views.responses import add_error_from, is_undo, paginate, posted_data, render_form_page
 
 
-@checked_view(Rank.TRUSTED, FORM)
+@checked_view(Rank.TRUSTED, FORM_METHODS)
 def rename(request: HttpRequest, article: Article) -> HttpResponse:
     form = RenameForm(posted_data(request), initial={"title": article.title})
     if form.is_valid():
@@ -32,7 +32,7 @@ def rename(request: HttpRequest, article: Article) -> HttpResponse:
     return _action_page(request, article, "Rename", form, intro)
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def protect(request: HttpRequest, article: Article) -> HttpResponse:
     """Protects or unprotects an article."""
     form = ReasonForm(posted_data(request))
@@ -48,7 +48,7 @@ def protect(request: HttpRequest, article: Article) -> HttpResponse:
     return _action_page(request, article, verb, form, intro, undo=article.is_protected)
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def delete(request: HttpRequest, article: Article) -> HttpResponse:
     form = ReasonForm(posted_data(request))
     if form.is_valid():
@@ -70,7 +70,7 @@ def deleted_articles(request: HttpRequest, game: Game) -> HttpResponse:
     return render(request, "articles/deleted.html", context)
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def restore_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
     """Shows a deleted article's text, and on a POST restores it under the title given."""
     article = get_object_or_404(game.articles, pk=pk, is_deleted=True)
@@ -83,7 +83,7 @@ def restore_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
         else:
             return redirect(restored)
     title = f"Restore “{article.title}”"
-    return form_page(request, title, form, "Restore", game=game, text=article.body)
+    return render_form_page(request, title, form, "Restore", game=game, text=article.body)
 
 
 def _action_page(
@@ -96,7 +96,7 @@ def _action_page(
     undo: bool = False,
 ) -> HttpResponse:
     """The form that confirms an action on an article. `verb` is its heading and its button."""
-    return form_page(
+    return render_form_page(
         request,
         f"{verb} “{article.title}”",
         form,

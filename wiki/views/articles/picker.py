@@ -12,7 +12,7 @@ from wiki.articles.models import Article, Game, Kind
 from wiki.articles.titles import title_key
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.views.access import checked_view
-from wiki.widgets.form.state import State, write_embed
+from wiki.widgets.form.state import WidgetState, write_embed
 
 _MAX_PICKS = 12
 _MAX_QUERY_LENGTH = 200
@@ -53,7 +53,7 @@ def _widget_picks(game: Game, words: list[str]) -> list[Pick]:
     for question in dated.rulebook.questions.values():
         wording = title_key(f"{question.title} {question.about}")
         if all(word in wording for word in words):
-            markup = write_embed(question.id, State(encode(question.opens_with)))
+            markup = write_embed(question.id, WidgetState(encode(question.opens_with)))
             picks.append(Pick(question.title, question.about, markup))
     return picks
 

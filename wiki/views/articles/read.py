@@ -14,7 +14,7 @@ from wiki.accounts.models import Rank, Site
 from wiki.articles import graph
 from wiki.articles.indexing import opening_words
 from wiki.articles.markup.html import site_html
-from wiki.articles.markup.includes import expand
+from wiki.articles.markup.includes import expand_article
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game, Kind, Link, Revision
 from wiki.articles.titles import title_key
@@ -132,7 +132,7 @@ def render_body(
     else:
         text = old_revision.body
         edit_url = ""  # An old revision's sections cannot be edited.
-    expanded = expand(article.game, article.title, text, article, edit_url)
+    expanded = expand_article(article.game, article.title, text, article, edit_url)
     filled = fill_embeds(context, expanded.parts, query_pairs(request), extra_widget)
 
     contents = ""
@@ -183,7 +183,7 @@ def _is_watched(request: HttpRequest, article: Article) -> bool:
     return article.watches.filter(user=request.user).exists()
 
 
-def companion(game: Game, title: str) -> dict[str, object]:
+def companion_context(game: Game, title: str) -> dict[str, object]:
     """The template context for an article that another page shows: a category's, or a talk page.
 
     It is empty if no article has the title.
@@ -191,5 +191,5 @@ def companion(game: Game, title: str) -> dict[str, object]:
     article = game.articles.with_text().filter(title_key=title_key(title)).first()
     if article is None:
         return {}
-    parts = expand(game, article.title, article.body, article).parts
+    parts = expand_article(game, article.title, article.body, article).parts
     return {"companion": article, "html": html_with_widgets(game, parts)}

@@ -13,12 +13,12 @@ from resolver.situations.url import encode
 from wiki.accounts.models import Rank
 from wiki.articles.models import Game, Link, Ruling
 from wiki.articles.titles import title_key
-from wiki.rulebooks.compiled import illustrated
+from wiki.rulebooks.compiled import cached_illustrations
 from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import checked_view, rank_of
 from wiki.views.articles.read import render_body, tools_context
 from wiki.views.responses import paginate
-from wiki.widgets.form.state import State
+from wiki.widgets.form.state import WidgetState
 from wiki.widgets.page import Preset
 
 _PER_PAGE = 200
@@ -70,7 +70,7 @@ def _filter_rulings(rulings: QuerySet[Ruling], query: QueryDict) -> QuerySet[Rul
 
 
 @checked_view()
-def ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
+def ruling_page(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     """A ruling, with an example that it decides and the rules and articles that cite it."""
     article = get_object_or_404(game.articles.with_text(), ruling__key=key)
     context = tools_context(request, article) | {
@@ -84,7 +84,7 @@ def ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     example = None
     if newest := widgets_context.rulebooks.newest:
         context["rules"] = _rules_citing(newest.rulebook, key)
-        if illustration := illustrated(newest.rulebook, newest.as_of).get(key):
+        if illustration := cached_illustrations(newest.rulebook, newest.as_of).get(key):
             context["illustration"] = illustration
             example = _example_preset(illustration, newest)
 
@@ -108,4 +108,4 @@ def _example_preset(illustration: Illustration, newest: DatedRulebook) -> Preset
     as_of = ""
     if illustration.day != newest.as_of:
         as_of = illustration.day.isoformat()
-    return Preset(illustration.question, State(encode(illustration.situation), as_of))
+    return Preset(illustration.question, WidgetState(encode(illustration.situation), as_of))

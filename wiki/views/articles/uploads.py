@@ -13,13 +13,13 @@ from wiki.uploads.forms import UploadForm
 from wiki.uploads.images import ImageError
 from wiki.uploads.models import Upload
 from wiki.uploads.operations import set_removed, upload_image
-from wiki.views.access import BUTTON, FORM, checked_view, rank_of, signed_in_user
+from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view, rank_of, signed_in_user
 from wiki.views.responses import add_error_from, is_undo, paginate, posted_data
 
 _CACHE_SECONDS = 3600  # Not for ever, since a moderator may remove the image.
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM)
+@checked_view(Rank.CONTRIBUTOR, FORM_METHODS)
 def uploads(request: HttpRequest, game: Game) -> HttpResponse:
     """The game's images, with a form to add one.
 
@@ -35,7 +35,7 @@ def uploads(request: HttpRequest, game: Game) -> HttpResponse:
             add_error_from(form, error, "image")
         else:
             if is_from_editor:
-                return JsonResponse({"image_code": upload.code})
+                return JsonResponse({"image_code": upload.markdown})
             return redirect("upload", game.slug)
     if is_from_editor and form.is_bound:
         return _errors_as_json(form)
@@ -59,7 +59,7 @@ def _uploads_page(request: HttpRequest, game: Game, form: UploadForm) -> HttpRes
     return render(request, "articles/uploads.html", context)
 
 
-@checked_view(Rank.MODERATOR, BUTTON)
+@checked_view(Rank.MODERATOR, POST_ONLY)
 def remove(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
     """Removes an image, or puts it back."""
     upload = get_object_or_404(game.uploads, pk=pk)

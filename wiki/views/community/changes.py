@@ -13,7 +13,7 @@ from wiki.accounts.models import Rank, Site
 from wiki.articles.changes import moderation_log, recent_changes
 from wiki.articles.models import Article, Change, Game
 from wiki.community.watching import set_watching, watched_changes
-from wiki.views.access import BUTTON, checked_view, signed_in_user
+from wiki.views.access import POST_ONLY, checked_view, signed_in_user
 from wiki.views.responses import is_undo, paginate, site_origin
 
 _FEED_ITEMS = 50
@@ -38,7 +38,7 @@ def watchlist(request: HttpRequest) -> HttpResponse:
     return _changes_page(request, "Your watchlist", changes, watched=watched, is_watchlist=True)
 
 
-@checked_view(Rank.BLOCKED, BUTTON)
+@checked_view(Rank.BLOCKED, POST_ONLY)
 def watch(request: HttpRequest, article: Article) -> HttpResponse:
     """Adds an article to the user's watchlist, or takes it off."""
     set_watching(article, signed_in_user(request), is_watching=not is_undo(request))
@@ -55,10 +55,10 @@ def feed(request: HttpRequest) -> HttpResponse:
         changes = changes.filter(game=game)
     else:
         name = Site.get().name
-    return atom_feed(request, f"{name}: recent changes", reverse("changes"), changes)
+    return render_atom_feed(request, f"{name}: recent changes", reverse("changes"), changes)
 
 
-def atom_feed(
+def render_atom_feed(
     request: HttpRequest, title: str, page_path: str, changes: QuerySet[Change]
 ) -> HttpResponse:
     """An Atom feed of the newest changes. `page_path` is the page that lists the same changes."""

@@ -10,9 +10,9 @@ from wiki.articles.models import Article
 from wiki.community.forms import CommentForm
 from wiki.community.models import Comment
 from wiki.community.operations import add_comment, set_comment_hidden
-from wiki.mediawiki.models import talk_title
-from wiki.views.access import BUTTON, FORM, checked_view, rank_of, signed_in_user
-from wiki.views.articles.read import companion, tools_context
+from wiki.mediawiki.models import imported_talk_title
+from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view, rank_of, signed_in_user
+from wiki.views.articles.read import companion_context, tools_context
 from wiki.views.responses import (
     add_error_from,
     form_status,
@@ -23,7 +23,7 @@ from wiki.views.responses import (
 )
 
 
-@checked_view(Rank.READER, FORM, to_post=Rank.CONTRIBUTOR)
+@checked_view(Rank.READER, FORM_METHODS, to_post=Rank.CONTRIBUTOR)
 def discussion(request: HttpRequest, article: Article) -> HttpResponse:
     """The threads about an article, with a form to start one or, with `?reply=`, to answer one."""
     threads = article.comments.filter(parent=None)
@@ -45,12 +45,14 @@ def discussion(request: HttpRequest, article: Article) -> HttpResponse:
         "page": paginate(request, threads.order_by("-pk").prefetch_related("replies")),
         "form": form if may_comment else None,
         "parent": parent,
-        **companion(article.game, talk_title(article)),  # A talk page imported from MediaWiki.
+        **companion_context(
+            article.game, imported_talk_title(article)
+        ),  # A talk page imported from MediaWiki.
     }
     return render(request, "community/discussion.html", context, status=form_status(form))
 
 
-@checked_view(Rank.MODERATOR, BUTTON)
+@checked_view(Rank.MODERATOR, POST_ONLY)
 def hide(request: HttpRequest, article: Article, pk: int) -> HttpResponse:
     """Hides or unhides a comment."""
     comment = get_object_or_404(article.comments, pk=pk)

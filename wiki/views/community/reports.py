@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from resolver.situations.url import Pairs
+from resolver.situations.url import QueryPairs
 from wiki.accounts.models import Rank, User
 from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.articles.models import Game
@@ -17,8 +17,15 @@ from wiki.community.forms import AnswerForm, ReportForm
 from wiki.community.models import Report
 from wiki.community.operations import answer_report, file_report
 from wiki.rulebooks.widget_context import widget_context
-from wiki.views.access import FORM, Target, checked_view, rank_of, require, signed_in_user
-from wiki.views.responses import add_error_from, form_page, paginate, posted_data
+from wiki.views.access import (
+    FORM_METHODS,
+    Target,
+    checked_view,
+    rank_of,
+    require_rank,
+    signed_in_user,
+)
+from wiki.views.responses import add_error_from, paginate, posted_data, render_form_page
 from wiki.views.widgets.question import query_pairs
 from wiki.widgets.build import build_widget, find_question
 from wiki.widgets.context import WidgetError
@@ -30,11 +37,11 @@ from wiki.widgets.widget import Widget
 _QUERY_CHARACTERS_PER_BYTE = 3
 
 
-@checked_view(methods=FORM)
-def new(request: HttpRequest, game: Game, question: str) -> HttpResponse:
+@checked_view(methods=FORM_METHODS)
+def new_report(request: HttpRequest, game: Game, question: str) -> HttpResponse:
     """The form that reports a verdict. A player in mid-game has no account, so none is needed."""
     if request.user.is_authenticated:
-        require(request, Rank.CONTRIBUTOR)
+        require_rank(request, Rank.CONTRIBUTOR)
     widget = _get_reported_widget(game, question, query_pairs(request))
     form = ReportForm(posted_data(request))
 
@@ -48,7 +55,7 @@ def new(request: HttpRequest, game: Game, question: str) -> HttpResponse:
             messages.success(request, thanks)
             return redirect(report)
 
-    return form_page(
+    return render_form_page(
         request,
         "This verdict looks wrong",
         form,
@@ -79,15 +86,15 @@ def _file_report(request: HttpRequest, game: Game, widget: Widget, message: str)
 
 
 def _headline(widget: Widget) -> str:
-    if widget.shown is None:
+    if widget.verdict is None:
         return "No verdict."
-    return widget.shown.answer.text
+    return widget.verdict.answer.text
 
 
 @checked_view(Rank.MODERATOR)
-def listed(request: HttpRequest) -> HttpResponse:
+def report_list(request: HttpRequest) -> HttpResponse:
     """The reports about the games that the user moderates."""
-    games = signed_in_user(request).moderated
+    games = signed_in_user(request).moderated_games
     reports = Report.objects.filter(game__in=games).select_related("game").defer("query")
     return render(request, "community/reports.html", {"page": paginate(request, reports)})
 
@@ -97,7 +104,7 @@ def _fetch_report(request: HttpRequest, token: str) -> Target:
     return Target({"report": report}, report.game)
 
 
-@checked_view(methods=FORM, to_post=Rank.MODERATOR, fetch=_fetch_report)
+@checked_view(methods=FORM_METHODS, to_post=Rank.MODERATOR, fetch=_fetch_report)
 def report_page(request: HttpRequest, report: Report) -> HttpResponse:
     """A report. Anyone who has its address may read it, and a moderator may answer it."""
     form = AnswerForm(posted_data(request), initial={"body": report.answer, "closes": True})
@@ -123,7 +130,7 @@ def report_page(request: HttpRequest, report: Report) -> HttpResponse:
     return render(request, "community/report.html", context)
 
 
-def _get_reported_widget(game: Game, question_name: str, pairs: Pairs) -> Widget:
+def _get_reported_widget(game: Game, question_name: str, pairs: QueryPairs) -> Widget:
     """The widget for exactly these facts: no button is pressed, and no example is filled in."""
     context = widget_context(game)
     state = replace(read_state(pairs), tools={})

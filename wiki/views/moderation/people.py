@@ -12,13 +12,13 @@ from wiki.articles.changes import recent_changes
 from wiki.articles.models import Revision
 from wiki.moderation.blocking import UndoResult, set_blocked
 from wiki.moderation.forms import BlockForm
-from wiki.views.access import FORM, checked_view, rank_of, signed_in_user
+from wiki.views.access import FORM_METHODS, checked_view, rank_of, signed_in_user
 from wiki.views.responses import (
     add_error_from,
-    form_page,
     is_undo,
     paginate,
     posted_data,
+    render_form_page,
     site_origin,
 )
 
@@ -53,7 +53,7 @@ def person(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "moderation/person.html", context)
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def block(request: HttpRequest, pk: int) -> HttpResponse:
     """Blocks or unblocks a person, and undoes their work if the form asks for that."""
     user = get_object_or_404(User, pk=pk)
@@ -83,7 +83,7 @@ def _block_page(request: HttpRequest, user: User, form: BlockForm) -> HttpRespon
     else:
         verb = "Block"
         second_button = ""
-    return form_page(
+    return render_form_page(
         request,
         f"{verb} {user.username}",
         form,
@@ -105,7 +105,7 @@ def _report_undoing(request: HttpRequest, undone: UndoResult) -> None:
         messages.warning(request, warning)
 
 
-@checked_view(Rank.ADMIN, FORM)
+@checked_view(Rank.ADMIN, FORM_METHODS)
 def role(request: HttpRequest, pk: int) -> HttpResponse:
     """Sets a person's role, and the games that they moderate."""
     user = get_object_or_404(User, pk=pk)
@@ -118,10 +118,10 @@ def role(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             return redirect(user)
     title = f"The role of {user.username}"
-    return form_page(request, title, form, "Save", back=user.get_absolute_url())
+    return render_form_page(request, title, form, "Save", back=user.get_absolute_url())
 
 
-@checked_view(Rank.ADMIN, FORM)
+@checked_view(Rank.ADMIN, FORM_METHODS)
 def reset_link(request: HttpRequest, pk: int) -> HttpResponse:
     """Gives an administrator a password link to pass on, for when mail cannot bring one."""
     user = get_object_or_404(User, pk=pk)
@@ -129,6 +129,6 @@ def reset_link(request: HttpRequest, pk: int) -> HttpResponse:
     intro = "It works once, for three days. Pass it on privately."
     if request.method == "POST":
         link = site_origin(request) + issue_reset_link(user, signed_in_user(request))
-        return form_page(request, title, None, "", intro=intro, text=link)
+        return render_form_page(request, title, None, "", intro=intro, text=link)
     back = user.get_absolute_url()
-    return form_page(request, title, forms.Form(), "Issue a link", intro=intro, back=back)
+    return render_form_page(request, title, forms.Form(), "Issue a link", intro=intro, back=back)

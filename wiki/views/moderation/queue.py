@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from wiki.accounts.models import Rank
 from wiki.articles.edits import ConflictError, compare_revisions, normalise_newlines
 from wiki.articles.limits import ArticleError
-from wiki.articles.markup.includes import expand
+from wiki.articles.markup.includes import expand_article
 from wiki.articles.models import Revision
 from wiki.articles.titles import TitleError
 from wiki.community.models import Report
 from wiki.moderation.forms import ReviewForm, SettledTextForm
 from wiki.moderation.proposals import SettledText, approve, rebase_proposal, reject
 from wiki.rulebooks.models import Draft
-from wiki.views.access import FORM, Target, checked_view, rank_of, signed_in_user
+from wiki.views.access import FORM_METHODS, Target, checked_view, rank_of, signed_in_user
 from wiki.views.responses import int_parameter, paginate, posted_data
 from wiki.views.widgets.in_articles import html_with_widgets
 
@@ -23,7 +23,7 @@ from wiki.views.widgets.in_articles import html_with_widgets
 @checked_view(Rank.MODERATOR)
 def queue(request: HttpRequest) -> HttpResponse:
     """What waits in the moderator's games: proposed edits, proposed drafts and open reports."""
-    games = signed_in_user(request).moderated
+    games = signed_in_user(request).moderated_games
     proposals = (
         Revision.objects.filter(state=Revision.State.PENDING, article__game__in=games)
         .select_related("article__game")
@@ -48,7 +48,7 @@ def _fetch_proposal(request: HttpRequest, pk: int) -> Target:
     )
 
 
-@checked_view(Rank.BLOCKED, FORM, to_post=Rank.MODERATOR, fetch=_fetch_proposal)
+@checked_view(Rank.BLOCKED, FORM_METHODS, to_post=Rank.MODERATOR, fetch=_fetch_proposal)
 def proposal_page(request: HttpRequest, proposal: Revision) -> HttpResponse:
     """A proposed edit, which its author may read and the game's moderators may review."""
     game = proposal.article.game
@@ -66,7 +66,7 @@ def proposal_page(request: HttpRequest, proposal: Revision) -> HttpResponse:
         except ConflictError:
             form.add_error(None, "The article has been edited since. Settle the conflict below.")
 
-    expanded = expand(game, proposal.title, proposal.body)
+    expanded = expand_article(game, proposal.title, proposal.body)
     context: dict[str, object] = {
         "game": game,
         "proposal": proposal,

@@ -10,14 +10,14 @@ from wiki.accounts.models import Rank
 from wiki.articles.models import Game
 from wiki.moderation.forms import ReplaceForm
 from wiki.moderation.replacing import Replacement, preview_replacement, replace_in_articles
-from wiki.views.access import FORM, checked_view, signed_in_user
+from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 
 _MAX_ARTICLES = 200
 _MAX_WARNINGS = 10
 _MAX_DIGITS = 11
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def replace_page(request: HttpRequest, game: Game) -> HttpResponse:
     """Previews a replacement on a GET, and makes it in the ticked articles on a POST.
 

@@ -13,12 +13,12 @@ from wiki.drafts.operations import DraftError, save_text
 from wiki.drafts.presenting.editor import item_context, refused_text_context, saved_text_context
 from wiki.drafts.presenting.links import draft_url, item_url
 from wiki.rulebooks.models import Draft
-from wiki.views.access import FORM, checked_view
+from wiki.views.access import FORM_METHODS, checked_view
 from wiki.views.responses import int_parameter, posted_data
 from wiki.views.rulebooks.drafts import fetch_draft
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM, fetch=fetch_draft)
+@checked_view(Rank.CONTRIBUTOR, FORM_METHODS, fetch=fetch_draft)
 def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
     """The form that adds, changes or removes one item of a draft."""
     name = _requested_name(request, draft, section)
@@ -59,7 +59,7 @@ def _save_item(
     return redirect(item_url(draft, form.section, name))
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM, fetch=fetch_draft)
+@checked_view(Rank.CONTRIBUTOR, FORM_METHODS, fetch=fetch_draft)
 def text_page(request: HttpRequest, draft: Draft) -> HttpResponse:
     """The whole draft as YAML, in one text box."""
     if request.method != "POST":

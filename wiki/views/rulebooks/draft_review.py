@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from resolver.errors import RulebookError, SituationError
 from resolver.limits import OutOfStepsError
-from resolver.typed_input import SpellingError
+from resolver.typed_input import TypedInputError
 from wiki.accounts.models import Rank
 from wiki.drafts.editing import apply_review_choices
 from wiki.drafts.forms.drafts import DraftNoteForm, read_review_choices
@@ -14,20 +14,20 @@ from wiki.drafts.operations import DraftError, propose_draft, publish_draft
 from wiki.drafts.presenting.links import draft_url
 from wiki.drafts.presenting.review import review_context
 from wiki.rulebooks.models import Draft
-from wiki.views.access import FORM, checked_view, rank_of, require, signed_in_user
+from wiki.views.access import FORM_METHODS, checked_view, rank_of, require_rank, signed_in_user
 from wiki.views.responses import int_parameter
 from wiki.views.rulebooks.drafts import fetch_draft
 
-_REFUSALS = (DraftError, RulebookError, SpellingError, SituationError, OutOfStepsError)
+_REFUSALS = (DraftError, RulebookError, TypedInputError, SituationError, OutOfStepsError)
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM, fetch=fetch_draft)
+@checked_view(Rank.CONTRIBUTOR, FORM_METHODS, fetch=fetch_draft)
 def review(request: HttpRequest, draft: Draft) -> HttpResponse:
     """Shows what a draft would change. A POST publishes it, proposes it, or applies choices."""
     form = DraftNoteForm(initial={"note": draft.note})
     try:
         if "publish" in request.POST:
-            require(request, Rank.MODERATOR, draft.game)
+            require_rank(request, Rank.MODERATOR, draft.game)
             form = DraftNoteForm(request.POST)
             if form.is_valid():
                 return _publish(request, draft, form.cleaned_data["note"])

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from resolver.errors import SituationError
 from resolver.limits import OutOfStepsError
 from resolver.rulebook import DatedRulebook
-from resolver.typed_input import SpellingError
+from resolver.typed_input import TypedInputError
 from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError
 from wiki.articles.models import Game
@@ -22,7 +22,7 @@ from wiki.drafts.presenting.links import draft_url, item_url, new_rule_url
 from wiki.drafts.superseding import item_of_rule
 from wiki.rulebooks.models import Draft
 from wiki.rulebooks.widget_context import draft_widget_context
-from wiki.views.access import BUTTON, FORM, Target, checked_view, rank_of, signed_in_user
+from wiki.views.access import FORM_METHODS, POST_ONLY, Target, checked_view, rank_of, signed_in_user
 from wiki.views.responses import int_parameter, paginate
 from wiki.views.widgets.question import question_page
 
@@ -34,7 +34,7 @@ def fetch_draft(request: HttpRequest, game: str, pk: int, **arguments: str) -> T
     return Target({"draft": draft, **arguments}, draft.game, is_private=True, author=draft.author)
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM)
+@checked_view(Rank.CONTRIBUTOR, FORM_METHODS)
 def drafts(request: HttpRequest, game: Game) -> HttpResponse:
     """Lists the drafts that the user may see. Every button that begins a change posts here."""
     if request.method == "POST":
@@ -76,7 +76,7 @@ def _encode(request: HttpRequest, game: Game, ruling_id: str) -> HttpResponse:
     return redirect(item_url(draft, "rules", copied_rules[0]))
 
 
-@checked_view(Rank.CONTRIBUTOR, FORM, fetch=fetch_draft)
+@checked_view(Rank.CONTRIBUTOR, FORM_METHODS, fetch=fetch_draft)
 def draft_page(request: HttpRequest, draft: Draft) -> HttpResponse:
     """A draft's overview. A POST closes the draft."""
     if request.method != "POST":
@@ -105,13 +105,13 @@ def try_page(request: HttpRequest, draft: Draft, question: str) -> HttpResponse:
     return question_page(request, draft.game, context, question)
 
 
-@checked_view(Rank.CONTRIBUTOR, BUTTON)
+@checked_view(Rank.CONTRIBUTOR, POST_ONLY)
 def save_example(request: HttpRequest, game: Game) -> HttpResponse:
     """Saves a widget's situation as an example in the user's working draft."""
     return _save_example(request, game, None)
 
 
-@checked_view(Rank.CONTRIBUTOR, BUTTON, fetch=fetch_draft)
+@checked_view(Rank.CONTRIBUTOR, POST_ONLY, fetch=fetch_draft)
 def save_draft_example(request: HttpRequest, draft: Draft) -> HttpResponse:
     """Saves a widget's situation as an example in the draft that is being tried."""
     return _save_example(request, draft.game, draft)
@@ -122,7 +122,7 @@ def _save_example(request: HttpRequest, game: Game, draft: Draft | None) -> Http
     situation = request.POST.get("situation", "")
     try:
         added = add_example(game, signed_in_user(request), draft, situation)
-    except (DraftError, ThrottledError, SituationError, SpellingError, OutOfStepsError) as error:
+    except (DraftError, ThrottledError, SituationError, TypedInputError, OutOfStepsError) as error:
         messages.warning(request, str(error))
         return redirect("drafts", game.slug)
     messages.success(

@@ -10,11 +10,11 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.models import Game
 from wiki.drafts.forms.games import GameForm, NewGameForm
 from wiki.drafts.new_game import start_game
-from wiki.views.access import FORM, checked_view, signed_in_user
-from wiki.views.responses import form_page, posted_data
+from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.views.responses import posted_data, render_form_page
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def new_game(request: HttpRequest) -> HttpResponse:
     """The form with which a moderator of any game adds another."""
     form = NewGameForm(posted_data(request))
@@ -27,10 +27,10 @@ def new_game(request: HttpRequest) -> HttpResponse:
         else:
             return redirect(form.instance)
     intro = "A copy takes the other edition’s articles, rulings and rules, for you to correct."
-    return form_page(request, "Add a game", form, "Add it", intro=intro)
+    return render_form_page(request, "Add a game", form, "Add it", intro=intro)
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def game_settings(request: HttpRequest, game: Game) -> HttpResponse:
     """The form for a game's name, description and other details."""
     # Validating writes to the form's instance, and the page around the form must show what is
@@ -39,6 +39,6 @@ def game_settings(request: HttpRequest, game: Game) -> HttpResponse:
     if form.is_valid():
         update_game(game, form.cleaned_data, "the game’s details", signed_in_user(request))
         return redirect(game)
-    return form_page(
+    return render_form_page(
         request, "About this game", form, "Save", game=game, back=game.get_absolute_url()
     )

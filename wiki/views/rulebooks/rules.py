@@ -15,7 +15,7 @@ from wiki.drafts.presenting.rules import (
     rule_list_context,
 )
 from wiki.views.access import checked_view, rank_of
-from wiki.views.community.changes import atom_feed
+from wiki.views.community.changes import render_atom_feed
 from wiki.views.responses import int_parameter, paginate
 
 
@@ -57,7 +57,7 @@ def rulebook_feed(request: HttpRequest, game: Game) -> HttpResponse:
     """The list of a game's published rulebooks, as an Atom feed."""
     title = f"{game.name}: changes to the rules"
     changes = recent_changes().filter(game=game, action=Action.PUBLISH)
-    return atom_feed(request, title, reverse("rulebooks", args=[game.slug]), changes)
+    return render_atom_feed(request, title, reverse("rulebooks", args=[game.slug]), changes)
 
 
 @checked_view()

@@ -6,14 +6,14 @@ from django.shortcuts import redirect
 from wiki.accounts.forms import SiteForm
 from wiki.accounts.models import Rank, Site
 from wiki.accounts.operations import update_site
-from wiki.views.access import FORM, checked_view, signed_in_user
-from wiki.views.responses import form_page, posted_data
+from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.views.responses import posted_data, render_form_page
 
 
-@checked_view(Rank.ADMIN, FORM)
+@checked_view(Rank.ADMIN, FORM_METHODS)
 def site_settings(request: HttpRequest) -> HttpResponse:
     form = SiteForm(posted_data(request), instance=Site.get())
     if form.is_valid():
         update_site(form, signed_in_user(request))
         return redirect("home")
-    return form_page(request, "Site settings", form, "Save")
+    return render_form_page(request, "Site settings", form, "Save")

@@ -26,7 +26,7 @@ _MAX_TITLE_LENGTH = 300
 
 
 @checked_view()
-def old_address(request: HttpRequest, title: str = "") -> HttpResponse:
+def redirect_mediawiki_url(request: HttpRequest, title: str = "") -> HttpResponse:
     """Redirects `/wiki/Title` or `/index.php?title=Title` to the page that replaced it.
 
     The redirect is not permanent, since the article may be renamed or deleted.

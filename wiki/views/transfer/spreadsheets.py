@@ -19,7 +19,7 @@ from wiki.transfer.spreadsheets.csv_file import (
 )
 from wiki.transfer.spreadsheets.dates import DAY_FIRST, MONTH_FIRST
 from wiki.transfer.spreadsheets.rows import Preview, preview_sheet, save_rows
-from wiki.views.access import FORM, checked_view, signed_in_user
+from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.responses import posted_data
 
 
@@ -65,7 +65,7 @@ def export_rulings(request: HttpRequest, game: Game) -> HttpResponse:
     )
 
 
-@checked_view(Rank.MODERATOR, FORM)
+@checked_view(Rank.MODERATOR, FORM_METHODS)
 def import_rulings(request: HttpRequest, game: Game) -> HttpResponse:
     """Previews a spreadsheet, and saves it when the moderator confirms that same preview."""
     form = SheetForm(posted_data(request), request.FILES or None)

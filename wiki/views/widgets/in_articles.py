@@ -7,9 +7,9 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from resolver.situations.url import Pairs
+from resolver.situations.url import QueryPairs
 from wiki.articles.markup.html import problem_html
-from wiki.articles.markup.includes import Embed, Included, Part, embeds
+from wiki.articles.markup.includes import ArticlePart, Embed, IncludedArticle, find_embeds
 from wiki.articles.models import Game
 from wiki.rulebooks.widget_context import widget_context
 from wiki.templating.tags import site_environment
@@ -30,13 +30,13 @@ class FilledArticle:
     widgets: list[Widget]
 
 
-def html_with_widgets(game: Game, parts: list[Part]) -> SafeString:
+def html_with_widgets(game: Game, parts: list[ArticlePart]) -> SafeString:
     """An expanded article's HTML, with each widget as its embed presets it."""
     return fill_embeds(widget_context(game), parts, query=[]).html
 
 
 def fill_embeds(
-    context: WidgetContext, parts: list[Part], query: Pairs, extra: Preset | None = None
+    context: WidgetContext, parts: list[ArticlePart], query: QueryPairs, extra: Preset | None = None
 ) -> FilledArticle:
     """Renders an expanded article, with each widget's state from the query or from its embed.
 
@@ -46,7 +46,7 @@ def fill_embeds(
     presets: dict[int, Preset] = {}
     if extra is not None:
         presets[id(extra)] = extra
-    for embed in embeds(parts):
+    for embed in find_embeds(parts):
         try:
             presets[id(embed)] = read_preset(context, embed.source)
         except WidgetError as error:
@@ -57,10 +57,10 @@ def fill_embeds(
     return FilledArticle(_render_parts(parts, filled), widgets)
 
 
-def _render_parts(parts: list[Part], filled: _FilledEmbeds) -> SafeString:
+def _render_parts(parts: list[ArticlePart], filled: _FilledEmbeds) -> SafeString:
     fragments: list[str] = []
     for part in parts:
-        if isinstance(part, Included):
+        if isinstance(part, IncludedArticle):
             fragments.append(_render_include(part, filled))
         elif isinstance(part, Embed):
             fragments.append(_render_embed(filled[id(part)]))
@@ -69,7 +69,7 @@ def _render_parts(parts: list[Part], filled: _FilledEmbeds) -> SafeString:
     return SafeString("".join(fragments))
 
 
-def _render_include(included: Included, filled: _FilledEmbeds) -> str:
+def _render_include(included: IncludedArticle, filled: _FilledEmbeds) -> str:
     context = {
         "included": included,
         "html": _render_parts(included.parts, filled),
@@ -79,8 +79,8 @@ def _render_include(included: Included, filled: _FilledEmbeds) -> str:
     return render_to_string("articles/include.html", context)
 
 
-def _has_widget_from_url(included: Included, filled: _FilledEmbeds) -> bool:
-    for embed in embeds(included.parts):
+def _has_widget_from_url(included: IncludedArticle, filled: _FilledEmbeds) -> bool:
+    for embed in find_embeds(included.parts):
         widget = filled[id(embed)]
         if isinstance(widget, Widget) and widget.is_from_url:
             return True

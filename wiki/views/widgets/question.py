@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.middleware import HtmxDetails
 
-from resolver.situations.url import Pairs
+from resolver.situations.url import QueryPairs
 from wiki.articles.models import Game
 from wiki.rulebooks.current import cached_current_rulebook
 from wiki.rulebooks.widget_context import widget_context
@@ -47,7 +47,7 @@ def question_page(
     return render(request, "widgets/page.html", {"widget": widget, "game": game})
 
 
-def get_widget_or_404(context: WidgetContext, question: str, pairs: Pairs) -> Widget:
+def get_widget_or_404(context: WidgetContext, question: str, pairs: QueryPairs) -> Widget:
     """The one widget that an address asks for, by its facts or by a short link."""
     digest = dict(pairs).get(SAVED)
     if digest is not None:
@@ -59,14 +59,14 @@ def get_widget_or_404(context: WidgetContext, question: str, pairs: Pairs) -> Wi
         raise Http404 from error
 
 
-def _load_saved_pairs(digest: str) -> Pairs:
+def _load_saved_pairs(digest: str) -> QueryPairs:
     if not _DIGEST.fullmatch(digest):
         raise Http404
     saved = get_object_or_404(SavedSituation, pk=digest)
     return parse_qsl(saved.query)
 
 
-def query_pairs(request: HttpRequest) -> Pairs:
+def query_pairs(request: HttpRequest) -> QueryPairs:
     """The request's query parameters, with a pair for each value of a repeated key."""
     pairs = []
     for key, values in request.GET.lists():

@@ -15,12 +15,12 @@ from django.views.decorators.csrf import csrf_exempt
 from resolver.situations.facts import label_at
 from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.articles.indexing import opening_words
-from wiki.articles.markup.includes import expand
+from wiki.articles.markup.includes import expand_article
 from wiki.articles.models import Game
 from wiki.community.short_links import find_short_query, save_short_query
 from wiki.rulebooks.widget_context import widget_context
 from wiki.templating.urls import url_of
-from wiki.views.access import FORM, View, checked_view
+from wiki.views.access import FORM_METHODS, View, checked_view
 from wiki.views.responses import site_origin
 from wiki.views.widgets.in_articles import html_with_widgets
 from wiki.views.widgets.question import get_widget_or_404, query_pairs
@@ -63,7 +63,7 @@ def embedded_widget(request: HttpRequest, game: Game, question: str) -> HttpResp
 @checked_view()
 def embedded_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     article = get_object_or_404(game.articles.with_text(), ruling__key=key)
-    parts = expand(game, article.title, article.body, article).parts
+    parts = expand_article(game, article.title, article.body, article).parts
     context = {
         "game": game,
         "article": article,
@@ -95,13 +95,13 @@ def share_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
 
 
 @csrf_exempt  # Saving a situation acts for nobody, and a framed widget has no cookies.
-@checked_view(methods=FORM)
+@checked_view(methods=FORM_METHODS)
 def share_widget(request: HttpRequest, game: Game, question: str) -> HttpResponse:
     """The ways to share a verdict. A POST makes a short link, if the situation needs one."""
     is_post = request.method == "POST"
     pairs = parse_qsl(request.POST.get("situation", "")) if is_post else query_pairs(request)
     widget = get_widget_or_404(widget_context(game), question, pairs)
-    links = widget.timing
+    links = widget.permalinks
     if links is None:
         # There is no verdict to share, and the question's own page says why.
         return render(request, "widgets/page.html", {"widget": widget, "game": game})
@@ -122,7 +122,7 @@ def share_widget(request: HttpRequest, game: Game, question: str) -> HttpRespons
 def _render_share_page(
     request: HttpRequest, game: Game, widget: Widget, short_query: str, status: int = HTTPStatus.OK
 ) -> HttpResponse:
-    links = widget.timing
+    links = widget.permalinks
     assert links is not None
     origin = site_origin(request)
     query = short_query or links.permalink
@@ -170,9 +170,9 @@ def _describe_facts(widget: Widget) -> str:
 
 def _describe_reasons(widget: Widget) -> list[str]:
     """The first few reasons for the headline, each with the titles of its rulings."""
-    assert widget.shown is not None
+    assert widget.verdict is not None
     lines = []
-    for finding in widget.shown.headline_findings:
+    for finding in widget.verdict.headline_findings:
         for reason in finding.conclusion.reasons:
             titles = "; ".join(ruling.title for ruling in reason.cites)
             lines.append(f"{reason.because} ({titles})")

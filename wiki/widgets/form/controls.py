@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from resolver.expressions.wording import value_text
-from resolver.situations.facts import NUMERIC, Fact, FactType
+from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
 from resolver.situations.read import EMPTY, UNKNOWN
-from resolver.situations.url import typed
-from resolver.typed_input import SpellingError, read_choice, read_yes_no
+from resolver.situations.url import format_value
+from resolver.typed_input import TypedInputError, parse_choice, parse_yes_no
 from wiki.widgets.form.entries import Entries, Entry
 
 ControlKind = Literal["number", "text", "select", "set", "list", "record"]
@@ -64,7 +64,7 @@ class Control(NamedTuple):
     def keypad(self) -> str:
         """The `inputmode`. A phone's number pad has no minus sign, so a modifier gets letters."""
         may_be_negative = self.fact.type is FactType.ANGLE or (self.fact.minimum or 0) < 0
-        if self.fact.type not in NUMERIC or may_be_negative:
+        if self.fact.type not in NUMERIC_TYPES or may_be_negative:
             return "text"
         if self.fact.type in (FactType.WHOLE, FactType.ROLL):
             return "numeric"
@@ -169,7 +169,7 @@ def _control_kind(fact: Fact, *, has_choices: bool) -> ControlKind:
         return "record"
     if has_choices:
         return "set" if fact.type in _MANY_VALUED else "select"
-    return "number" if fact.type in NUMERIC else "text"
+    return "number" if fact.type in NUMERIC_TYPES else "text"
 
 
 def _input_texts(entry: Entry, kind: ControlKind) -> list[str]:
@@ -222,9 +222,9 @@ def _chosen_values(entry: Entry) -> dict[str, None]:
 def _normalise_spelling(text: str, fact: Fact) -> str:
     try:
         if fact.type is FactType.YES_NO:
-            return typed(read_yes_no(text))
+            return format_value(parse_yes_no(text))
         if fact.choices and text not in (UNKNOWN, EMPTY):
-            return read_choice(text, fact.choices)
-    except SpellingError:
+            return parse_choice(text, fact.choices)
+    except TypedInputError:
         return text
     return text

@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from resolver.situations.facts import RECORDS, Fact, FactType
+from resolver.situations.facts import RECORD_TYPES, Fact, FactType
 from resolver.situations.read import EMPTY
-from resolver.situations.url import POSITION, Pairs
+from resolver.situations.url import ROW_NUMBER, QueryPairs
 
 _POSITION_DIGITS = 6
 
@@ -45,9 +45,9 @@ class Entry:
 Entries = dict[str, Entry]
 
 
-def sort_entries(pairs: Pairs, facts: Mapping[str, Fact]) -> tuple[Entries, Pairs]:
+def sort_entries(pairs: QueryPairs, facts: Mapping[str, Fact]) -> tuple[Entries, QueryPairs]:
     """An entry for every fact, and the stray pairs that belong to no fact."""
-    pairs_by_name: dict[str, Pairs] = defaultdict(list)
+    pairs_by_name: dict[str, QueryPairs] = defaultdict(list)
     for key, text in pairs:
         name, _, subpath = key.partition(".")
         pairs_by_name[name].append((subpath, text))
@@ -67,9 +67,9 @@ def sort_entries(pairs: Pairs, facts: Mapping[str, Fact]) -> tuple[Entries, Pair
     return entries, strays
 
 
-def _sort_entry(fact: Fact, pairs: Pairs) -> tuple[Entry, Pairs]:
+def _sort_entry(fact: Fact, pairs: QueryPairs) -> tuple[Entry, QueryPairs]:
     """One fact's entry, and its strays. Keys are relative to the fact, so its own is blank."""
-    if not pairs and fact.type not in RECORDS:
+    if not pairs and fact.type not in RECORD_TYPES:
         return Entry(fact, []), []
 
     texts = []
@@ -81,7 +81,7 @@ def _sort_entry(fact: Fact, pairs: Pairs) -> tuple[Entry, Pairs]:
             texts.append(text.strip())
     texts = list(dict.fromkeys(texts))
 
-    if fact.type in RECORDS:
+    if fact.type in RECORD_TYPES:
         fields, strays = sort_entries(inner_pairs, fact.fields)
         return Entry(fact, texts, fields=fields), strays
     if fact.type is FactType.POINTS and inner_pairs:
@@ -94,7 +94,7 @@ def _sort_entry(fact: Fact, pairs: Pairs) -> tuple[Entry, Pairs]:
     return Entry(fact, texts), inner_pairs
 
 
-def _join_coordinates(pairs: Pairs) -> str:
+def _join_coordinates(pairs: QueryPairs) -> str:
     """A polygon's corners as one text.
 
     A link may number each coordinate, as in `polygon.2.0=4`, but a form has one box for them all.
@@ -110,13 +110,13 @@ def _join_coordinates(pairs: Pairs) -> str:
     return " ".join(",".join(coordinates) for coordinates in corners.values())
 
 
-def _sort_rows(fact: Fact, pairs: Pairs) -> tuple[list[Entries], Pairs]:
+def _sort_rows(fact: Fact, pairs: QueryPairs) -> tuple[list[Entries], QueryPairs]:
     """A list's rows, numbered from 0 with no gaps, and its strays."""
-    pairs_by_position: dict[int, Pairs] = {}
+    pairs_by_position: dict[int, QueryPairs] = {}
     strays = []
     for key, text in pairs:
         position, _, subpath = key.partition(".")
-        if not POSITION.fullmatch(position):
+        if not ROW_NUMBER.fullmatch(position):
             strays.append((key, text))
             continue
         # A bare position only says that the row is there.
@@ -132,11 +132,11 @@ def _sort_rows(fact: Fact, pairs: Pairs) -> tuple[list[Entries], Pairs]:
     return rows, strays
 
 
-def _add_prefix(prefix: str, pairs: Pairs) -> Pairs:
+def _add_prefix(prefix: str, pairs: QueryPairs) -> QueryPairs:
     return [(f"{prefix}.{key}" if key else prefix, text) for key, text in pairs]
 
 
-def as_pairs(entries: Entries) -> Pairs:
+def as_pairs(entries: Entries) -> QueryPairs:
     """The entries as a query's pairs again."""
     pairs = []
     for name, entry in entries.items():
@@ -190,7 +190,7 @@ def remove_row(entries: Entries, path: str) -> None:
     list_path, _, position = path.rpartition(".")
     entries_by_path = dict(walk(entries))
     entry = entries_by_path.get(list_path)
-    if entry is None or not POSITION.fullmatch(position):
+    if entry is None or not ROW_NUMBER.fullmatch(position):
         return
     index = int(position)
     if index >= len(entry.rows):

@@ -8,7 +8,7 @@ from resolver.rulebook import Rulebook
 from resolver.situations.facts import fact_at
 from wiki.widgets.form.entries import Entries, walk
 from wiki.widgets.form.links import FactLink, FactLinker
-from wiki.widgets.table.pieces import Layout, Placed
+from wiki.widgets.table.pieces import TypedPiece, TypedTable
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def place_errors(
     problems: Sequence[Problem],
     pin_errors: Sequence[str],
     entries: Entries,
-    table: Layout | None,
+    table: TypedTable | None,
     rulebook: Rulebook,
     linker: FactLinker,
 ) -> Errors:
@@ -68,7 +68,7 @@ def _is_on_table(path: str, rulebook: Rulebook) -> bool:
     return path.partition(".")[0] == rulebook.table
 
 
-def _find_piece(table: Layout, problem: Problem) -> Placed | None:
+def _find_piece(table: TypedTable, problem: Problem) -> TypedPiece | None:
     """The piece that a problem is in: a row like `table.models.0`, or `table.target`."""
     parts = [str(part) for part in problem.path]
     row_path = ".".join(parts[:3])
@@ -76,7 +76,7 @@ def _find_piece(table: Layout, problem: Problem) -> Placed | None:
     return table.pieces.get(row_path) or table.pieces.get(record_path)
 
 
-def _name_the_piece(problem: Problem, piece: Placed, rulebook: Rulebook) -> str:
+def _name_the_piece(problem: Problem, piece: TypedPiece, rulebook: Rulebook) -> str:
     """The problem's message, led by the piece and the field unless it names the piece already."""
     if piece.name.casefold() in problem.message.casefold():
         return problem.message

@@ -12,7 +12,7 @@ from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
 from resolver.errors import quoted
-from resolver.situations.url import Pairs
+from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetError
 
 ACTIVE = "_w"
@@ -28,10 +28,10 @@ _MOST_EMBED_LINES = 200
 
 
 @dataclass(frozen=True)
-class State:
+class WidgetState:
     """What a widget's form holds, all as text that has not been validated."""
 
-    facts: Pairs
+    facts: QueryPairs
     # The pins: a day and a rulebook's number. Blank means today, and the newest.
     as_of: str = ""
     rulebook: str = ""
@@ -39,7 +39,7 @@ class State:
     tools: Mapping[str, str] = field(default_factory=dict)
 
     @property
-    def pins(self) -> Pairs:
+    def pins(self) -> QueryPairs:
         """The pins that are set, as parameters."""
         pins = []
         if self.as_of:
@@ -62,7 +62,7 @@ class State:
         return self.tools.get(name, "")
 
 
-def read_state(pairs: Pairs) -> State:
+def read_state(pairs: QueryPairs) -> WidgetState:
     """The state in a query's parameters."""
     facts = []
     tools = {}
@@ -81,10 +81,12 @@ def read_state(pairs: Pairs) -> State:
 
     as_of = tools.pop("as_of", "")
     rulebook = tools.pop("rulebook", "")
-    return State(facts, as_of, rulebook, tools)
+    return WidgetState(facts, as_of, rulebook, tools)
 
 
-def state_in_url(query: Pairs, widget_id: str, *, takes_bare_facts: bool) -> State | None:
+def state_in_url(
+    query: QueryPairs, widget_id: str, *, takes_bare_facts: bool
+) -> WidgetState | None:
     """The state that a page's query holds for one of its widgets, if it holds one.
 
     With `takes_bare_facts`, facts that have no `_w` to say whose they are belong to this widget.
@@ -101,7 +103,7 @@ def state_in_url(query: Pairs, widget_id: str, *, takes_bare_facts: bool) -> Sta
     return None
 
 
-def read_embed(source: str) -> tuple[str, State]:
+def read_embed(source: str) -> tuple[str, WidgetState]:
     """The question's name and the state in an embed's text, such as `charge spd=6 gap='2 1/2'`."""
     words = _split_words(source)
     question_name = words[0] if words else ""
@@ -128,7 +130,7 @@ def _split_words(source: str) -> list[str]:
         raise WidgetError("A single quote in this widget has no partner.") from None
 
 
-def write_embed(question: str, state: State) -> str:
+def write_embed(question: str, state: WidgetState) -> str:
     """The embed that shows a question in this state, with a line for each record."""
     words_by_record: dict[str, list[str]] = {"": [question]}
     for key, text in [*state.facts, *state.pins]:

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from resolver.figures.declarations import Shade
-from resolver.figures.table import Drawn, DrawnFan
+from resolver.figures.table import DrawnFan, DrawnOverlay
 from resolver.geometry.shapes import Disc
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import FactType
-from resolver.situations.url import Pairs
+from resolver.situations.url import QueryPairs
 from resolver.values import Value
 from wiki.widgets.form.controls import Control, ControlBuilder
 from wiki.widgets.form.entries import as_pairs
 from wiki.widgets.form.links import FactLink, FactLinker
-from wiki.widgets.form.state import State
+from wiki.widgets.form.state import WidgetState
 from wiki.widgets.table.picture import Picture
-from wiki.widgets.table.pieces import Layout, Placed
+from wiki.widgets.table.pieces import TypedPiece, TypedTable
 from wiki.widgets.table.tools import is_button_pressed
 
 
@@ -24,7 +24,7 @@ class TableFigures:
     """What a verdict adds to the picture. A table that is refused is drawn with none of it."""
 
     parsed_table: Value = None
-    overlays: tuple[Drawn, ...] = ()
+    overlays: tuple[DrawnOverlay, ...] = ()
     fan: DrawnFan | None = None
 
 
@@ -35,9 +35,9 @@ class TableEditor:
     Every typed value is in the form exactly once: in a control, or else in a hidden field.
     """
 
-    table: Layout
+    table: TypedTable
     # The state as it was sent, with its tools.
-    state: State
+    state: WidgetState
     builder: ControlBuilder
     selected_path: str
     tool_error: str
@@ -46,7 +46,7 @@ class TableEditor:
     better_lane: FactLink | None
 
     @property
-    def selected(self) -> Placed | None:
+    def selected(self) -> TypedPiece | None:
         return self.table.pieces.get(self.selected_path)
 
     @property
@@ -59,7 +59,7 @@ class TableEditor:
         return self.state.tool("shown") != selected_path
 
     @cached_property
-    def reference_pieces(self) -> list[Placed]:
+    def reference_pieces(self) -> list[TypedPiece]:
         """The pieces that the selected one can be measured from. One of the two must be a base."""
         selected = self.selected
         if selected is None:
@@ -70,7 +70,7 @@ class TableEditor:
         return [other for other in others if isinstance(other.piece, Disc)]
 
     @cached_property
-    def measured_from(self) -> Placed | None:
+    def measured_from(self) -> TypedPiece | None:
         """The reference piece that was chosen, or else the first."""
         if not self.reference_pieces:
             return None
@@ -122,7 +122,7 @@ class TableEditor:
         return self.builder.build_fields(self.selected.fields, self.selected.path)
 
     @property
-    def hidden_fields(self) -> Pairs:
+    def hidden_fields(self) -> QueryPairs:
         """All that was typed for the table and has no control."""
         controls = [*self.table_controls, *self.piece_controls]
         control_paths = {control.path for control in controls}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from resolver.expressions.types import DISTANCE
 from resolver.expressions.wording import value_text
 from resolver.figures.declarations import OverlayKind
-from resolver.figures.table import Drawn, DrawnFan
+from resolver.figures.table import DrawnFan, DrawnOverlay
 from resolver.geometry import shapes
 from resolver.geometry.arcs import ALL_ROUND
 from resolver.geometry.shapes import Disc, Piece, Point
@@ -47,7 +47,7 @@ class OverlayPainter:
             wedge = sector(fan.base, radius, band.start - widening, band.end + widening)
             self.under.append(Figure(f"band {band.shade.tone}", wedge))
 
-    def draw_overlays(self, overlays: Sequence[Drawn]) -> None:
+    def draw_overlays(self, overlays: Sequence[DrawnOverlay]) -> None:
         for overlay in sorted(overlays, key=lambda overlay: _DRAWING_ORDER.index(overlay.kind)):
             match overlay.kind:
                 case OverlayKind.PATH:
@@ -64,18 +64,18 @@ class OverlayPainter:
         if not isinstance(first, Disc):
             first, second = second, first
         base = as_base(first)
-        end = shapes.nearest(second, base.centre)
-        start = shapes.nearest(base, end)
+        end = shapes.nearest_point(second, base.centre)
+        start = shapes.nearest_point(base, end)
         self.over.append(Figure(f"measure {classes}", line(start, end)))
 
         if not label:
-            gap = max(shapes.rounded(shapes.gap(base, second)), 0)
+            gap = max(shapes.round_to_tolerance(shapes.gap(base, second)), 0)
             label = value_text(gap, DISTANCE)
         points = [_point_between(start, end, share) for share in _LABEL_SHARES]
         spots = [*spots_beside(points), Spot(points[0], up=2), Spot(points[0], up=-2)]
         self.labels.append(self._placer.place(classes, label, spots))
 
-    def _draw_ring(self, overlay: Drawn) -> None:
+    def _draw_ring(self, overlay: DrawnOverlay) -> None:
         base = as_base(overlay.piece)
         radius = base.radius + overlay.length
         if overlay.heading is None or overlay.arc == ALL_ROUND:
@@ -88,7 +88,7 @@ class OverlayPainter:
             spots = [Spot(base.moved(heading, radius).centre) for heading in _RING_LABEL_HEADINGS]
             self._label(overlay, spots)
 
-    def _draw_path(self, overlay: Drawn) -> None:
+    def _draw_path(self, overlay: DrawnOverlay) -> None:
         start = as_base(overlay.piece)
         heading = overlay.heading or 0
         end = end_of_path(overlay)
@@ -112,7 +112,7 @@ class OverlayPainter:
             spots = spots_beside(base.centre for base in on_the_way) + spots
         self._label(overlay, spots)
 
-    def _label(self, overlay: Drawn, spots: list[Spot]) -> None:
+    def _label(self, overlay: DrawnOverlay, spots: list[Spot]) -> None:
         self.labels.append(self._placer.place(overlay.tone, overlay.label, spots))
 
 
@@ -122,7 +122,7 @@ def as_base(piece: Piece) -> Disc:
     return piece
 
 
-def end_of_path(path: Drawn) -> Disc:
+def end_of_path(path: DrawnOverlay) -> Disc:
     return as_base(path.piece).moved(path.heading or 0, path.length)
 
 

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from resolver.figures.declarations import OverlayKind
-from resolver.figures.table import Drawn, DrawnFan
+from resolver.figures.table import DrawnFan, DrawnOverlay
 from resolver.geometry import shapes
 from resolver.geometry.shapes import Disc, Piece, Polygon
 from wiki.widgets.table.labels import Box, Label, LabelPlacer, bounding_box, spots_around
 from wiki.widgets.table.overlays import OverlayPainter, end_of_path
 from wiki.widgets.table.paths import UNITS_PER_INCH, coordinates, line, outline, units
-from wiki.widgets.table.pieces import Layout, Placed, Pointer
+from wiki.widgets.table.pieces import Pointer, TypedPiece, TypedTable
 
 _ASPECT_RATIO = 4 / 3
 _EMS_ACROSS = 28
@@ -79,10 +79,10 @@ class Picture:
 
     def __init__(
         self,
-        layout: Layout,
-        overlays: Sequence[Drawn],
+        layout: TypedTable,
+        overlays: Sequence[DrawnOverlay],
         fan: DrawnFan | None,
-        in_hand: tuple[Placed | None, Placed | None],
+        in_hand: tuple[TypedPiece | None, TypedPiece | None],
         flawed: set[str],
     ) -> None:
         selected, measured_from = in_hand
@@ -112,7 +112,7 @@ class Picture:
             painter.draw_fan(fan)
         painter.draw_overlays(overlays)
         if selected and measured_from:
-            painter.draw_tape("held", *selected.taped_to(measured_from))
+            painter.draw_tape("held", *selected.tape_ends(measured_from))
         self.under = painter.under
         self.over = painter.over
         self.labels = painter.labels
@@ -142,7 +142,11 @@ class Picture:
         )
 
     def _draw_pieces(
-        self, layout: Layout, pointers: list[Pointer], selected: Placed | None, flawed: set[str]
+        self,
+        layout: TypedTable,
+        pointers: list[Pointer],
+        selected: TypedPiece | None,
+        flawed: set[str],
     ) -> list[DrawnPiece]:
         facings = {pointer.owner: pointer.angle for pointer in pointers if not pointer.aims}
         has_room_for_names = len(layout.pieces) <= _MAX_NAMED_PIECES
@@ -180,7 +184,7 @@ def _chevron(piece: Piece, facing: float | None) -> str:
     """The path that shows which way a base faces, or nothing for a piece with no facing."""
     if facing is None or isinstance(piece, Polygon):
         return ""
-    dx, dy = shapes.unit(facing)
+    dx, dy = shapes.unit_vector(facing)
     right = (dy * _CHEVRON_HALF_WIDTH, -dx * _CHEVRON_HALF_WIDTH)
     tip = (dx * _CHEVRON_LENGTH, dy * _CHEVRON_LENGTH)
     left = (-dy * _CHEVRON_HALF_WIDTH, dx * _CHEVRON_HALF_WIDTH)
@@ -189,7 +193,7 @@ def _chevron(piece: Piece, facing: float | None) -> str:
     return line(*corners)
 
 
-def _table_edges(layout: Layout) -> str:
+def _table_edges(layout: TypedTable) -> str:
     """The path around the table, or nothing for a table with no edges."""
     if not layout.edges:
         return ""
@@ -197,7 +201,7 @@ def _table_edges(layout: Layout) -> str:
     return f"M0 0H{units(width)}V{units(-depth)}H0Z"
 
 
-def _choose_frame(layout: Layout, overlays: Sequence[Drawn]) -> Box:
+def _choose_frame(layout: TypedTable, overlays: Sequence[DrawnOverlay]) -> Box:
     """The part of the table to show: all that must be seen, with a margin."""
     boxes = _boxes_to_show(layout, overlays)
     left = min(box.left for box in boxes)
@@ -214,7 +218,7 @@ def _choose_frame(layout: Layout, overlays: Sequence[Drawn]) -> Box:
     return Box(x - half_width, y - half_height, x + half_width, y + half_height)
 
 
-def _boxes_to_show(layout: Layout, overlays: Sequence[Drawn]) -> list[Box]:
+def _boxes_to_show(layout: TypedTable, overlays: Sequence[DrawnOverlay]) -> list[Box]:
     boxes = [bounding_box(placed.piece) for placed in layout.pieces.values()]
     if not boxes:
         boxes.append(Box(0, 0, 1, 1))
@@ -229,7 +233,7 @@ def _boxes_to_show(layout: Layout, overlays: Sequence[Drawn]) -> list[Box]:
     return boxes
 
 
-def _describe(layout: Layout, overlays: Sequence[Drawn]) -> str:
+def _describe(layout: TypedTable, overlays: Sequence[DrawnOverlay]) -> str:
     """The picture in words, for a screen reader."""
     names = [placed.name for placed in layout.pieces.values()]
     contents = ", ".join(names[:_MAX_NAMED_PIECES])

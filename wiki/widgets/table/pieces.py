@@ -12,8 +12,8 @@ from resolver.limits import Limits
 from resolver.loading.schema import Look
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import Fact, FactType
-from resolver.situations.read import read_value
-from resolver.situations.table import NEEDED, piece_of
+from resolver.situations.read import parse_value
+from resolver.situations.table import REQUIRED_FIELDS, build_piece
 from resolver.values import Value
 from wiki.widgets.form.entries import Entries, Entry
 
@@ -37,7 +37,7 @@ def _read_or_assume(entry: Entry, limits: Limits) -> Value:
     if not entry.texts:
         return entry.fact.assume
     try:
-        value = read_value(entry.texts[0], entry.fact, limits)
+        value = parse_value(entry.texts[0], entry.fact, limits)
     except SituationError:
         return entry.fact.assume
     if value is None:
@@ -46,7 +46,7 @@ def _read_or_assume(entry: Entry, limits: Limits) -> Value:
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class TypedPiece:
     """One piece on the table, as it was typed: a base, or a piece of terrain."""
 
     path: str
@@ -66,10 +66,10 @@ class Placed:
         assert self.fact.placing is not None
         shape = self.fact.placing.shape
         values = {}
-        for name in NEEDED[shape]:
+        for name in REQUIRED_FIELDS[shape]:
             value = self.value(name)
             values[name] = _STAND_INS[name] if value is None else value
-        return piece_of(shape, values, self.name)
+        return build_piece(shape, values, self.name)
 
     @cached_property
     def look(self) -> str:
@@ -100,7 +100,7 @@ class Placed:
         turnable_types = (FactType.ANGLE, FactType.POINTS)
         return any(entry.fact.type in turnable_types for entry in self.fields.values())
 
-    def taped_to(self, other: "Placed") -> tuple[Piece, Piece]:
+    def tape_ends(self, other: "TypedPiece") -> tuple[Piece, Piece]:
         """The two shapes that a tape measure runs between, from this piece to the other."""
         start = self.piece
         end = other.piece
@@ -122,13 +122,13 @@ class Pointer:
     """An angle, and the piece that it is taken from."""
 
     path: str
-    owner: Placed
+    owner: TypedPiece
     angle: float
     # True for an angle of the table's own, which aims a move. A piece's own angle is its facing.
     aims: bool
 
 
-class Layout:
+class TypedTable:
     """The table as it was typed, with its pieces by path.
 
     `parsed` is the table's value if it has been accepted, which saves reading each number again.
@@ -141,7 +141,7 @@ class Layout:
         self.limits = limits
         self.pieces = {piece.path: piece for piece in self._find_pieces(parsed or {})}
 
-    def _find_pieces(self, parsed_table: Value) -> Iterator[Placed]:
+    def _find_pieces(self, parsed_table: Value) -> Iterator[TypedPiece]:
         # One past the limit, so that the row which broke it can be seen and removed.
         most_rows = self.limits.list_items + 1
         for name, entry in self.fields.items():
@@ -149,9 +149,9 @@ class Layout:
             parsed = parsed_table.get(name)
             for index, row in enumerate(entry.rows[:most_rows]):
                 parsed_row = parsed[index] if parsed else None
-                yield Placed(f"{path}.{index}", entry.fact, row, self.limits, parsed_row)
+                yield TypedPiece(f"{path}.{index}", entry.fact, row, self.limits, parsed_row)
             if _is_single_piece(entry):
-                yield Placed(path, entry.fact, entry.fields, self.limits, parsed)
+                yield TypedPiece(path, entry.fact, entry.fields, self.limits, parsed)
 
     @cached_property
     def edges(self) -> tuple[float, float] | None:
@@ -180,7 +180,7 @@ class Layout:
                     if angle is not None:
                         yield Pointer(f"{owner.path}.{name}", owner, angle, aims=False)
 
-    def _read_angle(self, entry: Entry, owner: Placed) -> float | None:
+    def _read_angle(self, entry: Entry, owner: TypedPiece) -> float | None:
         """The angle that was typed, or else the bearing of the piece that it points `towards`."""
         angle = _read_or_assume(entry, self.limits)
         if angle is not None:

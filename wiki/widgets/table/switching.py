@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field, replace
 
 from resolver.expressions.wording import value_text
-from resolver.figures.table import better_at_an_angle, lay_out
+from resolver.figures.table import find_better_angle, lay_out
 from resolver.rulebook import Question
-from resolver.situations.facts import NUMERIC, FactType
-from resolver.situations.url import Pairs, encode, typed
+from resolver.situations.facts import NUMERIC_TYPES, FactType
+from resolver.situations.url import QueryPairs, encode, format_value
 from resolver.verdicts.verdict import Verdict
 from wiki.templating.jinja import capfirst
-from wiki.widgets.form.state import State
+from wiki.widgets.form.state import WidgetState
 
-_SIMPLE_TYPES = {*NUMERIC, FactType.YES_NO}
+_SIMPLE_TYPES = {*NUMERIC_TYPES, FactType.YES_NO}
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Measurements:
     typed_url: str = ""
 
 
-def offer_table(verdict: Verdict, url: str, state: State) -> TableOffer | None:
+def offer_table(verdict: Verdict, url: str, state: WidgetState) -> TableOffer | None:
     """The link from a verdict on a lane to the same situation on a table, if it can be laid out."""
     drawing = verdict.rulebook.drawing
     if drawing is None:
@@ -48,11 +48,11 @@ def offer_table(verdict: Verdict, url: str, state: State) -> TableOffer | None:
 
     facts = encode(situation)
     better_outcome = ""
-    if better := better_at_an_angle(drawing, verdict.evaluation, situation):
+    if better := find_better_angle(drawing, verdict.evaluation, situation):
         heading, shade = better
         better_outcome = shade.label
         if drawing.fan:
-            facts.append((drawing.fan.sets, typed(heading)))
+            facts.append((drawing.fan.sets, format_value(heading)))
 
     # Whatever is around a lane becomes a row in one of the table's lists.
     table = situation[verdict.rulebook.table]
@@ -60,7 +60,9 @@ def offer_table(verdict: Verdict, url: str, state: State) -> TableOffer | None:
     return TableOffer(_url_with_facts(url, state, facts), better_outcome, has_stand_ins=has_rows)
 
 
-def list_measurements(verdict: Verdict, question: Question, url: str, state: State) -> Measurements:
+def list_measurements(
+    verdict: Verdict, question: Question, url: str, state: WidgetState
+) -> Measurements:
     """The numbers and yes/no facts that a verdict measured on its table, if it has a table."""
     if not verdict.has_table:
         return Measurements()
@@ -85,6 +87,6 @@ def list_measurements(verdict: Verdict, question: Question, url: str, state: Sta
     return Measurements(readings, ignored_labels, typed_url)
 
 
-def _url_with_facts(url: str, state: State, facts: Pairs) -> str:
+def _url_with_facts(url: str, state: WidgetState, facts: QueryPairs) -> str:
     """The address of other facts under the same pins."""
     return f"{url}?{replace(state, facts=facts).query}"

@@ -12,10 +12,10 @@ from resolver.geometry.shapes import Disc, Piece, Point, Polygon
 from resolver.limits import Limits
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import FactType
-from resolver.typed_input import SpellingError, read_number
+from resolver.typed_input import TypedInputError, parse_number
 from wiki.widgets.form.entries import Entries, Entry, add_row, remove_row
-from wiki.widgets.form.state import State
-from wiki.widgets.table.pieces import Layout, Placed, find_table
+from wiki.widgets.form.state import WidgetState
+from wiki.widgets.table.pieces import TypedPiece, TypedTable, find_table
 
 _BUTTONS = ("add", "remove", "place", "resize")
 # One more than measurements are rounded to, so that a typed 3″ measures as exactly 3″.
@@ -45,22 +45,22 @@ class ToolResult(NamedTuple):
     error: str = ""
 
 
-def is_button_pressed(state: State) -> bool:
+def is_button_pressed(state: WidgetState) -> bool:
     return any(button in state.tools for button in _BUTTONS)
 
 
-def use_tools(entries: Entries, rulebook: Rulebook, state: State) -> ToolResult:
+def use_tools(entries: Entries, rulebook: Rulebook, state: WidgetState) -> ToolResult:
     """Changes the entries as the table's button asks, if one was pressed."""
     table_entry = find_table(entries, rulebook)
     if table_entry is None or not is_button_pressed(state):
         return ToolResult(state.tool("selected"))
     try:
-        return ToolResult(_press_button(entries, Layout(table_entry, rulebook.limits), state))
+        return ToolResult(_press_button(entries, TypedTable(table_entry, rulebook.limits), state))
     except _ToolError as error:
         return ToolResult(state.tool("selected"), str(error))
 
 
-def _press_button(entries: Entries, table: Layout, state: State) -> str:
+def _press_button(entries: Entries, table: TypedTable, state: WidgetState) -> str:
     """Does the button's work, and returns the path of the piece to select afterwards."""
     if state.tool("add").startswith(f"{table.name}."):
         return _add_piece(entries, table, state.tool("add"))
@@ -81,13 +81,13 @@ def _press_button(entries: Entries, table: Layout, state: State) -> str:
     return state.tool("selected")
 
 
-def _read_inches(state: State, name: str, limits: Limits) -> float:
+def _read_inches(state: WidgetState, name: str, limits: Limits) -> float:
     text = state.tool(name)
     if not text.strip():
         raise _ToolError(f"Type the {name} first.")
     try:
-        inches = read_number(text, limits, distance=True)
-    except SpellingError as error:
+        inches = parse_number(text, limits, distance=True)
+    except TypedInputError as error:
         raise _ToolError(str(error)) from None
     if inches < 0:
         raise _ToolError(f"The {name} cannot be negative.")
@@ -108,7 +108,7 @@ def _write_centre(fields: Entries, x: float, y: float) -> None:
     fields["y"].texts = [_as_text(y)]
 
 
-def _add_piece(entries: Entries, table: Layout, path: str) -> str:
+def _add_piece(entries: Entries, table: TypedTable, path: str) -> str:
     """Puts a new piece on a free spot. Returns its path, or blank if none can be added there."""
     entry = table.fields.get(path.partition(".")[2])
     if entry is None or entry.fact.placing is None or path in table.pieces:
@@ -139,7 +139,7 @@ def _add_piece(entries: Entries, table: Layout, path: str) -> str:
     return path
 
 
-def _likely_base_size(entry: Entry, table: Layout) -> float:
+def _likely_base_size(entry: Entry, table: TypedTable) -> float:
     """The size of the last base of the same kind, or else of the first base on the table."""
     bases = [placed for placed in table.pieces.values() if isinstance(placed.piece, Disc)]
     if not bases:
@@ -149,7 +149,7 @@ def _likely_base_size(entry: Entry, table: Layout) -> float:
     return float(example.value("base_mm") or _NEW_BASE_MM)
 
 
-def _find_free_spot(table: Layout, radius: float) -> Point:
+def _find_free_spot(table: TypedTable, radius: float) -> Point:
     """The first clear spot on a spiral from the middle of the pieces, or else its last spot."""
     obstacles = [placed.piece for placed in table.pieces.values()]
     count = max(len(obstacles), 1)
@@ -165,7 +165,7 @@ def _find_free_spot(table: Layout, radius: float) -> Point:
     return round(spot.x, 1), round(spot.y, 1)
 
 
-def _remove_piece(entries: Entries, removed: Placed) -> None:
+def _remove_piece(entries: Entries, removed: TypedPiece) -> None:
     if removed.fact.type is FactType.LIST:
         remove_row(entries, removed.path)
         return
@@ -173,11 +173,11 @@ def _remove_piece(entries: Entries, removed: Placed) -> None:
         field.texts = []
 
 
-def _place_piece(moved: Placed, fixed: Placed | None, distance: float) -> None:
+def _place_piece(moved: TypedPiece, fixed: TypedPiece | None, distance: float) -> None:
     """Moves one piece until it is the distance from another."""
     if fixed is None or fixed is moved:
         raise _ToolError("Choose another piece to measure from.")
-    shape, fixed_shape = moved.taped_to(fixed)
+    shape, fixed_shape = moved.tape_ends(fixed)
     shift = _shift_to_distance(shape, fixed_shape, distance)
     if shift is None:
         raise _ToolError(f"There is no room for {moved.name} at that distance from {fixed.name}.")
@@ -202,7 +202,7 @@ def _shift_to_distance(moved: Piece, fixed: Piece, distance: float) -> Point | N
     return -dx, -dy
 
 
-def _resize_piece(placed: Placed, length: float, breadth: float) -> None:
+def _resize_piece(placed: TypedPiece, length: float, breadth: float) -> None:
     """Stretches terrain along and across its longest edge, about its middle."""
     shape = placed.piece
     has_area = length * breadth > 0
@@ -210,7 +210,7 @@ def _resize_piece(placed: Placed, length: float, breadth: float) -> None:
         raise _ToolError("Only a sound outline can be resized, and to more than 0″.")
 
     longest_edge = max(shape.edges, key=lambda edge: math.dist(*edge))
-    cos, sin = shapes.unit(shapes.bearing(*longest_edge))
+    cos, sin = shapes.unit_vector(shapes.bearing(*longest_edge))
     # Turn the corners so that the edge lies along an axis, stretch them, and turn them back.
     alongs = _stretch([x * cos + y * sin for x, y in shape.corners], length)
     acrosses = _stretch([y * cos - x * sin for x, y in shape.corners], breadth)

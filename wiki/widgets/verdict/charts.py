@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from resolver.expressions.wording import chance_text, decimal_text, number_text, value_text
-from resolver.figures.chart import Bar, Plotted
+from resolver.figures.chart import Bar, PlottedChart
 
 # In pixels. The picture's frame is in `templates/widgets/figures.jinja`.
 _WIDTH = 340
@@ -45,7 +45,7 @@ class DrawnChart:
     bars: list[DrawnBar]
 
 
-def draw_chart(plotted: Plotted) -> DrawnChart:
+def draw_chart(plotted: PlottedChart) -> DrawnChart:
     slot_width = _WIDTH / len(plotted.bars)
     greatest_chance = max(bar.chance for bar in plotted.bars) or 1
     bars_per_label = math.ceil(len(plotted.bars) / _MOST_LABELS)
@@ -77,7 +77,7 @@ def draw_chart(plotted: Plotted) -> DrawnChart:
     return DrawnChart(plotted.title, axis_label, marks_success, bars)
 
 
-def _axis_value_text(plotted: Plotted, bar: Bar) -> str:
+def _axis_value_text(plotted: PlottedChart, bar: Bar) -> str:
     if plotted.by is None:
         return number_text(bar.at)
     return value_text(bar.at, plotted.by.value_type)

@@ -8,8 +8,8 @@ from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
 from resolver.rulebook import DatedRulebook, Question, Rulebook
-from resolver.situations.url import Pairs, decode
-from resolver.verdicts.answer import Answer, answer
+from resolver.situations.url import QueryPairs, decode
+from resolver.verdicts.answer import Answer, answer_question
 from resolver.verdicts.verdict import Verdict
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.state import ACTIVE
@@ -35,7 +35,11 @@ class Comparison:
 
 
 def compare_editions(
-    context: WidgetContext, dated: DatedRulebook, question: Question, facts: Pairs, budget: Budget
+    context: WidgetContext,
+    dated: DatedRulebook,
+    question: Question,
+    facts: QueryPairs,
+    budget: Budget,
 ) -> Comparison | None:
     """The verdict of each edition on the same day, or None unless at least two can give one.
 
@@ -47,7 +51,7 @@ def compare_editions(
         if edition.slug == context.game_slug:
             rulebook = dated.rulebook  # It may be pinned.
 
-        edition_question = rulebook.question(question.id)
+        edition_question = rulebook.find_question(question.id)
         if edition_question is None:
             continue
         verdict = _evaluate(rulebook, facts, dated.as_of, budget)
@@ -56,7 +60,7 @@ def compare_editions(
 
         path = context.addresses.question_in_edition(edition.slug, edition_question.id)
         query = urlencode([(ACTIVE, edition_question.id), *facts])
-        headline = answer(verdict, edition_question)
+        headline = answer_question(verdict, edition_question)
         columns.append(Column(edition.name, f"{path}?{query}", headline, verdict))
 
     if len(columns) < 2:
@@ -64,7 +68,7 @@ def compare_editions(
     return Comparison(columns, _compare_findings(question, columns))
 
 
-def _evaluate(rulebook: Rulebook, facts: Pairs, day: date, budget: Budget) -> Verdict | None:
+def _evaluate(rulebook: Rulebook, facts: QueryPairs, day: date, budget: Budget) -> Verdict | None:
     try:
         situation = decode(facts, rulebook.facts, rulebook.limits)
     except SituationError:

@@ -13,7 +13,7 @@ from resolver.verdicts.nearest_change import both_sides
 from resolver.verdicts.verdict import Conclusion, Verdict
 from wiki.templating.jinja import capfirst
 from wiki.widgets.form.links import FactLink, FactLinker
-from wiki.widgets.form.state import State
+from wiki.widgets.form.state import WidgetState
 from wiki.widgets.verdict.citations import CitedSentence, Citer
 
 _STATUS_WORDS = {
@@ -44,7 +44,7 @@ class PresentedFinding(NamedTuple):
 
 
 def present_finding(
-    verdict: Verdict, name: str, state: State, linker: FactLinker, citer: Citer
+    verdict: Verdict, name: str, state: WidgetState, linker: FactLinker, citer: Citer
 ) -> PresentedFinding:
     conclusion = verdict[name]
     reasons = _explain(conclusion, citer)
@@ -88,7 +88,9 @@ def _explain(conclusion: Conclusion, citer: Citer) -> list[CitedSentence]:
     return sentences
 
 
-def find_deciding_yes_no(verdict: Verdict, needs: tuple[str, ...], state: State) -> str | None:
+def find_deciding_yes_no(
+    verdict: Verdict, needs: tuple[str, ...], state: WidgetState
+) -> str | None:
     """The path of the one yes/no fact whose two outcomes are worth showing, if there is one.
 
     It is the only fact that is needed, or else the only needed one that was marked unknown.

@@ -9,16 +9,16 @@ from markupsafe import Markup
 
 from resolver.expressions.wording import value_text
 from resolver.figures.chart import plot
-from resolver.figures.lane import measure
+from resolver.figures.lane import measure_lane
 from resolver.rulebook import Question, Rulebook, Step
 from resolver.situations.facts import FactType, fact_at
 from resolver.values import Status
-from resolver.verdicts.answer import Answer, answer
-from resolver.verdicts.nearest_change import both_sides, nearest_flip
+from resolver.verdicts.answer import Answer, answer_question
+from resolver.verdicts.nearest_change import both_sides, find_nearest_change
 from resolver.verdicts.verdict import Verdict
 from wiki.templating.jinja import capfirst
 from wiki.widgets.form.links import FactLink, FactLinker
-from wiki.widgets.form.state import State
+from wiki.widgets.form.state import WidgetState
 from wiki.widgets.table.switching import Measurements, TableOffer, list_measurements, offer_table
 from wiki.widgets.verdict.charts import DrawnChart, draw_chart
 from wiki.widgets.verdict.citations import Citer
@@ -85,10 +85,15 @@ class PresentedVerdict:
 
 
 def present_verdict(
-    verdict: Verdict, question: Question, state: State, url: str, linker: FactLinker, citer: Citer
+    verdict: Verdict,
+    question: Question,
+    state: WidgetState,
+    url: str,
+    linker: FactLinker,
+    citer: Citer,
 ) -> PresentedVerdict:
     """Words, cites and draws a question's verdict. `url` is the question's own page."""
-    headline = answer(verdict, question)
+    headline = answer_question(verdict, question)
     findings = {}
     for name in (*question.findings, *question.odds):
         findings[name] = present_finding(verdict, name, state, linker, citer)
@@ -119,7 +124,7 @@ def _draw_lane(verdict: Verdict, question: Question) -> DrawnLane | None:
     # A table has its own picture.
     if question.lane is None or verdict.has_table:
         return None
-    lane = measure(question.lane, verdict.evaluation)
+    lane = measure_lane(question.lane, verdict.evaluation)
     if lane is None:
         return None
     return draw_lane(lane)
@@ -152,7 +157,7 @@ def _nearest_change(verdict: Verdict, question: Question, linker: FactLinker) ->
     """The smallest change to a typed fact that gives another answer. A table has none."""
     if verdict.has_table:
         return None
-    flip = nearest_flip(verdict, question)
+    flip = find_nearest_change(verdict, question)
     if flip is None:
         return None
     button = linker.setter(flip.path, flip.value, capfirst(flip.change))
@@ -160,15 +165,15 @@ def _nearest_change(verdict: Verdict, question: Question, linker: FactLinker) ->
 
 
 def _yes_no_answers(
-    verdict: Verdict, question: Question, headline: Answer, state: State, linker: FactLinker
+    verdict: Verdict, question: Question, headline: Answer, state: WidgetState, linker: FactLinker
 ) -> list[WhatIf]:
     path = find_deciding_yes_no(verdict, headline.needs, state)
     if path is None:
         return []
     if_yes, if_no = both_sides(verdict, path)
     return [
-        WhatIf(linker.setter(path, True), answer(if_yes, question)),
-        WhatIf(linker.setter(path, False), answer(if_no, question)),
+        WhatIf(linker.setter(path, True), answer_question(if_yes, question)),
+        WhatIf(linker.setter(path, False), answer_question(if_no, question)),
     ]
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from wiki.config.management.base import SiteCommand, migrate, path
 from wiki.rulebooks.compiled import find_rulebook
-from wiki.text.yaml_read import FolderError
-from wiki.transfer.games.check import broken_parts
+from wiki.text.yaml_read import FileError
+from wiki.transfer.games.check import find_broken_parts
 from wiki.transfer.games.load import import_game
 from wiki.transfer.games.read import read_folder
 
@@ -14,7 +14,7 @@ class Command(SiteCommand):
     """Checks a folder by importing it into the scratch site that `cli.py` makes for it."""
 
     help = "Validates a game's folder and runs its examples. It touches no site."
-    refusals = (FolderError,)
+    refusals = (FileError,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", type=path, metavar="DIR")
@@ -23,8 +23,8 @@ class Command(SiteCommand):
         game_folder = read_folder(folder)
         migrate()
         game = import_game(game_folder, "Checked").game
-        if problems := list(broken_parts(game_folder, game)):
-            raise FolderError(problems)
+        if problems := list(find_broken_parts(game_folder, game)):
+            raise FileError(problems)
         newest = find_rulebook(game)
         example_count = len(newest.rulebook.examples) if newest else 0
         self.stdout.write(

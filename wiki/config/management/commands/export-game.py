@@ -8,13 +8,13 @@ from wiki.articles.models import Game
 from wiki.config.management.base import SiteCommand, find_game, migrate, path
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
-from wiki.text.yaml_read import FolderError
+from wiki.text.yaml_read import FileError
 from wiki.transfer.games.export import export_game
 
 
 class Command(SiteCommand):
     help = "Writes a game's articles, rulings, rules, examples and images as plain files."
-    refusals = (FolderError,)
+    refusals = (FileError,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")

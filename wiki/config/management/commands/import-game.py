@@ -5,14 +5,14 @@ from typing import Any
 from django.conf import settings
 
 from wiki.config.management.base import SiteCommand, migrate, path
-from wiki.text.yaml_read import FolderError
-from wiki.transfer.games.load import STARTER, import_game
+from wiki.text.yaml_read import FileError
+from wiki.transfer.games.load import STARTER_SUMMARY, import_game
 from wiki.transfer.games.read import read_folder
 
 
 class Command(SiteCommand):
     help = "Adds a game from a folder, or brings it up to date. Local edits are kept."
-    refusals = (FolderError,)
+    refusals = (FileError,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", type=path, metavar="DIR", help="or a starter game’s slug")
@@ -23,7 +23,9 @@ class Command(SiteCommand):
         game_folder = read_folder(folder)
         migrate()
         is_starter = folder.resolve().parent == settings.STARTER_DIR
-        outcome = import_game(game_folder, STARTER if is_starter else "Imported from a folder")
+        outcome = import_game(
+            game_folder, STARTER_SUMMARY if is_starter else "Imported from a folder"
+        )
         self.stdout.write(f"Imported {outcome.game.name}.")
         self.stdout.write(f"Added: {len(outcome.added)}")
         self._list("Updated", outcome.updated)
