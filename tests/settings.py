@@ -12,6 +12,8 @@ for name in [name for name in os.environ if name.startswith("CHARGEWIKI_")]:
 os.environ.pop("DATABASE_URL", None)
 os.environ["CHARGEWIKI_DATA"] = tempfile.mkdtemp(prefix="chargewiki-tests-")
 atexit.register(shutil.rmtree, os.environ["CHARGEWIKI_DATA"], ignore_errors=True)
+# Tests repeat costly requests. The test of that limit sets its own.
+os.environ["CHARGEWIKI_LIMIT_COSTLY_SECONDS_A_MINUTE"] = "1000000"
 os.environ.update(postgresql.variables("settings"))
 
 from wiki.config.settings import *  # noqa: E402, F403

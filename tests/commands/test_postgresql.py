@@ -7,6 +7,8 @@ from threading import Event
 from urllib.request import ProxyHandler, build_opener
 from zipfile import ZipFile
 
+import psycopg
+
 from tests.commands.test_faults import until
 from tests.support import postgresql
 from tests.support.servers import SQLITE, answers, editor, fetch, run, serving
@@ -96,3 +98,41 @@ def test_a_backup_goes_from_sqlite_to_postgresql_and_back_unchanged(tmp_path):
         names = [name for name in before.namelist() if name != "backup.json"]
         assert any(name.startswith("uploads/") for name in names)
         assert [name for name in names if before.read(name) != after.read(name)] == []
+
+
+def query(url, sql):
+    with psycopg.connect(url) as connection:
+        return connection.execute(sql).fetchone()[0]
+
+
+def test_a_worker_never_has_more_than_three_connections(tmp_path):
+    data = tmp_path / "data"
+    run(data, "import-game", "wh40k-11e")
+    url = postgresql.variables(data)["DATABASE_URL"]
+    others = (
+        "SELECT count(*) FROM pg_stat_activity"
+        " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    )
+    with serving(data) as site, ThreadPoolExecutor(16) as pool:
+        for _ in range(3):
+            assert all(pool.map(answers, [f"{site}/search?q=charge"] * 60))
+            assert 2 <= query(url, others) <= 2 * 3 + 1  # Two workers, and the task runner.
+
+
+def test_commands_and_pages_work_behind_pgbouncer_and_leave_no_lock(tmp_path):
+    data = tmp_path / "data"
+    url = postgresql.variables(data)["DATABASE_URL"]
+    with postgresql.pgbouncer(url) as pooled, ThreadPoolExecutor() as pool:
+        own = {"DATABASE_URL": pooled}
+        commands = [("import-game", "wh40k-11e"), ("adduser", "moderator", "--role", "admin")]
+        together = pool.map(lambda words: run(data, *words, stdin=PASSWORD, **own), commands)
+        assert [(done.returncode, done.stderr) for done in together] == [(0, "")] * 2
+        with serving(data, **own) as site:
+            post = editor(site)
+            assert post("/games/wh40k-11e/new", title="New", kind="guide", body="Text.")[0] == 200
+        for words in [("export-game", "wh40k-11e", tmp_path / "out"), ("backup", tmp_path / "b")]:
+            assert run(data, *words, **own).returncode == 0
+        here = "database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+        assert (
+            query(url, f"SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND {here}") == 0
+        )

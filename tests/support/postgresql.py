@@ -7,7 +7,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -52,6 +52,26 @@ class Cluster:
         ):
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
+
+
+@contextmanager
+def pgbouncer(url):
+    """Yields the address of that database behind a PgBouncer in transaction mode."""
+    program = shutil.which("pgbouncer") or "/usr/sbin/pgbouncer"
+    folder, name = Path(cluster().folder), url.rpartition("/")[2]
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    (folder / "pgbouncer.ini").write_text(
+        f"[databases]\n{name} = host=127.0.0.1 port={cluster().port} user=wiki\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = transaction\nserver_round_robin = 1\nmin_pool_size = 3\n"
+    )
+    command = [program, "--quiet", folder / "pgbouncer.ini"]
+    with subprocess.Popen(command, user=cluster().user, cwd="/") as process:
+        try:
+            yield f"postgresql://wiki@127.0.0.1:{port}/{name}"
+        finally:
+            process.terminate()
 
 
 cluster = cache(Cluster)

@@ -96,6 +96,11 @@ def editor(site, name="moderator"):
                 post.text = error.read().decode()
                 return error.code, path
 
+    def get(path):
+        with opener.open(site + path, timeout=60) as response:
+            return response.read().decode()
+
+    post.get = get
     post("/sign-in", username=name, password=PASSWORD)
     return post
 

@@ -18,5 +18,6 @@ class CommunityLimits:
     uploads_an_hour: int = 20
     shares_an_hour: int = 300
     api_requests_a_minute: int = 6000
+    costly_seconds_a_minute: int = 12
     upload_bytes: int = 10 * 1024 * 1024
     upload_pixels: int = 40_000_000

@@ -133,6 +133,8 @@ def _postgresql(url: str) -> dict[str, Any]:
             "DATABASE_URL must be like postgresql://user:password@host:5432/name."
         )
     config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    # Behind PgBouncer in transaction mode, a cursor does not outlive its transaction.
+    config["DISABLE_SERVER_SIDE_CURSORS"] = True
     return config
 
 

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from wiki.articles.limits import size_text
 from wiki.caching.stamps import SITE, read_stamp
+from wiki.config.requests import is_form_post, largest_body
 from wiki.views.errors import database_unavailable, error_response
 
 GetResponse = Callable[[HttpRequest], HttpResponse]
@@ -62,7 +63,7 @@ def request_log(get_response: GetResponse) -> GetResponse:
 
 
 def _is_worth_logging(request: HttpRequest, response: HttpResponse, seconds: float) -> bool:
-    is_change = request.method == "POST" and not request.path.startswith("/api/")
+    is_change = is_form_post(request.META)
     # A missing page and a mistyped situation are everyday events.
     is_refusal = response.status_code >= 400 and response.status_code not in (404, 422)
     return settings.LOGS_EVERY_REQUEST or is_change or is_refusal or seconds > _SLOW_SECONDS
@@ -88,12 +89,10 @@ def body_size_limit(get_response: GetResponse) -> GetResponse:
     """Refuses a huge body unread. Django would write it to disk before asking who had sent it."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        upload_bytes = settings.COMMUNITY_LIMITS.upload_bytes
-        # There is room to spare, so that an upload a little too large comes back in its form.
-        largest_body = 2 * upload_bytes + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         length = request.META.get("CONTENT_LENGTH") or ""
-        if length.isdecimal() and int(length[:18]) > largest_body:
-            message = f"An upload may be at most {size_text(upload_bytes)}."
+        if length.isdecimal() and int(length[:18]) > largest_body():
+            limit = size_text(settings.COMMUNITY_LIMITS.upload_bytes)
+            message = f"An upload may be at most {limit}."
             return error_response(request, 413, message, hands_back=False)
         return get_response(request)
 

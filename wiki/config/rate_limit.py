@@ -1,8 +1,10 @@
-"""Limits how often one address may call the API.
+"""Limits how often one address may call the API, and how much costly work it may cause.
 
 Each worker counts in its own memory, so that reading the site never writes to a disk.
 """
 
+import hashlib
+import math
 import time
 from collections.abc import Callable
 
@@ -10,24 +12,90 @@ from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 
+from wiki.accounts.models import Rank
 from wiki.accounts.throttle import client_address
+from wiki.config.requests import is_form_post
+from wiki.views.access import rank_of
 from wiki.views.errors import error_response
 
+GetResponse = Callable[[HttpRequest], HttpResponse]
 
-class RateLimitMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
+# An ordinary verdict takes a few milliseconds of processor time, and a table of 60 models 30.
+_COSTLY_SECONDS = 0.1
+# This much of a minute's allowance may be used at once.
+_BURST_SECONDS = 20
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
+
+def api_request_limit(get_response: GetResponse) -> GetResponse:
+    """Counts each address's requests to the API, a minute at a time."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
         if not request.path.startswith("/api/"):
-            return self.get_response(request)
+            return get_response(request)
         limit = settings.COMMUNITY_LIMITS.api_requests_a_minute
         minute, second = divmod(int(time.time()), 60)
         key = f"requests:{minute}:{client_address(request)}"
         cache.add(key, 0, timeout=120)
         if cache.incr(key) <= limit:
-            return self.get_response(request)
+            return get_response(request)
         message = f"The limit is {limit} requests a minute from one address."
-        response = error_response(request, 429, message)
-        response["Retry-After"] = str(60 - second)
+        return _too_many(request, message, 60 - second)
+
+    return middleware
+
+
+def cost_limit(get_response: GetResponse) -> GetResponse:
+    """Makes an address wait before it repeats a kind of request that has proved costly.
+
+    A hall of players shares one address. So a cheap request is never counted, and a costly one
+    holds up only its own kind: the same path, with a situation of about the same size.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if is_form_post(request.META):  # Forms have hourly limits, and must not lose their text.
+            return get_response(request)
+        key = _kind_key(request)
+        limit = settings.COMMUNITY_LIMITS.costly_seconds_a_minute
+        wait = _debt_seconds(key) - _BURST_SECONDS
+        if wait > 0:
+            message = (
+                f"This takes a lot of work, and the limit is {limit} seconds of it a minute "
+                f"from one address. Try again in {math.ceil(wait)} seconds."
+            )
+            return _too_many(request, message, math.ceil(wait))
+
+        started = time.thread_time()
+        response = get_response(request)
+        cost = time.thread_time() - started
+        if cost > _COSTLY_SECONDS and not _is_trusted(request):
+            debt = _debt_seconds(key) + cost * 60 / limit
+            cache.set(key, time.time() + debt, timeout=math.ceil(debt))
         return response
+
+    return middleware
+
+
+def _is_trusted(request: HttpRequest) -> bool:
+    """Whether it is from an editor, whose reviews of a draft are costly and are wanted."""
+    return hasattr(request, "user") and rank_of(request) >= Rank.TRUSTED
+
+
+def _kind_key(request: HttpRequest) -> str:
+    size = len(request.META.get("QUERY_STRING", ""))
+    if request.method == "POST":
+        size += int(request.META.get("CONTENT_LENGTH") or 0)
+    size_class = (size // 1024).bit_length()  # Under 1 KB, under 2, under 4, and so on.
+    path_digest = hashlib.sha256(request.path.encode()).hexdigest()
+    return f"cost:{client_address(request)}:{size_class}:{path_digest}"
+
+
+def _debt_seconds(key: str) -> float:
+    """How long it will be until the allowance has paid for the work that was done."""
+    paid_off_at: float = cache.get(key, 0)
+    return max(paid_off_at - time.time(), 0)
+
+
+def _too_many(request: HttpRequest, message: str, retry_seconds: int) -> HttpResponse:
+    response = error_response(request, 429, message)
+    response["Retry-After"] = str(retry_seconds)
+    return response

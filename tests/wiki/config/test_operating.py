@@ -8,7 +8,7 @@ from django.db import OperationalError
 from django.test import Client
 
 from tests.support.site import WARMACHINE, words
-from wiki.config.proxies import behind_proxies
+from wiki.config.server.proxies import behind_proxies
 
 pytestmark = pytest.mark.django_db
 

@@ -44,7 +44,10 @@ def test_a_restore_brings_back_everything_but_only_when_told_to(backup, moderato
 def test_every_table_is_backed_up_or_known_to_be_passing():
     own = {m._meta.label_lower for m in apps.get_models() if m.__module__.startswith("wiki.")}
     passing = {"accounts.attempt", "accounts.setuptoken", "caching.stamp", "search.entry"}
-    assert own - backed_up_tables(apps).keys() == passing | {"uploads.storedfile"}
+    assert own - backed_up_tables(apps).keys() == passing | {
+        "uploads.storedfile",
+        "submissions.submission",
+    }
 
 
 def altered(backup, name, change):

@@ -1,5 +1,7 @@
 """What the commands share: one-line errors, migrating, and path arguments."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -34,23 +36,36 @@ class SiteCommand(BaseCommand):
 
 def migrate() -> None:
     """Brings the database up to date, and refuses one that a later release has used."""
-    if connection.vendor != "postgresql":
-        _migrate()
+    if not _needs_migrating():
         return
-    with connection.cursor() as cursor:  # Servers that start together take turns.
-        cursor.execute("SELECT pg_advisory_lock(hashtext('migrate'))")
-        _migrate()
-        cursor.execute("SELECT pg_advisory_unlock(hashtext('migrate'))")
+    with _migration_lock():
+        call_command("migrate", verbosity=0)
 
 
-def _migrate() -> None:
+def _needs_migrating() -> bool:
     executor = MigrationExecutor(connection)
     loader = executor.loader
     unknown_migrations = loader.applied_migrations.keys() - loader.disk_migrations.keys()
     if unknown_migrations:
         raise CommandError("This database has been used by a later release. Upgrade Chargewiki.")
-    if executor.migration_plan(loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0)
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    """Makes servers that start together on one PostgreSQL take turns at migrating.
+
+    Migrating takes many transactions, so a second connection holds the lock in one of its own.
+    A session's lock would be left behind on whichever server connection PgBouncer had lent.
+    """
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with closing(connection.copy()) as holder, holder.cursor() as cursor:
+        cursor.execute("BEGIN")
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('migrate'))")
+        yield
+        cursor.execute("COMMIT")
 
 
 def find_game(slug: str) -> Game:

@@ -15,9 +15,8 @@ from granian.log import LogLevels
 from wiki.accounts.operations import issue_setup_token
 from wiki.config.cli import command_line
 from wiki.config.management.base import SiteCommand
-from wiki.config.worker import load_application, start_worker
+from wiki.config.server.worker import load_application, start_worker
 
-_THREADS_PER_WORKER = 3
 _SHUTDOWN_SECONDS = 25
 
 
@@ -45,9 +44,8 @@ class Command(SiteCommand):
             "wiki.config.wsgi:application",
             address=address,
             port=port,
-            interface=Interfaces.WSGI,
+            interface=Interfaces.ASGINL,
             workers=workers,
-            blocking_threads=_THREADS_PER_WORKER,
             websockets=False,
             respawn_failed_workers=True,
             workers_kill_timeout=_SHUTDOWN_SECONDS,

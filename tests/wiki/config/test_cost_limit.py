@@ -1,0 +1,50 @@
+from dataclasses import replace
+from itertools import count
+
+import pytest
+from django.test import Client
+
+from tests.support.site import WARMACHINE
+
+SMALL = f"{WARMACHINE}/resolve/charge?_w=charge&spd=6&melee_range=1&gap=9"
+LARGE = SMALL + "&_padding=" + "x" * 5000
+FRAGMENT = {"HX-Request": "true"}
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def ask(settings, monkeypatch):
+    """Sends a request that takes `cost` seconds of work, `at` some second, and gives its reply."""
+    settings.COMMUNITY_LIMITS = replace(settings.COMMUNITY_LIMITS, costly_seconds_a_minute=12)
+
+    def send(path, cost, at=0, client=None, **more):
+        readings = count(0, cost)
+        monkeypatch.setattr("time.thread_time", lambda: next(readings))
+        monkeypatch.setattr("time.time", lambda: 2e9 + at)
+        return (client or Client()).get(path, headers=FRAGMENT, **more)
+
+    return send
+
+
+def test_a_costly_request_must_wait_until_the_allowance_has_paid_for_it(ask):
+    replies = [ask(LARGE, cost=2) for _ in range(4)]
+    assert [reply.status_code for reply in replies] == [200, 200, 200, 429]
+    assert replies[3]["Retry-After"] == "10"
+    assert "the limit is 12 seconds" in replies[3].text
+    assert [ask(LARGE, cost=2, at=at).status_code for at in (9, 10, 11)] == [429, 200, 429]
+
+
+def test_others_at_the_same_address_are_not_held_up(ask):
+    ask(LARGE, cost=30)
+    assert ask(LARGE, cost=0).status_code == 429
+    assert ask(SMALL, cost=0.01).status_code == 200
+    assert ask(f"{WARMACHINE}/articles/charges", cost=0.01).status_code == 200
+    assert ask(LARGE, cost=0, REMOTE_ADDR="192.0.2.1").status_code == 200
+
+
+def test_cheap_requests_are_never_counted(ask):
+    assert {ask(SMALL, cost=0.09).status_code for _ in range(60)} == {200}
+
+
+def test_a_trusted_editor_is_not_counted(ask, trusted):
+    assert [ask(LARGE, cost=30, client=trusted).status_code for _ in range(2)] == [200, 200]

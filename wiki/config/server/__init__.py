@@ -1,0 +1,1 @@
+"""What stands between the network and Django: worker processes, buffering and proxies."""
