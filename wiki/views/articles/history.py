@@ -14,6 +14,7 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Revision
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
+from wiki.moderation.hiding import set_hidden
 from wiki.moderation.proposals import review_reason
 from wiki.views.access import FORM_METHODS, checked_view, rank_of, signed_in_user
 from wiki.views.articles.read import revision_context, tools_context
@@ -142,7 +143,7 @@ def hide(request: HttpRequest, article: Article, number: int) -> HttpResponse:
         reason = form.cleaned_data["reason"]
         moderator = signed_in_user(request)
         try:
-            operations.set_hidden(old, reason, moderator, is_hidden=not is_undo(request))
+            set_hidden(old, reason, moderator, is_hidden=not is_undo(request))
         except ArticleError as error:
             add_error_from(form, error)
         else:
