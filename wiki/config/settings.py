@@ -83,6 +83,8 @@ INSTALLED_APPS = [
     "csp",
     "django_htmx",
     "django_http_compression",
+    "django_tasks",
+    "django_tasks_db",
     "markdownx",
     "ninja",
 ]
@@ -136,6 +138,8 @@ TEMPLATES = [
 DATABASES = {"default": environment.database(DATA_DIR)}
 DATABASE_LABEL = "DATABASE_URL" if "HOST" in DATABASES["default"] else str(DATA_DIR)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 
 # Django's cache holds only the rate limit's counters. Pages are cached by `wiki.caching`.
 CACHES = {
