@@ -28,10 +28,11 @@ _ARTICLES = {"Bench": f"{_CORPUS}/bench", "Assault": f"{WARMACHINE}/articles/ass
 
 @dataclass(frozen=True)
 class Sites:
-    """MediaWiki's addresses by label, our server of 10,000 pages, and our site of 1,000."""
+    """MediaWiki's addresses by label, our running site of 10,000 pages, and our site of 1,000."""
 
     peer: dict[str, str]
     large: Server
+    large_data: Path
     small_data: Path
 
 
@@ -122,7 +123,8 @@ class _Article:
     revisions: int
 
     def view(self, number: int) -> None:
-        self.visitor.expect(f"{_CORPUS}/{self.slug}?_uncached={number}", "prose")
+        """Reads it by its revision's address, which is never cached."""
+        self.visitor.expect(f"{_CORPUS}/{self.slug}/revisions/{self.revisions}", "prose")
 
     def history(self, number: int) -> None:
         self.visitor.expect(f"{_CORPUS}/{self.slug}/history", f"Revision {self.revisions}")

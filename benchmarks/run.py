@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks import content, parts
+from benchmarks import busy, content, parts
 from benchmarks.measuring import print_row
 from benchmarks.servers import USERNAME, Usage, run_command, serving
 
@@ -27,6 +27,7 @@ _PARTS = {
     "growth": parts.growth,
     "rules": parts.rules,
     "table": parts.tables,
+    "busy": busy.busy_site,
 }
 
 
@@ -42,7 +43,7 @@ def main(peer: Path, work: Path, part_names: list[str]) -> None:
         run_command(large_data, "import-mediawiki", history, "--game", "bench")
         with serving(large_data) as server:
             peer_urls = dict(line.split() for line in peer_lines)
-            sites = parts.Sites(peer_urls, server, work / f"site-{_FEWER_PAGES}")
+            sites = parts.Sites(peer_urls, server, large_data, work / f"site-{_FEWER_PAGES}")
             for name in part_names or _PARTS:
                 _PARTS[name](sites)
     finally:

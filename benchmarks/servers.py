@@ -74,13 +74,15 @@ def memory_megabytes(pid: int) -> float:
 
 
 def _environment(data: Path) -> dict[str, str]:
-    """This process's variables, less any that point at a real site, and with no rate limit."""
+    """This process's variables, less any that point at a real site, and with no counted limits."""
     environment = {}
     for name, text in os.environ.items():
         if not name.startswith(("CHARGEWIKI_", "DATABASE_URL")):
             environment[name] = text
     environment["CHARGEWIKI_DATA"] = str(data)
-    environment["CHARGEWIKI_LIMIT_API_REQUESTS_A_MINUTE"] = str(10**9)
+    for limit in ("API_REQUESTS_A_MINUTE", "COMMENTS_AN_HOUR", "PROPOSALS_AN_HOUR"):
+        environment[f"CHARGEWIKI_LIMIT_{limit}"] = str(10**9)
+    environment["MALLOC_ARENA_MAX"] = "1"  # As in docs/deploying.md.
     return environment
 
 

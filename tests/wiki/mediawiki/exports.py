@@ -56,7 +56,7 @@ def html(title):
 
 def says(title):
     """A page's visible text, without the site's own links to edit and open things."""
-    own = r'<span class="unseen">.*?</span>|<a [^>]*/edit[^>]*>Edit|<p class="meta">.*?</p>'
+    own = r'(?s)<span class="unseen">.*?</span>|<a [^>]*/edit[^>]*>Edit|<p class="meta">.*?</p>'
     inline = re.sub(
         r"</?(?:a|code|em|s|span|strong|sub|sup)\b[^>]*>", "", re.sub(own, "", html(title))
     )
