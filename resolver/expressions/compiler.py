@@ -17,8 +17,8 @@ from resolver.expressions.types import (
     NUMBER,
     YES_NO,
     ExpressionError,
-    Kind,
     Type,
+    TypeKind,
     common_type,
     list_of,
     require,
@@ -166,7 +166,7 @@ class _Compiler:
         if isinstance(node.value, bool):
             return Term(YES_NO, constant(node.value))
         if isinstance(node.value, str):
-            choice = Type(Kind.TEXT, choices={node.value: node.value}, literal=True)
+            choice = Type(TypeKind.TEXT, choices={node.value: node.value}, literal=True)
             return Term(choice, constant(node.value))
         try:
             # Read from the text, because Python has already rounded 0.1 to a float.
@@ -225,7 +225,7 @@ class _Compiler:
                 runs[key.value] = term.run
         if len(types) != len(node.keys):
             raise ExpressionError("Write a record as {'name': …, 'other': …}, with each name once.")
-        record_type = Type(Kind.RECORD, fields=types, keyed="name" in types)
+        record_type = Type(TypeKind.RECORD, fields=types, keyed="name" in types)
         return Term(record_type, runtime.record_literal(runs))
 
     def subscript(self, items: Term, index: ast.expr) -> Term:
@@ -236,7 +236,7 @@ class _Compiler:
             operands = [items.run, self.slice_end(index.lower), self.slice_end(index.upper)]
             return Term(items.type, strict(functions.items_between, operands))
         key = self.compile(index)
-        if item_type.keyed and key.type.kind is Kind.TEXT:
+        if item_type.keyed and key.type.kind is TypeKind.TEXT:
             return Term(item_type, strict(functions.item_named, [items.run, key.run]))
         require(key.type, NUMBER, self.source_of(index))
         return Term(item_type, strict(functions.item_at, [items.run, key.run]))

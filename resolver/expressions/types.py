@@ -11,7 +11,7 @@ class ExpressionError(Exception):
     """A mistake in an expression, with a message for the moderator who wrote it."""
 
 
-class Kind(Enum):
+class TypeKind(Enum):
     """The broad sort of a value. Each member's value is how error messages name it."""
 
     YES_NO = "yes or no"
@@ -42,7 +42,7 @@ class Unit(Enum):
 class Type:
     """The type of an expression. Which attributes matter depends on the `kind`."""
 
-    kind: Kind
+    kind: TypeKind
     unit: Unit = Unit.NONE
     # Text: the label of each choice, or None for free text.
     choices: Mapping[str, str] | None = None
@@ -63,20 +63,20 @@ class Type:
         return self.kind.value
 
 
-YES_NO = Type(Kind.YES_NO)
-NUMBER = Type(Kind.NUMBER)
-DISTANCE = Type(Kind.NUMBER, Unit.INCHES)
-CHANCE = Type(Kind.NUMBER, Unit.CHANCE)
-TEXT = Type(Kind.TEXT)
-DICE = Type(Kind.DICE)
-ANY_LIST = Type(Kind.LIST)
-BASE = Type(Kind.RECORD, shape=PieceShape.BASE)
-ANY_PIECE = Type(Kind.RECORD, shape=PieceShape.EITHER)
-NAMED_PIECE = Type(Kind.RECORD, fields={"name": TEXT}, shape=PieceShape.EITHER)
+YES_NO = Type(TypeKind.YES_NO)
+NUMBER = Type(TypeKind.NUMBER)
+DISTANCE = Type(TypeKind.NUMBER, Unit.INCHES)
+CHANCE = Type(TypeKind.NUMBER, Unit.CHANCE)
+TEXT = Type(TypeKind.TEXT)
+DICE = Type(TypeKind.DICE)
+ANY_LIST = Type(TypeKind.LIST)
+BASE = Type(TypeKind.RECORD, shape=PieceShape.BASE)
+ANY_PIECE = Type(TypeKind.RECORD, shape=PieceShape.EITHER)
+NAMED_PIECE = Type(TypeKind.RECORD, fields={"name": TEXT}, shape=PieceShape.EITHER)
 
 
 def list_of(item: Type | None) -> Type:
-    return Type(Kind.LIST, item=item)
+    return Type(TypeKind.LIST, item=item)
 
 
 def fits(actual: Type, wanted: Type) -> bool:
@@ -105,7 +105,7 @@ def require(actual: Type, wanted: Type, source: str) -> None:
     """Refuses the expression `source` unless its type fits the wanted type."""
     if fits(actual, wanted):
         return
-    if actual.kind is Kind.TEXT and wanted.kind is Kind.TEXT:
+    if actual.kind is TypeKind.TEXT and wanted.kind is TypeKind.TEXT:
         _require_choices(actual, wanted)
         raise ExpressionError(f"{quoted(source)} is free text, where a choice is needed.")
     raise ExpressionError(f"{quoted(source)} is {actual}, where {wanted} is needed.")
@@ -113,7 +113,7 @@ def require(actual: Type, wanted: Type, source: str) -> None:
 
 def require_comparable(left: Type, right: Type) -> None:
     """Refuses a comparison that could never hold, such as one with a misspelt choice."""
-    if left.kind is not right.kind or left.kind is Kind.DICE:
+    if left.kind is not right.kind or left.kind is TypeKind.DICE:
         raise ExpressionError(f"This compares {left} with {right}.")
     if left.item and right.item:
         require_comparable(left.item, right.item)
@@ -155,11 +155,11 @@ def common_type(types: Sequence[Type]) -> Type:
         if other.kind is not first.kind or other.fields.keys() != first.fields.keys():
             raise ExpressionError(f"This mixes {first} with {other}.")
     match first.kind:
-        case Kind.RECORD:
+        case TypeKind.RECORD:
             return _common_record(types)
-        case Kind.LIST:
+        case TypeKind.LIST:
             return _common_list(types)
-        case Kind.TEXT:
+        case TypeKind.TEXT:
             return _common_text(types)
     return replace(first, unit=common_unit(types))
 
@@ -173,7 +173,7 @@ def _common_piece(pieces: Sequence[Type]) -> Type:
             fields[name] = field_type
     same_shape = all(piece.shape is first.shape for piece in pieces)
     shape = first.shape if same_shape else PieceShape.EITHER
-    return Type(Kind.RECORD, fields=fields, shape=shape)
+    return Type(TypeKind.RECORD, fields=fields, shape=shape)
 
 
 def _common_record(records: Sequence[Type]) -> Type:
@@ -181,7 +181,7 @@ def _common_record(records: Sequence[Type]) -> Type:
     for name in records[0].fields:
         fields[name] = common_type([record.fields[name] for record in records])
     keyed = all(record.keyed for record in records)
-    return Type(Kind.RECORD, fields=fields, keyed=keyed)
+    return Type(TypeKind.RECORD, fields=fields, keyed=keyed)
 
 
 def _common_list(lists: Sequence[Type]) -> Type:
@@ -199,4 +199,4 @@ def _common_text(texts: Sequence[Type]) -> Type:
             return TEXT
         choices.update(text.choices)
     literal = all(text.literal for text in texts)
-    return Type(Kind.TEXT, choices=choices, literal=literal)
+    return Type(TypeKind.TEXT, choices=choices, literal=literal)

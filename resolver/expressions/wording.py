@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
-from resolver.expressions.types import Kind, Type, Unit
+from resolver.expressions.types import Type, TypeKind, Unit
 from resolver.values import Number, Undecided, Value
 
 _EXACT_PLACES = 4
@@ -68,21 +68,21 @@ def value_text(value: Value, of_type: Type) -> str:
     if isinstance(value, Undecided):
         return "(not known)"
     match of_type.kind:
-        case Kind.YES_NO:
+        case TypeKind.YES_NO:
             return "yes" if value else "no"
-        case Kind.NUMBER if of_type.unit is Unit.CHANCE:
+        case TypeKind.NUMBER if of_type.unit is Unit.CHANCE:
             return chance_text(value)
-        case Kind.NUMBER if of_type.unit is Unit.INCHES:
+        case TypeKind.NUMBER if of_type.unit is Unit.INCHES:
             return f"{number_text(value)}″"
-        case Kind.NUMBER:
+        case TypeKind.NUMBER:
             return number_text(value)
-        case Kind.LIST:
+        case TypeKind.LIST:
             item_type = of_type.item or of_type
             return join_words(value_text(item, item_type) for item in value)
-        case Kind.RECORD:
+        case TypeKind.RECORD:
             return value.key or "an entry"
-        case Kind.DICE:
+        case TypeKind.DICE:
             return f"{number_text(value.min_outcome())} to {number_text(value.max_outcome())}"
-        case Kind.TEXT:
+        case TypeKind.TEXT:
             labels = of_type.choices or {}
             return str(labels.get(value, value))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions import dice
-from resolver.expressions.types import Kind
+from resolver.expressions.types import TypeKind
 from resolver.figures.declarations import Chart
 from resolver.situations.facts import Fact
 from resolver.values import Number, Status, Undecided, Value
@@ -43,7 +43,7 @@ def plot(chart: Chart, evaluation: Evaluation) -> PlottedChart | None:
     fact = evaluation.rulebook.facts[chart.by] if chart.by else None
     if fact is None:
         bars = _bars_of_dice(chart, evaluation)
-    elif chart.shows.type.kind is Kind.YES_NO:
+    elif chart.shows.type.kind is TypeKind.YES_NO:
         bars = _bars_by_roll(chart, fact, evaluation)
     else:
         bars = _bars_by_fact(chart, fact, evaluation)

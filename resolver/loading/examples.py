@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from resolver.errors import Path
-from resolver.expressions.types import Kind
+from resolver.expressions.types import TypeKind
 from resolver.limits import Limits
 from resolver.loading.checker import Checker
 from resolver.loading.schema import ExampleSchema, RulebookSchema
@@ -76,15 +76,15 @@ def _build_expectations(
 
 def _read_expected_value(raw: object, finding: Finding, limits: Limits) -> Value:
     match finding.type.kind:
-        case Kind.YES_NO:
+        case TypeKind.YES_NO:
             return parse_yes_no(raw)
-        case Kind.NUMBER:
+        case TypeKind.NUMBER:
             return parse_number(raw, limits, distance=True)
-        case Kind.TEXT if finding.type.choices:
+        case TypeKind.TEXT if finding.type.choices:
             return parse_choice(raw, finding.type.choices)
-        case Kind.TEXT:
+        case TypeKind.TEXT:
             return str(raw)
-        case Kind.LIST if isinstance(raw, list):
+        case TypeKind.LIST if isinstance(raw, list):
             return tuple(map(str, raw))
     raise TypedInputError(f"This cannot be compared with {finding.type}.")
 
@@ -94,7 +94,7 @@ def _rounded_places(raw: object, finding: Finding) -> int | None:
 
     Only a long decimal counts as rounded: 0.5833 stands for 7/12, but 0.58 does not.
     """
-    if finding.type.kind is not Kind.NUMBER:
+    if finding.type.kind is not TypeKind.NUMBER:
         return None
     _, _, decimals = str(raw).partition(".")
     if decimals.isdigit() and len(decimals) >= _ROUNDED_FROM_PLACES:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from resolver.errors import Path, quoted
 from resolver.expressions import types
-from resolver.expressions.types import Kind, Type
+from resolver.expressions.types import Type, TypeKind
 from resolver.loading.checker import Checker
 from resolver.loading.schema import FindingSchema, RulebookSchema, RuleSchema
 from resolver.rulebook import Fan, Finding, Rule, Ruling
@@ -39,7 +39,7 @@ class _WrittenRule(NamedTuple):
 
 def finding_type(schema: FindingSchema) -> Type:
     if schema.type == "choice":
-        return Type(Kind.TEXT, choices=schema.choices)
+        return Type(TypeKind.TEXT, choices=schema.choices)
     return _TYPES[schema.type]
 
 
@@ -157,7 +157,7 @@ def _build_rule(
     effects = [schema.then is not None, is_modifier, schema.not_covered]
     if effects.count(True) != 1:
         checker.refuse(path, "A rule needs exactly one of “then”, “add” and “not_covered”.")
-    if is_modifier and value_type.kind is not Kind.NUMBER:
+    if is_modifier and value_type.kind is not TypeKind.NUMBER:
         checker.refuse((*path, "add"), "Only a number can be added to.")
     if not schema.cites:
         message = "No rule without a ruling: “cites” must name at least one."

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from resolver.expressions import types
 from resolver.expressions.compiler import Expression
-from resolver.expressions.types import Kind, PieceShape, Type
+from resolver.expressions.types import PieceShape, Type, TypeKind
 from resolver.values import Number, Value
 
 
@@ -121,9 +121,9 @@ class Fact:
             case FactType.POINTS:
                 return types.list_of(types.list_of(types.NUMBER))
             case FactType.CHOICE:
-                return Type(Kind.TEXT, choices=self.choices)
+                return Type(TypeKind.TEXT, choices=self.choices)
             case FactType.SET:
-                return types.list_of(Type(Kind.TEXT, choices=self.choices))
+                return types.list_of(Type(TypeKind.TEXT, choices=self.choices))
             case FactType.TEXT | FactType.NAME:
                 return types.TEXT
             case FactType.NAMES:
@@ -136,7 +136,7 @@ class Fact:
     def _record_type(self) -> Type:
         field_types = {name: fact.value_type for name, fact in self.fields.items()}
         shape = self.placing.shape if self.placing else None
-        return Type(Kind.RECORD, fields=field_types, keyed=self.key is not None, shape=shape)
+        return Type(TypeKind.RECORD, fields=field_types, keyed=self.key is not None, shape=shape)
 
 
 def fact_at(facts: Mapping[str, Fact], path: str) -> Fact:

@@ -31,7 +31,7 @@ from wiki.widgets.permalinks import evaluate_typed_facts
 from wiki.widgets.verdict.findings import outcome_text
 
 
-class Change(NamedTuple):
+class BeforeAndAfter(NamedTuple):
     """A finding or a headline in words, under the published rules and under the draft."""
 
     label: str
@@ -55,7 +55,7 @@ class ChangedExample:
 
     index: int
     name: str
-    changes: list[Change]
+    changes: list[BeforeAndAfter]
     failures: list[str]
 
 
@@ -64,7 +64,7 @@ class ChangedEmbed:
     """A widget in an article that would show another verdict."""
 
     article: Article
-    changes: list[Change]
+    changes: list[BeforeAndAfter]
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class ChangedSituation:
 
     # Each fact's label and value.
     facts: list[tuple[str, str]]
-    changes: list[Change]
+    changes: list[BeforeAndAfter]
     because: str
     rules: tuple[str, ...]
     day: date
@@ -157,7 +157,7 @@ def _example_outcomes(
 
 def _changed_embeds(game: Game, old: Rulebook, new: Rulebook, day: date) -> list[ChangedEmbed]:
     changed = []
-    changes_by_source: dict[str, list[Change]] = {}
+    changes_by_source: dict[str, list[BeforeAndAfter]] = {}
     for article in game.articles.with_text().filter(current__body__icontains="resolver"):
         for source in _embed_sources(article):
             if source not in changes_by_source:
@@ -210,7 +210,9 @@ def _search_situations(old: Rulebook, new: Rulebook, last_day: date) -> list[Cha
 
 def _describe_difference(difference: Difference, new: Rulebook, day: date) -> ChangedSituation:
     finding = difference.after.finding
-    change = Change(finding.label, outcome_text(difference.before), outcome_text(difference.after))
+    change = BeforeAndAfter(
+        finding.label, outcome_text(difference.before), outcome_text(difference.after)
+    )
 
     question_id = ""
     query = ""
@@ -261,11 +263,11 @@ def _word_findings(verdict: Verdict, names: Iterable[str]) -> _Outcomes:
     return outcomes
 
 
-def _compare(before: _Outcomes, after: _Outcomes) -> list[Change]:
+def _compare(before: _Outcomes, after: _Outcomes) -> list[BeforeAndAfter]:
     """The outcomes that are on both sides and differ."""
     changes = []
     for name, new in after.items():
         old = before.get(name)
         if old is not None and old.text != new.text:
-            changes.append(Change(new.label, old.text, new.text))
+            changes.append(BeforeAndAfter(new.label, old.text, new.text))
     return changes

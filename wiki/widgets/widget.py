@@ -7,7 +7,7 @@ from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import DraftLinks
 from wiki.widgets.form.controls import control_id
-from wiki.widgets.form.errors import Errors
+from wiki.widgets.form.errors import FormErrors
 from wiki.widgets.form.fields import Form
 from wiki.widgets.form.state import WidgetState, write_embed
 from wiki.widgets.permalinks import Permalinks
@@ -28,7 +28,7 @@ class Widget:
     # What was typed, after any button has done its work.
     state: WidgetState
     form: Form
-    errors: Errors
+    errors: FormErrors
     # None unless a table has been laid out.
     table_editor: TableEditor | None
     # None while anything typed is refused: no verdict is better than a guessed one.

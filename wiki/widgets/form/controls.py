@@ -9,7 +9,7 @@ from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
 from resolver.situations.read import EMPTY, UNKNOWN
 from resolver.situations.url import format_value
 from resolver.typed_input import TypedInputError, parse_choice, parse_yes_no
-from wiki.widgets.form.entries import Entries, Entry
+from wiki.widgets.form.entries import Entries, FactEntry
 
 ControlKind = Literal["number", "text", "select", "set", "list", "record"]
 
@@ -35,7 +35,7 @@ class Option(NamedTuple):
     key_path: str = ""
 
 
-class Row(NamedTuple):
+class ControlRow(NamedTuple):
     """The controls of a record, or of one row of a list."""
 
     path: str
@@ -58,7 +58,7 @@ class Control(NamedTuple):
     is_unknown: bool
     is_in_table: bool
     options: list[Option]
-    rows: list[Row]
+    rows: list[ControlRow]
 
     @property
     def keypad(self) -> str:
@@ -93,7 +93,7 @@ class ControlBuilder:
     needed: Sequence[str]
     has_table: bool
 
-    def build(self, entry: Entry, path: str) -> Control:
+    def build(self, entry: FactEntry, path: str) -> Control:
         fact = entry.fact
         choices = self._choices(fact)
         kind = _control_kind(fact, has_choices=choices is not None)
@@ -120,14 +120,14 @@ class ControlBuilder:
         """The controls for the fields of the record at `path`."""
         return [self.build(entry, f"{path}.{name}") for name, entry in fields.items()]
 
-    def _build_rows(self, entry: Entry, path: str, kind: ControlKind) -> list[Row]:
+    def _build_rows(self, entry: FactEntry, path: str, kind: ControlKind) -> list[ControlRow]:
         if kind == "record":
-            return [Row(path, entry.fact.label, self.build_fields(entry.fields, path))]
+            return [ControlRow(path, entry.fact.label, self.build_fields(entry.fields, path))]
         rows = []
         for index, fields in enumerate(entry.rows):
             row_path = f"{path}.{index}"
             title = f"{entry.fact.item} {index + 1}"
-            rows.append(Row(row_path, title, self.build_fields(fields, row_path)))
+            rows.append(ControlRow(row_path, title, self.build_fields(fields, row_path)))
         return rows
 
     def _hint(self, fact: Fact) -> str:
@@ -172,7 +172,7 @@ def _control_kind(fact: Fact, *, has_choices: bool) -> ControlKind:
     return "number" if fact.type in NUMERIC_TYPES else "text"
 
 
-def _input_texts(entry: Entry, kind: ControlKind) -> list[str]:
+def _input_texts(entry: FactEntry, kind: ControlKind) -> list[str]:
     """The value of each of the control's text boxes, or for a list or record its hidden fields."""
     if kind in ("list", "record"):
         return entry.texts
@@ -183,7 +183,7 @@ def _input_texts(entry: Entry, kind: ControlKind) -> list[str]:
     return texts
 
 
-def _build_options(entry: Entry, path: str, choices: list[_Choice]) -> list[Option]:
+def _build_options(entry: FactEntry, path: str, choices: list[_Choice]) -> list[Option]:
     fact = entry.fact
     chosen = _chosen_values(entry)
     row_path = path.rpartition(".")[0]
@@ -209,7 +209,7 @@ def _build_options(entry: Entry, path: str, choices: list[_Choice]) -> list[Opti
     return options
 
 
-def _chosen_values(entry: Entry) -> dict[str, None]:
+def _chosen_values(entry: FactEntry) -> dict[str, None]:
     """The values that were typed, as an ordered set, each spelt as its option spells it."""
     texts = entry.texts
     if entry.fact.type is FactType.SET:

@@ -15,7 +15,7 @@ _POSITION_DIGITS = 6
 
 
 @dataclass
-class Entry:
+class FactEntry:
     """The texts typed for one fact. A record has `fields` too, and a list has `rows`."""
 
     fact: Fact
@@ -42,7 +42,7 @@ class Entry:
         return [row[key].first_text for row in self.rows]
 
 
-Entries = dict[str, Entry]
+Entries = dict[str, FactEntry]
 
 
 def sort_entries(pairs: QueryPairs, facts: Mapping[str, Fact]) -> tuple[Entries, QueryPairs]:
@@ -67,10 +67,10 @@ def sort_entries(pairs: QueryPairs, facts: Mapping[str, Fact]) -> tuple[Entries,
     return entries, strays
 
 
-def _sort_entry(fact: Fact, pairs: QueryPairs) -> tuple[Entry, QueryPairs]:
+def _sort_entry(fact: Fact, pairs: QueryPairs) -> tuple[FactEntry, QueryPairs]:
     """One fact's entry, and its strays. Keys are relative to the fact, so its own is blank."""
     if not pairs and fact.type not in RECORD_TYPES:
-        return Entry(fact, []), []
+        return FactEntry(fact, []), []
 
     texts = []
     inner_pairs = []
@@ -83,15 +83,15 @@ def _sort_entry(fact: Fact, pairs: QueryPairs) -> tuple[Entry, QueryPairs]:
 
     if fact.type in RECORD_TYPES:
         fields, strays = sort_entries(inner_pairs, fact.fields)
-        return Entry(fact, texts, fields=fields), strays
+        return FactEntry(fact, texts, fields=fields), strays
     if fact.type is FactType.POINTS and inner_pairs:
-        return Entry(fact, [_join_coordinates(inner_pairs)]), []
+        return FactEntry(fact, [_join_coordinates(inner_pairs)]), []
     if fact.type is FactType.LIST:
         rows, strays = _sort_rows(fact, inner_pairs)
         if rows:
             texts = []  # Rows overrule a mark that the list is empty or unknown.
-        return Entry(fact, texts, rows=rows), strays
-    return Entry(fact, texts), inner_pairs
+        return FactEntry(fact, texts, rows=rows), strays
+    return FactEntry(fact, texts), inner_pairs
 
 
 def _join_coordinates(pairs: QueryPairs) -> str:
@@ -152,7 +152,7 @@ def as_pairs(entries: Entries) -> QueryPairs:
     return pairs
 
 
-def walk(entries: Entries, prefix: str = "") -> Iterator[tuple[str, Entry]]:
+def walk(entries: Entries, prefix: str = "") -> Iterator[tuple[str, FactEntry]]:
     """Every entry at every depth, with its path."""
     for name, entry in entries.items():
         path = prefix + name
@@ -177,7 +177,7 @@ def add_row(entries: Entries, path: str) -> None:
     entry.rows.append(row)
 
 
-def _unused_row_name(entry: Entry) -> str:
+def _unused_row_name(entry: FactEntry) -> str:
     taken = set(entry.row_names)
     number = len(taken) + 1
     while f"{entry.fact.item} {number}" in taken:

@@ -12,7 +12,7 @@ from wiki.widgets.table.pieces import TypedPiece, TypedTable
 
 
 @dataclass(frozen=True)
-class Errors:
+class FormErrors:
     """What is wrong with a widget's input."""
 
     # The message beside each control.
@@ -32,13 +32,13 @@ def place_errors(
     table: TypedTable | None,
     rulebook: Rulebook,
     linker: FactLinker,
-) -> Errors:
+) -> FormErrors:
     """Puts a problem beside its control if it has one, and otherwise under the answer."""
     by_path: dict[str, str] = {}
     general = list(pin_errors)
     flawed_pieces: set[str] = set()
     if not problems:
-        return Errors(by_path, [], general, flawed_pieces)
+        return FormErrors(by_path, [], general, flawed_pieces)
 
     control_paths = {path for path, _ in walk(entries)}
     for problem in problems:
@@ -61,7 +61,7 @@ def place_errors(
         general.append(message)
 
     links = [linker.link(path) for path in by_path if not _is_on_table(path, rulebook)]
-    return Errors(by_path, links, general, flawed_pieces)
+    return FormErrors(by_path, links, general, flawed_pieces)
 
 
 def _is_on_table(path: str, rulebook: Rulebook) -> bool:

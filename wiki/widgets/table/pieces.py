@@ -15,14 +15,14 @@ from resolver.situations.facts import Fact, FactType
 from resolver.situations.read import parse_value
 from resolver.situations.table import REQUIRED_FIELDS, build_piece
 from resolver.values import Value
-from wiki.widgets.form.entries import Entries, Entry
+from wiki.widgets.form.entries import Entries, FactEntry
 
 _LOOKS = get_args(Look)
 # Drawn in place of a value that is missing or cannot be read.
 _STAND_INS: dict[str, Value] = {"x": 0, "y": 0, "base_mm": 30, "polygon": [(0, 0), (1, 0), (0, 1)]}
 
 
-def find_table(entries: Entries, rulebook: Rulebook) -> Entry | None:
+def find_table(entries: Entries, rulebook: Rulebook) -> FactEntry | None:
     """The table's entry, if the rulebook has a table and anything has been put on it."""
     table = entries.get(rulebook.table)
     if table is None:
@@ -32,7 +32,7 @@ def find_table(entries: Entries, rulebook: Rulebook) -> Entry | None:
     return table
 
 
-def _read_or_assume(entry: Entry, limits: Limits) -> Value:
+def _read_or_assume(entry: FactEntry, limits: Limits) -> Value:
     """The entry's value if it can be read, and otherwise the value that is assumed."""
     if not entry.texts:
         return entry.fact.assume
@@ -134,7 +134,7 @@ class TypedTable:
     `parsed` is the table's value if it has been accepted, which saves reading each number again.
     """
 
-    def __init__(self, entry: Entry, limits: Limits, parsed: Value = None) -> None:
+    def __init__(self, entry: FactEntry, limits: Limits, parsed: Value = None) -> None:
         self.entry = entry
         self.name = entry.fact.name
         self.fields = entry.fields
@@ -180,7 +180,7 @@ class TypedTable:
                     if angle is not None:
                         yield Pointer(f"{owner.path}.{name}", owner, angle, aims=False)
 
-    def _read_angle(self, entry: Entry, owner: TypedPiece) -> float | None:
+    def _read_angle(self, entry: FactEntry, owner: TypedPiece) -> float | None:
         """The angle that was typed, or else the bearing of the piece that it points `towards`."""
         angle = _read_or_assume(entry, self.limits)
         if angle is not None:
@@ -192,7 +192,7 @@ class TypedTable:
         return float(bearing((start.x, start.y), (end.x, end.y)))
 
 
-def _is_single_piece(entry: Entry) -> bool:
+def _is_single_piece(entry: FactEntry) -> bool:
     """Whether the entry is a record that stands on the table. An optional one may be absent."""
     placing = entry.fact.placing
     if placing is None or entry.fact.type is not FactType.RECORD:

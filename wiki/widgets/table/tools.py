@@ -13,7 +13,7 @@ from resolver.limits import Limits
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import FactType
 from resolver.typed_input import TypedInputError, parse_number
-from wiki.widgets.form.entries import Entries, Entry, add_row, remove_row
+from wiki.widgets.form.entries import Entries, FactEntry, add_row, remove_row
 from wiki.widgets.form.state import WidgetState
 from wiki.widgets.table.pieces import TypedPiece, TypedTable, find_table
 
@@ -139,7 +139,7 @@ def _add_piece(entries: Entries, table: TypedTable, path: str) -> str:
     return path
 
 
-def _likely_base_size(entry: Entry, table: TypedTable) -> float:
+def _likely_base_size(entry: FactEntry, table: TypedTable) -> float:
     """The size of the last base of the same kind, or else of the first base on the table."""
     bases = [placed for placed in table.pieces.values() if isinstance(placed.piece, Disc)]
     if not bases:

@@ -33,7 +33,7 @@ _SPAN_ROWS = _LabelRows(first=119, spare=132)
 
 
 @dataclass(frozen=True)
-class Label:
+class LaneLabel:
     """A text, centred on `x`."""
 
     text: str
@@ -48,7 +48,7 @@ class DrawnMark:
     kind: MarkKind
     x: float
     width: float
-    label: Label
+    label: LaneLabel
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Span:
 
     start: float
     end: float
-    label: Label
+    label: LaneLabel
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def _fit_scale(lane: MeasuredLane) -> _Scale:
 
 def _draw_marks(lane: MeasuredLane, scale: _Scale) -> list[DrawnMark]:
     marks = []
-    labels: list[Label] = []
+    labels: list[LaneLabel] = []
     for mark in sorted(lane.marks, key=lambda mark: mark.at):
         if mark.at > scale.length_inches:
             continue
@@ -145,7 +145,7 @@ def _draw_marks(lane: MeasuredLane, scale: _Scale) -> list[DrawnMark]:
 
 
 def _draw_spans(lane: MeasuredLane, scale: _Scale) -> list[Span]:
-    def draw_span(start: Number, end: Number, word: str, labels: list[Label]) -> Span:
+    def draw_span(start: Number, end: Number, word: str, labels: list[LaneLabel]) -> Span:
         left = scale.x(start)
         right = scale.x(end)
         text = f"{_inches_text(end - start)} {word}"
@@ -159,15 +159,17 @@ def _draw_spans(lane: MeasuredLane, scale: _Scale) -> list[Span]:
     return [moved, draw_span(lane.moved, lane.gap, "left", [moved.label])]
 
 
-def _place_label(text: str, x: float, rows: _LabelRows, earlier_labels: list[Label]) -> Label:
+def _place_label(
+    text: str, x: float, rows: _LabelRows, earlier_labels: list[LaneLabel]
+) -> LaneLabel:
     """A label as near `x` as the edges allow, on the spare row if it would run into another."""
     half_width = _half_width(text)
     x = round(min(max(x, half_width), _WIDTH - half_width), 1)
     for other in earlier_labels:
         least_distance = _half_width(other.text) + half_width + _LABEL_GAP
         if other.y == rows.first and abs(other.x - x) < least_distance:
-            return Label(text, x, rows.spare)
-    return Label(text, x, rows.first)
+            return LaneLabel(text, x, rows.spare)
+    return LaneLabel(text, x, rows.first)
 
 
 def _half_width(text: str) -> float:
