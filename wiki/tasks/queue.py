@@ -5,6 +5,7 @@ task running for ever, and takes SQLite's write lock each time that it looks at 
 """
 
 import logging
+import secrets
 import time
 from datetime import timedelta
 from traceback import format_exception
@@ -33,7 +34,8 @@ class InterruptedTaskError(Exception):
 
 def run_due_tasks() -> None:
     """Runs tasks until none is due."""
-    while run_next_task("once"):
+    runner = secrets.token_hex(8)
+    while run_next_task(runner):
         pass
 
 

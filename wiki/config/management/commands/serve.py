@@ -15,6 +15,7 @@ from granian.log import LogLevels
 from wiki.accounts.operations import issue_setup_token
 from wiki.config.cli import command_line
 from wiki.config.management.base import SiteCommand
+from wiki.config.server.task_process import TaskProcess
 from wiki.config.server.worker import load_application, start_worker
 
 _SHUTDOWN_SECONDS = 25
@@ -51,7 +52,10 @@ class Command(SiteCommand):
             workers_kill_timeout=_SHUTDOWN_SECONDS,
             log_level=LogLevels.warning,
         )
-        server.serve(target_loader=start_worker, wrap_loader=False)
+        # No other server can have this name, and this one has it again after a restart.
+        runner_name = f"{socket.gethostname()} {address} {port}"
+        with TaskProcess(runner_name, _SHUTDOWN_SECONDS):
+            server.serve(target_loader=start_worker, wrap_loader=False)
         self.stdout.write("Stopped.")
 
     def _announce(self, host: str, port: int) -> None:

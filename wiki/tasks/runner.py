@@ -1,0 +1,56 @@
+"""The loop of the process that runs the tasks."""
+
+import logging
+import os
+import secrets
+import signal
+import time
+from types import FrameType
+
+from django.db import Error, connection, reset_queries
+
+from wiki.tasks.queue import run_next_task
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.5
+_NICENESS = 10
+
+
+class Runner:
+    """Runs tasks until SIGTERM or Ctrl-C, which let the present task finish.
+
+    A runner that replaces a dead one should take its name, so as to resume its task at once.
+    """
+
+    def __init__(self, name: str = "") -> None:
+        self._name = name or secrets.token_hex(8)
+        self._is_stopping = False
+        self._is_database_away = False
+
+    def run(self) -> None:
+        signal.signal(signal.SIGTERM, self._stop)
+        signal.signal(signal.SIGINT, self._stop)
+        if hasattr(os, "nice"):  # Windows has none.
+            os.nice(_NICENESS)
+        while not self._is_stopping:
+            if not self._run_next():
+                time.sleep(_POLL_SECONDS)
+            reset_queries()  # When debugging, Django keeps them.
+        connection.close()
+
+    def _stop(self, number: int, frame: FrameType | None) -> None:
+        self._is_stopping = True
+
+    def _run_next(self) -> bool:
+        """Runs a task if one is due. A database that is away is reported once, and waited for."""
+        try:
+            has_run = run_next_task(self._name)
+        except Error as error:
+            if not self._is_database_away:
+                logger.warning("Tasks are waiting for the database: %s", error)
+            self._is_database_away = True
+            connection.close()
+            return False
+        self._is_database_away = False
+        return has_run
