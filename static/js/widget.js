@@ -87,6 +87,11 @@ onWidget("htmx:responseError", (widget, { detail }) => {
   if (TOO_LONG_STATUSES.includes(detail.xhr.status)) {
     stateOf(widget).failures = 0;
     setStaleNote(widget, "Out of date: over the size limit of 64 KB.");
+  } else if (detail.xhr.status === 429) {
+    const seconds = Number(detail.xhr.getResponseHeader("Retry-After")) || 1;
+    stateOf(widget).failures = 0;
+    requestVerdict(widget, 1000 * seconds);
+    setStaleNote(widget, `Out of date: this takes a lot of work. Trying again in ${seconds} s…`);
   } else {
     retry(widget);
   }

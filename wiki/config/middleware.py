@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from wiki.articles.limits import size_text
 from wiki.caching.stamps import SITE, read_stamp
-from wiki.config.requests import is_form_post, largest_body
+from wiki.config.requests import body_length, is_form_post, largest_body
 from wiki.views.errors import database_unavailable, error_response
 
 GetResponse = Callable[[HttpRequest], HttpResponse]
@@ -78,7 +78,9 @@ def strip_nul(get_response: GetResponse) -> GetResponse:
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path:
             return error_response(request, 404, "There is no page here.")
-        request.META["QUERY_STRING"] = _NUL.sub("", request.META.get("QUERY_STRING", ""))
+        query = request.META.setdefault("QUERY_STRING", "")
+        if "%00" in query:
+            request.META["QUERY_STRING"] = _NUL.sub("", query)
         request.COOKIES = {name: text for name, text in request.COOKIES.items() if "\0" not in text}
         return get_response(request)
 
@@ -86,11 +88,10 @@ def strip_nul(get_response: GetResponse) -> GetResponse:
 
 
 def body_size_limit(get_response: GetResponse) -> GetResponse:
-    """Refuses a huge body unread. Django would write it to disk before asking who had sent it."""
+    """Refuses a huge body unread. Django would write an upload of any size to disk."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        length = request.META.get("CONTENT_LENGTH") or ""
-        if length.isdecimal() and int(length[:18]) > largest_body():
+        if body_length(request.META) > largest_body():
             limit = size_text(settings.COMMUNITY_LIMITS.upload_bytes)
             message = f"An upload may be at most {limit}."
             return error_response(request, 413, message, hands_back=False)

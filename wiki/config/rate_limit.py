@@ -14,16 +14,19 @@ from django.http import HttpRequest, HttpResponse
 
 from wiki.accounts.models import Rank
 from wiki.accounts.throttle import client_address
-from wiki.config.requests import is_form_post
+from wiki.config.requests import request_size, route_name
 from wiki.views.access import rank_of
 from wiki.views.errors import error_response
 
 GetResponse = Callable[[HttpRequest], HttpResponse]
 
-# An ordinary verdict takes a few milliseconds of processor time, and a table of 60 models 30.
-_COSTLY_SECONDS = 0.1
-# This much of a minute's allowance may be used at once.
-_BURST_SECONDS = 20
+# Processor time. An ordinary verdict takes about 0.005 seconds, and a table of 60 models 0.03.
+_COSTLY_SECONDS = 0.05
+# Costly work is paid for in time on the clock: at 12 seconds a minute, each second of it runs up a
+# debt of 5. A request is refused while the debt for its kind is more than this.
+_MOST_DEBT_SECONDS = 20
+# Hashing a password is costly on purpose, and a whole hall may sign in at once.
+_UNCOUNTED_ROUTES = {"sign-in", "sign-up"}
 
 
 def api_request_limit(get_response: GetResponse) -> GetResponse:
@@ -52,24 +55,23 @@ def cost_limit(get_response: GetResponse) -> GetResponse:
     """
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if is_form_post(request.META):  # Forms have hourly limits, and must not lose their text.
-            return get_response(request)
         key = _kind_key(request)
         limit = settings.COMMUNITY_LIMITS.costly_seconds_a_minute
-        wait = _debt_seconds(key) - _BURST_SECONDS
-        if wait > 0:
+        debt = _debt_seconds(key)
+        if debt > _MOST_DEBT_SECONDS and not _is_trusted(request):
+            wait = math.ceil(debt - _MOST_DEBT_SECONDS)
             message = (
                 f"This takes a lot of work, and the limit is {limit} seconds of it a minute "
-                f"from one address. Try again in {math.ceil(wait)} seconds."
+                f"from one IP address. Try again in {wait} seconds."
             )
-            return _too_many(request, message, math.ceil(wait))
+            return _too_many(request, message, wait)
 
         started = time.thread_time()
         response = get_response(request)
         cost = time.thread_time() - started
-        if cost > _COSTLY_SECONDS and not _is_trusted(request):
-            debt = _debt_seconds(key) + cost * 60 / limit
-            cache.set(key, time.time() + debt, timeout=math.ceil(debt))
+        # After a failure, the database may not be there to say who is asking.
+        if cost > _COSTLY_SECONDS and response.status_code < 500 and _is_counted(request):
+            _add_debt(key, cost * 60 / limit)
         return response
 
     return middleware
@@ -77,22 +79,33 @@ def cost_limit(get_response: GetResponse) -> GetResponse:
 
 def _is_trusted(request: HttpRequest) -> bool:
     """Whether it is from an editor, whose reviews of a draft are costly and are wanted."""
-    return hasattr(request, "user") and rank_of(request) >= Rank.TRUSTED
+    return rank_of(request) >= Rank.TRUSTED
+
+
+def _is_counted(request: HttpRequest) -> bool:
+    return route_name(request.META) not in _UNCOUNTED_ROUTES and not _is_trusted(request)
 
 
 def _kind_key(request: HttpRequest) -> str:
-    size = len(request.META.get("QUERY_STRING", ""))
-    if request.method == "POST":
-        size += int(request.META.get("CONTENT_LENGTH") or 0)
+    size = request_size(request.META)
     size_class = (size // 1024).bit_length()  # Under 1 KB, under 2, under 4, and so on.
     path_digest = hashlib.sha256(request.path.encode()).hexdigest()
     return f"cost:{client_address(request)}:{size_class}:{path_digest}"
 
 
 def _debt_seconds(key: str) -> float:
-    """How long it will be until the allowance has paid for the work that was done."""
+    """How long it will be until the work that was done has been paid for."""
     paid_off_at: float = cache.get(key, 0)
     return max(paid_off_at - time.time(), 0)
+
+
+def _add_debt(key: str, seconds: float) -> None:
+    debt = _debt_seconds(key)
+    if debt == 0:
+        # One costly request never holds up the next: it may only have filled a cache.
+        seconds = min(seconds, _MOST_DEBT_SECONDS)
+    debt += seconds
+    cache.set(key, time.time() + debt, timeout=math.ceil(debt))
 
 
 def _too_many(request: HttpRequest, message: str, retry_seconds: int) -> HttpResponse:

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpResponse
 from django.utils import timezone
 
@@ -13,27 +14,41 @@ _REMEMBERED_FOR = timedelta(minutes=10)
 _ABANDONED_AFTER = timedelta(minutes=2)
 
 
+def find(key: str) -> Submission | None:
+    """The earlier copy of a form, if it is still remembered."""
+    return Submission.objects.exclude(_expired()).filter(key=key).first()
+
+
 @transaction.atomic
-def claim(key: str, browser: str) -> Submission | None:
-    """Claims a submission for the caller and returns None, or returns the earlier claim."""
+def claim(key: str, browser: str) -> bool:
+    """Claims a form for the caller. Returns False if another copy of it got there first."""
+    forget_expired()
+    _, is_new = Submission.objects.get_or_create(key=key, defaults={"browser": browser})
+    if is_new:
+        # After another form, an earlier one is meant again: Watch, Stop watching, Back, Watch.
+        same_browser = Q(browser=browser) | Q(browser_afterwards=browser)
+        Submission.objects.filter(same_browser, status__isnull=False).delete()
+    return is_new
+
+
+def forget_expired() -> None:
+    Submission.objects.filter(_expired()).delete()
+
+
+def _expired() -> Q:
     now = timezone.now()
-    Submission.objects.filter(received_at__lt=now - _REMEMBERED_FOR).delete()
-    Submission.objects.filter(received_at__lt=now - _ABANDONED_AFTER, status=None).delete()
-    submission, is_new = Submission.objects.get_or_create(key=key, defaults={"browser": browser})
-    if not is_new:
-        return submission
-    # After another form, sending an earlier one again is meant: Watch, Stop watching, Back, Watch.
-    Submission.objects.filter(browser=browser, status__isnull=False).delete()
-    return None
+    abandoned = Q(received_at__lt=now - _ABANDONED_AFTER, status__isnull=True)
+    return Q(received_at__lt=now - _REMEMBERED_FOR) | abandoned
 
 
-def finish(key: str, response: HttpResponse) -> None:
-    """Stores the response to a claimed submission. A failed one is forgotten, to be tried again."""
+def finish(key: str, response: HttpResponse, browser_afterwards: str) -> None:
+    """Stores the response to a claimed form. A failed one is forgotten, to be tried again."""
     submission = Submission.objects.filter(key=key)
     if response.status_code >= 400 or response.streaming:
         submission.delete()
         return
     submission.update(
+        browser_afterwards=browser_afterwards,
         status=response.status_code,
         headers=dict(response.headers),
         cookies=[cookie.OutputString() for cookie in response.cookies.values()],

@@ -1,4 +1,4 @@
-"""The decorator that every view wears: it fetches what an address names, and checks who asks."""
+"""The decorator for views: it fetches what an address names, and checks who asks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -15,7 +15,7 @@ from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
-from wiki.submissions.operations import claim, finish, replay
+from wiki.submissions.operations import claim, find, finish, replay
 from wiki.views.errors import error_response
 
 _log = logging.getLogger(__name__)
@@ -36,17 +36,25 @@ class DoubleSubmitMiddleware:
         browser = _keyed_hash(request.COOKIES[settings.CSRF_COOKIE_NAME])
 
         deadline = time.monotonic() + _WAIT_SECONDS
-        while earlier := claim(key, browser):
-            if earlier.status is not None:
+        while True:
+            earlier = find(key)
+            if earlier is None:
+                if claim(key, browser):
+                    return self._act_on(request, key)
+            elif browser not in (earlier.browser, earlier.browser_afterwards):
+                return self.get_response(request)  # The CSRF check will judge it.
+            elif earlier.status is not None:
                 return replay(earlier)
-            if time.monotonic() > deadline:
+            elif time.monotonic() > deadline:
                 message = "You have sent this already, and it is still being worked on."
                 return error_response(request, 409, message)
             time.sleep(_POLL_SECONDS)
 
+    def _act_on(self, request: HttpRequest, key: str) -> HttpResponse:
         response = self.get_response(request)
+        new_cookie = response.cookies.get(settings.CSRF_COOKIE_NAME)
         try:
-            finish(key, response)
+            finish(key, response, _keyed_hash(new_cookie.value) if new_cookie else "")
         except (DatabaseError, InterfaceError) as error:
             # The form's own work is done or refused by now, and its sender must hear which.
             _log.warning("A form's response could not be stored: %s", error)
@@ -57,9 +65,9 @@ def _is_from_a_form(request: HttpRequest) -> bool:
     """Whether it is a page's form. The editor's previews and uploads are safe to repeat."""
     if request.method != "POST" or request.path.startswith("/api/"):
         return False
-    if "X-Requested-With" in request.headers or settings.CSRF_COOKIE_NAME not in request.COOKIES:
+    if request.headers.get("X-Requested-With") == "XMLHttpRequest":
         return False
-    return "csrfmiddlewaretoken" in request.POST
+    return settings.CSRF_COOKIE_NAME in request.COOKIES and "csrfmiddlewaretoken" in request.POST
 
 
 def _submission_key(request: HttpRequest) -> str:

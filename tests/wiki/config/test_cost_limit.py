@@ -35,7 +35,7 @@ def test_a_costly_request_must_wait_until_the_allowance_has_paid_for_it(ask):
 
 
 def test_others_at_the_same_address_are_not_held_up(ask):
-    ask(LARGE, cost=30)
+    assert [ask(LARGE, cost=30).status_code for _ in range(2)] == [200, 200]
     assert ask(LARGE, cost=0).status_code == 429
     assert ask(SMALL, cost=0.01).status_code == 200
     assert ask(f"{WARMACHINE}/articles/charges", cost=0.01).status_code == 200
@@ -43,8 +43,26 @@ def test_others_at_the_same_address_are_not_held_up(ask):
 
 
 def test_cheap_requests_are_never_counted(ask):
-    assert {ask(SMALL, cost=0.09).status_code for _ in range(60)} == {200}
+    assert {ask(SMALL, cost=0.049).status_code for _ in range(100)} == {200}
 
 
-def test_a_trusted_editor_is_not_counted(ask, trusted):
-    assert [ask(LARGE, cost=30, client=trusted).status_code for _ in range(2)] == [200, 200]
+def test_a_trusted_editor_is_neither_counted_nor_refused(ask, trusted):
+    assert {ask(LARGE, cost=30, client=trusted).status_code for _ in range(3)} == {200}
+    assert [ask(LARGE, cost=30).status_code for _ in range(3)] == [200, 200, 429]
+    assert ask(LARGE, cost=30, client=trusted).status_code == 200
+
+
+def test_sharing_is_counted_and_signing_in_is_not(ask, client):
+    ask(SMALL, cost=30)  # From here on, every request takes that long.
+    share = f"{WARMACHINE}/resolve/charge/share"
+    assert [client.post(share, {"situation": "gap=3"}).status_code for _ in "123"] == [
+        302,
+        302,
+        429,
+    ]
+    assert {client.post("/sign-in").status_code for _ in "123"} == {200}
+
+
+def test_a_length_that_is_no_number_is_no_fault(client):
+    reply = client.generic("POST", f"/api/v1{WARMACHINE}/resolve", CONTENT_LENGTH="many")
+    assert reply.status_code == 422

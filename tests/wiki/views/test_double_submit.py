@@ -56,6 +56,23 @@ def test_a_second_tap_on_sign_up_is_signed_in_though_the_first_reply_was_dropped
     assert ("Sign out" in page.text, "Welcome." in page.text) == (True, True)
 
 
+def test_a_sign_in_is_replayed_only_to_its_own_browser_and_until_it_signs_out(contributor):
+    client, other = Client(enforce_csrf_checks=True), Client(enforce_csrf_checks=True)
+    form = {"username": "contributor", "password": PASSWORD} | token(client)
+    token(other)
+    assert [each.post("/sign-in", form).status_code for each in (client, client)] == [302, 302]
+    assert other.post("/sign-in", form).status_code == 403
+    client.post("/sign-out", token(client))
+    assert client.post("/sign-in", form).status_code == 403
+
+
+def test_a_browser_inside_an_app_is_protected_too(contributor):
+    form, headers = {"body": "Hello."} | token(contributor), {"X-Requested-With": "org.example.app"}
+    for _ in range(2):
+        contributor.post(f"{CHARGES}/discussion", form, headers=headers)
+    assert article("Charges").comments.count() == 1
+
+
 def test_a_form_that_is_changed_or_opened_again_is_a_new_submission(contributor):
     hidden = token(contributor)
     for form in ({"body": "One."} | hidden, {"body": "Two."} | hidden):

@@ -6,6 +6,7 @@ Writers and large requests take turns at some of the threads, so that one is alw
 """
 
 import asyncio
+import logging
 import sys
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,12 +17,14 @@ from typing import IO, Any, NamedTuple
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from wiki.config.requests import is_form_post, largest_body
+from wiki.config.requests import body_length, is_form_post, largest_body, request_size, route_name
 
 # The parts of an ASGI call.
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
+
+_log = logging.getLogger(__name__)
 
 _THREADS = 4
 _THREADS_FOR_WRITERS = 2
@@ -53,9 +56,13 @@ class BufferingServer:
             try:
                 await _receive_body(environ, receive, body)
             except (TimeoutError, EOFError):
-                response = _plain(408, "Only part of this arrived. Go back, and send it again.")
+                response = _refuse(
+                    environ, 408, "Only part of this arrived. Go back, and send it again."
+                )
             except OSError:
-                response = _plain(507, "The site’s disk is full. Go back, and try again later.")
+                response = _refuse(
+                    environ, 507, "The site’s disk is full. Go back, and try again later."
+                )
             else:
                 response = await self._respond(environ)
         if response.status == HTTPStatus.TOO_MANY_REQUESTS:
@@ -71,9 +78,9 @@ class BufferingServer:
             return await loop.run_in_executor(self._threads, _run, self._application, environ)
 
     def _queue_for(self, environ: WSGIEnvironment) -> AbstractAsyncContextManager[None]:
-        if is_form_post(environ):  # It may have to wait for the write lock.
-            return self._writers
-        if len(environ["QUERY_STRING"]) + int(environ["CONTENT_LENGTH"]) > _LARGE_REQUEST_BYTES:
+        if is_form_post(environ) and route_name(environ) != "preview":
+            return self._writers  # It may have to wait for the write lock.
+        if request_size(environ) > _LARGE_REQUEST_BYTES:
             return self._large_requests
         return nullcontext()
 
@@ -116,7 +123,7 @@ async def _receive_body(environ: WSGIEnvironment, receive: Receive, body: IO[byt
     A body that is too large is left unread, for the middleware to refuse by its length.
     Raises `TimeoutError` if the client falls silent, and `EOFError` if it hangs up.
     """
-    stated_length = int(environ.get("CONTENT_LENGTH", "0").partition(",")[0])
+    stated_length = body_length(environ)
     has_more = stated_length > 0 or "HTTP_TRANSFER_ENCODING" in environ
     has_more = has_more or environ["REQUEST_METHOD"] == "POST"  # HTTP/2 need state neither.
     length = 0
@@ -151,5 +158,7 @@ def _run(application: WSGIApplication, environ: WSGIEnvironment) -> _Response:
     return _Response(status, headers, content)
 
 
-def _plain(status: int, message: str) -> _Response:
+def _refuse(environ: WSGIEnvironment, status: int, message: str) -> _Response:
+    """Logs and answers a request that never reached the application."""
+    _log.info("%s %s %d: %s", environ["REMOTE_ADDR"], environ["REQUEST_METHOD"], status, message)
     return _Response(status, [("Content-Type", "text/plain; charset=utf-8")], message.encode())

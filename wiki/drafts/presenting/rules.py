@@ -79,7 +79,7 @@ def browse_rulebook(game: Game, number: int | None) -> BrowsedRulebook:
 
 def rule_list_context(browsed: BrowsedRulebook) -> dict[str, object]:
     """All of a rulebook's rules by finding, with the findings that only rules use last."""
-    context: dict[str, object] = {"game": browsed.game, "reading": browsed}
+    context: dict[str, object] = {"game": browsed.game, "browsed": browsed}
     if browsed.dated is None:
         return context
 
@@ -103,7 +103,7 @@ def rule_context(browsed: BrowsedRulebook, rule: Rule) -> dict[str, object]:
     examples = _examples_by_rule(rulebook, browsed.dated.as_of).get(rule.id, {})
     return {
         "game": browsed.game,
-        "reading": browsed,
+        "browsed": browsed,
         "finding": finding,
         "gate": _gate_text(finding, rulebook),
         "shown": _rule_line(browsed, rule),

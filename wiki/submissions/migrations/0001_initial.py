@@ -13,6 +13,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("browser", models.CharField(db_index=True, max_length=64)),
+                ("browser_afterwards", models.CharField(db_index=True, max_length=64)),
                 (
                     "received_at",
                     models.DateTimeField(db_index=True, default=django.utils.timezone.now),

@@ -73,20 +73,20 @@ class Handle:
 class Picture:
     """Everything that the template needs to draw a table.
 
-    `in_hand` is the selected piece, and the piece that the tape measure is held against.
+    `taped` is the selected piece, and the piece that the tape measure is held against.
     `flawed` holds the paths of the pieces that have an error.
     """
 
     def __init__(
         self,
-        layout: TypedTable,
+        table: TypedTable,
         overlays: Sequence[DrawnOverlay],
         fan: DrawnFan | None,
-        in_hand: tuple[TypedPiece | None, TypedPiece | None],
+        taped: tuple[TypedPiece | None, TypedPiece | None],
         flawed: set[str],
     ) -> None:
-        selected, measured_from = in_hand
-        frame = _choose_frame(layout, overlays)
+        selected, measured_from = taped
+        frame = _choose_frame(table, overlays)
         width = frame.right - frame.left
         height = frame.top - frame.bottom
         self._em = width / _EMS_ACROSS
@@ -94,18 +94,18 @@ class Picture:
         self.font_size = units(self._em)
         self.grid = _COARSE_GRID if width > _WIDEST_FINE_GRID else _FINE_GRID
         self.grid_units = self.grid * UNITS_PER_INCH
-        self.edges = _table_edges(layout)
-        self.description = _describe(layout, overlays)
+        self.edges = _table_edges(table)
+        self.description = _describe(table, overlays)
 
         # The order matters from here on: each label keeps clear of what was drawn before it.
-        occupied = [bounding_box(placed.piece) for placed in layout.pieces.values()]
+        occupied = [bounding_box(typed.piece) for typed in table.pieces.values()]
         self._placer = LabelPlacer(self._em, frame, occupied)
-        pointers = list(layout.pointers())
+        pointers = list(table.pointers())
         self.handles = []
         for pointer in pointers:
             if pointer.aims or pointer.owner is selected:
                 self.handles.append(self._draw_handle(pointer))
-        self.pieces = self._draw_pieces(layout, pointers, selected, flawed)
+        self.pieces = self._draw_pieces(table, pointers, selected, flawed)
 
         painter = OverlayPainter(self._placer)
         if fan:
@@ -143,30 +143,30 @@ class Picture:
 
     def _draw_pieces(
         self,
-        layout: TypedTable,
+        table: TypedTable,
         pointers: list[Pointer],
         selected: TypedPiece | None,
         flawed: set[str],
     ) -> list[DrawnPiece]:
         facings = {pointer.owner: pointer.angle for pointer in pointers if not pointer.aims}
-        has_room_for_names = len(layout.pieces) <= _MAX_NAMED_PIECES
+        has_room_for_names = len(table.pieces) <= _MAX_NAMED_PIECES
         drawn_pieces = []
-        for placed in layout.pieces.values():
-            piece = placed.piece
+        for typed in table.pieces.values():
+            piece = typed.piece
             highlights = []
-            if placed is selected:
+            if typed is selected:
                 highlights.append("selected")
-            if placed.path in flawed:
+            if typed.path in flawed:
                 highlights.append("flawed")
             label = None
             if has_room_for_names or highlights:
-                label = self._placer.place("", placed.name, spots_around(piece, above_first=False))
+                label = self._placer.place("", typed.name, spots_around(piece, above_first=False))
             drawn_piece = DrawnPiece(
-                path=placed.path,
-                classes=" ".join([placed.look, *highlights]),
+                path=typed.path,
+                classes=" ".join([typed.look, *highlights]),
                 geometry=_geometry_for_script(piece),
                 d=outline(piece),
-                facing=_chevron(piece, facings.get(placed)),
+                facing=_chevron(piece, facings.get(typed)),
                 label=label,
                 is_terrain=isinstance(piece, Polygon),
             )
@@ -193,24 +193,24 @@ def _chevron(piece: Piece, facing: float | None) -> str:
     return line(*corners)
 
 
-def _table_edges(layout: TypedTable) -> str:
+def _table_edges(table: TypedTable) -> str:
     """The path around the table, or nothing for a table with no edges."""
-    if not layout.edges:
+    if not table.edges:
         return ""
-    width, depth = layout.edges
+    width, depth = table.edges
     return f"M0 0H{units(width)}V{units(-depth)}H0Z"
 
 
-def _choose_frame(layout: TypedTable, overlays: Sequence[DrawnOverlay]) -> Box:
+def _choose_frame(table: TypedTable, overlays: Sequence[DrawnOverlay]) -> Box:
     """The part of the table to show: all that must be seen, with a margin."""
-    boxes = _boxes_to_show(layout, overlays)
+    boxes = _boxes_to_show(table, overlays)
     left = min(box.left for box in boxes)
     bottom = min(box.bottom for box in boxes)
     right = max(box.right for box in boxes)
     top = max(box.top for box in boxes)
 
     width = max(right - left, (top - bottom) * _ASPECT_RATIO, _NARROWEST_VIEW)
-    zoom_out = _ZOOM_OUT_WITH_EDGES if layout.edges else _ZOOM_OUT_WITHOUT_EDGES
+    zoom_out = _ZOOM_OUT_WITH_EDGES if table.edges else _ZOOM_OUT_WITHOUT_EDGES
     half_width = width * zoom_out / 2
     half_height = half_width / _ASPECT_RATIO
     x = (left + right) / 2
@@ -218,24 +218,24 @@ def _choose_frame(layout: TypedTable, overlays: Sequence[DrawnOverlay]) -> Box:
     return Box(x - half_width, y - half_height, x + half_width, y + half_height)
 
 
-def _boxes_to_show(layout: TypedTable, overlays: Sequence[DrawnOverlay]) -> list[Box]:
-    boxes = [bounding_box(placed.piece) for placed in layout.pieces.values()]
+def _boxes_to_show(table: TypedTable, overlays: Sequence[DrawnOverlay]) -> list[Box]:
+    boxes = [bounding_box(typed.piece) for typed in table.pieces.values()]
     if not boxes:
         boxes.append(Box(0, 0, 1, 1))
-    if layout.edges:
-        boxes.append(Box(0, 0, *layout.edges))
+    if table.edges:
+        boxes.append(Box(0, 0, *table.edges))
     for overlay in overlays:
         if overlay.kind is OverlayKind.PATH:
             boxes.append(bounding_box(end_of_path(overlay)))
-        elif overlay.kind is OverlayKind.RING and overlay.label and not layout.edges:
+        elif overlay.kind is OverlayKind.RING and overlay.label and not table.edges:
             base = overlay.piece
             boxes.append(bounding_box(Disc(base.x, base.y, base.radius + overlay.length)))
     return boxes
 
 
-def _describe(layout: TypedTable, overlays: Sequence[DrawnOverlay]) -> str:
+def _describe(table: TypedTable, overlays: Sequence[DrawnOverlay]) -> str:
     """The picture in words, for a screen reader."""
-    names = [placed.name for placed in layout.pieces.values()]
+    names = [typed.name for typed in table.pieces.values()]
     contents = ", ".join(names[:_MAX_NAMED_PIECES])
     if len(names) > _MAX_NAMED_PIECES:
         contents += f", and {len(names) - _MAX_NAMED_PIECES} more"
