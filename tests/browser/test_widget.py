@@ -105,6 +105,17 @@ def test_a_situation_too_long_to_send_says_so(visit):
     expect(headline).to_have_text(SUCCEEDS)
 
 
+def test_a_verdict_that_is_rate_limited_says_so_and_comes_when_it_may(visit):
+    page = visit(ASSAULT)
+    widget, gap, headline = first_widget(page)
+    limited = {"status": 429, "headers": {"Retry-After": "3"}}
+    page.route("**/resolve/**", lambda route: route.fulfill(**limited))
+    gap.fill("8")
+    expect(widget.locator(".stale-note")).to_contain_text("Trying again in 3 s")
+    page.unroute("**/resolve/**")
+    expect(headline).to_have_text(SUCCEEDS)
+
+
 def test_a_login_page_from_the_venues_wifi_is_not_taken_for_a_verdict(visit):
     page = visit(ASSAULT)
     widget, gap, _ = first_widget(page)
