@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.forms import BaseUserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, UsernameField
 
 from wiki.accounts.models import Site, User
 from wiki.articles.limits import ArticleError
@@ -16,19 +16,38 @@ from wiki.text.words import fold
 _LOOKALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
 
 
-class NewUserForm(BaseUserCreationForm):  # type: ignore[type-arg]
-    """A name and a password, for an account that the site's operator creates."""
+class SignInForm(AuthenticationForm):
+    """Django's sign-in form, whose own error says that a name's case may count."""
+
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "The name or the password is wrong. Capitals count in the password.",
+    }
+
+
+class NewNameForm(forms.ModelForm):  # type: ignore[type-arg]
+    """The name of a new account."""
 
     class Meta:
         model = User
         fields = ["username"]
+        field_classes = {"username": UsernameField}
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        if User.objects.named(name).exists():
+            raise forms.ValidationError("That name is taken.")
+        return name
+
+
+class NewUserForm(NewNameForm, BaseUserCreationForm):  # type: ignore[type-arg]
+    """A name and a password, for an account that the site's operator creates."""
 
 
 class SignUpForm(NewUserForm):
     """The public sign-up form, which also asks the site's sign-up question if it has one."""
 
-    class Meta:
-        model = User
+    class Meta(NewNameForm.Meta):
         fields = ["username", "email"]
         help_texts = {
             "email": "Optional, and never shown. It is for password resets and watchlists."
@@ -42,7 +61,7 @@ class SignUpForm(NewUserForm):
 
     def clean_username(self) -> str:
         """Refuses a mix of alphabets that look alike, which would let a person pass for another."""
-        name: str = self.cleaned_data["username"]
+        name = super().clean_username()
         scripts = {_script_of(character) for character in name}
         if len(scripts & _LOOKALIKE_SCRIPTS) > 1:
             raise forms.ValidationError("A name cannot mix Latin, Cyrillic and Greek letters.")

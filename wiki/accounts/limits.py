@@ -12,6 +12,7 @@ class CommunityLimits:
 
     sign_ups_an_hour: int = 10
     resets_an_hour: int = 10
+    confirmations_an_hour: int = 3
     reports_an_hour: int = 20
     proposals_an_hour: int = 20
     comments_an_hour: int = 30

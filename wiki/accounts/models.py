@@ -1,16 +1,19 @@
 """Accounts and their ranks, the site's settings, and the rows behind rate limits and set-up."""
 
 from enum import IntEnum
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
-from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
+from wiki.accounts.names import name_key
 from wiki.articles.models import Game
+
+MAX_NAME_LENGTH = 60
 
 
 class Role(models.TextChoices):
@@ -36,10 +39,33 @@ class Rank(IntEnum):
     ADMIN = 5
 
 
+class EmailState(models.TextChoices):
+    """What is known of a mail address, which decides the mail that it gets."""
+
+    UNCONFIRMED = "unconfirmed"  # Only the link that confirms it.
+    INHERITED = "inherited"  # From a release that confirmed none. It still gets password links.
+    CONFIRMED = "confirmed"
+
+
 class UserManager(BaseUserManager["User"]):
+    def named(self, name: str) -> models.QuerySet["User"]:
+        """The accounts with this name, in any case or Unicode form."""
+        return self.filter(name_key=name_key(name))
+
     def get_by_natural_key(self, username: str | None) -> "User":
-        """Finds the account to sign in. Case is ignored, since phones capitalise a first letter."""
-        return self.get(username__iexact=username)
+        """Finds the account to sign in. Case is ignored, since phones capitalise a first letter.
+
+        Earlier releases let "émile" and "Émile" both sign up, so the nearest spelling wins.
+        """
+        namesakes = self.named(username or "")
+        user = (
+            namesakes.filter(username=username).first()
+            or namesakes.filter(username__iexact=username).first()
+            or namesakes.first()
+        )
+        if user is None:
+            raise User.DoesNotExist
+        return user
 
 
 class User(AbstractBaseUser):
@@ -47,12 +73,17 @@ class User(AbstractBaseUser):
 
     username = models.CharField(
         "name",
-        max_length=60,
+        max_length=MAX_NAME_LENGTH,
         unique=True,
         validators=[UnicodeUsernameValidator()],
         error_messages={"unique": "That name is taken."},
     )
+    # Not unique, since old accounts may share one. A new name is checked under the write lock.
+    name_key = models.TextField(db_index=True, editable=False)
     email = models.EmailField(blank=True)
+    email_state = models.CharField(
+        max_length=20, choices=EmailState, default=EmailState.UNCONFIRMED
+    )
     role = models.CharField(max_length=20, choices=Role, default=Role.CONTRIBUTOR)
     games = models.ManyToManyField(Game, blank=True, related_name="moderators")
     has_every_game = models.BooleanField(default=False)
@@ -66,14 +97,9 @@ class User(AbstractBaseUser):
 
     USERNAME_FIELD = "username"
 
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                Lower("username"),
-                name="one_user_per_name",
-                violation_error_message="That name is taken.",
-            )
-        ]
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = name_key(self.username)
+        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("person", args=[self.pk])
@@ -106,6 +132,19 @@ class User(AbstractBaseUser):
         if self.role == Role.ADMIN or self.has_every_game:
             return Game.objects.all()
         return self.games.all()
+
+    @property
+    def has_confirmed_email(self) -> bool:
+        return bool(self.email) and self.email_state == EmailState.CONFIRMED
+
+    @property
+    def gets_password_links(self) -> bool:
+        return bool(self.email) and self.email_state != EmailState.UNCONFIRMED
+
+    @property
+    def is_missing_news(self) -> bool:
+        """Whether the user asked for mail about watched pages, and has no address to get it at."""
+        return settings.SENDS_MAIL and self.wants_mail and not self.has_confirmed_email
 
 
 class Site(models.Model):

@@ -10,8 +10,15 @@ from django.db import transaction
 from django.forms.models import model_to_dict
 from django.urls import reverse
 
-from wiki.accounts.forms import AccountForm, NewUserForm, RoleForm, SignUpForm, SiteForm
-from wiki.accounts.models import Role, SetupToken, Site, User
+from wiki.accounts.forms import (
+    AccountForm,
+    NewNameForm,
+    NewUserForm,
+    RoleForm,
+    SignUpForm,
+    SiteForm,
+)
+from wiki.accounts.models import EmailState, Role, SetupToken, Site, User
 from wiki.accounts.throttle import throttle
 from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
@@ -75,9 +82,7 @@ def count_wrong_answer(client_address: str) -> None:
 @write_lock()
 def add_user(form: NewUserForm, role: Role, games: Sequence[Game] = ()) -> User:
     """Creates an account. A moderator who is given no games moderates them all."""
-    # The form checked this too, but before the lock was held.
-    if User.objects.filter(username__iexact=form.instance.username).exists():
-        raise AccountError("That name is taken.")
+    _require_free_name(form.instance.username)
     form.instance.role = role
     form.instance.has_every_game = role is Role.MODERATOR and not games
     user: User = form.save()
@@ -87,16 +92,39 @@ def add_user(form: NewUserForm, role: Role, games: Sequence[Game] = ()) -> User:
     return user
 
 
+@write_lock()
+def invite(form: NewNameForm, actor: User) -> User:
+    """Creates a contributor who has no password yet, for an administrator to pass a link to."""
+    _require_free_name(form.instance.username)
+    form.instance.set_unusable_password()
+    user: User = form.save()
+    record_change(Action.RESET, actor, subject=user.username, reason="Created the account")
+    return user
+
+
+def _require_free_name(name: str) -> None:
+    # The form checked this too, but before the lock was held.
+    if User.objects.named(name).exists():
+        raise AccountError("That name is taken.")
+
+
 @transaction.atomic
 def update_account(form: AccountForm) -> None:
     """Saves a person's mail settings alone, so as not to undo a block or a role set meanwhile."""
-    form.instance.save(update_fields=["email", "wants_mail"])
+    user = form.instance
+    fields = ["wants_mail"]
+    if "email" in form.changed_data:
+        user.email_state = EmailState.UNCONFIRMED
+        fields += ["email", "email_state"]
+    user.save(update_fields=fields)
 
 
 @transaction.atomic
 def set_password(form: "SetPasswordForm[User]") -> User:
     """Saves a new password, which ends the person's sessions and voids their password links."""
-    return form.save()
+    user = form.save(commit=False)
+    user.save(update_fields=["password"])
+    return user
 
 
 def reset_path(user: User) -> str:
@@ -114,7 +142,9 @@ def issue_reset_link(user: User, actor: User) -> str:
 @write_lock()
 def appoint(form: RoleForm, actor: User) -> None:
     """Saves a person's role and games, unless that would leave the site with no administrator."""
-    user: User = form.save()
+    user: User = form.instance
+    user.save(update_fields=["role", "has_every_game"])
+    user.games.set(form.cleaned_data["games"])
     if not User.objects.filter(role=Role.ADMIN, is_blocked=False).exists():
         raise AccountError("The site must keep one administrator.")
     record_change(Action.APPOINT, actor, subject=user.username, reason=_describe_role(user))

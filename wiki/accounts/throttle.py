@@ -5,6 +5,7 @@ from ipaddress import IPv6Address, IPv6Network
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -48,11 +49,16 @@ def throttle(activity: str, user_or_address: User | str) -> None:
     limit = getattr(settings.COMMUNITY_LIMITS, f"{activity}_an_hour")
 
     _lock_attempts()
-    Attempt.objects.filter(made_at__lt=timezone.now() - timedelta(hours=1)).delete()
+    old_attempts().delete()
     if Attempt.objects.filter(key=key).count() >= limit:
         plural_noun = activity.replace("_", "-")
         raise ThrottledError(f"The limit is {limit} {plural_noun} an hour. Please try again later.")
     Attempt.objects.create(key=key)
+
+
+def old_attempts() -> QuerySet[Attempt]:
+    """The uses that no longer count."""
+    return Attempt.objects.filter(made_at__lt=timezone.now() - timedelta(hours=1))
 
 
 def _lock_attempts() -> None:

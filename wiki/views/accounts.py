@@ -1,25 +1,41 @@
-"""Pages for signing up, for looking after one's own account, and for resetting a password."""
+"""Pages for signing in and up, looking after one's own account, and resetting a password."""
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.views import LoginView
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
-from wiki.accounts import operations
-from wiki.accounts.forms import AccountForm, NewUserForm, ResetForm, SignUpForm
+from wiki.accounts import confirming, operations
+from wiki.accounts.forms import AccountForm, NewUserForm, ResetForm, SignInForm, SignUpForm
 from wiki.accounts.models import Rank, Site, User
 from wiki.accounts.operations import AccountError, SetupLinkUsedError
+from wiki.accounts.returning import MAX_REDIRECT_LENGTH, next_address, url_with_next
 from wiki.accounts.throttle import ThrottledError, client_address
-from wiki.community.mail import mail_reset_links
-from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.community.mail import mail_confirmation_link, mail_reset_links
+from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view, signed_in_user
 from wiki.views.responses import add_error_from, posted_data, render_form_page
+
+
+class SignInView(LoginView):
+    """Django's sign-in page, made to return to an address of any length."""
+
+    template_name = "accounts/sign_in.html"
+    authentication_form = SignInForm
+
+    def get_redirect_url(self, request: HttpRequest | None = None) -> str:
+        return next_address(request or self.request)
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        login(self.request, form.get_user())
+        return _return_to_next(self.request)
 
 
 @never_cache
@@ -34,8 +50,11 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
             user = operations.add_first_administrator(form, token)
         except SetupLinkUsedError:
             raise Http404 from None
-        _sign_in(request, user)
-        return redirect("home")
+        except AccountError as error:
+            add_error_from(form, error)
+        else:
+            _sign_in(request, user)
+            return redirect("home")
     title = "Create the first administrator"
     return render_form_page(
         request, title, form, "Create the account", intro="This link works once."
@@ -50,10 +69,12 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form = SignUpForm(site, posted_data(request))
     try:
         if form.is_valid():
-            _sign_in(request, operations.sign_up(form, client_address(request)))
+            user = operations.sign_up(form, client_address(request))
+            _sign_in(request, user)
             welcome = "Welcome. You can now propose edits, comment and watch pages."
             messages.success(request, welcome)
-            return redirect(_next_path(request))
+            _ask_to_confirm(request, user)
+            return _return_to_next(request)
         if "answer" in form.errors:
             operations.count_wrong_answer(client_address(request))
     except (ThrottledError, AccountError) as error:
@@ -71,13 +92,39 @@ def account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         operations.update_account(form)
         messages.success(request, "Saved.")
+        if "email" in form.changed_data:
+            _ask_to_confirm(request, user)
         return redirect("account")
-    links = [
-        ("Change your password", reverse("password")),
-        ("Your contributions", user.get_absolute_url()),
-    ]
-    intro = "" if settings.SENDS_MAIL else "This site sends no mail at present."
-    return render_form_page(request, "Your account", form, "Save", links=links, intro=intro)
+    context = {"form": form, "sends_mail": settings.SENDS_MAIL}
+    return render(request, "accounts/account.html", context)
+
+
+@checked_view(Rank.BLOCKED, POST_ONLY)
+def send_confirmation(request: HttpRequest) -> HttpResponse:
+    """The account page's button that mails the link to confirm an address."""
+    _ask_to_confirm(request, signed_in_user(request))
+    return redirect("account")
+
+
+@never_cache
+@checked_view(methods=FORM_METHODS)
+def confirm_address(request: HttpRequest, pk: int, token: str) -> HttpResponse:
+    """The page behind that link. Its button confirms, since mail scanners open every link."""
+    title = "Confirm your mail address"
+    user = User.objects.filter(pk=pk).first()
+    if user is None or not confirming.is_confirmation_token(user, token):
+        intro = "This link has run out, or the account’s address has been changed since."
+        links = [("Get another", reverse("account"))]
+        return render_form_page(request, title, None, "", intro=intro, links=links)
+    if request.method == "POST":
+        confirming.confirm_address(user)
+        return redirect(request.path)
+    if user.has_confirmed_email:
+        intro = f"{user.email} is confirmed for {user.username}."
+        links = [("Your account", reverse("account")), ("Reset your password", reverse("reset"))]
+        return render_form_page(request, "Address confirmed", None, "", intro=intro, links=links)
+    intro = f"Confirm {user.email} only if the account {user.username} is yours."
+    return render_form_page(request, title, forms.Form(), "Confirm it", intro=intro)
 
 
 @checked_view(Rank.BLOCKED, FORM_METHODS)
@@ -109,7 +156,7 @@ def reset(request: HttpRequest) -> HttpResponse:
             add_error_from(form, error)
         else:
             messages.success(request, "If that account has a mail address, a link is on its way.")
-            return redirect("sign-in")
+            return redirect(url_with_next("sign-in", next_address(request), MAX_REDIRECT_LENGTH))
     return render_form_page(request, title, form, "Send a link")
 
 
@@ -141,9 +188,21 @@ def _sign_in(request: HttpRequest, user: User) -> None:
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
-def _next_path(request: HttpRequest) -> str:
-    """Where to go after signing up: `?next=` if it is a path on this site, and otherwise home."""
-    path = request.GET.get("next", "")
-    if path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None):
-        return path
-    return reverse("home")
+def _return_to_next(request: HttpRequest) -> HttpResponse:
+    """Sends someone who has just signed in back to where they were, or else home."""
+    address = next_address(request) or reverse("home")
+    if len(address) > MAX_REDIRECT_LENGTH:
+        return render(request, "accounts/returning.html", {"address": address})
+    return HttpResponseRedirect(address)
+
+
+def _ask_to_confirm(request: HttpRequest, user: User) -> None:
+    """Mails the link that confirms a person's address, if it needs one, and tells them so."""
+    if not settings.SENDS_MAIL or not user.email or user.has_confirmed_email:
+        return
+    try:
+        mail_confirmation_link(user)
+    except ThrottledError as error:
+        messages.warning(request, f"No link was sent to confirm {user.email}. {error}")
+    else:
+        messages.success(request, f"A link to confirm {user.email} is on its way there.")

@@ -1,9 +1,9 @@
-import re
 from dataclasses import replace
 
 import pytest
 from django.test import Client
 
+from tests.support.mail import delivered, link_in, subscribe, turn_mail_on
 from tests.support.site import PASSWORD, WARMACHINE, words
 from wiki.accounts.models import Role, User
 from wiki.accounts.operations import issue_setup_token
@@ -101,16 +101,13 @@ def test_an_administrators_link_resets_a_password_once(administrator, contributo
     assert "has been used" in Client().get(link).text
 
 
-def test_a_mailed_link_never_follows_the_host_header(contributor, client, settings, mailoutbox):
-    settings.SENDS_MAIL, settings.SITE_URL = True, "https://wiki.example.org"
-    User.objects.update(email="player@example.org")
+def test_a_mailed_link_never_follows_the_host_header(contributor, client, settings):
+    turn_mail_on(settings)
+    subscribe(contributor)
     replies = [
         client.post("/reset", {"who": who}, headers={"Host": "other.example"}).url
         for who in ("nobody", "Contributor")
     ]
     assert replies == ["/sign-in"] * 2
-    [mail] = mailoutbox
-    assert (
-        client.post(re.search(r"https://wiki.example.org(\S+)", mail.body)[1], NEW).status_code
-        == 302
-    )
+    [mail] = delivered()
+    assert client.post(link_in(mail), NEW).status_code == 302

@@ -1,16 +1,9 @@
 from xml.etree import ElementTree
 
-import pytest
-
+from tests.support.mail import delivered, subscribe, turn_mail_on
 from tests.support.site import WARMACHINE, edit, words, write
-from wiki.accounts.models import User
 
 ASSAULT = f"{WARMACHINE}/articles/assault"
-
-
-@pytest.fixture
-def mailing(settings):
-    settings.SENDS_MAIL, settings.SITE_URL = True, "https://wiki.example.org"
 
 
 def test_a_discussion_has_threads_and_a_moderator_can_hide_a_comment(
@@ -26,33 +19,24 @@ def test_a_discussion_has_threads_and_a_moderator_can_hide_a_comment(
 
 
 def test_a_watcher_hears_of_a_change_to_an_included_page_once(
-    contributor, trusted, moderator, mailing, mailoutbox
+    contributor, trusted, moderator, settings
 ):
-    User.objects.update(email="player@example.org", wants_mail=True)
+    turn_mail_on(settings)
     for watcher in (contributor, trusted):
+        subscribe(watcher)
         watcher.post(f"{ASSAULT}/watch")
     edit(trusted, "Assault & CRA", "Changed.", summary="Shorter")
     edit(trusted, "Charges", "Changed.")
     assert [str(each) for each in contributor.get("/watchlist").context["page"]] == [
         "trusted edited Assault & CRA"
     ]
-    [mail] = mailoutbox
+    [mail] = delivered()
     assert mail.subject == "[Chargewiki] trusted edited Assault & CRA"
     assert f"Shorter\nhttps://wiki.example.org{ASSAULT}-cra/diff?to=2" in mail.body
     moderator.post(f"{ASSAULT}-cra/delete")
     assert "moderator deleted Assault & CRA" in words(contributor.get("/watchlist"))
     contributor.post(f"{ASSAULT}/watch", {"undo": ""})
     assert not contributor.get("/watchlist").context["page"]
-
-
-def test_an_edit_stands_when_the_mail_server_is_down(contributor, trusted, mailing, monkeypatch):
-    def refuse(*args):
-        raise ConnectionRefusedError
-
-    monkeypatch.setattr("django.core.mail.backends.locmem.EmailBackend.send_messages", refuse)
-    User.objects.update(email="player@example.org", wants_mail=True)
-    contributor.post(f"{ASSAULT}/watch")
-    assert edit(trusted, "Assault", "Changed.").url == ASSAULT
 
 
 def test_the_feed_is_atom_and_follows_one_game(trusted, client):

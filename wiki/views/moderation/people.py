@@ -1,13 +1,15 @@
-"""Pages about people: their contributions, blocks, roles and password links."""
+"""Pages about people: their accounts, contributions, blocks, roles and password links."""
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
-from wiki.accounts.forms import RoleForm
-from wiki.accounts.models import Rank, User
-from wiki.accounts.operations import AccountError, appoint, issue_reset_link
+from wiki.accounts.forms import NewNameForm, RoleForm
+from wiki.accounts.models import MAX_NAME_LENGTH, Rank, Role, User
+from wiki.accounts.names import name_key
+from wiki.accounts.operations import AccountError, appoint, invite, issue_reset_link, reset_path
 from wiki.articles.changes import recent_changes
 from wiki.articles.models import Revision
 from wiki.moderation.blocking import UndoResult, set_blocked
@@ -22,17 +24,50 @@ from wiki.views.responses import (
     site_origin,
 )
 
-_MAX_NAME_LENGTH = 60
 _MAX_OWN_ITEMS = 30
 _MAX_TITLES_IN_WARNING = 10
+_ABOUT_PASSWORD_LINK = "It works once, for three days. Pass it on privately."
 
 
 @checked_view(Rank.MODERATOR)
 def people(request: HttpRequest) -> HttpResponse:
     """The accounts whose names contain `?q=`, newest first."""
-    name = request.GET.get("q", "")[:_MAX_NAME_LENGTH]
-    users = User.objects.filter(username__icontains=name).order_by("-pk")
-    return render(request, "moderation/people.html", {"page": paginate(request, users)})
+    name = request.GET.get("q", "").strip()[:MAX_NAME_LENGTH]
+    users = User.objects.filter(name_key__contains=name_key(name)).order_by("-pk")
+    context = {"page": paginate(request, users), "is_admin": rank_of(request) >= Rank.ADMIN}
+    return render(request, "moderation/people.html", context)
+
+
+@checked_view(Rank.ADMIN, FORM_METHODS)
+def new_person(request: HttpRequest) -> HttpResponse:
+    """Creates an account, even while sign-up is closed, and shows its password link."""
+    form = NewNameForm(posted_data(request))
+    if form.is_valid():
+        try:
+            user = invite(form, signed_in_user(request))
+        except AccountError as error:
+            add_error_from(form, error)
+        else:
+            return _new_account_page(request, user)
+    intro = "You will get a link to pass on, with which its owner sets a password."
+    return render_form_page(
+        request, "Add a person", form, "Create the account", intro=intro, back=reverse("people")
+    )
+
+
+def _new_account_page(request: HttpRequest, user: User) -> HttpResponse:
+    return render_form_page(
+        request,
+        f"{user.username} has an account",
+        None,
+        "",
+        intro=f"This link sets its password. {_ABOUT_PASSWORD_LINK}",
+        text=site_origin(request) + reset_path(user),
+        links=[
+            ("Change role", reverse("role", args=[user.pk])),
+            ("Add another person", reverse("new-person")),
+        ],
+    )
 
 
 @checked_view()
@@ -116,9 +151,27 @@ def role(request: HttpRequest, pk: int) -> HttpResponse:
         except AccountError as error:
             add_error_from(form, error)
         else:
+            _warn_about_games(request, user)
             return redirect(user)
     title = f"The role of {user.username}"
     return render_form_page(request, title, form, "Save", back=user.get_absolute_url())
+
+
+def _warn_about_games(request: HttpRequest, user: User) -> None:
+    """Warns of a role and games that do not go together.
+
+    A moderator with no game is not refused, since they may be about to add their own.
+    """
+    has_games = user.has_every_game or user.games.exists()
+    if user.role == Role.MODERATOR and not has_games:
+        warning = (
+            f"{user.username} is a moderator of no game, and so cannot review proposals or "
+            "publish rulings. To give them a game, change their role again."
+        )
+        messages.warning(request, warning)
+    elif user.role_rank < Rank.MODERATOR and has_games:
+        warning = f"{user.username} is not a moderator, so the games that are ticked do not count."
+        messages.warning(request, warning)
 
 
 @checked_view(Rank.ADMIN, FORM_METHODS)
@@ -126,7 +179,7 @@ def reset_link(request: HttpRequest, pk: int) -> HttpResponse:
     """Gives an administrator a password link to pass on, for when mail cannot bring one."""
     user = get_object_or_404(User, pk=pk)
     title = f"A password link for {user.username}"
-    intro = "It works once, for three days. Pass it on privately."
+    intro = _ABOUT_PASSWORD_LINK
     if request.method == "POST":
         link = site_origin(request) + issue_reset_link(user, signed_in_user(request))
         return render_form_page(request, title, None, "", intro=intro, text=link)

@@ -8,12 +8,13 @@ from django.core.management import CommandError
 
 from wiki.accounts.forms import NewUserForm
 from wiki.accounts.models import Role
-from wiki.accounts.operations import add_user
+from wiki.accounts.operations import AccountError, add_user
 from wiki.config.management.base import SiteCommand, find_game, migrate
 
 
 class Command(SiteCommand):
     help = "Creates an account. The password comes from a prompt, or from standard input."
+    refusals = (AccountError,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
@@ -37,6 +38,8 @@ class Command(SiteCommand):
             raise CommandError(" ".join(dict.fromkeys(map(str, messages))))
         games = [find_game(slug) for slug in game]
         user = add_user(form, Role(role), games)
+        if games and role != Role.MODERATOR:
+            self.stderr.write("--game counts only with --role moderator.")
         self.stdout.write(f"Created {user.username} ({user.get_role_display().lower()}).")
 
 

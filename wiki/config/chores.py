@@ -1,0 +1,9 @@
+"""The work that nobody asks for, which the task runner does once a minute."""
+
+from wiki.accounts.pruning import prune_sign_ins
+from wiki.community.mail import mail_watchers
+
+
+def do_chores() -> None:
+    mail_watchers()  # For the changes that tasks and commands have made.
+    prune_sign_ins()
