@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 from tests.support.drafts import Drafting
 from tests.support.site import PASSWORD, WARMACHINE, article, edit, image_file, signed_in, write
+from wiki.accounts.confirming import confirmation_path
 from wiki.accounts.models import Role, SetupToken
 from wiki.accounts.operations import digest_token, reset_path
 from wiki.uploads.models import Upload
@@ -104,6 +105,7 @@ ROUTES = {
     "reports": ("/reports", ANY_MODERATOR),
     "report": ("{report}", ANYONE, MODERATOR, {"body": "No."}),
     "people": ("/people", ANY_MODERATOR),
+    "new-person": ("/people/new", ADMIN, ADMIN, None),
     "person": ("/people/{author}", ANYONE),
     "block": ("/people/{author}/block", ANY_MODERATOR, ANY_MODERATOR, {}),
     "role": ("/people/{author}/role", ADMIN, ADMIN, {"role": "trusted"}),
@@ -111,6 +113,8 @@ ROUTES = {
     "settings": ("/settings", ADMIN, ADMIN, {"name": "N", "home_heading": "H"}),
     "account": ("/account", SIGNED_IN, SIGNED_IN, {}),
     "password": ("/account/password", SIGNED_IN, SIGNED_IN, PASSWORDS | {"old_password": PASSWORD}),
+    "send-confirmation": ("/account/confirm", None, SIGNED_IN, None),
+    "confirm-address": ("{confirmation}", ANYONE, ANYONE, {}),
     "sign-up": ("/sign-up", ANYONE, ANYONE, PASSWORDS | {"username": "new", "answer": "a"}),
     "sign-in": (
         "/sign-in?next={attack}",
@@ -174,5 +178,6 @@ def hostile_site(moderator, administrator):
         upload=Upload.objects.get(),
         proposal=edit(author, TITLE, f"{ATTACK} again", summary=ATTACK).url,
         report=author.post(f"{WARMACHINE}/resolve/charge/report?gap={TITLE}", {"body": ATTACK}).url,
+        confirmation=confirmation_path(author.user),
         reset=reset_path(author.user),
     )

@@ -6,6 +6,7 @@ from itertools import islice
 from django.db.models import OuterRef, Subquery
 
 from wiki.articles import graph, indexing
+from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Alias, Article, Game, Revision
 from wiki.articles.operations import relink
 from wiki.articles.titles import slug_of, title_key, unused_name
@@ -25,6 +26,7 @@ def add_histories(game: Game, histories: Sequence[History]) -> None:
     if not histories:
         return
     articles = [article for article, _ in histories]
+    old_articles = [article for article in articles if article.pk is not None]
     _create_articles(game, [article for article in articles if article.pk is None])
 
     revisions = _number_revisions(histories)
@@ -40,6 +42,8 @@ def add_histories(game: Game, histories: Sequence[History]) -> None:
     live = [article for article in articles if article.is_live]
     indexing.index_articles(live + graph.find_hosts(game, graph.titles_of(live)))
     invalidate_games(game.slug)
+    for article in old_articles:
+        record_change(Action.EDIT, None, article, revision=article.current)
 
 
 def _number_revisions(histories: Sequence[History]) -> Iterator[Revision]:

@@ -30,14 +30,16 @@ def record_change(
 ) -> None:
     """Records that a user acted on an article, a game or the site.
 
-    An action with no actor, such as loading the starter content, is not recorded.
+    An action with no actor is an import's. It is recorded only if it changes an article that was
+    there already, which someone may be watching.
     """
-    if actor is None:
+    is_update = revision is not None and revision.number != 1
+    if actor is None and not is_update:
         return
     change = Change(
         action=action,
         actor=actor,
-        actor_name=actor.get_username(),
+        actor_name=actor.get_username() if actor else "An import",
         subject=subject,
         reason=reason,
         revision=revision,

@@ -21,7 +21,7 @@ _SLOW_SECONDS = 1
 _LONGEST_LOGGED_PATH = 300
 # A broken escape before another escape goes too, or "%0%000" would leave a new one behind.
 _NUL = re.compile(r"%00|%0?(?=%)")
-_SECRET_PATH = re.compile(r"^(/(?:setup|reports|reset/\d+)/).+")
+_SECRET_PATH = re.compile(r"^(/(?:setup|reports|reset/\d+|account/confirm/\d+)/).+")
 
 
 def health_check(get_response: GetResponse) -> GetResponse:

@@ -1,6 +1,6 @@
 """Every route of the site. The addresses are public, and code refers to them only by name."""
 
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from wiki.api.routes import api
@@ -100,6 +100,7 @@ urlpatterns = [
     path("reports", reports.report_list, name="reports"),
     path("reports/<slug:token>", reports.report_page, name="report"),
     path("people", people.people, name="people"),
+    path("people/new", people.new_person, name="new-person"),
     path("people/<int:pk>", people.person, name="person"),
     path("people/<int:pk>/block", people.block, name="block"),
     path("people/<int:pk>/role", people.role, name="role"),
@@ -109,8 +110,10 @@ urlpatterns = [
     # Accounts
     path("account", accounts.account, name="account"),
     path("account/password", accounts.change_password, name="password"),
+    path("account/confirm", accounts.send_confirmation, name="send-confirmation"),
+    path("account/confirm/<int:pk>/<str:token>", accounts.confirm_address, name="confirm-address"),
     path("sign-up", accounts.sign_up, name="sign-up"),
-    path("sign-in", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in", accounts.SignInView.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
     path("reset", accounts.reset, name="reset"),
     path("reset/<int:pk>/<str:token>", accounts.reset_confirm, name="reset-confirm"),

@@ -5,6 +5,7 @@ import os
 import secrets
 import signal
 import time
+from collections.abc import Callable
 from types import FrameType
 
 from django.db import Error, connection, reset_queries
@@ -14,16 +15,20 @@ from wiki.tasks.queue import run_next_task
 logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.5
+_CHORE_SECONDS = 60
 _NICENESS = 10
 
 
 class Runner:
     """Runs tasks until SIGTERM or Ctrl-C, which let the present task finish.
 
+    Between tasks it calls `do_chores`, at the start and then once a minute.
     A runner that replaces a dead one should take its name, so as to resume its task at once.
     """
 
-    def __init__(self, name: str = "") -> None:
+    def __init__(self, do_chores: Callable[[], None], name: str = "") -> None:
+        self._do_chores = do_chores
+        self._chores_due_at = time.monotonic()
         self._name = name or secrets.token_hex(8)
         self._is_stopping = False
         self._is_database_away = False
@@ -45,6 +50,9 @@ class Runner:
     def _run_next(self) -> bool:
         """Runs a task if one is due. A database that is away is reported once, and waited for."""
         try:
+            if time.monotonic() >= self._chores_due_at:
+                self._chores_due_at = time.monotonic() + _CHORE_SECONDS
+                self._do_chores()
             has_run = run_next_task(self._name)
         except Error as error:
             if not self._is_database_away:

@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from wiki.accounts.models import Rank, User
+from wiki.accounts.returning import MAX_REDIRECT_LENGTH, url_with_next
 from wiki.articles.models import Alias, Article, Game
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
@@ -206,7 +207,7 @@ def _ask_to_sign_in(request: HttpRequest) -> HttpResponseBase:
     if request.method == "POST":
         # Signing in ends with a GET, which a button's address would refuse.
         return redirect_to_login(reverse("home"))
-    return redirect_to_login(request.get_full_path())
+    return redirect(url_with_next("sign-in", request.get_full_path(), MAX_REDIRECT_LENGTH))
 
 
 def _posts_text(request: HttpRequest) -> bool:

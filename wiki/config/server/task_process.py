@@ -68,6 +68,7 @@ def _run_tasks(runner_name: str) -> None:
     exit_with_parent()
     if not apps.ready:
         django.setup()
+    from wiki.config.chores import do_chores
     from wiki.tasks.runner import Runner
 
-    Runner(runner_name).run()
+    Runner(do_chores, runner_name).run()

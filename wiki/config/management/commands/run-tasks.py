@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from wiki.config.chores import do_chores
 from wiki.config.management.base import SiteCommand, migrate
 from wiki.tasks.queue import run_due_tasks
 from wiki.tasks.runner import Runner
@@ -15,6 +16,7 @@ class Command(SiteCommand):
     def handle(self, *args: Any, once: bool, **options: Any) -> None:
         migrate()
         if once:
+            do_chores()
             run_due_tasks()
         else:
-            Runner().run()
+            Runner(do_chores).run()
