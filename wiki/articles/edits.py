@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wiki.articles.models import Revision
-from wiki.text.diff import DiffSpan, diff_words, merge_texts
+from wiki.text.diff import DiffSpan, diff_words
+from wiki.text.merge import merge_texts
 
 # The details that a ruling has beside its text, with their labels.
 DETAILS = {

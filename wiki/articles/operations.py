@@ -12,11 +12,12 @@ from wiki.articles.indexing import parse_or_empty, reindex
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.includes import expand_article
 from wiki.articles.models import Alias, Article, Game, Kind, Link, Revision
+from wiki.articles.naming import keep_old_names, require_free, take_title
 from wiki.articles.ruling_details import apply_details, check_details
-from wiki.articles.titles import TitleError, clean_title, slug_of, title_key, unused_name
+from wiki.articles.titles import clean_title, title_key
 from wiki.caching.stamps import invalidate_games
 from wiki.locking import write_lock
-from wiki.text.diff import has_conflict_markers
+from wiki.text.merge import has_conflict_markers
 
 _LONGEST_SUMMARY = 500
 _LONGEST_TARGET = 600  # PostgreSQL cannot index much more.
@@ -31,7 +32,7 @@ def create_empty_article(game: Game, title: str, kind: Kind) -> Article:
     """Creates an article with no text. Nobody can see it yet, and its title stays free."""
     title = clean_title(title)
     article = Article(game=game, kind=kind, title=title, title_key=title_key(title))
-    _require_free(article, title)
+    require_free(article, title)
     article.save()
     return article
 
@@ -71,14 +72,14 @@ def rename(article: Article, title: str, reason: str, actor: Any) -> Article:
     """Changes the title. The old title and the old address go on leading to the article."""
     article = reload_article(article)
     title = clean_title(title)
-    current = live_revision(article)
+    live_revision(article)  # Refuses one that is deleted.
     if title == article.title:
         return article
-    _keep_old_names(article)
-    _take_title(article, title)
+    keep_old_names(article)
+    take_title(article, title)
     # The summary names neither title, since either may have to be hidden later.
     summary = f"Renamed: {reason}" if reason else "Renamed"
-    publish(article, edit_of(current, summary[:_LONGEST_SUMMARY], actor), Action.RENAME)
+    _publish_title(article, summary[:_LONGEST_SUMMARY], actor)
     return article
 
 
@@ -95,17 +96,20 @@ def delete(article: Article, reason: str, actor: Any) -> None:
 
 @write_lock()
 def restore(article: Article, title: str, actor: Any) -> Article:
-    """Brings back a deleted article, under its own title or, if that is taken, another."""
+    """Brings back a deleted article, under its own title or another.
+
+    Its old title and address go on leading to it, unless another article has taken them.
+    """
     article = reload_article(article)
     title = clean_title(title)
     if not article.is_deleted or article.current is None:
         return article
-    _take_title(article, title)
+    keep_old_names(article)
+    take_title(article, title)
     article.is_deleted = False
     article.save()
     if title != article.current.title:
-        edit = edit_of(article.current, "Restored under a new title", actor)
-        publish(article, edit, Action.RENAME)
+        _publish_title(article, "Restored under a new title", actor)
     _refresh(article)
     record_change(Action.RESTORE, actor, article)
     return article
@@ -135,7 +139,9 @@ def check_edit(article: Article, edit: Edit) -> None:
 
 def save_revision(article: Article, edit: Edit, **more: object) -> Revision:
     """Checks an edit and stores it, without making it current. `more` sets other fields."""
-    check_edit(article, edit)
+    # Content that is public already must not stop an unwanted title from being undone.
+    if article.current is None or not edit.says_the_same(article.current):
+        check_edit(article, edit)
     return article.revisions.create(
         base=article.current,
         title=article.title,
@@ -156,7 +162,7 @@ def publish(article: Article, edit: Edit, action: Action = Action.EDIT) -> Revis
     """
     if article.current is None:
         action = Action.CREATE
-        _take_title(article, article.title)
+        take_title(article, article.title)
     revision = save_revision(article, edit, number=article.next_revision_number)
     article.current = revision
     article.lead = edit.lead
@@ -181,42 +187,14 @@ def relink(articles: list[Article]) -> None:
     Link.objects.bulk_create(links)
 
 
+def _publish_title(article: Article, summary: str, actor: Any) -> None:
+    """Makes the revision for a title that the article has just taken."""
+    edit = edit_of(live_revision(article), summary, actor)
+    check_edit(article, edit)  # The text may include the new title, which would make a loop.
+    publish(article, edit, Action.RENAME)
+
+
 def _refresh(article: Article) -> None:
     """Brings the search index and the cache into step with an article that has changed."""
     reindex(article, graph.titles_of([article]))
     invalidate_games(article.game.slug)
-
-
-def _keep_old_names(article: Article) -> None:
-    article.aliases.create(game=article.game, kind=Alias.Kind.TITLE, value=article.title_key)
-    article.aliases.create(game=article.game, kind=Alias.Kind.SLUG, value=article.slug)
-
-
-def _require_free(article: Article, title: str) -> None:
-    holders = article.game.articles.published().filter(title_key=title_key(title))
-    if holders.exclude(pk=article.pk).exists():
-        raise TitleError(f"This game already has an article called “{title}”.")
-
-
-def _take_title(article: Article, title: str) -> None:
-    """Gives the article a title, and a slug to match. The caller saves it.
-
-    Another article's old title may be taken over. Its old slug never is, so that it goes on
-    redirecting.
-    """
-    _require_free(article, title)
-    game = article.game
-    others = game.articles.published().exclude(pk=article.pk)
-    old_slugs = game.aliases.filter(kind=Alias.Kind.SLUG)
-
-    def is_taken(slug: str) -> bool:
-        redirects = old_slugs.filter(value=slug).exclude(article=article)
-        return others.filter(slug=slug).exists() or redirects.exists()
-
-    can_keep_slug = article.slug and title == article.title and not is_taken(article.slug)
-    if not can_keep_slug:
-        article.slug = unused_name(slug_of(title, "article"), is_taken)
-    article.title = title
-    article.title_key = title_key(title)
-    old_slugs.filter(value=article.slug).delete()
-    game.aliases.filter(kind=Alias.Kind.TITLE, value=article.title_key).delete()
