@@ -4,9 +4,10 @@
 rulebook.
 """
 
-from collections.abc import Mapping
+import json
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from wiki.drafts.documents import ITEMISED_SECTIONS, NAME_KEYS, ItemKey, RulebookDocument, flatten
 from wiki.drafts.renaming import follow_renames
@@ -18,6 +19,8 @@ from wiki.text.yaml_write import dump_yaml
 _ABSENT: Any = object()
 # The result of merging a value that the two sides changed differently.
 _CLASHING: Any = object()
+
+_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,18 @@ def merge_documents(
 
     document: RulebookDocument = {}
     clashes = []
+    left_out = set()
+    for my_key, their_key in _find_twins(base_items, my_items, their_items):
+        label = f"{my_key.label}, added meanwhile as {their_key.name}"
+        side = chosen_sides.get(label)
+        left_out.add(my_key if side == "theirs" else their_key)
+        if side is None:
+            my_text = _item_text(my_items[my_key])
+            clashes.append(ItemClash(label, my_text, _item_text(their_items[their_key])))
+
     for key in _merge_order(list(base_items), list(my_items), list(their_items)):
+        if key in left_out:
+            continue
         my_item = my_items.get(key, _ABSENT)
         their_item = their_items.get(key, _ABSENT)
         item = _merge_values(base_items.get(key, _ABSENT), my_item, their_item)
@@ -93,6 +107,30 @@ def is_mergeable(document: Mapping[str, Any]) -> bool:
     return all(rebuilt.get(key) == value for key, value in document.items() if value)
 
 
+def _find_twins(
+    base: Mapping[ItemKey, Any], mine: Mapping[ItemKey, Any], theirs: Mapping[ItemKey, Any]
+) -> list[tuple[ItemKey, ItemKey]]:
+    """Pairs the rules that both sides added, or renamed, alike but for their ids.
+
+    Keeping both would apply the rule twice, and double whatever it adds.
+    """
+    their_rules = _new_rules(theirs, base.keys() | mine.keys())
+    twins = []
+    for content, my_key in _new_rules(mine, base.keys() | theirs.keys()).items():
+        if content in their_rules:
+            twins.append((my_key, their_rules[content]))
+    return twins
+
+
+def _new_rules(items: Mapping[ItemKey, Any], known: Collection[ItemKey]) -> dict[str, ItemKey]:
+    """The keys of the rules that are not `known`, by all that each rule says but its id."""
+    keys = {}
+    for key, item in items.items():
+        if key.section == "rules" and key not in known and isinstance(item, dict):
+            keys[json.dumps(item | {"id": ""}, sort_keys=True)] = key
+    return keys
+
+
 def _item_text(item: Any) -> str:
     if item is _ABSENT:
         return ""
@@ -108,7 +146,7 @@ def _add_item(document: RulebookDocument, key: ItemKey, item: Any) -> None:
         document[key.section] = item
 
 
-def _merge_order(base: list[ItemKey], mine: list[ItemKey], theirs: list[ItemKey]) -> list[ItemKey]:
+def _merge_order(base: list[_Key], mine: list[_Key], theirs: list[_Key]) -> list[_Key]:
     """Puts both sides' keys in one order: the draft's if it reordered anything, else theirs.
 
     Order matters because players see steps, facts and findings in the document's order.
@@ -121,7 +159,7 @@ def _merge_order(base: list[ItemKey], mine: list[ItemKey], theirs: list[ItemKey]
     return _interleave(theirs, mine)
 
 
-def _interleave(leading: list[ItemKey], other: list[ItemKey]) -> list[ItemKey]:
+def _interleave(leading: list[_Key], other: list[_Key]) -> list[_Key]:
     """Adds to `leading` the keys that only `other` has, each after the key it follows there."""
     order = list(leading)
     leading_keys = set(leading)
@@ -136,15 +174,16 @@ def _interleave(leading: list[ItemKey], other: list[ItemKey]) -> list[ItemKey]:
 
 def _merge_values(base: Any, mine: Any, theirs: Any) -> Any:
     """Returns the merged value, which may be `_ABSENT`, or else `_CLASHING`."""
-    if mine in (base, theirs):
-        return theirs
-    if theirs == base:
-        return mine
+    # Mappings are merged even if they are equal, since equality ignores the order of their keys.
     if not all(isinstance(value, dict) for value in (base, mine, theirs)):
+        if theirs == base:
+            return mine
+        if mine in (base, theirs):
+            return theirs
         return _CLASHING
 
     merged = {}
-    for key in theirs | mine:
+    for key in _merge_order(list(base), list(mine), list(theirs)):
         value = _merge_values(
             base.get(key, _ABSENT), mine.get(key, _ABSENT), theirs.get(key, _ABSENT)
         )
