@@ -55,6 +55,14 @@ def find_hosts(game: Game, titles: Collection[str]) -> list[Article]:
     return list(host_by_pk.values())
 
 
+def find_referrers(article: Article, kind: Link.Kind) -> ArticleQuerySet:
+    """The other articles whose own text links to, includes or cites an article."""
+    targets = titles_of([article])
+    if kind == Link.Kind.CITE:
+        targets = set(article.game.rulings.filter(article=article).values_list("key", flat=True))
+    return article.game.articles.linking_to(kind, targets).exclude(pk=article.pk)
+
+
 def find_included(
     game: Game, articles: Iterable[Article], *, deleted_too: bool = False
 ) -> list[Article]:

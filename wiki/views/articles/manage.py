@@ -7,13 +7,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from wiki.accounts.models import Rank
 from wiki.articles.forms import ReasonForm, RenameForm, TitleForm
+from wiki.articles.graph import find_referrers
 from wiki.articles.limits import ArticleError
-from wiki.articles.models import Article, Game
+from wiki.articles.models import Article, Game, Link
 from wiki.articles.operations import restore
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.responses import add_error_from, is_undo, paginate, posted_data, render_form_page
+
+_MOST_HOSTS_NAMED = 20
 
 
 @checked_view(Rank.TRUSTED, FORM_METHODS)
@@ -59,8 +62,21 @@ def delete(request: HttpRequest, article: Article) -> HttpResponse:
         else:
             messages.success(request, f"“{article.title}” has been deleted.")
             return redirect("deleted", article.game.slug)
-    intro = "Its history is kept, and a moderator can restore it."
-    return _action_page(request, article, "Delete", form, intro)
+    hosts = find_referrers(article, Link.Kind.INCLUDE)
+    context = {
+        "game": article.game,
+        "article": article,
+        "title": f"Delete “{article.title}”",
+        "intro": "Its history is kept, and a moderator can restore it.",
+        "form": form,
+        "button": "Delete",
+        "back": article.get_absolute_url(),
+        "hosts": hosts[:_MOST_HOSTS_NAMED],
+        "host_count": hosts.count(),
+        "linking_count": find_referrers(article, Link.Kind.LINK).count(),
+        "citing_count": find_referrers(article, Link.Kind.CITE).count(),
+    }
+    return render(request, "articles/delete.html", context)
 
 
 @checked_view(Rank.MODERATOR)
