@@ -86,7 +86,7 @@ def test_a_block_undoes_everything_in_one_step_and_keeps_what_others_did(
     edit(trusted, "A boost adds one die, once", "Spam.")
     form = {"reason": "Spam", "reverts": "all"}
     response = moderator.post(f"/people/{trusted.user.pk}/block", form, follow=True)
-    assert "mending by hand, since others built on the edits: “Tangled”" in words(response)
+    assert "“Tangled” needs mending by hand. Someone else has since" in words(response)
     assert article("Kept").body == "a\nb\nC"
     assert not Article.objects.published().filter(title="Spam").exists()
     assert not Revision.objects.filter(state="pending").exists()
