@@ -78,7 +78,7 @@ def undo_work(user: User, since: datetime, actor: User) -> UndoResult:
 
     # An approved proposal is among these, since it is published under its author's name.
     published = revisions.filter(state=Revision.State.PUBLISHED)
-    reverted = []
+    reverted: list[Article] = []
     skipped = {}
     for game in Game.objects.filter(pk__in=published.values("article__game")):
         unwanted_ids = set(published.filter(article__game=game).values_list("pk", flat=True))

@@ -71,7 +71,25 @@ def common_ends(first: Sequence[str], second: Sequence[str]) -> tuple[int, int]:
 
 def _find_matches_both_ways(old: Sequence[str], new: Sequence[str]) -> set[tuple[int, int]]:
     from_new = {(old_index, new_index) for new_index, old_index in _find_matches(new, old)}
-    return from_new.intersection(_find_matches(old, new))
+    return from_new.intersection(_drop_echoes(_find_matches(old, new), old, new))
+
+
+def _drop_echoes(
+    matches: list[tuple[int, int]], old: Sequence[str], new: Sequence[str]
+) -> list[tuple[int, int]]:
+    """Drops each match whose item is also in the change before it: either copy may be the old."""
+    kept = []
+    changed_items: set[str] = set()
+    old_start = 0
+    new_start = 0
+    for old_index, new_index in matches:
+        changed_items.update(old[old_start:old_index], new[new_start:new_index])
+        old_start = old_index + 1
+        new_start = new_index + 1
+        if old[old_index] not in changed_items:
+            kept.append((old_index, new_index))
+            changed_items = set()
+    return kept
 
 
 def _find_matches(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:

@@ -43,6 +43,7 @@ def paragraphs(letters):
         ("a/b/c", "a2/b/c", "a/b2/c", "a2/b2/c"),
         ("A x/x/x B", "A x/x B", "A x/x B2", "A x/x B2"),
         ("A B C", "A C", "A B2 C", None),
+        ("A B C", "X A B/b C", "X A B B C", None),
         ("A B C", "A X B C", "A B C X", None),
         ("A B C D E", "B C A D E", "B C D E A", None),
         ("A B C D", "B C D A", "B C D", None),
