@@ -12,8 +12,9 @@ from wiki.accounts.names import name_key
 from wiki.accounts.operations import AccountError, appoint, invite, issue_reset_link, reset_path
 from wiki.articles.changes import recent_changes
 from wiki.articles.models import Revision
-from wiki.moderation.blocking import UndoResult, set_blocked
+from wiki.moderation.blocking import set_blocked
 from wiki.moderation.forms import BlockForm
+from wiki.moderation.undoing import UndoResult
 from wiki.views.access import FORM_METHODS, checked_view, rank_of, signed_in_user
 from wiki.views.responses import (
     add_error_from,
@@ -25,7 +26,6 @@ from wiki.views.responses import (
 )
 
 _MAX_OWN_ITEMS = 30
-_MAX_TITLES_IN_WARNING = 10
 _ABOUT_PASSWORD_LINK = "It works once, for three days. Pass it on privately."
 
 
@@ -132,11 +132,9 @@ def _block_page(request: HttpRequest, user: User, form: BlockForm) -> HttpRespon
 
 def _report_undoing(request: HttpRequest, undone: UndoResult) -> None:
     messages.success(request, f"Articles put back: {len(undone.reverted)}.")
-    if undone.skipped:
-        count = len(undone.skipped)
-        named = undone.skipped[:_MAX_TITLES_IN_WARNING]
-        titles = ", ".join(f"“{article.title}”" for article in named)
-        warning = f"{count} need mending by hand, since others built on the edits: {titles}."
+    if undone.removed_image_count:
+        messages.success(request, f"Images removed: {undone.removed_image_count}.")
+    for warning in undone.warnings:
         messages.warning(request, warning)
 
 
