@@ -8,6 +8,7 @@ from tests.support.site import signed_in
 from wiki.accounts.models import Role
 from wiki.articles.models import Game
 from wiki.caching import per_worker
+from wiki.jobs import running
 from wiki.transfer.games.load import load_starter_content
 
 collect_ignore = [] if postgresql.IS_WANTED else ["commands/test_postgresql.py"]
@@ -65,3 +66,10 @@ def _empty_caches():
     """The page cache is on, as on a real site. Each test starts with it and the rate limits new."""
     per_worker.clear()
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _jobs_finish_in_their_request(monkeypatch):
+    """However slow the machine is. The tests of jobs give the request less time."""
+    monkeypatch.setattr(running, "REQUEST_SECONDS", 600)
+    monkeypatch.setattr(running, "PAUSE_SECONDS", 0)

@@ -22,6 +22,7 @@ def add_game(page, **fields):
     page.goto("/new-game")
     fill(page, **fields)
     press(page, "Add it")
+    page.wait_for_url("**/games/*", timeout=120_000)  # A copy shows its progress first.
 
 
 def publish(page):

@@ -7,6 +7,7 @@ from tests.support.site import PASSWORD, WARMACHINE, article, edit, image_file, 
 from wiki.accounts.confirming import confirmation_path
 from wiki.accounts.models import Role, SetupToken
 from wiki.accounts.operations import digest_token, reset_path
+from wiki.jobs.operations import start_import
 from wiki.uploads.models import Upload
 
 PEOPLE = ["anonymous", "blocked", "contributor", "trusted", "outsider", "moderator", "admin"]
@@ -71,6 +72,7 @@ ROUTES = {
     ),
     "game-settings": ("{game}/settings", MODERATOR, MODERATOR, {"name": "N"}),
     "new-game": ("/new-game", ANY_MODERATOR, ANY_MODERATOR, {"name": "N", "slug": "n"}),
+    "job": ("{job}", MODERATOR, MODERATOR, {}),
     "help": ("/help/rule-language", ANYONE),
     "categories": ("{game}/categories", ANYONE),
     "wanted": ("{game}/wanted", ANYONE),
@@ -166,7 +168,11 @@ def hostile_site(moderator, administrator):
     SetupToken.objects.create(digest=digest_token("token"))
     draft = Drafting(author)
     draft.item("rules", "falls-short", because=TITLE)
+    job = start_import(article(TITLE).game, administrator.user, "Title,Text\nA,b\n", "", None)
+    job.error = ATTACK
+    job.save()
     return SimpleNamespace(
+        job=job.get_absolute_url(),
         draft=draft.url,
         clients={"moderator": moderator, "admin": administrator},
         game=WARMACHINE,

@@ -70,6 +70,7 @@ INSTALLED_APPS = [
     "wiki.uploads",
     "wiki.community",
     "wiki.mediawiki",
+    "wiki.jobs",
     "wiki.submissions",
     "wiki.api",
     "django.contrib.auth",

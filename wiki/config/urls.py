@@ -4,7 +4,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from wiki.api.routes import api
-from wiki.views import accounts, errors, search
+from wiki.views import accounts, errors, jobs, search
 from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
 from wiki.views.community import changes, discussion, reports
 from wiki.views.moderation import people, queue, replace
@@ -106,6 +106,7 @@ urlpatterns = [
     path("people/<int:pk>/role", people.role, name="role"),
     path("people/<int:pk>/reset", people.reset_link, name="reset-link"),
     path("new-game", games.new_game, name="new-game"),
+    path("jobs/<int:pk>", jobs.job_page, name="job"),
     path("settings", settings.site_settings, name="settings"),
     # Accounts
     path("account", accounts.account, name="account"),

@@ -59,6 +59,15 @@ def run_next_task(runner: str) -> bool:
     return True
 
 
+def is_pending(task_id: str) -> bool:
+    """Whether a task is running, or is still to be run."""
+    return DBTaskResult.objects.filter(pk=task_id).exclude(status=TaskResultStatus.FAILED).exists()
+
+
+def clear_queue() -> None:
+    DBTaskResult.objects.all().delete()
+
+
 def _abandoned_task(runner: str) -> QueuedTask | None:
     for queued in DBTaskResult.objects.running():
         assert queued.started_at is not None
@@ -95,7 +104,7 @@ def _call(queued: QueuedTask) -> None:
         raise InterruptedTaskError
     arguments = list(result.args)
     if result.task.takes_context:
-        arguments.insert(0, TaskContext(task_result=result))
+        arguments.insert(0, TaskContext(task_result=result))  # type: ignore[arg-type]
     result.task.call(*arguments, **result.kwargs)
 
 

@@ -1,6 +1,5 @@
 """Checks a spreadsheet's rows as the editor would, and then saves them."""
 
-import time
 from dataclasses import dataclass, field, replace
 
 from django.utils.text import slugify
@@ -15,7 +14,6 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.ruling_details import check_succession
 from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
-from wiki.locking import write_lock
 from wiki.transfer.games.read import digest
 from wiki.transfer.spreadsheets.columns import HEADINGS
 from wiki.transfer.spreadsheets.csv_file import Sheet, SheetError
@@ -23,8 +21,6 @@ from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 
 _SUMMARY = "From a spreadsheet"
 _MAX_NEW_ID_LENGTH = 60
-_BATCH_SIZE = 25
-_PAUSE_SECONDS = 0.12  # SQLite's waiting writers look for the lock ten times a second.
 
 
 @dataclass
@@ -33,18 +29,17 @@ class Row:
 
     number: int
     cells: dict[str, str]
-    has_extra_cells: bool
-    article: Article | None = None  # The ruling that the row changes, unless it adds one.
+    base: Revision | None = None  # What the row is compared with, unless it adds a ruling.
     title: str = ""
     edit: Edit | None = None  # What saving would publish. None if the row changes nothing.
     errors: list[str] = field(default_factory=list)
 
     @property
-    def base(self) -> Revision | None:
-        """The revision that the row was compared with."""
-        if self.article is None:
+    def article(self) -> Article | None:
+        """The ruling that the row changes."""
+        if self.base is None:
             return None
-        return self.article.current
+        return self.base.article
 
     @property
     def parts(self) -> object:
@@ -81,20 +76,36 @@ class Preview:
         return digest(changes)
 
 
-def preview_sheet(game: Game, sheet: Sheet, date_order: str, user: User) -> Preview:
-    """Checks every row, and writes nothing."""
-    rows = [Row(row.number, row.cells, row.has_extra_cells) for row in sheet.rows]
+def match_rows(game: Game, sheet: Sheet) -> list[Row]:
+    """The sheet's rows, each with the ruling that it changes, ready for `check_row`."""
+    rows = []
+    for sheet_row in sheet.rows:
+        row = Row(sheet_row.number, sheet_row.cells)
+        if sheet_row.has_extra_cells:
+            row.errors.append("It has more cells than headings. A cell with a comma needs quotes.")
+        rows.append(row)
     _match_rulings(game, rows)
+    return rows
+
+
+def check_row(game: Game, row: Row, date_order: str, user: User | None) -> None:
+    """Sets the row's title and edit, or adds to its errors. An unchanged row gets no edit."""
+    try:
+        _prepare_edit(game, row, date_order, user)
+    except (ArticleError, TitleError) as error:
+        row.errors.append(str(error))
+
+
+def preview_rows(game: Game, rows: list[Row]) -> Preview:
+    """Checks the rows against each other, once each has been through `check_row`."""
     successors = _successors_after_import(game, rows)
     title_owners: dict[str, object] = dict(game.articles.published().values_list("title_key", "pk"))
     for row in rows:
-        if row.has_extra_cells:
-            row.errors.append("It has more cells than headings. A cell with a comma needs quotes.")
+        if row.edit is None:
+            continue
         try:
-            _prepare_edit(game, row, date_order, user)
-            if row.edit:
-                _claim_title(row, title_owners)
-                check_succession(row.edit.details, successors)
+            _claim_title(row, title_owners)
+            check_succession(row.edit.details, successors)
         except (ArticleError, TitleError) as error:
             row.errors.append(str(error))
 
@@ -118,7 +129,8 @@ def _match_rulings(game: Game, rows: list[Row]) -> None:
         if not ruling_id:
             ruling_id = _new_id(title, used_ids)
         row.cells["id"] = ruling_id
-        row.article = articles_by_id.get(ruling_id)
+        if ruling_id in articles_by_id:
+            row.base = articles_by_id[ruling_id].current
         ids_by_title[title] = ruling_id
         used_ids.add(ruling_id)
         first_number = first_row_numbers.setdefault(ruling_id, row.number)
@@ -153,14 +165,13 @@ def _successors_after_import(game: Game, rows: list[Row]) -> dict[str, str | Non
 
 def _claim_title(row: Row, title_owners: dict[str, object]) -> None:
     """Reserves the row's title. A title's owner is an article's pk, or the row that adds it."""
-    claimant = row.article.pk if row.article else row
+    claimant = row.base.article_id if row.base else row
     owner = title_owners.setdefault(title_key(row.title), claimant)
     if owner != claimant:
         raise TitleError(f"This game already has an article called “{row.title}”.")
 
 
-def _prepare_edit(game: Game, row: Row, date_order: str, user: User) -> None:
-    """Sets the row's title and edit, or adds to its errors. An unchanged row gets no edit."""
+def _prepare_edit(game: Game, row: Row, date_order: str, user: User | None) -> None:
     base = row.base
     stored = _stored_cells(base)
     if base and all(stored.get(column, "").strip() == cell for column, cell in row.cells.items()):
@@ -240,31 +251,14 @@ def _normalise_authority(game: Game, row: Row) -> None:
 
 
 def _check_edit(game: Game, row: Row, edit: Edit) -> None:
-    # The successor may be a row that is not saved yet, so `preview_sheet` checks it separately.
+    # The successor may be a row that is not saved yet, so `preview_rows` checks it separately.
     details = dict(edit.details)
     details.pop("superseded_by", None)
     article = row.article or Article(game=game, kind=Kind.RULING, title=row.title)
     operations.check_edit(article, replace(edit, details=details))
 
 
-def save_rows(game: Game, rows: list[Row], user: User) -> None:
-    """Saves checked rows, in batches so that editors are not locked out."""
-    rows = _successors_first(rows)
-    for start in range(0, len(rows), _BATCH_SIZE):
-        if start:
-            time.sleep(_PAUSE_SECONDS)
-        with write_lock():
-            for row in rows[start : start + _BATCH_SIZE]:
-                try:
-                    _save_row(game, row, user)
-                except (ArticleError, TitleError, ConflictError):
-                    raise SheetError(
-                        f"Row {row.number} clashes with a change made just now, so saving stopped "
-                        f"after {start} rulings. Preview the file again for the rest."
-                    ) from None
-
-
-def _successors_first(rows: list[Row]) -> list[Row]:
+def successors_first(rows: list[Row]) -> list[Row]:
     """Orders the rows so that a ruling exists before another names it as its successor."""
     ordered: list[Row] = []
     waiting = rows
@@ -275,10 +269,16 @@ def _successors_first(rows: list[Row]) -> list[Row]:
     return ordered
 
 
-def _save_row(game: Game, row: Row, user: User) -> None:
+def save_row(game: Game, row: Row) -> None:
+    """Saves a checked row. The caller holds the write lock, and rolls back on `SheetError`."""
     assert row.edit is not None
-    if row.article and row.base:
-        operations.rename(row.article, row.title, _SUMMARY, user)
-        operations.edit_article(row.article, row.base, row.edit)
-    else:
-        operations.create_article(game, row.title, Kind.RULING, row.edit)
+    try:
+        if row.base is None:
+            operations.create_article(game, row.title, Kind.RULING, row.edit)
+            return
+        # A row that keeps the title must not undo a rename that was made meanwhile.
+        if row.title != row.base.title:
+            operations.rename(row.base.article, row.title, _SUMMARY, row.edit.author)
+        operations.edit_article(row.base.article, row.base, row.edit)
+    except (ArticleError, TitleError, ConflictError):
+        raise SheetError(f"Row {row.number} clashes with a change made just now.") from None

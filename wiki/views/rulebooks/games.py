@@ -3,14 +3,15 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from resolver.errors import RulebookError
 from wiki.accounts.models import Rank
 from wiki.articles.games import update_game
-from wiki.articles.limits import ArticleError
 from wiki.articles.models import Game
 from wiki.drafts.forms.games import GameForm, NewGameForm
 from wiki.drafts.new_game import start_game
+from wiki.jobs.game_copy import UnfinishedGameError
+from wiki.jobs.operations import start_copy
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.views.jobs import start_and_follow
 from wiki.views.responses import posted_data, render_form_page
 
 
@@ -19,13 +20,17 @@ def new_game(request: HttpRequest) -> HttpResponse:
     """The form with which a moderator of any game adds another."""
     form = NewGameForm(posted_data(request))
     if form.is_valid():
-        try:
-            start_game(form.instance, form.cleaned_data["source"], signed_in_user(request))
-        except (RulebookError, ArticleError) as error:
-            first_line = str(error).splitlines()[0]
-            form.add_error("source", f"That game cannot be copied as it stands. {first_line}")
-        else:
+        founder = signed_in_user(request)
+        source = form.cleaned_data["source"]
+        if source is None:
+            start_game(form.instance, founder)
             return redirect(form.instance)
+        try:
+            job = start_copy(form.instance, source, founder)
+        except UnfinishedGameError:
+            form.add_error("source", "That game is itself still being copied.")
+        else:
+            return start_and_follow(request, job)
     intro = "A copy takes the other edition’s articles, rulings and rules, for you to correct."
     return render_form_page(request, "Add a game", form, "Add it", intro=intro)
 

@@ -1,0 +1,111 @@
+import pytest
+from django_tasks_db.models import DBTaskResult
+
+from tests.support.site import words
+from wiki.articles import operations
+from wiki.articles.edits import Edit
+from wiki.articles.models import Game, Kind, Revision
+from wiki.jobs import game_copy
+from wiki.search.models import Entry
+from wiki.tasks.queue import run_due_tasks, run_next_task
+from wiki.transfer.backups.archive import back_up, restore
+
+
+@pytest.fixture
+def small(db):
+    """A game of three guides, one of them renamed."""
+    game = Game.objects.create(slug="small", name="Small")
+    for title in ("A", "B", "Old"):
+        guide = operations.create_article(game, title, Kind.GUIDE, Edit(f"About {title}."))
+    operations.rename(guide, "C", "", None)
+    return game
+
+
+def half_copied(client, source):
+    form = {"name": "Next", "slug": "next", "source": source.pk, "description": "The sequel."}
+    url = client.post("/new-game", form).url
+    run_next_task("test")
+    assert Game.objects.get(slug="next").articles.count() == 1
+    return url
+
+
+def titles():
+    return list(Game.objects.get(slug="next").articles.values_list("title", flat=True))
+
+
+def test_half_a_game_is_closed_and_gives_no_verdict(moderator, contributor, client):
+    url = half_copied(moderator, Game.objects.get(slug="wh40k-11e"))
+    for path in ("", "/rulings", "/articles/charges", "/resolve/charge?gap=7"):
+        assert client.get(f"/games/next{path}").status_code == 404
+    assert "still being copied" in words(contributor.post("/games/next/new", {"title": "X"}))
+    assert "Not ready yet" in words(client.get("/"))
+    assert moderator.get("/games/next").url == url
+    assert contributor.get(url).status_code == 403
+
+    run_due_tasks()
+    assert "The copy is ready" in words(moderator.get(url, follow=True))
+    assert "It needs 7 or more" in words(client.get("/games/next/articles/charges"))
+    assert "The sequel." in words(client.get("/"))
+
+
+def test_half_a_game_cannot_be_copied(moderator, small):
+    half_copied(moderator, small)
+    form = {"name": "Third", "slug": "third", "source": Game.objects.get(slug="next").pk}
+    assert "itself still being copied" in words(moderator.post("/new-game", form))
+
+
+def test_a_copy_is_of_the_source_as_it_was_at_the_start(moderator, small):
+    half_copied(moderator, small)
+    operations.rename(small.articles.get(title="B"), "Z", "", None)
+    run_due_tasks()
+    assert titles() == ["A", "B", "C"]
+    assert Game.objects.get(slug="next").aliases.get().value == "old"
+
+
+def test_text_removed_during_a_copy_stops_it_and_trying_again_leaves_that_out(moderator, small):
+    url = half_copied(moderator, small)
+    operations.delete(small.articles.get(title="B"), "", None)
+    run_due_tasks()
+    assert "hidden or deleted" in words(moderator.get(url))
+    moderator.post(url)
+    run_due_tasks()
+    assert titles() == ["A", "C"]
+
+
+def test_a_stopped_copy_can_be_discarded(moderator, monkeypatch):
+    def refuse(*arguments):
+        raise game_copy.JobError("No.")
+
+    monkeypatch.setattr(game_copy, "publish", refuse)
+    revision_count = Revision.objects.count()
+    url = half_copied(moderator, Game.objects.get(slug="wh40k-11e"))
+    run_due_tasks()
+    moderator.post(url, {"discard": ""})
+    run_due_tasks()
+    assert "has been discarded" in words(moderator.get(url, follow=True))
+    assert not Game.objects.filter(slug="next").exists()
+    assert not Entry.objects.filter(game="next").exists()
+    assert Revision.objects.count() == revision_count
+
+
+def test_a_finished_copy_cannot_be_discarded(moderator, small):
+    url = half_copied(moderator, small)
+    run_due_tasks()
+    moderator.post(url, {"discard": ""})
+    run_due_tasks()
+    assert titles() == ["A", "B", "C"]
+
+
+def test_a_restore_empties_the_queue_and_keeps_half_a_game_closed(
+    moderator, client, small, tmp_path
+):
+    url = half_copied(moderator, small)
+    back_up(tmp_path / "site.zip")
+    restore(tmp_path / "site.zip", overwrite=True)
+    assert not DBTaskResult.objects.exists()
+    assert client.get("/games/next").status_code == 404
+    moderator.force_login(moderator.user)
+    assert "It was interrupted" in words(moderator.get(url))
+    moderator.post(url)
+    run_due_tasks()
+    assert titles() == ["A", "B", "C"]

@@ -1,0 +1,171 @@
+"""The stages of copying a game: its current articles and rules, without their history.
+
+The rules come last, in the transaction that ends the job, so half a game gives no verdict. Until
+then the game's pages are closed, and so it holds nothing but what was copied.
+"""
+
+from resolver.errors import RulebookError
+from wiki.articles.edits import edit_of
+from wiki.articles.games import save_game
+from wiki.articles.limits import ArticleError
+from wiki.articles.models import Alias, Article, Game, Kind, Revision, Ruling
+from wiki.articles.operations import create_article
+from wiki.articles.titles import TitleError
+from wiki.caching.stamps import invalidate_games
+from wiki.drafts.new_game import record_founding
+from wiki.jobs.batches import (
+    BATCH_SIZE,
+    JobError,
+    batch,
+    begin_stage,
+    finish,
+    for_a_moment,
+    next_items,
+)
+from wiki.jobs.models import Job, Stage
+from wiki.rulebooks.compiled import compile_text
+from wiki.rulebooks.operations import document_to_publish, editable_document, publish
+from wiki.search import index
+from wiki.transfer.backups.snapshot import snapshot
+
+
+class UnfinishedGameError(Exception):
+    """A game is still being copied."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(str(job))
+        self.job = job
+
+
+def require_finished(game: Game) -> None:
+    if job := game.jobs.unfinished_copies().first():
+        raise UnfinishedGameError(job)
+
+
+def prepare_batch(job: Job) -> None:
+    """Clears away some of an earlier attempt, or else lists what there is to copy.
+
+    The list is of revisions at one moment, so later edits to the source do not tear the copy.
+    """
+    assert job.game is not None
+    if job.game.articles.exists():
+        with batch(job):
+            _remove_some_articles(job.game)
+        return
+
+    source = _source(job)
+    with snapshot():
+        item_data = _articles_to_copy(source)
+        job.options["rulebook"] = source.rulebooks.values_list("number", flat=True).first()
+    with batch(job):
+        job.save(update_fields=["options"])
+        begin_stage(job, Stage.COPYING, item_data)
+
+
+def _source(job: Job) -> Game:
+    return Game.objects.get(pk=job.options["source"])
+
+
+def _articles_to_copy(source: Game) -> list[dict[str, object]]:
+    # The copied text may still link to the old titles of renamed articles.
+    old_titles: dict[int, list[str]] = {}
+    aliases = source.aliases.filter(kind=Alias.Kind.TITLE)
+    for article_pk, value in aliases.values_list("article", "value"):
+        old_titles.setdefault(article_pk, []).append(value)
+
+    # A superseded ruling names its successor, so the successor must be created first.
+    successors = dict(source.rulings.values_list("article", "superseded_by__article"))
+    articles = sorted(
+        source.articles.published().values_list("pk", "current", "title"),
+        key=lambda article: _count_successors(article[0], successors),
+    )
+    return [
+        {"revision": revision_pk, "title": title, "old_titles": old_titles.get(pk, [])}
+        for pk, revision_pk, title in articles
+    ]
+
+
+def _count_successors(article_pk: int, successors: dict[int, int]) -> int:
+    """The length of the chain of rulings that supersede an article's ruling."""
+    count = 0
+    successor = successors.get(article_pk)
+    while successor is not None:
+        count += 1
+        successor = successors.get(successor)
+    return count
+
+
+def copy_batch(job: Job) -> None:
+    items = next_items(job)
+    if not items:
+        _publish_rules(job)
+        return
+    summary = _summary(job)
+    with batch(job):
+        for item in for_a_moment(items):
+            _copy_article(job, summary, **item.data)
+            job.done += 1
+
+
+def _summary(job: Job) -> str:
+    return f"Copied from {_source(job).name} by {job.user}"
+
+
+def _copy_article(job: Job, summary: str, revision: int, title: str, old_titles: list[str]) -> None:
+    assert job.game is not None
+    original = Revision.objects.select_related("article").get(pk=revision)
+    if original.is_hidden or original.article.is_deleted:
+        raise JobError("Some of the other edition was hidden or deleted while it was being copied.")
+    edit = edit_of(original, summary, None)
+    try:
+        copy = create_article(job.game, title, Kind(original.article.kind), edit)
+    except (ArticleError, TitleError) as error:
+        raise JobError(f"“{title}” cannot be copied as it stands. {error}") from None
+    for old_title in old_titles:
+        job.game.aliases.create(article=copy, kind=Alias.Kind.TITLE, value=old_title)
+
+
+def _publish_rules(job: Job) -> None:
+    """Publishes the source's rules, if it has any, and opens the game."""
+    game = job.game
+    assert game is not None
+    rulebook = _source(job).rulebooks.filter(number=job.options["rulebook"] or 0).first()
+    try:
+        if rulebook:
+            # This is cached, so the lock is not held for it.
+            compile_text(document_to_publish(game, editable_document(rulebook.data)))
+        with batch(job):
+            game.description = job.options["description"]
+            save_game(game)
+            record_founding(game, job.user)
+            if rulebook:
+                publish(game, editable_document(rulebook.data), f"{_summary(job)}.", job.user)
+            finish(job, Stage.COPIED)
+    except RulebookError as error:
+        first_line = str(error).splitlines()[0]
+        raise JobError(f"That game’s rules cannot be copied as they stand. {first_line}") from None
+
+
+def discard_batch(job: Job) -> None:
+    """Removes some of the copied articles, or else the game, which frees its address."""
+    assert job.game is not None
+    with batch(job):
+        if job.game.articles.exists():
+            _remove_some_articles(job.game)
+            return
+        invalidate_games(job.game.slug)
+        job.game.delete()
+        job.game = None
+        finish(job, Stage.DISCARDED)
+
+
+def _remove_some_articles(game: Game) -> None:
+    pks = list(game.articles.values_list("pk", flat=True)[:BATCH_SIZE])
+    articles = Article.objects.filter(pk__in=pks)
+    Ruling.objects.filter(superseded_by__article__in=pks).update(superseded_by=None)
+    Ruling.objects.filter(article__in=pks).delete()
+    articles.update(current=None)
+    Revision.objects.filter(article__in=pks).delete()
+    articles.delete()
+    index.remove(pks)
+    invalidate_games(game.slug)
