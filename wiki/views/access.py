@@ -20,7 +20,9 @@ from wiki.articles.models import Alias, Article, Game
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
 from wiki.community.mail import mail_watchers
+from wiki.jobs.game_copy import UnfinishedGameError, require_finished
 from wiki.views.responses import hand_back
+from wiki.views.unfinished_game import answer_unfinished_game
 
 # The HTTP methods of a page that is only read, of a page with a form, and of a button's target.
 READ_METHODS = ["GET", "HEAD"]
@@ -141,6 +143,8 @@ def checked_view(
                 response = check_and_call(request, fetch(request, **arguments))
             except _NoSuchArticleError as missing:
                 return _answer_old_slug(request, missing.game, arguments)
+            except UnfinishedGameError as unfinished:
+                return answer_unfinished_game(request, unfinished.job)
             except SignInNeededError:
                 return _ask_to_sign_in(request)
             except PermissionDenied as refusal:
@@ -159,6 +163,7 @@ def checked_view(
 
 def _read_game_and_article(game_slug: str, article_slug: str | None) -> tuple[Game, Article | None]:
     game = get_object_or_404(Game, slug=game_slug)
+    require_finished(game)
     if article_slug is None:
         return game, None
     return game, game.articles.with_text().filter(slug=article_slug).first()

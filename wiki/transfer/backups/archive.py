@@ -30,6 +30,7 @@ from wiki.articles.limits import size_text
 from wiki.articles.models import Game
 from wiki.caching.stamps import invalidate_site
 from wiki.locking import write_lock
+from wiki.tasks.queue import clear_queue
 from wiki.transfer.backups.snapshot import snapshot
 from wiki.transfer.backups.tables import (
     Table,
@@ -275,6 +276,7 @@ def _replacing_site(archive: ZipFile, overwrite: bool) -> Iterator[None]:
         # Somebody may have set the site up since the first check, which held no lock.
         _require_new_site(overwrite)
         delete_rows([*backed_up_tables(apps).values(), Session, SetupToken], DEFAULT_DB_ALIAS)
+        clear_queue()
         yield
         indexing.rebuild()
         invalidate_site()

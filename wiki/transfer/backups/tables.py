@@ -10,7 +10,16 @@ from django.db import connections
 from django.db.models import Model
 
 # The rest is worked out again, or is not worth keeping: the search index, sessions, rate limits.
-_APPS = {"accounts", "articles", "community", "mediawiki", "rulebooks", "uploads", "widgets"}
+_APPS = {
+    "accounts",
+    "articles",
+    "community",
+    "jobs",
+    "mediawiki",
+    "rulebooks",
+    "uploads",
+    "widgets",
+}
 _SKIPPED_TABLES = {
     "accounts.attempt",
     "accounts.setuptoken",
