@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from wiki.articles.models import Article, Change, Game, Revision
+from wiki.articles.models import HIDDEN, Article, Change, Game, Revision
 
 Action = Change.Action
 
@@ -52,17 +52,29 @@ def record_change(
     change.save()
 
 
-def recent_changes() -> QuerySet[Change]:
-    changes = _public_changes().filter(action__in=_CONTENT_ACTIONS)
+def recent_changes(*, hidden_too: bool = False) -> QuerySet[Change]:
+    changes = _listed_changes(hidden_too=hidden_too).filter(action__in=_CONTENT_ACTIONS)
     return changes.exclude(action=Action.COMMENT, article__is_deleted=True)
 
 
-def moderation_log() -> QuerySet[Change]:
-    return _public_changes().exclude(action__in=_EVERYDAY_ACTIONS)
+def moderation_log(*, hidden_too: bool = False) -> QuerySet[Change]:
+    return _listed_changes(hidden_too=hidden_too).exclude(action__in=_EVERYDAY_ACTIONS)
 
 
-def _public_changes() -> QuerySet[Change]:
+def public_reason(reason: str, action: Action, **entry: object) -> str:
+    """A reason that is also shown outside the log, unless its entry there has been hidden.
+
+    `entry` holds the other fields that tell which entry that is.
+    """
+    if Change.objects.filter(is_hidden=True, action=action, reason=reason, **entry).exists():
+        return HIDDEN
+    return reason
+
+
+def _listed_changes(*, hidden_too: bool) -> QuerySet[Change]:
     # A deleted article's edits go with it, since their summaries may be why it went.
     changes = Change.objects.exclude(article__is_deleted=True, revision__isnull=False)
-    changes = changes.select_related("game", "article__game", "article__ruling", "revision")
-    return changes.defer("revision__body")
+    if not hidden_too:
+        changes = changes.filter(is_hidden=False)
+    changes = changes.select_related("game", "article__game", "article__ruling", "revision__base")
+    return changes.defer("revision__body", "revision__base__body")

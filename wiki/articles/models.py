@@ -11,6 +11,8 @@ from resolver.rulebook import Authority
 from wiki.articles.titles import MAX_TITLE
 from wiki.templating.urls import url_of
 
+HIDDEN = "(hidden)"  # What readers get in place of something that a moderator has hidden.
+
 
 class Game(models.Model):
     """One edition of one game."""
@@ -161,8 +163,10 @@ class Revision(models.Model):
     """One version of an article, whose content never changes.
 
     Only a published revision has a `number`. Approving a proposal publishes a copy, merged with
-    whatever was saved meanwhile. `details` are a ruling's, as text. `author_name` is the credit,
-    and outlives any account.
+    whatever was saved meanwhile. Amending a proposal makes a new revision, its `amendment`.
+    `details` are a ruling's, as text. `author_name` is the credit, and outlives any account.
+
+    `is_hidden` covers the whole revision. Its summary and its title can also be hidden alone.
     """
 
     class State(models.TextChoices):
@@ -170,6 +174,8 @@ class Revision(models.Model):
         PUBLISHED = "published"
         APPROVED = "approved"
         REJECTED = "rejected"
+        WITHDRAWN = "withdrawn"
+        AMENDED = "amended"
 
     article = models.ForeignKey(Article, models.PROTECT, related_name="revisions")
     number = models.PositiveIntegerField(null=True)
@@ -184,9 +190,12 @@ class Revision(models.Model):
     author_name = models.CharField(max_length=255, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     is_hidden = models.BooleanField(default=False)
+    is_summary_hidden = models.BooleanField(default=False)
+    is_title_hidden = models.BooleanField(default=False)
     origin = models.CharField(max_length=10, choices=Origin, blank=True)
     reviewer_name = models.CharField(max_length=255, blank=True)
     review_note = models.CharField(max_length=500, blank=True)
+    amendment = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
     class Meta:
         ordering = ["-number"]
@@ -204,6 +213,44 @@ class Revision(models.Model):
         if self.number is None:
             return url_of("proposal", self.pk)
         return self.article.url("revision", self.number)
+
+    @property
+    def public_summary(self) -> str:
+        if self.is_hidden or self.is_summary_hidden:
+            return HIDDEN
+        return self.summary
+
+    @property
+    def has_public_title(self) -> bool:
+        return not (self.is_hidden or self.is_title_hidden)
+
+    @property
+    def public_title(self) -> str:
+        """Its title or, if that has been hidden, the article's present one."""
+        if self.is_title_hidden:
+            return self.article.title
+        return self.title
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether a proposal is kept even from its author, since it holds text that was removed."""
+        if self.is_hidden or self.article.is_deleted:
+            return True
+        if self.base is not None and self.base.is_hidden:
+            return True
+        if self.amendment is not None:
+            return self.amendment.is_withheld
+        if self.state != self.State.APPROVED:
+            return False
+        # The copy that approval published does not point back here, but has these in common.
+        copies = self.article.revisions.filter(
+            state=self.State.PUBLISHED,
+            pk__gt=self.pk,
+            author_name=self.author_name,
+            reviewer_name=self.reviewer_name,
+            summary=self.summary,
+        )
+        return copies.filter(is_hidden=True).exists()
 
 
 class RulingQuerySet(models.QuerySet["Ruling"]):
@@ -263,7 +310,10 @@ class Link(models.Model):
 
 
 class Change(models.Model):
-    """One line of recent changes, of watchlists and of the moderation log."""
+    """One line of recent changes, of watchlists and of the moderation log.
+
+    `what` and `note` are safe to show to anyone, unless the whole entry `is_hidden`.
+    """
 
     class Action(models.TextChoices):
         CREATE = "create", "created"
@@ -300,9 +350,15 @@ class Change(models.Model):
     reason = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     is_mailed = models.BooleanField(default=False)
+    is_hidden = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-pk"]
+        indexes = [
+            models.Index(
+                fields=["action"], condition=models.Q(is_hidden=True), name="hidden_change"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.actor_name} {self.get_action_display()} {self.what}"
@@ -312,16 +368,53 @@ class Change(models.Model):
         """The object of the sentence, such as "revision 3 of Charges"."""
         if self.article is None:
             return self.subject
-        return f"{self.subject} {self.article.title}".lstrip()
+        return f"{self.subject} {self._name_article(self.article)}".lstrip()
+
+    @property
+    def what_for_watchers(self) -> str:
+        """`what`, but naming a deleted article that is still included, and so named, somewhere."""
+        article = self.article
+        if article is not None and self.action == self.Action.DELETE:
+            hosts = article.game.articles.linking_to(Link.Kind.INCLUDE, [article.title_key])
+            if hosts.exists():
+                return article.title
+        return self.what
+
+    def _name_article(self, article: Article) -> str:
+        if article.is_deleted:
+            # Its title may be why it went.
+            if self.action == self.Action.DELETE:
+                return "an article"
+            return "an article that is now deleted"
+        titles = [revision.title for revision in self.renamed_revisions]
+        if len(titles) == 2:
+            return f"“{titles[0]}” to “{titles[1]}”"
+        return article.title
+
+    @property
+    def renamed_revisions(self) -> list[Revision]:
+        """The revisions before and after a rename, leaving out any whose title is hidden."""
+        if self.action != self.Action.RENAME or self.revision is None:
+            return []
+        both = [self.revision.base, self.revision]
+        return [revision for revision in both if revision and revision.has_public_title]
 
     @property
     def note(self) -> str:
         """The edit's summary, or the reason that was given."""
-        if self.revision is None:
-            return self.reason
-        if self.revision.is_hidden:
-            return "(hidden)"
-        return self.revision.summary
+        if self.revision is not None:
+            return self.revision.public_summary
+        if self.action in (self.Action.APPROVE, self.Action.REPLACE):
+            # Older entries hold a private note to the author, or the text that was taken out.
+            return ""
+        return self.reason
+
+    @property
+    def uncensored_note(self) -> str:
+        """The note even if it is hidden, for moderators."""
+        if self.revision is not None:
+            return self.revision.summary
+        return self.reason
 
     @property
     def url(self) -> str:

@@ -1,11 +1,15 @@
-"""Forms for blocking a person, reviewing a proposal, and finding and replacing text."""
+"""Forms for blocking a person, hiding revisions, reviewing a proposal, and replacing text."""
 
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from django import forms
 from django.utils import timezone
 
 from wiki.articles.forms import ReasonForm
+from wiki.articles.models import Revision
+from wiki.articles.titles import MAX_TITLE
+from wiki.moderation.copies import Copy
 from wiki.moderation.replacing import Replacement
 
 _BEFORE_ANY_EDIT = datetime(2000, 1, 1, tzinfo=UTC)
@@ -36,12 +40,53 @@ class BlockForm(ReasonForm):
         return timezone.now() - timedelta(days=int(days))
 
 
-class ReviewForm(forms.Form):
-    """A reviewer's note on a proposal. Only a rejection needs one."""
+class _ChangingChoicesField(forms.MultipleChoiceField):
+    """Tick boxes that accept a choice which has gone since the page was opened."""
 
-    note = forms.CharField(
-        label="Reason", max_length=500, required=False, help_text="Its author sees this."
+    widget = forms.CheckboxSelectMultiple
+
+    def valid_value(self, value: str) -> bool:
+        return True
+
+
+class HideRevisionForm(ReasonForm):
+    """The reason for hiding a revision, and which copies of its text to hide with it."""
+
+    def __init__(self, data: Any, copies: list[Copy]) -> None:
+        super().__init__(data)
+        self.copies = copies
+        if copies:
+            choices = [(copy.revision.pk, f"{copy.name}: “{copy.excerpt}”") for copy in copies]
+            self.fields["also"] = _ChangingChoicesField(
+                label="These still hold some of what it added. Hide them too:",
+                choices=choices,
+                initial=[copy.revision.pk for copy in copies],
+                required=False,
+            )
+            self.order_fields(["also"])
+
+    def ticked_revisions(self) -> list[Revision]:
+        ticked = self.cleaned_data.get("also", [])
+        return [copy.revision for copy in self.copies if str(copy.revision.pk) in ticked]
+
+
+class ReviewForm(forms.Form):
+    """A reviewer's note on a proposal, which only a rejection needs, and a new article's title."""
+
+    title = forms.CharField(
+        max_length=MAX_TITLE, required=False, help_text="It is published under this title."
     )
+    note = forms.CharField(
+        label="Reason",
+        max_length=500,
+        required=False,
+        help_text="Its author sees this. It is not public.",
+    )
+
+    def __init__(self, data: Any, proposal: Revision) -> None:
+        super().__init__(data, initial={"title": proposal.title})
+        if proposal.article.current_id is not None:
+            del self.fields["title"]
 
     def clean_note(self) -> str:
         note: str = self.cleaned_data["note"]

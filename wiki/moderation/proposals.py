@@ -1,9 +1,12 @@
 """Decides whether an edit is published at once or proposed, and reviews the proposals.
 
-A proposal is a revision that has no number. Approving it publishes a copy.
+A proposal is a revision that has no number. Approving it publishes a copy. Amending it closes it and
+makes another, so a reviewer can approve only the text that they were shown.
 """
 
 from dataclasses import dataclass, replace
+
+from django.db.models import Q
 
 from wiki.accounts.models import Rank, User
 from wiki.accounts.throttle import throttle
@@ -12,7 +15,15 @@ from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import ConflictError, Edit, edit_of, rebase
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
+from wiki.articles.titles import clean_title
 from wiki.locking import write_lock
+
+_WHY_CLOSED = {
+    Revision.State.APPROVED: "This proposal has already been reviewed, and was approved.",
+    Revision.State.REJECTED: "This proposal has already been reviewed, and was rejected.",
+    Revision.State.WITHDRAWN: "This proposal has been withdrawn by its author.",
+    Revision.State.AMENDED: "This proposal has been amended, and a newer one has taken its place.",
+}
 
 
 @dataclass(frozen=True)
@@ -62,7 +73,8 @@ def submit_new_article(
 
 def _mark_superseded(older: Article, successor: Revision) -> None:
     current = operations.live_revision(older)
-    edit = edit_of(current, f"Superseded by “{successor.title}”", successor.author)
+    # The summary does not name the successor, whose title may have to be hidden later.
+    edit = edit_of(current, "Superseded by a new ruling", successor.author)
     details = {**current.details, "superseded_by": successor.details["id"]}
     submit_edit(older, current, replace(edit, details=details))
 
@@ -91,6 +103,35 @@ def _publish_or_propose(article: Article, edit: Edit, action: Action) -> Revisio
     return operations.publish(article, edit, action)
 
 
+@write_lock()
+def amend_new_article(proposal: Revision, title: str, kind: Kind, edit: Edit) -> Revision:
+    """Submits a new article in place of its author's pending proposal of one."""
+    _close(proposal, Revision.State.AMENDED)
+    amendment = submit_new_article(proposal.article.game, title, kind, edit)
+    _link_amendment(proposal, amendment)
+    return amendment
+
+
+@write_lock()
+def amend_edit(proposal: Revision, base: Revision, edit: Edit) -> Revision:
+    """Submits an edit in place of its author's pending proposal."""
+    _close(proposal, Revision.State.AMENDED)
+    amendment = submit_edit(proposal.article, base, edit)
+    _link_amendment(proposal, amendment)
+    return amendment
+
+
+def _link_amendment(proposal: Revision, amendment: Revision) -> None:
+    """Points a proposal, and those that it took the place of, straight at the newest version."""
+    Revision.objects.filter(Q(pk=proposal.pk) | Q(amendment=proposal)).update(amendment=amendment)
+
+
+@write_lock()
+def withdraw(proposal: Revision) -> None:
+    """Takes a proposal out of the queue, for its author. It was never public, so is not logged."""
+    _close(proposal, Revision.State.WITHDRAWN)
+
+
 def rebase_proposal(proposal: Revision) -> Edit:
     """The edit that approval would publish. Raises `ConflictError` if later edits clash with it."""
     edit = edit_of(proposal, proposal.summary, proposal.author)
@@ -100,13 +141,18 @@ def rebase_proposal(proposal: Revision) -> Edit:
 
 
 @write_lock()
-def approve(proposal: Revision, note: str, reviewer: User, settled: SettledText | None) -> Article:
+def approve(
+    proposal: Revision, note: str, reviewer: User, settled: SettledText | None, title: str = ""
+) -> Article:
     """Publishes a proposal under its author's name, merged with any later edits.
 
     Raises `ConflictError` if they clash, unless `settled` was written against the current revision.
+    `title` replaces the one proposed for a new article. The note is only for the author.
     """
-    proposal = _close(proposal, Revision.State.APPROVED, note, reviewer)
+    proposal = _close(proposal, Revision.State.APPROVED, note, reviewer.username)
     article = proposal.article
+    if title and article.current is None:
+        article.title = clean_title(title)
     try:
         edit = rebase_proposal(proposal)
     except ConflictError as conflict:
@@ -117,36 +163,38 @@ def approve(proposal: Revision, note: str, reviewer: User, settled: SettledText 
     if article.current is None or not edit.says_the_same(article.current):
         published = operations.publish(article, edit)
         article.revisions.filter(pk=published.pk).update(reviewer_name=reviewer.username)
-    subject = f"{_describe(proposal)} for"
-    record_change(Action.APPROVE, reviewer, article, subject=subject, reason=note)
+    record_proposal_change(Action.APPROVE, reviewer, proposal)
     return article
 
 
 @write_lock()
 def reject(proposal: Revision, note: str, reviewer: User) -> None:
-    """Rejects a proposal, with a note for its author.
+    """Rejects a proposal, with a note that is only for its author."""
+    proposal = _close(proposal, Revision.State.REJECTED, note, reviewer.username)
+    record_proposal_change(Action.REJECT, reviewer, proposal)
 
-    The log is public, so it gets neither the note nor the title of an unpublished article.
-    """
-    proposal = _close(proposal, Revision.State.REJECTED, note, reviewer)
+
+def record_proposal_change(action: Action, actor: User, proposal: Revision) -> None:
+    """Logs an action on a proposal. The log is public, so it names no unpublished article."""
+    author = proposal.author_name or "an import"
+    subject = f"a proposal by {author}"
     article = proposal.article
     if article.is_live:
-        record_change(Action.REJECT, reviewer, article, subject=f"{_describe(proposal)} for")
+        record_change(action, actor, article, subject=f"{subject} for")
     else:
-        record_change(Action.REJECT, reviewer, article.game, subject=_describe(proposal))
+        record_change(action, actor, article.game, subject=subject)
 
 
-def _close(proposal: Revision, state: Revision.State, note: str, reviewer: User) -> Revision:
-    """Records the review of a pending proposal, and returns it reloaded with its article."""
+def _close(
+    proposal: Revision, state: Revision.State, note: str = "", reviewer_name: str = ""
+) -> Revision:
+    """Records what became of a pending proposal, and returns it reloaded with its article."""
     article = operations.reload_article(proposal.article)
-    pending = article.revisions.filter(pk=proposal.pk, state=Revision.State.PENDING)
-    changed_rows = pending.update(state=state, reviewer_name=reviewer.username, review_note=note)
-    if not changed_rows:
-        raise ArticleError("This proposal has already been reviewed.")
-    return article.revisions.get(pk=proposal.pk)
-
-
-def _describe(proposal: Revision) -> str:
-    """The proposal in words for the log."""
-    author = proposal.author_name or "an import"
-    return f"a proposal by {author}"
+    proposal = article.revisions.get(pk=proposal.pk)
+    if proposal.state != Revision.State.PENDING:
+        raise ArticleError(_WHY_CLOSED[Revision.State(proposal.state)])
+    proposal.state = state
+    proposal.reviewer_name = reviewer_name
+    proposal.review_note = note
+    proposal.save(update_fields=["state", "reviewer_name", "review_note"])
+    return proposal

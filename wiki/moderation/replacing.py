@@ -16,7 +16,8 @@ from wiki.articles.models import Article, Game
 from wiki.locking import write_lock
 from wiki.text.diff import DiffSpan, diff_words
 
-_MAX_QUOTED = 200  # So that both texts fit in a revision's summary.
+# Summaries are public, so this quotes neither text: the old one may be private or abusive.
+_SUMMARY = "Find and replace"
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,6 @@ class Replacement:
     new_text: str
     match_case: bool
     whole_words: bool
-
-    @property
-    def summary(self) -> str:
-        return f"Replaced “{self.old_text[:_MAX_QUOTED]}” with “{self.new_text[:_MAX_QUOTED]}”"
 
     def apply(self, text: str) -> str:
         pattern = re.escape(self.old_text)
@@ -79,7 +76,7 @@ def replace_in_articles(
             warnings.append(f"“{article.title}” was left as it is. {error}")
     if changed_count:
         subject = f"text in {changed_count} article{pluralize(changed_count)}"
-        record_change(Action.REPLACE, actor, game, subject=subject, reason=replacement.summary)
+        record_change(Action.REPLACE, actor, game, subject=subject)
     return ReplaceResult(changed_count, warnings)
 
 
@@ -91,6 +88,6 @@ def _replace_in_article(
     current = operations.live_revision(article)
     if current.number != previewed_number:
         raise ArticleError("It has been edited since the preview.")
-    unchanged = edit_of(current, replacement.summary, actor)
+    unchanged = edit_of(current, _SUMMARY, actor)
     edit = replace(unchanged, body=replacement.apply(current.body))
     return operations.edit_article(article, current, edit) != current

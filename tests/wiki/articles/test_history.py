@@ -117,3 +117,12 @@ def test_a_long_history_comes_in_pages_or_all_at_once(moderator):
     assert listed("") == (list(range(23, 3, -1)), True)
     assert listed("page=2") == ([3, 2, 1], False)
     assert listed("rows=500") == (list(range(23, 0, -1)), False)
+
+
+def test_a_history_heads_its_columns_and_says_who_saved_each_revision(trusted, client):
+    old = write(trusted, "First", "Text.", summary="<b>Begun")
+    url = trusted.post(f"{old}/rename", {"title": "Second"}).url
+    page = client.get(f"{url}/history")
+    assert "<span>From</span><span>To</span>" in page.text
+    row = r"Revision 1, as “First” \d+ \w{3} \d{4}, \d\d:\d\d UTC · trusted · <b>Begun"
+    assert re.search(row, words(page))

@@ -5,8 +5,9 @@ from dataclasses import replace
 from http import HTTPStatus
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError
@@ -18,7 +19,13 @@ from wiki.articles.markup.includes import expand_article
 from wiki.articles.markup.sections import read_section, replace_section
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.titles import TitleError, title_key
-from wiki.moderation.proposals import review_reason, submit_edit, submit_new_article
+from wiki.moderation.proposals import (
+    amend_edit,
+    amend_new_article,
+    review_reason,
+    submit_edit,
+    submit_new_article,
+)
 from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view, signed_in_user
 from wiki.views.responses import (
     YEAR_IN_SECONDS,
@@ -55,18 +62,22 @@ Context = dict[str, object]
 
 def _refuse_edit(request: HttpRequest, article: Article) -> HttpResponse:
     context: Context = {"game": article.game, "article": article}
-    return _hand_back_in_editor(request, _edit_form(request, article), context)
+    return _hand_back_in_editor(request, _edit_form(request, article, None), context)
 
 
 @checked_view(Rank.CONTRIBUTOR, FORM_METHODS, refuse_post=_refuse_edit)
 def edit(request: HttpRequest, article: Article) -> HttpResponse:
-    """The editor for an article, or with `?section=` for one of its sections."""
-    form = _edit_form(request, article)
-    context: Context = {"game": article.game, "article": article}
+    """The editor for an article, or with `?section=` for one of its sections.
+
+    With `?amend=`, the edit starts from that proposal and takes its place.
+    """
+    amended = _proposal_to_amend(request, article=article)
+    form = _edit_form(request, article, amended)
+    context: Context = {"game": article.game, "article": article, "amended": amended}
     if form.is_valid():
         base = article.revisions.filter(number=form.cleaned_data["base"]).first()
         try:
-            revision = _submit_form(request, form, article, base)
+            revision = _submit_form(request, form, article, base, amended)
         except (ArticleError, ThrottledError) as error:
             add_error_from(form, error)
         except ConflictError as conflict:
@@ -77,7 +88,12 @@ def edit(request: HttpRequest, article: Article) -> HttpResponse:
     return _render_editor(request, form, context, form_status(form))
 
 
-def _edit_form(request: HttpRequest, article: Article) -> EditorForm:
+def _edit_form(request: HttpRequest, article: Article, amended: Revision | None) -> EditorForm:
+    if amended is not None and amended.base is not None:
+        start = {"base": amended.base.number, "section": None, "article": article.pk}
+        proposed = _proposed_values(amended) | start
+        return EditorForm(article.game, article, article.kind, posted_data(request), proposed)
+
     current = article.current
     assert current is not None
     body = current.body
@@ -107,7 +123,11 @@ def _edit_form(request: HttpRequest, article: Article) -> EditorForm:
 
 
 def _submit_form(
-    request: HttpRequest, form: EditorForm, article: Article, base: Revision | None
+    request: HttpRequest,
+    form: EditorForm,
+    article: Article,
+    base: Revision | None,
+    amended: Revision | None,
 ) -> Revision:
     """Submits a valid form. A section is first put back into the revision that it came from."""
     if form.cleaned_data["article"] not in (None, article.pk):
@@ -118,6 +138,8 @@ def _submit_form(
     section = form.initial["section"]
     if section:
         new_edit = replace(new_edit, body=replace_section(base.body, section, new_edit.body))
+    if amended is not None:
+        return amend_edit(amended, base, new_edit)
     return submit_edit(article, base, new_edit)
 
 
@@ -156,42 +178,61 @@ def _show_conflict(
 
 def _refuse_creation(request: HttpRequest, game: Game) -> HttpResponse:
     context = _creation_context(request, game, _ruling_to_supersede(request, game))
-    return _hand_back_in_editor(request, _creation_form(request, game), context)
+    return _hand_back_in_editor(request, _creation_form(request, game, None), context)
 
 
 @checked_view(Rank.CONTRIBUTOR, FORM_METHODS, refuse_post=_refuse_creation)
 def create(request: HttpRequest, game: Game) -> HttpResponse:
-    """The editor for a new article. `?kind=ruling` makes a ruling, which `?supersedes=` another."""
-    form = _creation_form(request, game)
-    older = _ruling_to_supersede(request, game)
-    context = _creation_context(request, game, older)
-    if not form.is_valid():
-        key = title_key(request.GET.get("title", ""))
-        unwritten = Article(game=game, kind=request.GET.get("kind", ""), title_key=key)
-        context["why_reviewed"] = review_reason(signed_in_user(request), unwritten)
-        return _render_editor(request, form, context, HTTPStatus.OK)
+    """The editor for a new article. `?kind=ruling` makes a ruling, which `?supersedes=` another.
 
-    title = form.cleaned_data["title"]
-    kind = Kind(form.cleaned_data.get("kind", Kind.RULING))  # A ruling's form has no such field.
-    try:
-        revision = submit_new_article(game, title, kind, form.to_edit(request.user), older)
-    except TitleError as error:
-        add_error_from(form, error, "title")
-    except (ArticleError, ThrottledError) as error:
-        add_error_from(form, error)
-    else:
-        return _redirect_after_saving(request, form, revision)
+    With `?amend=`, the article starts from that proposal and takes its place.
+    """
+    amended = _proposal_to_amend(request, article__game=game, base=None)
+    form = _creation_form(request, game, amended)
+    older = _ruling_to_supersede(request, game)
+    if form.is_valid():
+        try:
+            revision = _submit_creation_form(request, form, game, older, amended)
+        except TitleError as error:
+            add_error_from(form, error, "title")
+        except (ArticleError, ThrottledError) as error:
+            add_error_from(form, error)
+        else:
+            return _redirect_after_saving(request, form, revision)
+
+    key = title_key(form["title"].value() or "")
+    unwritten = Article(game=game, kind=request.GET.get("kind", ""), title_key=key)
+    context = _creation_context(request, game, older)
+    context["why_reviewed"] = review_reason(signed_in_user(request), unwritten)
+    context["amended"] = amended
     return _render_editor(request, form, context, form_status(form))
 
 
-def _creation_form(request: HttpRequest, game: Game) -> EditorForm:
-    initial = {"title": request.GET.get("title", "")}
+def _creation_form(request: HttpRequest, game: Game, amended: Revision | None) -> EditorForm:
+    initial: dict[str, object] = {"title": request.GET.get("title", "")}
+    if amended is not None:
+        initial = _proposed_values(amended)
     return EditorForm(game, None, request.GET.get("kind", ""), posted_data(request), initial)
+
+
+def _submit_creation_form(
+    request: HttpRequest,
+    form: EditorForm,
+    game: Game,
+    older: Article | None,
+    amended: Revision | None,
+) -> Revision:
+    title = form.cleaned_data["title"]
+    kind = Kind(form.cleaned_data.get("kind", Kind.RULING))  # A ruling's form has no such field.
+    new_edit = form.to_edit(request.user)
+    if amended is not None:
+        return amend_new_article(amended, title, kind, new_edit)
+    return submit_new_article(game, title, kind, new_edit, older)
 
 
 def _creation_context(request: HttpRequest, game: Game, older: Article | None) -> Context:
     is_ruling = request.GET.get("kind") == Kind.RULING
-    return {"game": game, "is_ruling": is_ruling, "older": older, "why_reviewed": ""}
+    return {"game": game, "is_ruling": is_ruling, "older": older}
 
 
 def _ruling_to_supersede(request: HttpRequest, game: Game) -> Article | None:
@@ -202,6 +243,30 @@ def _ruling_to_supersede(request: HttpRequest, game: Game) -> Article | None:
 
 
 # What both editors share
+
+
+def _proposal_to_amend(request: HttpRequest, **scope: object) -> Revision | None:
+    """The user's own proposal that `?amend=` names, if any. `scope` says where it must belong."""
+    pk = int_parameter(request, "amend")
+    if pk is None:
+        return None
+    own_proposals = Revision.objects.filter(author=signed_in_user(request), number=None)
+    proposal = get_object_or_404(own_proposals, pk=pk, **scope)
+    if proposal.is_withheld:
+        raise PermissionDenied("This proposal holds text that is no longer public.")
+    return proposal
+
+
+def _proposed_values(proposal: Revision) -> dict[str, object]:
+    """A proposal's content, as the first values of the editor's fields."""
+    return {
+        **proposal.details,
+        "title": proposal.public_title,
+        "kind": proposal.article.kind,
+        "lead": proposal.lead,
+        "body": proposal.body,
+        "summary": proposal.public_summary,
+    }
 
 
 def _render_editor(

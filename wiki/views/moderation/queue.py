@@ -1,22 +1,33 @@
 """The review queue, and the page of one proposed edit."""
 
+from http import HTTPStatus
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from wiki.accounts.models import Rank
-from wiki.articles.edits import ConflictError, compare_revisions, normalise_newlines
+from wiki.articles.edits import ConflictError, normalise_newlines
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.includes import expand_article
 from wiki.articles.models import Revision
 from wiki.articles.titles import TitleError
 from wiki.community.models import Report
 from wiki.moderation.forms import ReviewForm, SettledTextForm
-from wiki.moderation.proposals import SettledText, approve, rebase_proposal, reject
+from wiki.moderation.hiding import compare_publicly, set_proposal_hidden
+from wiki.moderation.proposals import SettledText, approve, rebase_proposal, reject, withdraw
 from wiki.rulebooks.models import Draft
-from wiki.views.access import FORM_METHODS, Target, checked_view, rank_of, signed_in_user
-from wiki.views.responses import int_parameter, paginate, posted_data
+from wiki.views.access import (
+    FORM_METHODS,
+    Target,
+    checked_view,
+    rank_of,
+    require_rank,
+    signed_in_user,
+)
+from wiki.views.responses import add_error_from, int_parameter, is_undo, paginate, posted_data
 from wiki.views.widgets.in_articles import html_with_widgets
 
 
@@ -48,51 +59,95 @@ def _fetch_proposal(request: HttpRequest, pk: int) -> Target:
     )
 
 
-@checked_view(Rank.BLOCKED, FORM_METHODS, to_post=Rank.MODERATOR, fetch=_fetch_proposal)
+@checked_view(Rank.BLOCKED, FORM_METHODS, to_post=Rank.CONTRIBUTOR, fetch=_fetch_proposal)
 def proposal_page(request: HttpRequest, proposal: Revision) -> HttpResponse:
-    """A proposed edit, which its author may read and the game's moderators may review."""
-    game = proposal.article.game
-    moderates = rank_of(request, game) >= Rank.MODERATOR
-    if not moderates and not _is_based_on_public_text(proposal):
-        raise PermissionDenied("The text that this proposal was based on is no longer public.")
+    """A proposed edit, which its author may withdraw and the game's moderators review or hide."""
+    if "withdraw" in request.POST:
+        return _withdraw(request, proposal)
+    if request.method == "POST":
+        require_rank(request, Rank.MODERATOR, proposal.article.game)
+    if "hide" in request.POST:
+        set_proposal_hidden(proposal, signed_in_user(request), is_hidden=not is_undo(request))
+        return redirect(proposal)
 
-    form = ReviewForm(posted_data(request))
+    form = ReviewForm(posted_data(request), proposal)
     if form.is_valid():
         try:
-            return _review(request, proposal, form.cleaned_data["note"])
-        except (ArticleError, TitleError) as error:
+            return _review(request, proposal, form)
+        except TitleError as error:
+            add_error_from(form, error, "title")
+        except ArticleError as error:
             messages.warning(request, str(error))
-            proposal.refresh_from_db()  # Another moderator may have reviewed it.
+            proposal.refresh_from_db()  # It may have been reviewed, amended or withdrawn.
         except ConflictError:
             form.add_error(None, "The article has been edited since. Settle the conflict below.")
+    return _render_proposal(request, proposal, form)
 
-    expanded = expand_article(game, proposal.title, proposal.body)
+
+def _render_proposal(request: HttpRequest, proposal: Revision, form: ReviewForm) -> HttpResponse:
+    game = proposal.article.game
+    moderates = rank_of(request, game) >= Rank.MODERATOR
+    is_pending = proposal.state == Revision.State.PENDING
     context: dict[str, object] = {
         "game": game,
         "proposal": proposal,
-        "parts": compare_revisions(proposal.base, proposal),
-        "html": html_with_widgets(game, expanded.parts),
+        "moderates": moderates,
+        "may_withdraw": is_pending and proposal.author == request.user,
     }
-    if moderates and proposal.state == Revision.State.PENDING:
+    if proposal.is_withheld and not moderates:
+        template = "moderation/proposal_withheld.html"
+        return render(request, template, context, status=HTTPStatus.FORBIDDEN)
+
+    expanded = expand_article(game, proposal.public_title, proposal.body)
+    context["html"] = html_with_widgets(game, expanded.parts)
+    context["parts"] = compare_publicly(proposal.base, proposal)
+    if is_pending:
+        context["amend_url"] = _amend_url(proposal)
+        context["is_title_taken"] = _is_title_taken(proposal)
+    if is_pending and moderates:
         context["form"] = form
         context |= _obstacle_context(request, proposal)
     return render(request, "moderation/proposal.html", context)
 
 
-def _is_based_on_public_text(proposal: Revision) -> bool:
-    if proposal.article.is_deleted:
-        return False
-    return proposal.base is None or not proposal.base.is_hidden
+def _amend_url(proposal: Revision) -> str:
+    article = proposal.article
+    if proposal.base is not None:
+        return f"{article.url('edit')}?amend={proposal.pk}"
+    editor_url = reverse("create", args=[article.game.slug])
+    return f"{editor_url}?kind={article.kind}&amend={proposal.pk}"
 
 
-def _review(request: HttpRequest, proposal: Revision, note: str) -> HttpResponse:
+def _is_title_taken(proposal: Revision) -> bool:
+    """Whether another article has the title that is proposed for a new one."""
+    article = proposal.article
+    holders = article.game.articles.published().filter(title_key=article.title_key)
+    return proposal.base is None and holders.exists()
+
+
+def _withdraw(request: HttpRequest, proposal: Revision) -> HttpResponse:
+    author = signed_in_user(request)
+    if proposal.author != author:
+        raise PermissionDenied("Only its author can withdraw a proposal.")
+    try:
+        withdraw(proposal)
+    except ArticleError as error:
+        messages.warning(request, str(error))
+    else:
+        messages.success(request, "Your proposal has been withdrawn.")
+    return redirect(author)
+
+
+def _review(request: HttpRequest, proposal: Revision, form: ReviewForm) -> HttpResponse:
     """Rejects or approves the proposal, according to the button pressed."""
     reviewer = signed_in_user(request)
+    note = form.cleaned_data["note"]
     if "reject" in request.POST:
         reject(proposal, note, reviewer)
         messages.success(request, "The proposal has been rejected.")
         return redirect("review")
-    article = approve(proposal, note, reviewer, _read_settled_text(request))
+    title = form.cleaned_data.get("title", "")
+    article = approve(proposal, note, reviewer, _read_settled_text(request), title)
     messages.success(request, "The proposal has been published.")
     return redirect(article)
 
