@@ -1,7 +1,7 @@
 """Decides whether an edit is published at once or proposed, and reviews the proposals.
 
-A proposal is a revision that has no number. Approving it publishes a copy. Amending it closes it and
-makes another, so a reviewer can approve only the text that they were shown.
+A proposal is a revision that has no number. Approving it publishes a copy. Amending it closes it
+and makes another, so a reviewer can approve only the text that they were shown.
 """
 
 from dataclasses import dataclass, replace
