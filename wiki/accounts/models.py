@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from wiki.accounts.names import name_key
+from wiki.articles.changes import Action, public_reason
 from wiki.articles.models import Game
 
 MAX_NAME_LENGTH = 60
@@ -118,6 +119,10 @@ class User(AbstractBaseUser):
         ):
             return Rank.TRUSTED
         return self.role_rank
+
+    @property
+    def public_block_reason(self) -> str:
+        return public_reason(self.block_reason, Action.BLOCK, subject=self.username)
 
     @property
     def role_rank(self) -> Rank:

@@ -7,7 +7,7 @@ from wiki.api.routes import api
 from wiki.views import accounts, errors, jobs, search
 from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
 from wiki.views.community import changes, discussion, reports
-from wiki.views.moderation import people, queue, replace
+from wiki.views.moderation import hiding, people, queue, replace
 from wiki.views.rulebooks import draft_items, draft_review, drafts, games, rules
 from wiki.views.site import manual, settings, sitemap
 from wiki.views.transfer import mediawiki_urls, spreadsheets
@@ -21,7 +21,7 @@ _article_routes = [
     path("diff", history.diff, name="diff"),
     path("revisions/<int:number>", history.revision, name="revision"),
     path("revisions/<int:number>/revert", history.revert, name="revert"),
-    path("revisions/<int:number>/hide", history.hide, name="hide-revision"),
+    path("revisions/<int:number>/hide", hiding.hide_revision, name="hide-revision"),
     path("links", lists.links_here, name="links-here"),
     path("discussion", discussion.discussion, name="discussion"),
     path("discussion/<int:pk>/hide", discussion.hide, name="hide-comment"),
@@ -93,6 +93,7 @@ urlpatterns = [
     path("changes", changes.recent, name="changes"),
     path("changes.atom", changes.feed, name="feed"),
     path("log", changes.log, name="log"),
+    path("log/<int:pk>/hide", hiding.hide_change, name="hide-change"),
     path("watchlist", changes.watchlist, name="watchlist"),
     # Moderation and administration
     path("review", queue.queue, name="review"),

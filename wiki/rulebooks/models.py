@@ -8,7 +8,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from wiki.articles.models import Game, Origin
+from wiki.articles.changes import Action, public_reason
+from wiki.articles.models import Change, Game, Origin
 
 
 class PublishedRulebook(models.Model):
@@ -36,6 +37,17 @@ class PublishedRulebook(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("rulebook", args=[self.game.slug, self.number])
+
+    @property
+    def log_entry(self) -> Change | None:
+        """The entry whose reason is the note. A rulebook that was imported has none."""
+        subject = f"rulebook {self.number}"
+        return self.game.changes.filter(action=Action.PUBLISH, subject=subject).first()
+
+    @property
+    def public_note(self) -> str:
+        subject = f"rulebook {self.number}"
+        return public_reason(self.note, Action.PUBLISH, game=self.game_id, subject=subject)
 
     @property
     def data(self) -> dict[str, Any]:
@@ -81,6 +93,11 @@ class Draft(models.Model):
     @property
     def data(self) -> dict[str, Any]:
         return dict(json.loads(self.document))
+
+    @property
+    def public_note(self) -> str:
+        """The note, unless it was published with a rulebook and has been hidden since."""
+        return public_reason(self.note, Action.PUBLISH, game=self.game_id)
 
     @property
     def is_open(self) -> bool:

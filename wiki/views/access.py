@@ -82,7 +82,7 @@ def require_rank(request: HttpRequest, needed: Rank, game: Game | None = None) -
     if user.rank(game) >= needed:
         return
     if user.is_blocked:
-        raise PermissionDenied(f"Your account is blocked. {user.block_reason}")
+        raise PermissionDenied(f"Your account is blocked. {user.public_block_reason}")
     raise PermissionDenied(_REFUSALS[needed])
 
 
