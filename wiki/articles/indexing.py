@@ -6,9 +6,11 @@ from django.conf import settings
 from django.utils.text import Truncator
 
 from wiki.articles import graph
-from wiki.articles.limits import ArticleError
+from wiki.articles.limits import ArticleError, ArticleLimits
+from wiki.articles.markup.outline import outline_of
 from wiki.articles.markup.syntax import ParsedArticle, inline_text, parse
 from wiki.articles.models import Article, Kind, Revision
+from wiki.caching.by_content import cached_by_content
 from wiki.search import index
 from wiki.search.models import Entry
 
@@ -91,7 +93,7 @@ def _indexed_article(article: Article) -> index.IndexedArticle:
 
 def _included_text(host: Article) -> str:
     """The titles and the texts of the articles that a host includes."""
-    if not parse_or_empty(host.body).includes:
+    if not outline_of(host.body, settings.ARTICLE_LIMITS).includes:
         return ""
     lines = []
     for article in graph.find_included(host.game, [host])[: settings.ARTICLE_LIMITS.includes]:
@@ -102,14 +104,26 @@ def _included_text(host: Article) -> str:
 
 def _plain_text(revision: Revision, *, as_included: bool = False) -> str:
     """A revision's words with no markup, a paragraph to a line."""
-    parsed = parse_or_empty(revision.body)
+    paragraphs = [
+        revision.lead,
+        *_paragraphs(revision.body, settings.ARTICLE_LIMITS, as_included=as_included),
+        revision.details.get("quotation", ""),
+    ]
+    return "\n".join(" ".join(text.split()) for text in paragraphs if text.strip())
+
+
+@cached_by_content
+def _paragraphs(body: str, limits: ArticleLimits, *, as_included: bool) -> list[str]:
+    try:
+        parsed = parse(body, limits)
+    except ArticleError:
+        return []
     if as_included:
         parsed = parsed.as_included
-    paragraphs = [revision.lead]
+    paragraphs = []
     for token in parsed.tokens:
         if token.type == "inline":
             paragraphs.append(inline_text(token))
         elif token.type in ("fence", "code_block"):
             paragraphs.append(token.content)
-    paragraphs.append(revision.details.get("quotation", ""))
-    return "\n".join(" ".join(text.split()) for text in paragraphs if text.strip())
+    return paragraphs

@@ -18,11 +18,10 @@ from markdown_it.token import Token
 from markdown_it.utils import OptionsDict
 
 from resolver.errors import quoted
-from wiki.articles.limits import ArticleError
-from wiki.articles.markup.badges import ruling_badge
-from wiki.articles.markup.syntax import ParsedArticle, heading_level
-from wiki.articles.models import Article, Game, Ruling
+from wiki.articles.limits import ArticleError, ArticleLimits
+from wiki.articles.markup.syntax import ParsedArticle, heading_level, parse
 from wiki.articles.titles import slug_of, title_key
+from wiki.caching.by_content import cached_by_content
 
 # The page's title is its only h1, so an article's headings start below that.
 TOP_HEADING_LEVEL = 2
@@ -63,11 +62,11 @@ Tokens = Sequence[Token]
 
 @dataclass(frozen=True)
 class LinkTargets:
-    """What a page's links and citations lead to: articles by title key, and rulings by id."""
+    """What a text's links and citations lead to. One that leads nowhere is left out."""
 
-    game: Game
-    articles: Mapping[str, Article]
-    rulings: Mapping[str, Ruling]
+    game_slug: str
+    urls_by_title_key: Mapping[str, str]
+    badges_by_ruling_id: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -91,13 +90,28 @@ class Inclusion:
     is_open: bool = False
 
 
+@cached_by_content
 def trusted_html(
-    parsed: ParsedArticle, targets: LinkTargets, headings: Sequence[Heading], inclusion: Inclusion
+    body: str,
+    limits: ArticleLimits,
+    targets: LinkTargets,
+    headings: Sequence[Heading],
+    inclusion: Inclusion,
 ) -> list[SafeString]:
     """Renders and sanitises an article: the HTML before, between and after its includes and embeds.
 
-    `headings` must hold one entry for each of the article's headings, in order.
+    `headings` must hold one entry for each heading that is shown, in order. The HTML depends on
+    nothing but the arguments, so it stays cached while the rest of the game is edited.
     """
+    parsed = parse(body, limits)
+    if inclusion.anchor:
+        parsed = parsed.as_included
+    return _render(parsed, targets, headings, inclusion)
+
+
+def _render(
+    parsed: ParsedArticle, targets: LinkTargets, headings: Sequence[Heading], inclusion: Inclusion
+) -> list[SafeString]:
     renderer = _ArticleRenderer(targets, headings, inclusion)
     html = renderer.render(parsed.tokens, _RENDER_OPTIONS, {})
     sanitised = _SANITISER.clean(html)
@@ -118,8 +132,8 @@ def site_html(parsed: ParsedArticle) -> SafeString:
         if token.type == "heading_open":
             level = max(heading_level(token), TOP_HEADING_LEVEL)
             headings.append(Heading(level, inline.content, slug_of(inline.content, "section")))
-    no_targets = LinkTargets(Game(), {}, {})
-    return trusted_html(parsed, no_targets, headings, Inclusion())[0]
+    no_targets = LinkTargets("", {}, {})
+    return _render(parsed, no_targets, headings, Inclusion())[0]
 
 
 def problem_html(message: str) -> SafeString:
@@ -127,9 +141,9 @@ def problem_html(message: str) -> SafeString:
     return format_html('<span class="problem">{}</span>', message)
 
 
-def missing_article_link(game: Game, title: str, label: str) -> SafeString:
+def missing_article_link(game_slug: str, title: str, label: str) -> SafeString:
     """A link that offers to create an article which does not exist yet."""
-    create_url = reverse("create", args=[game.slug])
+    create_url = reverse("create", args=[game_slug])
     query = urlencode({"title": title})
     return format_html(
         '<a class="missing" href="{}" title="{}">{}'
@@ -169,12 +183,11 @@ class _ArticleRenderer(RendererHTML):
         token = tokens[idx]
         title = token.content
         label = token.meta["label"]
-        article = self._targets.articles.get(title_key(title))
-        if title and article is None:
-            return missing_article_link(self._targets.game, title, label)
-
         # Without a title, the link is to a section of the same page.
-        url = article.get_absolute_url() if article else ""
+        url = self._targets.urls_by_title_key.get(title_key(title), "")
+        if title and not url:
+            return missing_article_link(self._targets.game_slug, title, label)
+
         if token.meta["section"]:
             anchor = slug_of(token.meta["section"], "section")
             url += f"#{quote(anchor)}"
@@ -186,15 +199,15 @@ class _ArticleRenderer(RendererHTML):
 
     def category_link(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
         token = tokens[idx]
-        url = reverse("categories", args=[self._targets.game.slug])
+        url = reverse("categories", args=[self._targets.game_slug])
         query = urlencode({"name": token.content})
         return format_html('<a href="{}?{}">{}</a>', url, query, token.meta["label"])
 
     def cite(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
         token = tokens[idx]
-        ruling = self._targets.rulings.get(token.content)
-        if ruling is not None:
-            return ruling_badge(self._targets.game, ruling)
+        badge = self._targets.badges_by_ruling_id.get(token.content)
+        if badge is not None:
+            return badge
         if token.info == "if-published":
             return ""
         return problem_html(f"There is no ruling with the id {quoted(token.content)}.")

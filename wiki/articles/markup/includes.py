@@ -1,6 +1,6 @@
 """Expands an article with all that it includes, within the limits of one page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
@@ -10,7 +10,8 @@ from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
 from wiki.articles.graph import find_by_title
-from wiki.articles.limits import ArticleError, ArticleLimits, size_text
+from wiki.articles.limits import ArticleLimits, size_text
+from wiki.articles.markup.badges import ruling_badge
 from wiki.articles.markup.html import (
     TOP_HEADING_LEVEL,
     Heading,
@@ -20,15 +21,9 @@ from wiki.articles.markup.html import (
     problem_html,
     trusted_html,
 )
-from wiki.articles.markup.layout import BOX_OPEN
-from wiki.articles.markup.syntax import (
-    ParsedArticle,
-    heading_level,
-    inline_text,
-    parse,
-    starts_section,
-)
-from wiki.articles.models import Article, Game
+from wiki.articles.markup.outline import Landmark, Outline, WrittenHeading, outline_of
+from wiki.articles.markup.syntax import nesting_message
+from wiki.articles.models import Article, Game, Ruling
 from wiki.articles.titles import slug_of, title_key
 
 _DEEPEST_HEADING_LEVEL = 6
@@ -95,7 +90,20 @@ class _PageReferences(NamedTuple):
 
     # The included articles, with their text, by title key.
     included: dict[str, Article]
-    targets: LinkTargets
+    game: Game
+    # The articles that are linked to or included, by title key, and the cited rulings, by id.
+    linked: dict[str, Article]
+    cited: dict[str, Ruling]
+
+    def targets_of(self, outline: Outline) -> LinkTargets:
+        """What one text points at. It is in order, because it is part of a cache's key."""
+        urls = {}
+        for key in sorted(outline.links & self.linked.keys()):
+            urls[key] = self.linked[key].get_absolute_url()
+        badges = {}
+        for key in sorted(outline.citations & self.cited.keys()):
+            badges[key] = ruling_badge(self.game, self.cited[key])
+        return LinkTargets(self.game.slug, urls, badges)
 
 
 def _fetch_references(game: Game, body: str, limits: ArticleLimits) -> _PageReferences:
@@ -114,13 +122,13 @@ def _fetch_references(game: Game, body: str, limits: ArticleLimits) -> _PageRefe
             size += len(text)
             if size > most_to_parse:
                 break
-            parsed = _try_parse(text, limits)
-            if parsed is None:
-                continue
-            size += parsed.extra_size
-            links |= parsed.links | parsed.includes
-            citations |= parsed.citations
-            unfetched |= parsed.includes - included.keys()
+            if "[[" not in text and "{{" not in text:
+                continue  # It points at nothing, so it need not be parsed until it is rendered.
+            outline = outline_of(text, limits)
+            size += outline.extra_size
+            links |= outline.links | outline.includes
+            citations |= outline.citations
+            unfetched |= outline.includes - included.keys()
         if not unfetched or depth == limits.include_depth:
             break
         # One more than the limit is enough to break it.
@@ -131,15 +139,7 @@ def _fetch_references(game: Game, body: str, limits: ArticleLimits) -> _PageRefe
 
     articles = find_by_title(game, links, Article.objects.published())
     rulings = {ruling.key: ruling for ruling in game.rulings.live().filter(key__in=citations)}
-    return _PageReferences(included, LinkTargets(game, articles, rulings))
-
-
-def _try_parse(body: str, limits: ArticleLimits) -> ParsedArticle | None:
-    """Parses text, or returns None if it breaks a limit. Expanding the text reports why."""
-    try:
-        return parse(body, limits)
-    except ArticleError:
-        return None
+    return _PageReferences(included, game, articles, rulings)
 
 
 class _IncludeExpander:
@@ -151,8 +151,7 @@ class _IncludeExpander:
     def __init__(
         self, references: _PageReferences, limits: ArticleLimits, own: Article | None, edit_url: str
     ) -> None:
-        self.included = references.included
-        self.targets = references.targets
+        self.references = references
         self.limits = limits
         self.own = own
         self.edit_url = edit_url
@@ -165,6 +164,9 @@ class _IncludeExpander:
 
     def expand_page(self, title: str, body: str) -> ExpandedArticle:
         self.page.parts = self._expand_text(body, (title,), TOP_HEADING_LEVEL, Inclusion())
+        is_too_deep = outline_of(body, self.limits).nesting > self.limits.list_nesting
+        if is_too_deep and self.own is None:  # A preview warns of what saving would refuse.
+            self.page.parts.insert(0, self._refuse(nesting_message(self.limits)))
         return self.page
 
     def _expand_text(
@@ -172,61 +174,59 @@ class _IncludeExpander:
     ) -> list[ArticlePart]:
         """Expands the page's article or an included article, with headings from `top_level`."""
         self.size += len(body.encode(errors="replace"))
-        try:
-            parsed = parse(body, self.limits)
-        except ArticleError as error:
-            return [self._refuse(str(error))]
+        outline = outline_of(body, self.limits)
+        if outline.problem:
+            return [self._refuse(outline.problem)]
 
         is_page_article = len(chain) == 1
         if is_page_article:
-            categories = [token.content for token in parsed.tokens_of_type("category")]
-            self.page.categories = list(dict.fromkeys(categories))
+            self.page.categories = list(outline.categories)
+            landmarks = outline.landmarks
             edit_url = self.edit_url
         else:
-            parsed = parsed.as_included
+            landmarks = outline.included_landmarks
             edit_url = ""
 
         # All of this article's anchors are taken first, so that no include can change one.
-        headings = self._build_headings(parsed, top_level, edit_url)
-        html_pieces = iter(trusted_html(parsed, self.targets, headings, inclusion))
+        headings = self._build_headings(landmarks, top_level, edit_url)
+        targets = self.references.targets_of(outline)
+        html_pieces = iter(trusted_html(body, self.limits, targets, headings, inclusion))
         remaining_headings = iter(headings)
 
         # An include sits one level below the heading that comes before it.
         include_level = top_level
         parts: list[ArticlePart] = [next(html_pieces)]
-        for token in parsed.tokens:
-            if token.type == "heading_open":
+        for landmark in landmarks:
+            if isinstance(landmark, WrittenHeading):
                 heading = next(remaining_headings)
                 include_level = heading.level + 1
                 if is_page_article:
                     self.page.contents.append(heading)
-            elif token.type == "resolver":
-                parts.append(self._expand_embed(token))
+            elif landmark.type == "resolver":
+                parts.append(self._expand_embed(landmark))
                 parts.append(next(html_pieces))
-            elif token.type == "include":
-                parts.append(self._expand_include(token, chain, include_level))
+            else:
+                parts.append(self._expand_include(landmark, chain, include_level))
                 parts.append(next(html_pieces))
         return parts
 
     def _build_headings(
-        self, parsed: ParsedArticle, top_level: int, edit_url: str
+        self, landmarks: Sequence[Landmark], top_level: int, edit_url: str
     ) -> list[Heading]:
         """Lists an article's headings, shifted so that the highest is at `top_level`."""
-        written_levels = [heading_level(token) for token in parsed.tokens_of_type("heading_open")]
-        shift = top_level - min(written_levels, default=0)
+        written_headings = [each for each in landmarks if isinstance(each, WrittenHeading)]
+        shift = top_level - min((written.level for written in written_headings), default=0)
 
         headings = []
         section_number = 0
-        for index, token in enumerate(parsed.tokens):
-            if token.type != "heading_open":
-                continue
-            level = min(heading_level(token) + shift, _DEEPEST_HEADING_LEVEL)
-            text = inline_text(parsed.tokens[index + 1])
+        for written in written_headings:
+            level = min(written.level + shift, _DEEPEST_HEADING_LEVEL)
             section_url = ""
-            if edit_url and starts_section(token):
+            if edit_url and written.starts_section:
                 section_number += 1
                 section_url = f"{edit_url}?section={section_number}"
-            headings.append(Heading(level, text, self._take_anchor(text), section_url))
+            anchor = self._take_anchor(written.text)
+            headings.append(Heading(level, written.text, anchor, section_url))
         return headings
 
     def _take_anchor(self, text: str) -> str:
@@ -248,20 +248,20 @@ class _IncludeExpander:
     def _expand_include(self, token: Token, chain: tuple[str, ...], level: int) -> ArticlePart:
         title = token.content
         self.include_count += 1
-        article = self.included.get(title_key(title))
+        article = self.references.included.get(title_key(title))
         problem = self._include_problem(title, article, chain)
         if problem:
             return self._refuse(problem)
         if article is None:
-            return format_html("<p>{}</p>", missing_article_link(self.targets.game, title, title))
+            link = missing_article_link(self.references.game.slug, title, title)
+            return format_html("<p>{}</p>", link)
 
         anchor = self._take_anchor(article.title)
         inclusion = Inclusion(anchor, values=token.meta, is_open=token.info == "open")
-        parsed = None
+        outline = Outline()
         if self.size <= self.limits.expanded_bytes:
-            parsed = _try_parse(article.body, self.limits)
-        if parsed is not None:
-            self.size += parsed.extra_size + _size_of_values(parsed, inclusion)
+            outline = outline_of(article.body, self.limits)
+        self.size += outline.extra_size + _size_of_values(outline, inclusion)
         if self.size + len(article.body.encode()) > self.limits.expanded_bytes:
             most = size_text(self.limits.expanded_bytes)
             return self._refuse(f"A page with all that it includes may be at most {most}.")
@@ -269,8 +269,7 @@ class _IncludeExpander:
         if len(chain) == 1:
             self.page.contents.append(Heading(level, article.title, anchor))
         parts = self._expand_text(article.body, (*chain, article.title), level, inclusion)
-        has_own_box = parsed is not None and _starts_with_box(parsed.as_included)
-        return IncludedArticle(article, inclusion, has_own_box, parts)
+        return IncludedArticle(article, inclusion, outline.starts_with_box, parts)
 
     def _include_problem(
         self, title: str, article: Article | None, chain: tuple[str, ...]
@@ -282,7 +281,7 @@ class _IncludeExpander:
         if len(chain) > self.limits.include_depth:
             return f"Includes may nest at most {self.limits.include_depth} deep."
         # If an article exists but its text was not fetched, fetching stopped at the limit.
-        was_not_fetched = article is None and title_key(title) in self.targets.articles
+        was_not_fetched = article is None and title_key(title) in self.references.linked
         if self.include_count > self.limits.includes or was_not_fetched:
             return f"A page may have at most {self.limits.includes} includes."
         return None
@@ -301,12 +300,6 @@ class _IncludeExpander:
         return format_html("<p>{}</p>", problem_html(message))
 
 
-def _size_of_values(parsed: ParsedArticle, inclusion: Inclusion) -> int:
+def _size_of_values(outline: Outline, inclusion: Inclusion) -> int:
     """The length of the text that an include's values add. A value may be used many times."""
-    return sum(
-        len(inclusion.values.get(token.info, "")) for token in parsed.tokens_of_type("value")
-    )
-
-
-def _starts_with_box(parsed: ParsedArticle) -> bool:
-    return bool(parsed.tokens) and parsed.tokens[0].type == BOX_OPEN
+    return sum(len(text) * outline.value_uses[name] for name, text in inclusion.values.items())

@@ -72,6 +72,19 @@ class ParsedArticle:
                 by_type.setdefault(child.type, []).append(child)
         return by_type
 
+    @property
+    def nesting(self) -> int:
+        """How deep its lists, quotations and boxes go, each counting as one level."""
+        deepest = 0
+        open_containers: list[Token] = []
+        for token in self.tokens:
+            if token.type in _CONTAINER_TOKENS:
+                open_containers.append(token)
+                deepest = max(deepest, len(open_containers))
+            elif open_containers and token.level == open_containers[-1].level:
+                open_containers.pop()  # The next token at a container's own level closes it.
+        return deepest
+
     def tokens_of_type(self, token_type: str) -> list[Token]:
         """All the tokens of one type, block or inline, in order."""
         return self._tokens_by_type.get(token_type, [])
@@ -171,7 +184,11 @@ def _size_in_cache(parsed: ParsedArticle) -> int:
 
 @cached(LRUCache(_CACHE_CHARACTERS, _size_in_cache), lock=Lock())
 def parse(body: str, limits: ArticleLimits) -> ParsedArticle:
-    """Parses an article's text. Raises `ArticleError` if it is too long, deep or costly."""
+    """Parses an article's text. Raises `ArticleError` if it is too long, deep or costly.
+
+    Quotations and boxes are parsed to twice the limit on nesting, since stored articles may go that
+    deep. `check_typed_text` holds new text to the limit itself.
+    """
     if len(body.encode(errors="replace")) > limits.article_bytes:
         raise ArticleError(f"An article may be at most {size_text(limits.article_bytes)}.")
     check_accents(body)
@@ -181,10 +198,12 @@ def parse(body: str, limits: ArticleLimits) -> ParsedArticle:
     meter = CostMeter(body, limits)
     tokens = parser.parse(escape_link_bars(body), {COST_METER: meter})
     if any(token.level >= too_deep for token in tokens if token.type in _CONTAINER_TOKENS):
-        raise ArticleError(
-            f"Lists, quotations and boxes may nest at most {limits.list_nesting} deep."
-        )
+        raise ArticleError(nesting_message(limits))
     return ParsedArticle(tokens, len(body), meter.extra_size)
+
+
+def nesting_message(limits: ArticleLimits) -> str:
+    return f"Lists, quotations and boxes may nest at most {limits.list_nesting} deep."
 
 
 @cache
