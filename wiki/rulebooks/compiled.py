@@ -1,9 +1,18 @@
-"""Finds and compiles a game's rulebooks. A worker compiles each one once."""
+"""Finds and compiles a game's rulebooks.
+
+A worker keeps every game's newest rulebook, however many games there are. The older ones, which
+permalinks ask for, share a cache of their own, so they can push out only each other.
+"""
 
 import json
+import re
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
-from threading import Condition
+from threading import Condition, Lock
+from typing import Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from cachetools import LRUCache, cached
 from django.conf import settings
@@ -16,10 +25,32 @@ from resolver.rulebook import DatedRulebook, Rulebook
 from resolver.typed_input import TypedInputError, parse_date
 from wiki.articles.models import Game
 from wiki.clock import today
-from wiki.rulebooks.models import PublishedRulebook
+from wiki.rulebooks.summaries import read_document
 
-_CACHED_RULEBOOKS = 32
+_GAMES_COMPILED_AT_START = 32
+# A compiled rulebook takes about 14 bytes for each character of its document.
+_OLDER_RULEBOOK_CHARACTERS = 4_000_000
 _MOST_NUMBER_DIGITS = 9
+
+
+@dataclass(frozen=True, eq=False)
+class _Compiled:
+    rulebook: Rulebook
+    document_length: int
+
+
+def _size_in_cache(compiled: _Compiled) -> int:
+    return min(compiled.document_length, _OLDER_RULEBOOK_CHARACTERS)
+
+
+# These two keep rulebooks in memory, and the third finds whatever either is keeping.
+_newest_by_game: dict[str, _Compiled] = {}
+_older: LRUCache[_Compiled, _Compiled] = LRUCache(_OLDER_RULEBOOK_CHARACTERS, _size_in_cache)
+_in_memory: WeakValueDictionary[Hashable, _Compiled] = WeakValueDictionary()
+_illustrations: WeakKeyDictionary[Rulebook, tuple[date, dict[str, Illustration]]] = (
+    WeakKeyDictionary()
+)
+_lock = Lock()
 
 
 def find_rulebook(game: Game, number: int | None = None) -> DatedRulebook | None:
@@ -30,21 +61,39 @@ def find_rulebook(game: Game, number: int | None = None) -> DatedRulebook | None
     row = rulebooks.values("number", "digest").first()
     if row is None:
         return None
-    rulebook = _compile_published(row["digest"], settings.RESOLVER_LIMITS)
-    return DatedRulebook(rulebook, row["number"], today())
+    compiled = _compile_published(row["digest"], settings.RESOLVER_LIMITS)
+    if number is None:
+        _keep_as_newest(game, compiled)
+    else:
+        _keep_by_number(game, compiled)
+    return DatedRulebook(compiled.rulebook, row["number"], today())
+
+
+def _keep_as_newest(game: Game, compiled: _Compiled) -> None:
+    with _lock:
+        previous = _newest_by_game.get(game.slug, compiled)
+        _newest_by_game[game.slug] = compiled
+        if previous is not compiled:
+            _older[previous] = previous  # The most recent permalinks ask for it.
+
+
+def _keep_by_number(game: Game, compiled: _Compiled) -> None:
+    with _lock:
+        if compiled is not _newest_by_game.get(game.slug):
+            _older[compiled] = compiled
 
 
 def compile_newest_rulebooks() -> None:
-    """Fills the cache, so that no player waits for a rulebook to be compiled."""
-    for game in Game.objects.all()[:_CACHED_RULEBOOKS]:
+    """Compiles the first games' rulebooks, so that their players do not wait for it."""
+    for game in Game.objects.all()[:_GAMES_COMPILED_AT_START]:
         find_rulebook(game)
 
 
 # With a condition, other threads wait for the one that is compiling, and do not compile it too.
-@cached(LRUCache(_CACHED_RULEBOOKS), condition=Condition())
-def _compile_published(digest: str, limits: Limits) -> Rulebook:
-    documents = PublishedRulebook.objects.filter(digest=digest).values_list("document", flat=True)
-    return load_rulebook(json.loads(documents[0]), limits)
+@cached(_in_memory, condition=Condition())
+def _compile_published(digest: str, limits: Limits) -> _Compiled:
+    document = read_document(digest)
+    return _Compiled(load_rulebook(json.loads(document), limits), len(document))
 
 
 def pin_rulebook(game: Game, newest: DatedRulebook, as_of: object, number: object) -> DatedRulebook:
@@ -75,13 +124,24 @@ def pin_rulebook(game: Game, newest: DatedRulebook, as_of: object, number: objec
 
 
 def is_cited(game: Game, key: str) -> bool:
-    """Whether any of the game's rulebooks cites a ruling. A permalink may ask for an old one."""
-    for digest in game.rulebooks.values_list("digest", flat=True):
-        rulebook = _compile_published(digest, settings.RESOLVER_LIMITS)
-        for rule in rulebook.rules.values():
-            if any(ruling.id == key for ruling in rule.cites):
-                return True
+    """Whether any of the game's rulebooks cites a ruling. A permalink may ask for an old one.
+
+    It compiles none of them, because it runs under the write lock.
+    """
+    # Every document has every ruling's id as a key. Only one that lists it is worth reading.
+    candidates = game.rulebooks.filter(document__regex=rf'"{re.escape(key)}"\s*(,|\])')
+    for document in candidates.values_list("document", flat=True).iterator(chunk_size=1):
+        if key in _cited_keys(json.loads(document)):
+            return True
     return False
+
+
+def _cited_keys(document: dict[str, Any]) -> Iterator[str]:
+    for rule in document.get("rules", []):
+        yield from rule["cites"]
+    for finding in document.get("findings", {}).values():
+        if otherwise := finding.get("otherwise"):
+            yield from otherwise["cites"]
 
 
 def compile_text(document: str) -> Rulebook:
@@ -94,7 +154,10 @@ def _compile_text(document: str, limits: Limits) -> Rulebook:
     return load_rulebook(json.loads(document), limits)
 
 
-@lru_cache(maxsize=_CACHED_RULEBOOKS)
 def cached_illustrations(rulebook: Rulebook, day: date) -> dict[str, Illustration]:
-    """For each ruling's id, an example that the ruling decides."""
-    return find_illustrations(rulebook, day)
+    """For each ruling's id, an example that the ruling decides. It is kept with the rulebook."""
+    cached_day, illustrations = _illustrations.get(rulebook, (None, {}))
+    if cached_day != day:
+        illustrations = find_illustrations(rulebook, day)
+        _illustrations[rulebook] = (day, illustrations)
+    return illustrations

@@ -13,6 +13,7 @@ from django.utils.cache import has_vary_header
 from tests.support.drafts import Drafting
 from tests.support.site import WARMACHINE, edit, search, write
 from wiki.caching.stamps import invalidate_site
+from wiki.rulebooks.compiled import compile_newest_rulebooks
 
 ASSAULT = f"{WARMACHINE}/articles/assault"
 pytestmark = pytest.mark.django_db
@@ -76,7 +77,7 @@ def test_a_fragment_is_never_given_for_the_page(client):
 
 # Each is the count when nothing is kept, again when it is, and for someone signed in.
 QUERIES = {
-    "/": (11, 1, 11),
+    "/": (5, 1, 5),
     WARMACHINE: (8, 1, 8),
     ASSAULT: (15, 1, 6),
     f"{ASSAULT}/history": (4, 4, 6),
@@ -93,7 +94,9 @@ def test_the_main_pages_make_no_more_queries_than_they_did(client, contributor):
             assert reader.get(path).status_code == 200
         return len(queries)
 
-    client.get("/")  # A worker compiles each rulebook once.
+    # A worker compiles each rulebook once, and summarises it once.
+    compile_newest_rulebooks()
+    client.get("/")
     invalidate_site()
     found = {
         path: tuple(count(each, path) for each in (client, client, contributor)) for path in QUERIES

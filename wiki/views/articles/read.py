@@ -20,7 +20,7 @@ from wiki.articles.models import Article, Game, Kind, Link, Revision
 from wiki.articles.titles import title_key
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
-from wiki.rulebooks.compiled import find_rulebook
+from wiki.rulebooks.summaries import newest_digest, newest_summary, summarise
 from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import checked_view, rank_of
 from wiki.views.widgets.in_articles import fill_embeds, html_with_widgets
@@ -53,10 +53,11 @@ class RenderedBody:
 @checked_view()
 def home(request: HttpRequest) -> HttpResponse:
     live_rulings = Count("rulings", filter=Q(rulings__article__is_deleted=False))
-    games = Game.objects.annotate(ruling_count=live_rulings).order_by("-ruling_count", "name")
+    games = Game.objects.annotate(ruling_count=live_rulings, digest=newest_digest())
+    games = games.order_by("-ruling_count", "name")
     context = {
         "welcome": site_html(parse(Site.get().home_text, settings.ARTICLE_LIMITS)),
-        "games": [(game, find_rulebook(game)) for game in games],
+        "games": [(game, summarise(game.digest).questions) for game in games],
     }
     return render(request, "site/home.html", context)
 
@@ -66,7 +67,7 @@ def game_page(request: HttpRequest, game: Game) -> HttpResponse:
     articles = game.articles.published()
     context = {
         "game": game,
-        "dated": find_rulebook(game),
+        "questions": newest_summary(game.slug).questions,
         "sections": [
             ("Guides", articles.filter(kind=Kind.GUIDE)[:_MOST_LISTED]),
             ("Clarifications", articles.filter(kind=Kind.CLARIFICATION)[:_MOST_LISTED]),

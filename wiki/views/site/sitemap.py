@@ -14,7 +14,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from wiki.articles.models import Article, Game
-from wiki.rulebooks.compiled import find_rulebook
+from wiki.rulebooks.summaries import newest_digest, summarise
 from wiki.views.access import checked_view
 from wiki.views.responses import int_parameter, site_origin
 
@@ -34,14 +34,11 @@ class FrontPageSitemap(_SitemapAtOrigin):
 
     def items(self) -> list[str]:
         paths = [reverse("home")]
-        for game in Game.objects.all():
+        for game in Game.objects.annotate(digest=newest_digest()):
             paths.append(game.get_absolute_url())
             paths.append(reverse("rulings", args=[game.slug]))
-            dated = find_rulebook(game)
-            if dated is None:
-                continue
-            for question_id in dated.rulebook.questions:
-                paths.append(reverse("resolver", args=[game.slug, question_id]))
+            for question in summarise(game.digest).questions:
+                paths.append(reverse("resolver", args=[game.slug, question.id]))
         return paths
 
     def location(self, path: str) -> str:
