@@ -5,13 +5,15 @@ from functools import lru_cache
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils.cache import get_conditional_response, patch_vary_headers
 
 from wiki.caching.per_worker import CacheSlot
 from wiki.caching.stamps import ALL_GAMES, SITE, game_scope
+from wiki.views.page_parameters import read_query
 
 # The routes whose pages are made from one game's public content and nothing else.
+# A cached page gets only the query parameters that `page_parameters.py` lists for it.
 GAME_ROUTES = {
     "game",
     "articles",
@@ -36,7 +38,15 @@ class PageCacheMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        slot = _cache_slot(request)
+        slot = None
+        route = _cached_route(request.path_info) if _asks_for_page(request) else None
+        if route:
+            # This is for signed-in readers too, since an article's body is cached by its query.
+            query, is_worth_caching = read_query(route, request.META["QUERY_STRING"])
+            request.META["QUERY_STRING"] = query
+            if is_worth_caching:
+                slot = _cache_slot(request, route)
+
         if slot and (page := slot.get()):
             content, headers = page
             response = HttpResponse(content, headers=headers)
@@ -54,11 +64,15 @@ class PageCacheMiddleware:
         return response
 
 
+def _asks_for_page(request: HttpRequest) -> bool:
+    """Whether it reads a whole page, and not a fragment."""
+    return request.method in ("GET", "HEAD") and "HTTP_HX_REQUEST" not in request.META
+
+
 def _is_anonymous_read(request: HttpRequest) -> bool:
     """Whether it asks for a whole page, and has no cookie that could make the page personal."""
-    if request.method not in ("GET", "HEAD") or "HTTP_HX_REQUEST" in request.META:
-        return False
-    return not any(name in request.COOKIES for name in _PERSONAL_COOKIES)
+    is_personal = any(name in request.COOKIES for name in _PERSONAL_COOKIES)
+    return _asks_for_page(request) and not is_personal
 
 
 def _is_public(request: HttpRequest, response: HttpResponse) -> bool:
@@ -68,24 +82,27 @@ def _is_public(request: HttpRequest, response: HttpResponse) -> bool:
     return _is_anonymous_read(request) and not response.cookies
 
 
-def _cache_slot(request: HttpRequest) -> CacheSlot | None:
+def _cache_slot(request: HttpRequest, route: ResolverMatch) -> CacheSlot | None:
     if not settings.CACHES_PAGES or not _is_anonymous_read(request):
-        return None
-    scope = _scope_of(request.path_info)
-    if scope is None:
         return None
     meta = request.META
     url = (request.scheme, meta.get("HTTP_HOST"), request.path, meta["QUERY_STRING"])
-    return CacheSlot(scope, ("page", url, meta.get("HTTP_ACCEPT_ENCODING")))
+    return CacheSlot(_scope_of(route), ("page", url, meta.get("HTTP_ACCEPT_ENCODING")))
 
 
 @lru_cache(maxsize=256)
-def _scope_of(path: str) -> str | None:
-    """The scope of the page at this path, or None if that page is never cached."""
+def _cached_route(path: str) -> ResolverMatch | None:
+    """The route of the page at this path, or None if that page is never cached."""
     try:
-        match = resolve(path)
+        route = resolve(path)
     except Resolver404:
         return None
-    if match.url_name in GAME_ROUTES:
-        return game_scope(match.kwargs["game"])
-    return SCOPES_OF_SITE_ROUTES.get(match.url_name or "")
+    if route.url_name in GAME_ROUTES or route.url_name in SCOPES_OF_SITE_ROUTES:
+        return route
+    return None
+
+
+def _scope_of(route: ResolverMatch) -> str:
+    if route.url_name in GAME_ROUTES:
+        return game_scope(route.kwargs["game"])
+    return SCOPES_OF_SITE_ROUTES[route.view_name]

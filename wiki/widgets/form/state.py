@@ -20,8 +20,16 @@ PACKED = "_w."
 # The parameter of a short link. It holds the digest of a `SavedSituation`.
 SAVED = "_saved"
 
+# The other `_` parameters: pins, buttons, and the table's controls.
+_OWN_PARAMETER = re.compile(
+    r"_(as_of|rulebook|digest|set|add|remove"
+    r"|selected|shown|place|from|distance|resize|length|breadth)"
+)
 # Added to links by social networks and newsletters. They would be refused as unknown facts.
-_TRACKING_PARAMETER = re.compile(r"utm_\w+|fbclid|gclid|igshid|mc_[ce]id")
+_TRACKING_PARAMETER = re.compile(
+    r"utm_\w+|(fb|g|d|tt|tw|y)clid|msclkid|[gw]braid|gad_(source|campaignid)|srsltid"
+    r"|igsh(id)?|mibextid|mc_[ce]id|mkt_tok"
+)
 # An embed has no escapes. These characters can stand only in a name, so look-alikes will do.
 _EMBEDDABLE = str.maketrans("'{}", "’()")
 _MOST_EMBED_LINES = 200
@@ -62,6 +70,17 @@ class WidgetState:
         return self.tools.get(name, "")
 
 
+def is_widget_parameter(name: str) -> bool:
+    """Whether a parameter is one that widgets read, other than a fact."""
+    if name in (ACTIVE, SAVED) or name.startswith(PACKED):
+        return True
+    return _OWN_PARAMETER.fullmatch(name) is not None
+
+
+def is_tracking_parameter(name: str) -> bool:
+    return _TRACKING_PARAMETER.fullmatch(name) is not None
+
+
 def read_state(pairs: QueryPairs) -> WidgetState:
     """The state in a query's parameters."""
     facts = []
@@ -69,7 +88,7 @@ def read_state(pairs: QueryPairs) -> WidgetState:
     for key, text in pairs:
         if key.startswith("_"):
             tools[key.removeprefix("_")] = text
-        elif not _TRACKING_PARAMETER.fullmatch(key):
+        elif not is_tracking_parameter(key):
             facts.append((key, text))
 
     # A "what if" button sends `_set`: a query of facts that take the place of the form's.
