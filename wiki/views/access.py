@@ -8,19 +8,21 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from wiki.accounts.models import Rank, User
 from wiki.accounts.returning import MAX_REDIRECT_LENGTH, url_with_next
-from wiki.articles.models import Alias, Article, Game
+from wiki.articles.models import Alias, Article, Game, Kind
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
 from wiki.community.mail import mail_watchers
 from wiki.jobs.game_copy import UnfinishedGameError, require_finished
+from wiki.views.handing_back import read_posted_form
 from wiki.views.responses import hand_back
 from wiki.views.unfinished_game import answer_unfinished_game
 
@@ -51,6 +53,14 @@ class Target:
 
 class SignInNeededError(Exception):
     """The request needs an account, and nobody is signed in."""
+
+
+class DeletedError(Exception):
+    """The address is that of a deleted article. A checked view answers with a page that says so."""
+
+    def __init__(self, article: Article) -> None:
+        super().__init__(article.pk)
+        self.article = article
 
 
 class _NoSuchArticleError(Exception):
@@ -84,6 +94,15 @@ def require_rank(request: HttpRequest, needed: Rank, game: Game | None = None) -
     if user.is_blocked:
         raise PermissionDenied(f"Your account is blocked. {user.public_block_reason}")
     raise PermissionDenied(_REFUSALS[needed])
+
+
+def get_ruling_or_404(game: Game, key: str) -> Article:
+    """The article of the ruling with this id. Raises `DeletedError` if it has been deleted."""
+    articles = game.articles.select_related("game", "ruling", "current")
+    article = get_object_or_404(articles, ruling__key=key, current__isnull=False)
+    if article.is_deleted:
+        raise DeletedError(article)
+    return article
 
 
 def _fetch_game_or_article(request: HttpRequest, **arguments: Any) -> Target:
@@ -120,8 +139,8 @@ def checked_view(
 
     `to_post` is a higher rank that a POST needs. `fetch` turns the address's arguments into the
     view's: by default, slugs into a game or an article. `refuse_post` takes the view's arguments
-    and answers a POST from someone without the rank. By default, a refused POST gets a page from
-    which its `body` can be copied, so that nobody loses what they wrote.
+    and answers a POST from someone without the rank. By default, a refused POST gets a page that
+    hands back all that was typed, so that nobody loses what they wrote.
     """
 
     def decorate(view: View) -> View:
@@ -145,10 +164,12 @@ def checked_view(
                 return _answer_old_slug(request, missing.game, arguments)
             except UnfinishedGameError as unfinished:
                 return answer_unfinished_game(request, unfinished.job)
+            except DeletedError as deleted:
+                return _answer_deleted(request, deleted.article)
             except SignInNeededError:
                 return _ask_to_sign_in(request)
             except PermissionDenied as refusal:
-                if request.POST.get("body"):
+                if read_posted_form(request).typed:
                     return hand_back(request, str(refusal), HTTPStatus.FORBIDDEN)
                 raise
             # A redirect after a POST means that any change has been committed.
@@ -192,9 +213,10 @@ def _answer_old_slug(
     article = renamed.first()
     route = request.resolver_match
     if article is None or route is None:
-        if _posts_text(request):
-            return hand_back(request, "This article has been deleted.", HTTPStatus.NOT_FOUND)
-        raise Http404
+        deleted = _find_deleted(game, arguments["slug"])
+        if deleted is None:
+            raise Http404
+        return _answer_deleted(request, deleted)
 
     if route.view_name == "article":
         url = article.get_absolute_url()  # A ruling is read at its own route. This saves a hop.
@@ -206,14 +228,30 @@ def _answer_old_slug(
     return redirect(url, preserve_request=request.method == "POST")
 
 
+def _find_deleted(game: Game, slug: str) -> Article | None:
+    """The newest deleted article that has, or once had, the slug."""
+    old_slugs = game.aliases.filter(kind=Alias.Kind.SLUG, value=slug)
+    had_slug = Q(slug=slug) | Q(pk__in=old_slugs.values("article"))
+    return game.articles.filter(had_slug, is_deleted=True).order_by("pk").last()
+
+
+def _answer_deleted(request: HttpRequest, article: Article) -> HttpResponseBase:
+    """Says that an article was deleted. Only a moderator is told which, and may restore it."""
+    context: dict[str, object] = {
+        "game": article.game,
+        "noun": "ruling" if article.kind == Kind.RULING else "article",
+        "posted": read_posted_form(request),
+    }
+    if rank_of(request, article.game) >= Rank.MODERATOR:
+        context["restorable"] = article
+    return render(request, "site/deleted.html", context, status=HTTPStatus.NOT_FOUND)
+
+
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponseBase:
-    if _posts_text(request):
-        return hand_back(request, "You are no longer signed in.", HTTPStatus.FORBIDDEN)
+    if read_posted_form(request).typed:
+        cause = "You are no longer signed in."
+        return hand_back(request, cause, HTTPStatus.FORBIDDEN, may_resend=True)
     if request.method == "POST":
         # Signing in ends with a GET, which a button's address would refuse.
         return redirect_to_login(reverse("home"))
     return redirect(url_with_next("sign-in", request.get_full_path(), MAX_REDIRECT_LENGTH))
-
-
-def _posts_text(request: HttpRequest) -> bool:
-    return request.method == "POST" and "body" in request.POST

@@ -5,14 +5,15 @@ import sys
 from http import HTTPStatus
 
 from django.conf import settings
-from django.core.exceptions import DisallowedHost, RequestDataTooBig, SuspiciousOperation
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.http.multipartparser import MultiPartParserError
 from django.template.loader import render_to_string
 from django.views import defaults
 
 from wiki.articles.limits import size_text
+from wiki.views.handing_back import read_posted_form
+from wiki.views.responses import hand_back
 
 _RETRY_AFTER_SECONDS = 5
 
@@ -24,14 +25,15 @@ def error_response(
 ) -> HttpResponse:
     """An error response that gives its cause: JSON for the API, and otherwise a plain page.
 
-    The page shows any posted text for copying. Turn `hands_back` off when the request's body
+    The page shows any posted form for copying. Turn `hands_back` off when the request's body
     should not be read.
     """
     if _is_for_api(request):
         return JsonResponse({"errors": [{"field": "request", "message": cause}]}, status=status)
-    context = {"title": HTTPStatus(status).phrase.capitalize(), "cause": cause, "text": ""}
+    context: dict[str, object] = {"title": HTTPStatus(status).phrase.capitalize(), "cause": cause}
     if hands_back:
-        context["text"] = _posted_text(request)
+        is_sites_fault = status >= HTTPStatus.INTERNAL_SERVER_ERROR
+        context["posted"] = read_posted_form(request, may_resend=is_sites_fault)
     page = render_to_string("refused.html", context)
     return HttpResponse(page, status=status, headers={"Cache-Control": "no-store"})
 
@@ -50,6 +52,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if _is_for_api(request):
         return error_response(request, 404, "There is no such route. See /api/v1/docs.")
+    if read_posted_form(request).typed:
+        return hand_back(request, "What this form belongs to is no longer here.", 404)
     return defaults.page_not_found(request, exception)
 
 
@@ -74,11 +78,3 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _is_for_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/")
-
-
-def _posted_text(request: HttpRequest) -> str:
-    """The posted `body`, or nothing if the request cannot be read."""
-    try:
-        return request.POST.get("body", "")
-    except (SuspiciousOperation, MultiPartParserError, OSError):
-        return ""

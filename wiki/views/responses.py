@@ -16,8 +16,11 @@ from wiki.accounts.models import Site
 from wiki.accounts.throttle import ThrottledError
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import SITE
+from wiki.views.handing_back import read_posted_form
 
 YEAR_IN_SECONDS = 365 * 24 * 60 * 60
+# The code of the error on a form that would overwrite someone else's change.
+STALE_CODE = "stale"
 
 _PER_PAGE = 50
 _MAX_DIGITS = 9  # So that any number fits a database's integer column.
@@ -25,14 +28,20 @@ _THROTTLED_CODE = "throttled"
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """The view for a failed CSRF check, which hands back the posted text."""
+    """The view for a failed CSRF check, which hands back the posted form."""
     cause = "This form has expired, or cookies are turned off."
-    return hand_back(request, cause, HTTPStatus.FORBIDDEN)
+    return hand_back(request, cause, HTTPStatus.FORBIDDEN, may_resend=True)
 
 
-def hand_back(request: HttpRequest, cause: str, status: int) -> HttpResponse:
-    """A page that says why nothing was saved, and shows the posted `body` for copying."""
-    context = {"cause": cause, "text": request.POST.get("body", "")}
+def hand_back(
+    request: HttpRequest, cause: str, status: int, *, may_resend: bool = False
+) -> HttpResponse:
+    """A page that says why nothing was saved, and shows all that was typed.
+
+    With `may_resend`, it has a button that sends the form again.
+    """
+    posted = read_posted_form(request, may_resend=may_resend)
+    context = {"cause": cause, "posted": posted, "may_resend": may_resend}
     return render(request, "shared/handed_back.html", context, status=status)
 
 
@@ -95,9 +104,11 @@ def render_form_page(
 
 
 def form_status(form: BaseForm | None) -> int:
-    """The status of a page that shows a form: 429 if a rate limit refused it, and otherwise 200."""
+    """The status of a page that shows a form: 429 past a rate limit, 409 if stale, or else 200."""
     if form is not None and form.has_error(NON_FIELD_ERRORS, _THROTTLED_CODE):
         return HTTPStatus.TOO_MANY_REQUESTS
+    if form is not None and form.has_error(NON_FIELD_ERRORS, STALE_CODE):
+        return HTTPStatus.CONFLICT
     return HTTPStatus.OK
 
 

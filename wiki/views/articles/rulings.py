@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from resolver.authoring.examples import Illustration
 from resolver.authoring.plain_english import rule_text
@@ -15,7 +15,7 @@ from wiki.articles.models import Game, Link, Ruling
 from wiki.articles.titles import title_key
 from wiki.rulebooks.compiled import cached_illustrations
 from wiki.rulebooks.widget_context import widget_context
-from wiki.views.access import checked_view, rank_of
+from wiki.views.access import checked_view, get_ruling_or_404, rank_of
 from wiki.views.articles.read import render_body, tools_context
 from wiki.views.responses import paginate
 from wiki.widgets.form.state import WidgetState
@@ -72,7 +72,7 @@ def _filter_rulings(rulings: QuerySet[Ruling], query: QueryDict) -> QuerySet[Rul
 @checked_view()
 def ruling_page(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     """A ruling, with an example that it decides and the rules and articles that cite it."""
-    article = get_object_or_404(game.articles.with_text(), ruling__key=key)
+    article = get_ruling_or_404(game, key)
     context = tools_context(request, article) | {
         "ruling": article.ruling,
         "authority": game.authority_label(article.ruling.authority),

@@ -8,7 +8,7 @@ import segno
 from csp.decorators import csp_replace
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
@@ -20,7 +20,7 @@ from wiki.articles.models import Game
 from wiki.community.short_links import find_short_query, save_short_query
 from wiki.rulebooks.widget_context import widget_context
 from wiki.templating.urls import url_of
-from wiki.views.access import FORM_METHODS, View, checked_view
+from wiki.views.access import FORM_METHODS, DeletedError, View, checked_view, get_ruling_or_404
 from wiki.views.responses import site_origin
 from wiki.views.widgets.in_articles import html_with_widgets
 from wiki.views.widgets.question import get_widget_or_404, query_pairs
@@ -62,7 +62,13 @@ def embedded_widget(request: HttpRequest, game: Game, question: str) -> HttpResp
 @_allow_framing
 @checked_view()
 def embedded_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
-    article = get_object_or_404(game.articles.with_text(), ruling__key=key)
+    try:
+        article = get_ruling_or_404(game, key)
+    except DeletedError:
+        # The usual page differs by reader, so it may not be framed.
+        return render(
+            request, "site/deleted_in_frame.html", {"game": game}, status=HTTPStatus.NOT_FOUND
+        )
     parts = expand_article(game, article.title, article.body, article).parts
     context = {
         "game": game,
@@ -76,7 +82,7 @@ def embedded_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
 
 @checked_view()
 def share_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
-    article = get_object_or_404(game.articles.with_text(), ruling__key=key)
+    article = get_ruling_or_404(game, key)
     summary = opening_words(article)
     origin = site_origin(request)
     path = article.get_absolute_url()
