@@ -25,7 +25,14 @@ from wiki.views.access import (
     require_rank,
     signed_in_user,
 )
-from wiki.views.responses import add_error_from, paginate, posted_data, render_form_page
+from wiki.views.responses import (
+    add_error_from,
+    form_status,
+    paginate,
+    posted_data,
+    render_form_page,
+)
+from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 from wiki.views.widgets.question import query_pairs
 from wiki.widgets.build import build_widget, find_question
 from wiki.widgets.context import WidgetError
@@ -107,14 +114,18 @@ def _fetch_report(request: HttpRequest, token: str) -> Target:
 @checked_view(methods=FORM_METHODS, to_post=Rank.MODERATOR, fetch=_fetch_report)
 def report_page(request: HttpRequest, report: Report) -> HttpResponse:
     """A report. Anyone who has its address may read it, and a moderator may answer it."""
-    form = AnswerForm(posted_data(request), initial={"body": report.answer, "closes": True})
+    with lock_if_posted(request):
+        report.refresh_from_db(fields=["answer", "answered_by", "is_closed"])
+        form = AnswerForm(posted_data(request), initial={"body": report.answer, "closes": True})
+        refuse_if_stale(form, {"body": report.answer, "closes": report.is_closed})
+        if form.is_valid():
+            answer_report(
+                report,
+                form.cleaned_data["body"],
+                closes=form.cleaned_data["closes"],
+                actor=signed_in_user(request),
+            )
     if form.is_valid():
-        answer_report(
-            report,
-            form.cleaned_data["body"],
-            closes=form.cleaned_data["closes"],
-            actor=signed_in_user(request),
-        )
         mail.mail_answer(report)
         return redirect(report)
 
@@ -127,7 +138,7 @@ def report_page(request: HttpRequest, report: Report) -> HttpResponse:
         "widget": _get_reported_widget(report.game, report.question, pairs),
         "form": form if may_answer else None,
     }
-    return render(request, "community/report.html", context)
+    return render(request, "community/report.html", context, status=form_status(form))
 
 
 def _get_reported_widget(game: Game, question_name: str, pairs: QueryPairs) -> Widget:

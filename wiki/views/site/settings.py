@@ -8,12 +8,15 @@ from wiki.accounts.models import Rank, Site
 from wiki.accounts.operations import update_site
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.responses import posted_data, render_form_page
+from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 
 
 @checked_view(Rank.ADMIN, FORM_METHODS)
 def site_settings(request: HttpRequest) -> HttpResponse:
-    form = SiteForm(posted_data(request), instance=Site.get())
-    if form.is_valid():
-        update_site(form, signed_in_user(request))
-        return redirect("home")
+    with lock_if_posted(request):
+        form = SiteForm(posted_data(request), instance=Site.get())
+        refuse_if_stale(form)
+        if form.is_valid():
+            update_site(form, signed_in_user(request))
+            return redirect("home")
     return render_form_page(request, "Site settings", form, "Save")
