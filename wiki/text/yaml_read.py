@@ -21,6 +21,10 @@ _FRONT_MATTER = re.compile(
     r"\s*?---[ \t]*\n(?P<yaml>.*?)^---[ \t]*$\n?(?P<body>.*)", re.DOTALL | re.MULTILINE
 )
 _NUL_OR_SURROGATE = re.compile("[\0\ud800-\udfff]")
+# An escape for a number past U+10FFFF, which is the last character.
+_IMPOSSIBLE_ESCAPE = re.compile(r"\\U(?!000|0010)[0-9A-Fa-f]{8}")
+_UNKNOWN_VERSION = re.compile(r"%YAML +(?!1\.[12]\b)\d")
+_NOT_A_CHARACTER = "This escape is not a character. Type the character."
 # As in `see rule #3`. A real comment has a space after its `#`.
 _ACCIDENTAL_COMMENT = re.compile(r" +#\S")
 
@@ -157,7 +161,19 @@ class _Parser:
             raise self._error(error.problem_mark or error.context_mark, message) from None
         except YAMLError as error:
             raise FileError([f"{self.result.file}: This is not YAML: {error}"]) from None
+        except (ValueError, OverflowError, AssertionError):
+            raise self._unmarked_error() from None
         return self.result
+
+    def _unmarked_error(self) -> FileError:
+        """The error for a fault at which ruamel crashes, and so gives no place."""
+        for number, line in enumerate(self.lines, self.first_line):
+            if _UNKNOWN_VERSION.match(line):
+                message = "This version of YAML cannot be read. Take the line out."
+                return FileError([f"{self.result.file}:{number}: {message}"])
+            if _IMPOSSIBLE_ESCAPE.search(line):
+                return FileError([f"{self.result.file}:{number}: {_NOT_A_CHARACTER}"])
+        return FileError([f"{self.result.file}: This is not YAML."])
 
     def _read_top_level(self) -> None:
         for event in self.events:
@@ -220,8 +236,7 @@ class _Parser:
 
     def _check_scalar(self, event: Any) -> None:
         if _NUL_OR_SURROGATE.search(event.value):
-            message = "This escape is not a character. Type the character."
-            raise self._error(event.start_mark, message)
+            raise self._error(event.start_mark, _NOT_A_CHARACTER)
         is_quoted = bool(event.style)
         if not is_quoted and _ACCIDENTAL_COMMENT.match(self._rest_of_line(event.end_mark)):
             raise self._error(event.end_mark, "YAML ends a value at “ #”. Put the value in quotes.")

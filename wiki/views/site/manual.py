@@ -17,8 +17,10 @@ _LINK_TO_FILE = re.compile(r"\]\((?P<name>[a-z-]+)\.md")
 
 @checked_view()
 def manual(request: HttpRequest, name: str) -> HttpResponse:
-    file = settings.DOCS_DIR / f"{name}.md"
-    if not file.is_file():
+    # The name is never made into a path, since the file system refuses a long one.
+    files = {file.stem: file for file in settings.DOCS_DIR.glob("*.md")}
+    file = files.get(name)
+    if file is None:
         raise Http404
     heading, _, text = file.read_text(encoding="utf-8").partition("\n")
     text = _LINK_TO_FILE.sub(_link_to_page, text)
