@@ -11,7 +11,7 @@ from resolver.rulebook import Authority
 from resolver.typed_input import TypedInputError, parse_date
 from wiki.articles.edits import DETAILS, Edit, normalise_newlines
 from wiki.articles.limits import ArticleError
-from wiki.articles.markup.syntax import parse
+from wiki.articles.markup.outline import check_typed_text
 from wiki.articles.models import Article, Game, Kind
 from wiki.articles.titles import MAX_TITLE
 from wiki.search.shorthand import Shorthand, ShorthandError, parse_shorthand
@@ -97,8 +97,9 @@ class EditorForm(forms.Form):
     def clean_body(self) -> str:
         """Parses the text now. The parse is cached, so saving holds the write lock for less."""
         body: str = self.cleaned_data["body"]
+        saved_body = self.article.body if self.article else ""
         try:
-            parse(normalise_newlines(body), settings.ARTICLE_LIMITS)
+            check_typed_text(normalise_newlines(body), saved_body, settings.ARTICLE_LIMITS)
         except ArticleError as error:
             raise forms.ValidationError(str(error)) from None
         return body

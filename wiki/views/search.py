@@ -19,6 +19,7 @@ from wiki.search.rank import Hit
 from wiki.search.shorthand import format_shorthand
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.responses import YEAR_IN_SECONDS, int_parameter, posted_data, render_form_page
+from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 
 _LAST_GAME_COOKIE = "game"
 
@@ -100,11 +101,14 @@ def _suggestions(results: ResultsPage, games: dict[str, Game]) -> list[tuple[Gam
 
 @checked_view(Rank.MODERATOR, FORM_METHODS)
 def shorthand(request: HttpRequest, game: Game) -> HttpResponse:
-    form = ShorthandForm(posted_data(request), initial={"body": format_shorthand(game.shorthand)})
-    if form.is_valid():
-        values = {"shorthand": form.cleaned_data["body"]}
-        update_game(game, values, "the search shorthand", signed_in_user(request))
-        return redirect(game)
+    with lock_if_posted(request):
+        saved = format_shorthand(Game.objects.get(pk=game.pk).shorthand)
+        form = ShorthandForm(posted_data(request), initial={"body": saved})
+        refuse_if_stale(form)
+        if form.is_valid():
+            values = {"shorthand": form.cleaned_data["body"]}
+            update_game(game, values, "the search shorthand", signed_in_user(request))
+            return redirect(game)
     return render_form_page(
         request,
         "Players’ shorthand",

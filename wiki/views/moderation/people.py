@@ -24,6 +24,7 @@ from wiki.views.responses import (
     render_form_page,
     site_origin,
 )
+from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 
 _MAX_OWN_ITEMS = 30
 _ABOUT_PASSWORD_LINK = "It works once, for three days. Pass it on privately."
@@ -141,16 +142,18 @@ def _report_undoing(request: HttpRequest, undone: UndoResult) -> None:
 @checked_view(Rank.ADMIN, FORM_METHODS)
 def role(request: HttpRequest, pk: int) -> HttpResponse:
     """Sets a person's role, and the games that they moderate."""
-    user = get_object_or_404(User, pk=pk)
-    form = RoleForm(posted_data(request), instance=user)
-    if form.is_valid():
-        try:
-            appoint(form, signed_in_user(request))
-        except AccountError as error:
-            add_error_from(form, error)
-        else:
-            _warn_about_games(request, user)
-            return redirect(user)
+    with lock_if_posted(request):
+        user = get_object_or_404(User, pk=pk)
+        form = RoleForm(posted_data(request), instance=user)
+        refuse_if_stale(form)
+        if form.is_valid():
+            try:
+                appoint(form, signed_in_user(request))
+            except AccountError as error:
+                add_error_from(form, error)
+            else:
+                _warn_about_games(request, user)
+                return redirect(user)
     title = f"The role of {user.username}"
     return render_form_page(request, title, form, "Save", back=user.get_absolute_url())
 

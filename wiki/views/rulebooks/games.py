@@ -13,6 +13,7 @@ from wiki.jobs.operations import start_copy
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.jobs import start_and_follow
 from wiki.views.responses import posted_data, render_form_page
+from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 
 
 @checked_view(Rank.MODERATOR, FORM_METHODS)
@@ -40,10 +41,12 @@ def game_settings(request: HttpRequest, game: Game) -> HttpResponse:
     """The form for a game's name, description and other details."""
     # Validating writes to the form's instance, and the page around the form must show what is
     # saved. So the form gets a copy of the game.
-    form = GameForm(posted_data(request), instance=Game.objects.get(pk=game.pk))
-    if form.is_valid():
-        update_game(game, form.cleaned_data, "the game’s details", signed_in_user(request))
-        return redirect(game)
+    with lock_if_posted(request):
+        form = GameForm(posted_data(request), instance=Game.objects.get(pk=game.pk))
+        refuse_if_stale(form)
+        if form.is_valid():
+            update_game(game, form.cleaned_data, "the game’s details", signed_in_user(request))
+            return redirect(game)
     return render_form_page(
         request, "About this game", form, "Save", game=game, back=game.get_absolute_url()
     )
