@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import resource
 import socket
 import subprocess
 import sys
@@ -63,6 +64,16 @@ def test_half_sent_posts_hold_up_nobody(site):
             stack.enter_context(sending(site, request))
         assert all("headline" in fetch(site + VERDICT) for _ in range(10))
         assert editor(site)("/account") == (200, "/account")
+
+
+def test_more_idle_connections_than_granians_default_hold_up_nobody(site):
+    hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(4096, hard_limit), hard_limit))
+    with ExitStack() as stack:
+        for _ in range(1200):
+            connection = HTTPConnection(urlsplit(site).netloc, timeout=20)
+            stack.enter_context(closing(connection)).request("GET", "/health")
+            assert connection.getresponse().read() == b'{"status": "ok"}'
 
 
 def test_a_form_that_is_cut_off_is_not_saved(site):

@@ -2,8 +2,10 @@
 
 from wiki.accounts.pruning import prune_sign_ins
 from wiki.community.mail import mail_watchers
+from wiki.submissions.operations import forget_expired
 
 
 def do_chores() -> None:
     mail_watchers()  # For the changes that tasks and commands have made.
     prune_sign_ins()
+    forget_expired()

@@ -1,9 +1,11 @@
-"""The middleware that a request meets before Django's own."""
+"""The site's small middlewares. `settings.py` gives their order."""
 
 import logging
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from http import HTTPStatus
 
 from django.conf import settings
 from django.db import DataError, InterfaceError, OperationalError, connection
@@ -11,6 +13,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from wiki.articles.limits import size_text
 from wiki.caching.stamps import SITE, read_stamp
+from wiki.community.mail import mail_watchers
 from wiki.config.requests import body_length, is_form_post, largest_body
 from wiki.views.errors import database_unavailable, error_response
 
@@ -96,6 +99,20 @@ def body_size_limit(get_response: GetResponse) -> GetResponse:
             message = f"An upload may be at most {limit}."
             return error_response(request, 413, message, hands_back=False)
         return get_response(request)
+
+    return middleware
+
+
+def mail_after_changes(get_response: GetResponse) -> GetResponse:
+    """Queues news for watchers after a form has been accepted, so that it goes out at once."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if is_form_post(request.META) and response.status_code == HTTPStatus.FOUND:
+            # The change is saved whatever happens here, and the task runner looks again later.
+            with suppress(OperationalError, InterfaceError):
+                mail_watchers()
+        return response
 
     return middleware
 

@@ -112,6 +112,7 @@ MIDDLEWARE = [
     "wiki.config.rate_limit.cost_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "wiki.config.middleware.mail_after_changes",
     "axes.middleware.AxesMiddleware",
 ]
 

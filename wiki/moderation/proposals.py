@@ -72,7 +72,11 @@ def submit_new_article(
 
 
 def _mark_superseded(older: Article, successor: Revision) -> None:
+    seen = operations.live_revision(older)
+    older = operations.reload_article(older)
     current = operations.live_revision(older)
+    if current.details.get("superseded_by") != seen.details.get("superseded_by"):
+        raise ArticleError(f"Someone else has just changed what supersedes “{older.title}”.")
     # The summary does not name the successor, whose title may have to be hidden later.
     edit = edit_of(current, "Superseded by a new ruling", successor.author)
     details = {**current.details, "superseded_by": successor.details["id"]}

@@ -35,7 +35,8 @@ class ReplayedText:
 def replay_titles(article: Article, unwanted_ids: Collection[int]) -> ReplayedTitles:
     """Finds the last title that someone else gave an article, unless that title is hidden."""
     history = article.revisions.filter(number__gt=0).order_by("number")
-    public_titles = set(history.filter(is_hidden=False).values_list("title", flat=True))
+    public = history.filter(is_hidden=False, is_title_hidden=False)
+    public_titles = set(public.values_list("title", flat=True))
     given_by_others = []
     unwanted = []
     previous_title = None

@@ -32,7 +32,9 @@ def claim(key: str, browser: str) -> bool:
 
 
 def forget_expired() -> None:
-    Submission.objects.filter(_expired()).delete()
+    expired = Submission.objects.filter(_expired())
+    if expired.exists():  # On SQLite, even deleting nothing takes the write lock.
+        expired.delete()
 
 
 def _expired() -> Q:

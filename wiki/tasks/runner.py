@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.5
 _CHORE_SECONDS = 60
-_NICENESS = 10
+_NICENESS = 5
 
 
 class Runner:

@@ -20,7 +20,6 @@ from wiki.accounts.returning import MAX_REDIRECT_LENGTH, url_with_next
 from wiki.articles.models import Alias, Article, Game, Kind
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
-from wiki.community.mail import mail_watchers
 from wiki.jobs.game_copy import UnfinishedGameError, require_finished
 from wiki.views.handing_back import read_posted_form
 from wiki.views.responses import hand_back
@@ -159,7 +158,7 @@ def checked_view(
         @require_http_methods(methods)
         def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             try:
-                response = check_and_call(request, fetch(request, **arguments))
+                return check_and_call(request, fetch(request, **arguments))
             except _NoSuchArticleError as missing:
                 return _answer_old_slug(request, missing.game, arguments)
             except UnfinishedGameError as unfinished:
@@ -172,10 +171,6 @@ def checked_view(
                 if read_posted_form(request).typed:
                     return hand_back(request, str(refusal), HTTPStatus.FORBIDDEN)
                 raise
-            # A redirect after a POST means that any change has been committed.
-            if request.method == "POST" and response.status_code == HTTPStatus.FOUND:
-                mail_watchers()
-            return response
 
         return checked
 

@@ -35,8 +35,9 @@ def read_query(route: ResolverMatch, query: str) -> tuple[str, bool]:
     if route.url_name in _ARTICLE_ROUTES | _QUESTION_ROUTES:
         facts, strays = _sort_possible_facts(route.kwargs["game"], names)
         wanted = facts | set(filter(is_widget_parameter, names))
-        if facts and strays and route.url_name in _QUESTION_ROUTES:
-            # Among facts, a stray may be a misspelt one. The page names it, and gives no verdict.
+        is_a_situation = bool(wanted) or route.url_name in _QUESTION_ROUTES
+        if strays and is_a_situation:
+            # There, a stray may be a misspelt fact. The widget names it, and gives no verdict.
             wanted |= strays
             is_worth_caching = False
     else:

@@ -1,6 +1,10 @@
 import pytest
 
 from tests.support.site import WARMACHINE, article, edit, search, words
+from wiki.articles.edits import Edit
+from wiki.articles.limits import ArticleError
+from wiki.articles.models import Kind
+from wiki.moderation.proposals import submit_new_article
 
 NEW = f"{WARMACHINE}/new?kind=ruling"
 FORM = {
@@ -72,3 +76,17 @@ def test_only_a_moderator_publishes_a_ruling(trusted, moderator, client):
     assert client.get(f"{WARMACHINE}/rulings/zephyr").status_code == 404
     assert edit(trusted, OLD, "Changed.").url.startswith("/review/")
     assert moderator.post(proposal, {"approve": ""}).url == f"{WARMACHINE}/rulings/zephyr"
+
+
+def test_the_second_of_two_successors_recorded_at_once_is_refused(moderator, warmachine):
+    stale = article(OLD)
+
+    def supersede(key):
+        details = {"id": key, "authority": "errata", "source": "A test."}
+        new = Edit("Text.", author=moderator.user, details=details)
+        submit_new_article(warmachine, key, Kind.RULING, new, supersedes=stale)
+
+    supersede("first")
+    with pytest.raises(ArticleError, match="Someone else has just changed what supersedes"):
+        supersede("second")
+    assert article(OLD).ruling.superseded_by.key == "first"

@@ -15,7 +15,6 @@ from wiki.articles.titles import TitleError
 from wiki.moderation import operations
 from wiki.moderation.hiding import compare_publicly
 from wiki.moderation.proposals import review_reason
-from wiki.templating.urls import url_of
 from wiki.views.access import FORM_METHODS, checked_view, rank_of, signed_in_user
 from wiki.views.articles.read import revision_context, tools_context
 from wiki.views.responses import (
@@ -49,12 +48,8 @@ def history(request: HttpRequest, article: Article) -> HttpResponse:
     """The list of published revisions, newest first. `?rows=` sets how many go on a page."""
     rows = article.revisions.filter(number__isnull=False).values_list(*_ROW_FIELDS, named=True)
     per_page = min(int_parameter(request, "rows") or _DEFAULT_ROWS, _MAX_ROWS)
-    page = paginate(request, rows, per_page)
     context = tools_context(request, article)
-    context["page"] = page
-    context["author_urls"] = {
-        row.author: url_of("person", row.author) for row in page if row.author
-    }
+    context["page"] = paginate(request, rows, per_page)
     context["most_rows"] = _MAX_ROWS
     return render(request, "articles/editing/history.html", context)
 

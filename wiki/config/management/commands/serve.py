@@ -19,6 +19,8 @@ from wiki.config.server.task_process import TaskProcess
 from wiki.config.server.worker import load_application, start_worker
 
 _SHUTDOWN_SECONDS = 25
+# Idle ones count too, and each phone in a hall keeps several. Granian's default is 1,024 in all.
+_CONNECTIONS_A_WORKER = 4000
 
 
 class Command(SiteCommand):
@@ -40,6 +42,7 @@ class Command(SiteCommand):
         address = _free_address(host, port)
         _set_up()
         self._announce(host, port)
+        _allow_open_files(2 * _CONNECTIONS_A_WORKER)
         load_application()
         server = Granian(
             "wiki.config.wsgi:application",
@@ -48,6 +51,7 @@ class Command(SiteCommand):
             interface=Interfaces.ASGINL,
             workers=workers,
             websockets=False,
+            backpressure=_CONNECTIONS_A_WORKER,
             respawn_failed_workers=True,
             workers_kill_timeout=_SHUTDOWN_SECONDS,
             log_level=LogLevels.warning,
@@ -74,6 +78,19 @@ def _set_up() -> None:
     result = subprocess.run(command_line("set-up"), check=False)
     if result.returncode != 0:
         sys.exit(result.returncode)  # It has printed its own message.
+
+
+def _allow_open_files(count: int) -> None:
+    """Raises this process's limit on open files, usually 1,024, as far as the system lets it."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if hard_limit != resource.RLIM_INFINITY:
+        count = min(count, hard_limit)
+    if soft_limit != resource.RLIM_INFINITY and soft_limit < count:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (count, hard_limit))
 
 
 def _free_address(host: str, port: int) -> str:
