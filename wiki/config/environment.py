@@ -111,7 +111,7 @@ def database(folder: Path) -> dict[str, Any]:
 
 def _sqlite(file: Path) -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "wiki.config.sqlite",
         "NAME": file,
         "CONN_MAX_AGE": None,
         "OPTIONS": {

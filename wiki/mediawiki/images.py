@@ -12,8 +12,10 @@ from wiki.articles.models import Game
 from wiki.mediawiki.dump.names import FILE, PageTitle
 from wiki.mediawiki.dump.store import AddNote, Dump
 from wiki.mediawiki.models import ImportedName
+from wiki.uploads.files import stored_file_name
+from wiki.uploads.full_disk import is_disk_full
 from wiki.uploads.images import ImageError, read_within_limit, reencode
-from wiki.uploads.operations import save_image, stored_file_name
+from wiki.uploads.operations import save_image
 
 # MediaWiki keeps thumbnails and older versions in these.
 _SKIPPED_FOLDERS = {"archive", "deleted", "lockdir", "temp", "thumb"}
@@ -65,6 +67,8 @@ class ImageImporter:
         try:
             return _Outcome(url=reverse("image", args=[self._import(name)]))
         except (ImageError, OSError) as error:
+            if is_disk_full(error):
+                raise  # The import stops, to be resumed, so that no page is left without its image.
             cause = getattr(error, "strerror", None) or str(error).rstrip(".")
             return _Outcome(problem=f"The image {name} is not shown ({cause})")
 

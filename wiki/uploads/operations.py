@@ -1,10 +1,7 @@
 """Operations that store and remove images."""
 
-import hashlib
 from typing import IO
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from wiki.accounts.models import User
@@ -12,10 +9,9 @@ from wiki.accounts.throttle import throttle
 from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Game
 from wiki.locking import write_lock
+from wiki.uploads.files import store, stored_file_name
 from wiki.uploads.images import ImageError, reencode
 from wiki.uploads.models import Upload
-
-_DIGEST_LENGTH = 32  # The `image` route expects this many characters.
 
 
 def upload_image(game: Game, file: IO[bytes], description: str, uploader: User) -> Upload:
@@ -29,12 +25,6 @@ def upload_image(game: Game, file: IO[bytes], description: str, uploader: User) 
     return save_image(game, content, extension, description, uploader)
 
 
-def stored_file_name(content: bytes, extension: str) -> str:
-    """The name under which an image is stored, made from a digest of its content."""
-    digest = hashlib.sha256(content).hexdigest()
-    return f"{digest[:_DIGEST_LENGTH]}.{extension}"
-
-
 @transaction.atomic
 def save_image(
     game: Game, content: bytes, extension: str, description: str, uploader: User | None = None
@@ -43,8 +33,7 @@ def save_image(
     name = stored_file_name(content, extension)
     if Upload.objects.filter(file=name, is_removed=True).exists():
         raise ImageError("A moderator has removed this image.")
-    if not default_storage.exists(name):
-        default_storage.save(name, ContentFile(content))
+    store(name, content)
     upload, _ = game.uploads.get_or_create(
         file=name, defaults={"description": description, "uploader": uploader}
     )

@@ -1,14 +1,18 @@
 import json
+import os
 from dataclasses import replace
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
 
 from tests.support.site import PASSWORD, WARMACHINE, edit, image_file, search, write
 from wiki.transfer.backups.archive import BackupError, back_up, restore
 from wiki.transfer.backups.tables import backed_up_tables, read_rows
+from wiki.uploads.files import read_stored
 from wiki.uploads.models import Upload
 
 
@@ -79,7 +83,6 @@ REVISIONS = "tables/articles.revision.jsonl"
             lambda text: text.replace(b'"article_id": ', b'"article_id": 999', 1),
             "do not fit",
         ),
-        (f"uploads/{'0' * 32}.png", lambda _: "x", "is damaged"),
     ],
 )
 def test_a_bad_backup_is_refused_and_the_site_is_left_as_it_was(backup, name, change, message):
@@ -99,3 +102,41 @@ def test_a_backup_that_is_cut_short_or_too_large_is_refused(backup, settings):
         restore(backup, overwrite=True)
     with pytest.raises(BackupError, match="is not a backup"):
         back_up(backup)
+
+
+def cut_short(name):
+    file = Path(default_storage.path(name))
+    file.write_bytes(file.read_bytes()[:20])
+
+
+@pytest.mark.parametrize("fault", ["digest", "checksum"])
+def test_a_damaged_image_in_a_backup_is_named_and_the_rest_is_restored(backup, moderator, fault):
+    before, name = everything(), Upload.objects.get().file
+    altered(backup, f"uploads/{name}", lambda _: b"Half an image")
+    if fault == "checksum":
+        backup.write_bytes(backup.read_bytes().replace(b"Half an image", b"Half an imago"))
+    assert restore(backup, overwrite=True) == []  # The site's own copy is whole.
+    default_storage.delete(name)
+    assert restore(backup, overwrite=True) == [name]
+    assert everything() == before
+    assert not default_storage.exists(name)
+
+
+def test_a_backup_names_a_damaged_image_and_keeps_the_last_good_copy(backup, capsys):
+    name = Upload.objects.get().file
+    cut_short(name)
+    with pytest.raises(CommandError, match="damaged image"):
+        call_command("backup", str(backup))
+    printed = capsys.readouterr()
+    assert name in printed.err
+    assert " database " in printed.out
+    assert restore(backup, overwrite=True) == []
+    assert read_stored(name)
+
+
+def test_a_backup_that_does_not_read_back_leaves_the_last_one(backup, monkeypatch):
+    last = backup.read_bytes()
+    monkeypatch.setattr("os.fsync", lambda descriptor: os.pwrite(descriptor, b"\0" * 50, 200))
+    with pytest.raises(BackupError, match="did not read back"):
+        back_up(backup)
+    assert backup.read_bytes() == last

@@ -1,16 +1,22 @@
 """What the commands share: one-line errors, migrating, and path arguments."""
 
+import getpass
+import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from resolver.errors import no_such_message
 from wiki.articles.models import Game
+from wiki.config.sqlite.damage import damage_message, is_damage, is_damaged
+from wiki.uploads.full_disk import is_disk_full
+
+_log = logging.getLogger(__name__)
 
 
 class SiteCommand(BaseCommand):
@@ -28,10 +34,43 @@ class SiteCommand(BaseCommand):
         except self.refusals as error:
             raise CommandError(str(error)) from None
         except OSError as error:
-            message = f"{error.strerror or error}."
-            if error.filename:
-                message = f"{error.filename}: {message}"
-            raise CommandError(message) from None
+            raise CommandError(_describe(error)) from None
+        except (DatabaseError, UnicodeDecodeError) as error:
+            # Damage can also show as a missing table, or as text that is not UTF-8.
+            if is_damage(error) or is_damaged():
+                raise CommandError(damage_message()) from None
+            raise
+
+
+def _describe(error: OSError) -> str:
+    message = f"{error.strerror or error}."
+    if error.filename:
+        message = f"{error.filename}: {message}"
+    if isinstance(error, PermissionError):
+        message += f" This command runs as {getpass.getuser()}: use a folder open to that user."
+    return message
+
+
+@contextmanager
+def skipped_on_a_full_disk(step: str) -> Iterator[None]:
+    """Lets a step fail for lack of room, where the site can be read without it."""
+    try:
+        yield
+    except (OSError, DatabaseError) as error:
+        if not is_disk_full(error):
+            raise
+        _log.warning("The disk is full, so this was skipped: %s.", step)
+
+
+def database_name() -> str:
+    """Which database the site uses, in words and with no password."""
+    config = connection.settings_dict
+    if connection.vendor == "sqlite":
+        return f"the SQLite database {config['NAME']}"
+    name = f"the PostgreSQL database {config['NAME']}"
+    if host := config["HOST"] or config["OPTIONS"].get("host"):
+        return f"{name} on {host}"
+    return name
 
 
 def migrate() -> None:

@@ -1,9 +1,8 @@
 """Writes and restores a backup: one zip of `backup.json`, each table's rows, and the uploads."""
 
 import json
+import os
 import re
-import shutil
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -16,8 +15,6 @@ from django.apps import apps
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -31,6 +28,13 @@ from wiki.articles.models import Game
 from wiki.caching.stamps import invalidate_site
 from wiki.locking import write_lock
 from wiki.tasks.queue import clear_queue
+from wiki.transfer.backups.images import (
+    ZIP_ERRORS,
+    BadImage,
+    image_names,
+    restore_images,
+    write_images,
+)
 from wiki.transfer.backups.snapshot import snapshot
 from wiki.transfer.backups.tables import (
     Table,
@@ -39,19 +43,15 @@ from wiki.transfer.backups.tables import (
     insert_rows,
     read_rows,
 )
-from wiki.uploads.models import Upload
-from wiki.uploads.operations import stored_file_name
+from wiki.uploads.full_disk import is_disk_full
 
 FORMAT = 1
 
 _MANIFEST = "backup.json"
-_UPLOADS = "uploads/"
 _SCRATCH_DB_ALIAS = "scratch"
 _ALLOWED_MEMBER = re.compile(
     r"backup\.json|tables/(\w+\.\w+\.jsonl)?|uploads/([0-9a-f]{32}\.(png|jpg))?"
 )
-# zipfile raises the last two for an unknown kind of compression, and for a password.
-_ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 _ROW_ERRORS = (ValueError, TypeError, OverflowError, ValidationError, IntegrityError, DataError)
 
 
@@ -68,21 +68,44 @@ class _Manifest(BaseModel):
     rows: dict[str, int]  # Each table, with its number of rows.
 
 
-def back_up(file: Path) -> list[str]:
-    """Writes a backup, and returns the names of any images that were missing from storage."""
+def back_up(file: Path) -> list[BadImage]:
+    """Writes a backup, and returns the site's missing and damaged images.
+
+    An earlier backup at `file` is replaced only once the new one has been read back whole.
+    """
     if file.exists() and file.stat().st_size and not _is_backup(file):
         raise BackupError(f"{file} is there already, and is not a backup. Choose another name.")
     if not file.parent.is_dir():
         raise BackupError(f"There is no folder {file.parent}.")
+    try:
+        return _write_and_replace(file)
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        raise BackupError(f"The disk is full, so {file} was not written.") from None
+
+
+def _write_and_replace(file: Path) -> list[BadImage]:
     with TemporaryDirectory(prefix=".backup-", dir=file.parent) as scratch:
         # Only its owner can read a temporary file, which suits a backup: it holds password hashes.
-        with (
-            NamedTemporaryFile(dir=scratch, delete=False) as temporary_file,
-            ZipFile(temporary_file, "w", ZIP_DEFLATED) as archive,
-        ):
-            missing_images = _write_archive(archive)
-        Path(temporary_file.name).replace(file)
-    return missing_images
+        with NamedTemporaryFile(dir=scratch, delete=False) as temporary_file:
+            with ZipFile(temporary_file, "w", ZIP_DEFLATED) as archive:
+                bad_images = _write_archive(archive, file)
+            temporary_file.flush()
+            os.fsync(temporary_file.fileno())
+        written = Path(temporary_file.name)
+        if not _reads_back_whole(written):
+            raise BackupError(f"The new backup did not read back whole, so {file} was not written.")
+        written.replace(file)
+    return bad_images
+
+
+def _reads_back_whole(file: Path) -> bool:
+    try:
+        with ZipFile(file) as archive:
+            return archive.testzip() is None and _MANIFEST in archive.namelist()
+    except ZIP_ERRORS:
+        return False
 
 
 def _is_backup(file: Path) -> bool:
@@ -93,13 +116,13 @@ def _is_backup(file: Path) -> bool:
         return False
 
 
-def _write_archive(archive: ZipFile) -> list[str]:
+def _write_archive(archive: ZipFile, last_backup: Path) -> list[BadImage]:
     row_counts = {}
     with snapshot():
         for label, table in backed_up_tables(apps).items():
             row_counts[label] = _write_table(archive, label, table)
-        images = sorted(set(Upload.objects.values_list("file", flat=True)))
-    missing_images = _write_images(archive, images)
+        images = image_names()
+    bad_images = write_images(archive, images, last_backup)
     manifest = _Manifest(
         format=FORMAT,
         made_at=timezone.now().isoformat(),
@@ -107,7 +130,7 @@ def _write_archive(archive: ZipFile) -> list[str]:
         rows=row_counts,
     )
     archive.writestr(_MANIFEST, manifest.model_dump_json(indent=1))
-    return missing_images
+    return bad_images
 
 
 def _write_table(archive: ZipFile, label: str, table: Table) -> int:
@@ -119,17 +142,6 @@ def _write_table(archive: ZipFile, label: str, table: Table) -> int:
             member.write(f"{line}\n".encode())
             count += 1
     return count
-
-
-def _write_images(archive: ZipFile, names: list[str]) -> list[str]:
-    missing = []
-    for name in names:
-        if not default_storage.exists(name):
-            missing.append(name)
-            continue
-        with default_storage.open(name) as image, archive.open(_UPLOADS + name, "w") as member:
-            shutil.copyfileobj(image, member)
-    return missing
 
 
 def _table_member(label: str) -> str:
@@ -146,12 +158,15 @@ def _newest_migrations() -> list[tuple[str, str]]:
     return sorted((app, migration) for app, migration in newest if app in app_labels)
 
 
-def restore(file: Path, *, overwrite: bool) -> None:
-    """Replaces the site with a backup, in one transaction: a failure leaves the site as it was."""
+def restore(file: Path, *, overwrite: bool) -> list[str]:
+    """Replaces the site with a backup, in one transaction: a failure leaves the site as it was.
+
+    Returns the names of the images that are whole neither in the backup nor on the site.
+    """
     try:
         with ZipFile(file) as archive:
-            _restore_archive(archive, overwrite)
-    except _ZIP_ERRORS as error:
+            return _restore_archive(archive, overwrite)
+    except ZIP_ERRORS as error:
         raise BackupError(f"{file} is cut short, damaged or not a backup: {error}.") from None
     except _ROW_ERRORS as error:
         raise BackupError(f"{file} holds rows that do not fit: {str(error)[:300]}") from None
@@ -159,18 +174,19 @@ def restore(file: Path, *, overwrite: bool) -> None:
         raise BackupError(f"{file} was not restored. {error}") from None
 
 
-def _restore_archive(archive: ZipFile, overwrite: bool) -> None:
+def _restore_archive(archive: ZipFile, overwrite: bool) -> list[str]:
     manifest = _read_manifest(archive)
     _check_archive(archive, manifest)
     _require_new_site(overwrite)
     tables = backed_up_tables(apps)
     if manifest.migrations == _newest_migrations():
-        with _replacing_site(archive, overwrite):
+        with _replacing_site(overwrite):
             _load_tables(archive, manifest, tables, DEFAULT_DB_ALIAS)
-        return
-    with _upgraded_copy(archive, manifest), _replacing_site(archive, overwrite):
+            return restore_images(archive)
+    with _upgraded_copy(archive, manifest), _replacing_site(overwrite):
         for table in tables.values():
             insert_rows(table, read_rows(table, _SCRATCH_DB_ALIAS), DEFAULT_DB_ALIAS)
+        return restore_images(archive)
 
 
 def _require_new_site(overwrite: bool) -> None:
@@ -207,7 +223,7 @@ def _check_archive(archive: ZipFile, manifest: _Manifest) -> None:
 
 
 def _max_item_bytes() -> int:
-    """Returns the most that one row, one image or the manifest may take."""
+    """Returns the most that one row or the manifest may take."""
     return int(2 * settings.IMPORT_LIMITS.import_item_bytes)
 
 
@@ -270,8 +286,8 @@ def _upgraded_copy(archive: ZipFile, manifest: _Manifest) -> Iterator[None]:
 
 
 @contextmanager
-def _replacing_site(archive: ZipFile, overwrite: bool) -> Iterator[None]:
-    """Empties the site for the block to fill, then restores the search index and the images."""
+def _replacing_site(overwrite: bool) -> Iterator[None]:
+    """Empties the site for the block to fill, then rebuilds the search index."""
     with write_lock():
         # Somebody may have set the site up since the first check, which held no lock.
         _require_new_site(overwrite)
@@ -280,19 +296,3 @@ def _replacing_site(archive: ZipFile, overwrite: bool) -> Iterator[None]:
         yield
         indexing.rebuild()
         invalidate_site()
-        _restore_images(archive)
-
-
-def _restore_images(archive: ZipFile) -> None:
-    members = [name for name in archive.namelist() if name.startswith(_UPLOADS)]
-    images = [Path(name) for name in members if name != _UPLOADS]
-    # Storage cannot be rolled back, so all are checked before any is saved.
-    for image in images:
-        content = _read_member(archive, image.as_posix())
-        # An image is named by its digest.
-        if stored_file_name(content, image.suffix.removeprefix(".")) != image.name:
-            raise BackupError(f"The image {image.as_posix()} is damaged.")
-    for image in images:
-        if not default_storage.exists(image.name):
-            content = _read_member(archive, image.as_posix())
-            default_storage.save(image.name, ContentFile(content))

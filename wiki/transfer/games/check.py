@@ -8,13 +8,17 @@ from wiki.articles.indexing import parse_or_empty
 from wiki.articles.models import Game
 from wiki.rulebooks.widget_context import widget_context
 from wiki.transfer.games.read import GameFolder
+from wiki.transfer.games.read_images import read_images
 from wiki.widgets.build import build_widget
 from wiki.widgets.context import WidgetContext, WidgetError
 from wiki.widgets.page import read_preset
 
 
 def find_broken_parts(folder: GameFolder, game: Game) -> Iterator[str]:
-    """A `file:line: message` for each broken widget or citation. `game` is the folder, imported."""
+    """A line for each broken image, widget or citation. `game` is the folder, imported."""
+    _, refusals = read_images(folder.images)
+    for file, reason in refusals.items():
+        yield f"{file}: {reason}"
     context = widget_context(game)
     ruling_keys = set(game.rulings.values_list("key", flat=True))
     for page in folder.pages:

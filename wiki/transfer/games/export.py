@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db.models import Q
 
 from wiki.articles.edits import DETAILS
@@ -19,6 +18,7 @@ from wiki.text.yaml_read import FileError
 from wiki.text.yaml_write import dump_yaml
 from wiki.transfer.backups.snapshot import snapshot
 from wiki.transfer.games.read import FORMAT, GameDetails, digest, text_digest
+from wiki.uploads.files import read_stored
 from wiki.uploads.models import Upload
 
 # An export replaces these, and leaves anything else in the folder alone.
@@ -51,8 +51,11 @@ def game_details(game: Game) -> dict[str, Any]:
     return details
 
 
-def export_game(game: Game, folder: Path, *, overwrite: bool) -> None:
-    """Exports a game. Nothing in the folder changes until all of the export has been written."""
+def export_game(game: Game, folder: Path, *, overwrite: bool) -> list[str]:
+    """Exports a game, and returns the names of the images that were left out as missing or damaged.
+
+    Nothing in the folder changes until all of the export has been written.
+    """
     has_visible_files = any(not path.name.startswith(".") for path in folder.glob("*"))
     if has_visible_files and not overwrite:
         raise FileError([f"{folder} is not empty. Choose another folder, or add --overwrite."])
@@ -61,15 +64,17 @@ def export_game(game: Game, folder: Path, *, overwrite: bool) -> None:
         staging = Path(scratch, "new")
         with snapshot():
             # The game is read again, so that it is from the same moment as its pages.
-            _write_game(Game.objects.get(pk=game.pk), staging)
+            left_out = _write_game(Game.objects.get(pk=game.pk), staging)
         for name in _EXPORTED_PATHS:
             if (folder / name).exists():
                 shutil.move(folder / name, scratch)
             if (staging / name).exists():
                 shutil.move(staging / name, folder)
+    return left_out
 
 
-def _write_game(game: Game, folder: Path) -> None:
+def _write_game(game: Game, folder: Path) -> list[str]:
+    """Writes every file. Returns the names of the images that were left out."""
     details = game_details(game)
     _write_text(folder / "game.yaml", dump_yaml({"format": FORMAT, **_without_blanks(details)}))
     exported: dict[str, object] = {"game": digest(details)}
@@ -78,8 +83,10 @@ def _write_game(game: Game, folder: Path) -> None:
         _write_rulebook(rulebook.data, folder)
         exported["rulebook"] = digest(editable_document(rulebook.data))
     exported["pages"] = page_digests
-    exported["images"] = _write_images(game, images_in_use, folder)
+    descriptions = _image_descriptions(game, images_in_use)
+    exported["images"] = _write_images(descriptions, folder)
     _write_text(folder / "exported.yaml", dump_yaml(exported))
+    return [name for name in descriptions if not (folder / "images" / name).exists()]
 
 
 def _write_pages(game: Game, folder: Path) -> tuple[dict[str, str], set[str]]:
@@ -141,14 +148,20 @@ def _write_rulebook(data: dict[str, Any], folder: Path) -> None:
     _write_text(folder / "rulebook/general.yaml", dump_yaml(dict(sorted(general.items()))))
 
 
-def _write_images(game: Game, images_in_use: set[str], folder: Path) -> dict[str, str]:
-    """Writes the game's images, and any others that its pages show. Returns their descriptions."""
+def _image_descriptions(game: Game, images_in_use: set[str]) -> dict[str, str]:
+    """The game's images, and any others that its pages show, each with its description."""
     uploads = Upload.objects.filter(Q(game=game) | Q(file__in=images_in_use), is_removed=False)
-    descriptions = dict(sorted(uploads.values_list("file", "description")))
-    for name in descriptions:
-        with default_storage.open(name) as image:
-            _write_bytes(folder / "images" / name, image.read())
-    return descriptions
+    return dict(sorted(uploads.values_list("file", "description")))
+
+
+def _write_images(descriptions: dict[str, str], folder: Path) -> dict[str, str]:
+    """Writes the images that are whole, and returns their descriptions."""
+    written = {}
+    for name, description in descriptions.items():
+        if content := read_stored(name):
+            _write_bytes(folder / "images" / name, content)
+            written[name] = description
+    return written
 
 
 def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:

@@ -1,22 +1,20 @@
 """Imports a game's folder into the site. What was changed on the site is never overwritten."""
 
-from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
 
 from django.db import transaction
 
 from wiki.articles.games import save_game
 from wiki.articles.models import Game, Origin
 from wiki.locking import write_lock
-from wiki.text.yaml_read import FileError
 from wiki.transfer.games.export import game_details
 from wiki.transfer.games.import_run import ImportReport, ImportRun
 from wiki.transfer.games.load_pages import import_pages
 from wiki.transfer.games.load_rulebook import has_unpublished_ruling_edits, import_rulebook
 from wiki.transfer.games.read import GameFolder, digest, read_folder
-from wiki.uploads.images import ImageError, read_within_limit, reencode
-from wiki.uploads.operations import save_image, stored_file_name
+from wiki.transfer.games.read_images import FolderImage, read_images
+from wiki.uploads.images import ImageError
+from wiki.uploads.operations import save_image
 
 STARTER_SUMMARY = "Starter content (model-written)"
 
@@ -24,30 +22,24 @@ _MAX_DESCRIPTION_LENGTH = 200
 _MAX_TRIAL_SLUG_LENGTH = 70
 
 
-class _Image(NamedTuple):
-    content: bytes
-    extension: str
-
-    @property
-    def stored_name(self) -> str:
-        return stored_file_name(self.content, self.extension)
-
-
-@write_lock()
 def load_starter_content(fixtures: Path) -> None:
     """Loads the starter games into a site with none. From then on the database is the truth."""
     if Game.objects.exists():
-        return
-    for file in sorted(fixtures.glob("*/game.yaml")):
-        import_game(read_folder(file.parent), STARTER_SUMMARY)
+        return  # Without taking the lock, which a full disk may refuse.
+    with write_lock():
+        if Game.objects.exists():
+            return
+        for file in sorted(fixtures.glob("*/game.yaml")):
+            import_game(read_folder(file.parent), STARTER_SUMMARY)
 
 
 def import_game(folder: GameFolder, summary: str) -> ImportReport:
     """Adds a game or brings it up to date.
 
-    If any part of the folder is refused, it raises `FileError` and leaves nothing behind.
+    An image that cannot be used is left out, and reported. If any other part of the folder is
+    refused, it raises `FileError` and leaves nothing behind.
     """
-    images = {file: _read_image(file) for file in folder.images}
+    images, refusals = read_images(folder.images)
     image_urls = {file.name: f"/uploads/{image.stored_name}" for file, image in images.items()}
     with write_lock():
         game = Game.objects.filter(slug=folder.game.slug).first()
@@ -57,6 +49,8 @@ def import_game(folder: GameFolder, summary: str) -> ImportReport:
             _try_as_new_game(folder, summary, image_urls)
         report = _import_into(game, folder, summary, image_urls)
         _save_images(images, folder, report)
+    for file, reason in refusals.items():
+        report.left_out.append(f"images/{file.name}: {reason}")
     return report
 
 
@@ -118,21 +112,7 @@ def _import_details(run: ImportRun) -> None:
     save_game(game)
 
 
-def _read_image(file: Path) -> _Image:
-    try:
-        with file.open("rb") as stream:
-            original = _Image(read_within_limit(stream), file.suffix.removeprefix("."))
-        clean_copy = _Image(*reencode(BytesIO(original.content)))
-    except ImageError as error:
-        raise FileError([f"{file}: {error}"]) from None
-    # An export's image is named by its digest, which encoding it once more would change.
-    is_from_export = original.stored_name == file.name
-    if is_from_export and original.extension == clean_copy.extension:
-        return original
-    return clean_copy
-
-
-def _save_images(images: dict[Path, _Image], folder: GameFolder, report: ImportReport) -> None:
+def _save_images(images: dict[Path, FolderImage], folder: GameFolder, report: ImportReport) -> None:
     for file, image in images.items():
         description = folder.exported.images.get(file.name, file.stem)[:_MAX_DESCRIPTION_LENGTH]
         try:

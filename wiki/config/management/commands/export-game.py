@@ -26,7 +26,8 @@ class Command(SiteCommand):
         if not Game.objects.exists():
             raise CommandError("This site has no games. Start it once with serve, or import one.")
         game = find_game(slug)
-        export_game(game, folder, overwrite=overwrite)
+        for name in export_game(game, folder, overwrite=overwrite):
+            self.stderr.write(f"The image {name} is missing or damaged, and was left out.")
         self.stdout.write(f"Exported {game.name} to {folder}.")
         newest = find_rulebook(game)
         if newest and any(edited_since(game, newest.rulebook).values()):

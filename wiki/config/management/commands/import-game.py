@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,9 @@ class Command(SiteCommand):
         parser.add_argument("folder", type=path, metavar="DIR", help="or a starter game’s slug")
 
     def handle(self, *args: Any, folder: Path, **options: Any) -> None:
-        if not folder.exists() and (settings.STARTER_DIR / folder).is_dir():
+        # Unlike `Path.exists`, this does not fail in a folder that the user may not read.
+        is_here = os.path.exists(folder)  # noqa: PTH110
+        if not is_here and (settings.STARTER_DIR / folder).is_dir():
             folder = settings.STARTER_DIR / folder
         game_folder = read_folder(folder)
         migrate()
@@ -31,6 +34,8 @@ class Command(SiteCommand):
         self._list("Updated", outcome.updated)
         self._list("Kept as they are here", outcome.kept)
         self._list("Conflicts", outcome.conflicts)
+        for line in outcome.left_out:
+            self.stderr.write(f"Left out {line}")
 
     def _list(self, heading: str, lines: list[str]) -> None:
         self.stdout.write(f"{heading}: {len(lines)}")

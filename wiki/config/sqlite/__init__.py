@@ -1,0 +1,1 @@
+"""SQLite in bad times: reading from a full disk, and replacing a damaged file."""
