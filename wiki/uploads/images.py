@@ -25,6 +25,7 @@ _OPAQUE = 255
 _SHRINK_MARGIN = 0.95
 # Earlier releases stored a PNG of any size. The largest is noise, at 4 bytes for each pixel.
 _LARGEST_PNG_BYTES = 24 * 1024**2
+_EXIF_HEADER = b"Exif\0\0"
 _ORIENTATION_TAG = 0x0112
 # What turns an image upright, for each value of that tag.
 _TRANSPOSITIONS = {
@@ -110,10 +111,7 @@ def _decode(file: IO[bytes]) -> tuple["Image", str | None]:
     from PIL import Image
 
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(file, formats=_ACCEPTED_FORMATS) as image,
-        ):
+        with warnings.catch_warnings(action="ignore"), _open(file) as image:
             # Opening reads only the header, so this comes before the costly part.
             if image.width * image.height > settings.COMMUNITY_LIMITS.upload_pixels:
                 raise Image.DecompressionBombError
@@ -125,6 +123,20 @@ def _decode(file: IO[bytes]) -> tuple["Image", str | None]:
         raise _too_many_pixels() from None
     except Exception:  # Pillow's parsers meet damage with errors of nearly every kind.
         raise ImageError("This is not a whole PNG, JPEG, GIF or WebP image.") from None
+
+
+def _open(file: IO[bytes]) -> "Image":
+    from PIL import Image
+
+    try:
+        return Image.open(file, formats=_ACCEPTED_FORMATS)
+    except Image.UnidentifiedImageError:
+        file.seek(0)
+    # Pillow does not recognise a JPEG with a mistyped resolution, so it gets the EXIF afterwards.
+    before, header, after = file.read().partition(_EXIF_HEADER)
+    image = Image.open(BytesIO(before + bytes(len(header)) + after), formats=["JPEG"])
+    image.info["exif"] = header + after
+    return image
 
 
 def _orientation(image: "Image") -> int:

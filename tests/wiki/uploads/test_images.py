@@ -19,7 +19,7 @@ from wiki.uploads.operations import save_image
 UPLOADS = f"{WARMACHINE}/uploads"
 FROM_EDITOR = {"X-Requested-With": "XMLHttpRequest"}
 BYTE, ASCII, SHORT, LONG = 1, 2, 3, 4
-ORIENTATION, MAKE, X_RESOLUTION = 0x0112, 0x010F, 0x011A
+ORIENTATION, MAKE, X_RESOLUTION, RESOLUTION_UNIT = 0x0112, 0x010F, 0x011A, 0x0128
 
 
 def noise(format, mode="RGB", side=100, **options):
@@ -77,6 +77,7 @@ def test_a_damaged_image_stops_neither_export_nor_import(warmachine, settings, t
     "tags",
     [
         [(ORIENTATION, SHORT, b"\6"), (X_RESOLUTION, ASCII, b"x")],
+        [(ORIENTATION, SHORT, b"\6"), (X_RESOLUTION, BYTE, b"H"), (RESOLUTION_UNIT, SHORT, b"\2")],
         [(MAKE, SHORT, b"\1"), (ORIENTATION, SHORT, b"\6")],
         [(ORIENTATION, BYTE, b"\6")],
         [(ORIENTATION, ASCII, b"6")],

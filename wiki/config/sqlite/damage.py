@@ -34,7 +34,7 @@ def is_damage(error: BaseException) -> bool:
 
 
 def is_damaged() -> bool:
-    """Whether the site has an SQLite file that fails SQLite's own check. It changes nothing."""
+    """Whether the site has an SQLite file that is not sound. Checking changes nothing."""
     if connection.vendor != "sqlite" or not database_file().is_file():
         return False
     file = database_file()
@@ -47,12 +47,15 @@ def is_damaged() -> bool:
     try:
         with closing(sqlite3.connect(f"{file.as_uri()}?mode={mode}", uri=True)) as database:
             (finding,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+            names = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
     except sqlite3.DatabaseError as error:
         is_unknown_format = error.sqlite_errorname == "SQLITE_ERROR"
         return is_damage(error) or is_unknown_format
     except UnicodeDecodeError:  # SQLite's message quoted the damaged bytes.
         return True
-    return bool(finding != "ok")
+    # Under another database's log, the file looks like a sound copy of that one.
+    is_another_database = bool(names) and "django_migrations" not in names
+    return finding != "ok" or is_another_database
 
 
 @contextmanager
