@@ -126,11 +126,11 @@ def _decode(file: IO[bytes]) -> tuple["Image", str | None]:
 
 
 def _open(file: IO[bytes]) -> "Image":
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     try:
         return Image.open(file, formats=_ACCEPTED_FORMATS)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         file.seek(0)
     # Pillow does not recognise a JPEG with a mistyped resolution, so it gets the EXIF afterwards.
     before, header, after = file.read().partition(_EXIF_HEADER)
