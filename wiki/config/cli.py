@@ -10,6 +10,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import Error, connections
 
+from wiki.config.output import drop_output_that_does_not_fit
+
 USAGE = """\
 Usage: chargewiki COMMAND [options]
 
@@ -32,6 +34,9 @@ def main() -> None:
         print(USAGE)
     elif arguments[0] == "check-game":
         _run_on_a_scratch_site()
+    elif arguments[0] in ("serve", "set-up"):
+        drop_output_that_does_not_fit()
+        _run()
     else:
         _run()
 

@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 from django.views import defaults
 
 from wiki.articles.limits import size_text
+from wiki.uploads.full_disk import is_disk_full
 from wiki.views.handing_back import read_posted_form
 from wiki.views.responses import hand_back
 
@@ -60,6 +61,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 def database_unavailable(request: HttpRequest, error: BaseException) -> HttpResponse:
     """Logs a database that is locked or out of reach, and asks the client to try again."""
     one_line = " ".join(str(error).split())
+    if is_disk_full(error):
+        _log.error("The disk is full: %s", one_line)
+        cause = "The site’s disk is full, so nothing was saved. Please try again later."
+        return error_response(request, 503, cause)
     _log.error("The database is busy or cannot be reached: %s", one_line)
     response = error_response(
         request, 503, "The site is busy, or cannot reach its database just now."
@@ -72,6 +77,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     # A view's database errors are caught earlier. Those raised in middleware arrive here.
     if isinstance(error, OperationalError | InterfaceError):
+        return database_unavailable(request, error)
+    if error and is_disk_full(error):  # Django puts a large upload in a temporary file.
         return database_unavailable(request, error)
     return error_response(request, 500, "The fault is the site’s, and it has been logged.")
 

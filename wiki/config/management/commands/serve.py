@@ -14,7 +14,7 @@ from granian.log import LogLevels
 
 from wiki.accounts.operations import issue_setup_token
 from wiki.config.cli import command_line
-from wiki.config.management.base import SiteCommand
+from wiki.config.management.base import SiteCommand, skipped_on_a_full_disk
 from wiki.config.server.task_process import TaskProcess
 from wiki.config.server.worker import load_application, start_worker
 
@@ -67,7 +67,10 @@ class Command(SiteCommand):
             host = f"[{host}]"
         local_url = f"http://{host}:{port}"
         self.stdout.write(f"Serving {settings.DATA_DIR} at {local_url}/")
-        if token := issue_setup_token():
+        token = None
+        with skipped_on_a_full_disk("making the link for a first administrator"):
+            token = issue_setup_token()
+        if token:
             link = (settings.SITE_URL or local_url) + reverse("first-administrator", args=[token])
             self.stdout.write(f"Create the first administrator with this one-time link: {link}")
         self.stdout.flush()

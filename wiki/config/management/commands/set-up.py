@@ -1,9 +1,10 @@
+import shutil
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
 
-from wiki.config.management.base import SiteCommand, migrate
+from wiki.config.management.base import SiteCommand, migrate, skipped_on_a_full_disk
 from wiki.text.yaml_read import FileError
 from wiki.transfer.games.load import load_starter_content
 
@@ -17,6 +18,18 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         migrate()
-        call_command("collectstatic", interactive=False, verbosity=0, ignore=_UNUSED_STATIC_FILES)
+        with skipped_on_a_full_disk("collecting the static files"):
+            _collect_static_files()
         load_starter_content(settings.STARTER_DIR)
-        call_command("clearsessions")
+        with skipped_on_a_full_disk("clearing expired sessions"):
+            call_command("clearsessions")
+
+
+def _collect_static_files() -> None:
+    try:
+        call_command("collectstatic", interactive=False, verbosity=0, ignore=_UNUSED_STATIC_FILES)
+    except OSError:
+        # Some may be half written. With none collected, the package's own copies are served.
+        shutil.rmtree(settings.STATIC_ROOT, ignore_errors=True)
+        settings.STATIC_ROOT.mkdir(exist_ok=True)
+        raise
