@@ -27,6 +27,7 @@ from wiki.articles.limits import size_text
 from wiki.articles.models import Game
 from wiki.caching.stamps import invalidate_site
 from wiki.locking import write_lock
+from wiki.submissions.models import Submission
 from wiki.tasks.queue import clear_queue
 from wiki.transfer.backups.images import (
     ZIP_ERRORS,
@@ -291,7 +292,7 @@ def _replacing_site(overwrite: bool) -> Iterator[None]:
     with write_lock():
         # Somebody may have set the site up since the first check, which held no lock.
         _require_new_site(overwrite)
-        delete_rows([*backed_up_tables(apps).values(), Session, SetupToken], DEFAULT_DB_ALIAS)
+        delete_rows([*backed_up_tables(apps).values(), Session, SetupToken, Submission], DEFAULT_DB_ALIAS)
         clear_queue()
         yield
         indexing.rebuild()
