@@ -15,7 +15,7 @@ from wiki.api import replies, schemas
 from wiki.api.replies import Json
 from wiki.api.requests import parse_request
 from wiki.articles.models import Game
-from wiki.articles.searching import search
+from wiki.articles.search.searching import search
 from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
 from wiki.search.index import Filters
 

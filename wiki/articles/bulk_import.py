@@ -5,10 +5,11 @@ from itertools import islice
 
 from django.db.models import OuterRef, Subquery
 
-from wiki.articles import graph, indexing
+from wiki.articles import graph
 from wiki.articles.changes import Action, record_change
 from wiki.articles.models import Alias, Article, Game, Revision
 from wiki.articles.operations import relink
+from wiki.articles.search import indexing
 from wiki.articles.titles import slug_of, title_key, unused_name
 from wiki.caching.stamps import invalidate_games
 

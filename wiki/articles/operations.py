@@ -8,12 +8,12 @@ from typing import Any
 from wiki.articles import graph
 from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import Edit, edit_of, rebase
-from wiki.articles.indexing import parse_or_empty, reindex
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.includes import expand_article
 from wiki.articles.models import Alias, Article, Game, Kind, Link, Revision
 from wiki.articles.naming import keep_old_names, require_free, take_title
 from wiki.articles.ruling_details import apply_details, check_details
+from wiki.articles.search.indexing import parse_or_empty, reindex
 from wiki.articles.titles import clean_title, title_key
 from wiki.caching.stamps import invalidate_games
 from wiki.locking import write_lock

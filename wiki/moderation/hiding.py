@@ -11,9 +11,9 @@ from wiki.accounts.models import User
 from wiki.articles import operations
 from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import compare_revisions
-from wiki.articles.indexing import reindex
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Alias, Article, Change, Revision
+from wiki.articles.search.indexing import reindex
 from wiki.articles.titles import slug_of, title_key
 from wiki.caching.stamps import invalidate_games
 from wiki.locking import write_lock

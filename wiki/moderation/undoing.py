@@ -12,9 +12,9 @@ from wiki.accounts.models import User
 from wiki.articles import graph, naming, operations
 from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import edit_of
-from wiki.articles.indexing import index_articles
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Revision
+from wiki.articles.search.indexing import index_articles
 from wiki.articles.titles import MAX_TITLE, title_key
 from wiki.caching.stamps import invalidate_games
 from wiki.locking import write_lock

@@ -13,7 +13,7 @@ from django.views import defaults
 
 from wiki.articles.limits import size_text
 from wiki.uploads.full_disk import is_disk_full
-from wiki.views.handing_back import read_posted_form
+from wiki.views.posting.handing_back import read_posted_form
 from wiki.views.responses import hand_back
 
 _RETRY_AFTER_SECONDS = 5

@@ -16,7 +16,7 @@ from wiki.accounts.models import Site
 from wiki.accounts.throttle import ThrottledError
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import SITE
-from wiki.views.handing_back import read_posted_form
+from wiki.views.posting.handing_back import read_posted_form
 
 YEAR_IN_SECONDS = 365 * 24 * 60 * 60
 # The code of the error on a form that would overwrite someone else's change.

@@ -12,14 +12,14 @@ from wiki.accounts.models import Rank
 from wiki.articles.forms import ShorthandForm
 from wiki.articles.games import update_game
 from wiki.articles.models import Game, Kind
-from wiki.articles.search_pages import ResultsPage, find_results_page, games_by_slug
+from wiki.articles.search.result_pages import ResultsPage, find_results_page, games_by_slug
 from wiki.rulebooks.suggestions import suggest_questions
 from wiki.search.index import Filters
 from wiki.search.rank import Hit
 from wiki.search.shorthand import format_shorthand
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.views.posting.stale_forms import lock_if_posted, refuse_if_stale
 from wiki.views.responses import YEAR_IN_SECONDS, int_parameter, posted_data, render_form_page
-from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 
 _LAST_GAME_COOKIE = "game"
 

@@ -12,7 +12,7 @@ from wiki.articles.models import Game
 from wiki.caching.stamps import game_scope, read_stamp
 from wiki.transfer.games.load import import_game
 from wiki.transfer.games.read import read_folder
-from wiki.views.page_cache import GAME_ROUTES, SCOPES_OF_SITE_ROUTES
+from wiki.views.caching.page_cache import GAME_ROUTES, SCOPES_OF_SITE_ROUTES
 
 CHARGES = f"{WARMACHINE}/articles/charges"
 TENTH, ELEVENTH = "/games/wh40k-10e", "/games/wh40k-11e"

@@ -6,7 +6,7 @@ from django.test import Client
 
 from tests.support.site import WARMACHINE, words
 from wiki.caching import per_worker
-from wiki.views.page_cache import GAME_ROUTES, SCOPES_OF_SITE_ROUTES
+from wiki.views.caching.page_cache import GAME_ROUTES, SCOPES_OF_SITE_ROUTES
 from wiki.widgets.form.state import is_widget_parameter
 
 pytestmark = pytest.mark.django_db

@@ -106,7 +106,7 @@ def test_a_copy_of_a_form_in_hand_keeps_its_text_and_an_abandoned_one_runs(
     form = {"body": "My text."} | token(contributor)
     contributor.post(f"{CHARGES}/discussion", form)
     Submission.objects.update(status=None)
-    monkeypatch.setattr("wiki.views.double_submit._WAIT_SECONDS", 0)
+    monkeypatch.setattr("wiki.views.posting.double_submit._WAIT_SECONDS", 0)
     waiting = contributor.post(f"{CHARGES}/discussion", form)
     assert (waiting.status_code, "My text." in waiting.text) == (409, True)
     Submission.objects.update(received_at=timezone.now() - timedelta(minutes=3))

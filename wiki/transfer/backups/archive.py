@@ -22,9 +22,9 @@ from django.utils import timezone
 from pydantic import BaseModel
 
 from wiki.accounts.models import SetupToken, User
-from wiki.articles import indexing
 from wiki.articles.limits import size_text
 from wiki.articles.models import Game
+from wiki.articles.search import indexing
 from wiki.caching.stamps import invalidate_site
 from wiki.locking import write_lock
 from wiki.submissions.models import Submission
@@ -292,7 +292,9 @@ def _replacing_site(overwrite: bool) -> Iterator[None]:
     with write_lock():
         # Somebody may have set the site up since the first check, which held no lock.
         _require_new_site(overwrite)
-        delete_rows([*backed_up_tables(apps).values(), Session, SetupToken, Submission], DEFAULT_DB_ALIAS)
+        delete_rows(
+            [*backed_up_tables(apps).values(), Session, SetupToken, Submission], DEFAULT_DB_ALIAS
+        )
         clear_queue()
         yield
         indexing.rebuild()

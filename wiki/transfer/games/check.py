@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from markdown_it.token import Token
 
-from wiki.articles.indexing import parse_or_empty
 from wiki.articles.models import Game
+from wiki.articles.search.indexing import parse_or_empty
 from wiki.rulebooks.widget_context import widget_context
 from wiki.transfer.games.read import GameFolder
 from wiki.transfer.games.read_images import read_images

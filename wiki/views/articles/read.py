@@ -12,11 +12,11 @@ from django.template.loader import render_to_string
 
 from wiki.accounts.models import Rank, Site
 from wiki.articles import graph
-from wiki.articles.indexing import opening_words
 from wiki.articles.markup.html import site_html
 from wiki.articles.markup.includes import expand_article
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game, Kind, Link, Revision
+from wiki.articles.search.indexing import opening_words
 from wiki.articles.titles import title_key
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope

@@ -25,6 +25,7 @@ from wiki.views.access import (
     require_rank,
     signed_in_user,
 )
+from wiki.views.posting.stale_forms import lock_if_posted, refuse_if_stale
 from wiki.views.responses import (
     add_error_from,
     form_status,
@@ -32,7 +33,6 @@ from wiki.views.responses import (
     posted_data,
     render_form_page,
 )
-from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 from wiki.views.widgets.question import query_pairs
 from wiki.widgets.build import build_widget, find_question
 from wiki.widgets.context import WidgetError

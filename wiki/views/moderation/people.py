@@ -16,6 +16,7 @@ from wiki.moderation.blocking import set_blocked
 from wiki.moderation.forms import BlockForm
 from wiki.moderation.undoing import UndoResult
 from wiki.views.access import FORM_METHODS, checked_view, rank_of, signed_in_user
+from wiki.views.posting.stale_forms import lock_if_posted, refuse_if_stale
 from wiki.views.responses import (
     add_error_from,
     is_undo,
@@ -24,7 +25,6 @@ from wiki.views.responses import (
     render_form_page,
     site_origin,
 )
-from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 
 _MAX_OWN_ITEMS = 30
 _ABOUT_PASSWORD_LINK = "It works once, for three days. Pass it on privately."

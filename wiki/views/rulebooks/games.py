@@ -12,8 +12,8 @@ from wiki.jobs.game_copy import UnfinishedGameError
 from wiki.jobs.operations import start_copy
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.jobs import start_and_follow
+from wiki.views.posting.stale_forms import lock_if_posted, refuse_if_stale
 from wiki.views.responses import posted_data, render_form_page
-from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 
 
 @checked_view(Rank.MODERATOR, FORM_METHODS)

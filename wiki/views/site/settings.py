@@ -7,8 +7,8 @@ from wiki.accounts.forms import SiteForm
 from wiki.accounts.models import Rank, Site
 from wiki.accounts.operations import update_site
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.views.posting.stale_forms import lock_if_posted, refuse_if_stale
 from wiki.views.responses import posted_data, render_form_page
-from wiki.views.stale_forms import lock_if_posted, refuse_if_stale
 
 
 @checked_view(Rank.ADMIN, FORM_METHODS)

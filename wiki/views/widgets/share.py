@@ -14,9 +14,9 @@ from django.views.decorators.csrf import csrf_exempt
 
 from resolver.situations.facts import label_at
 from wiki.accounts.throttle import ThrottledError, client_address
-from wiki.articles.indexing import opening_words
 from wiki.articles.markup.includes import expand_article
 from wiki.articles.models import Game
+from wiki.articles.search.indexing import opening_words
 from wiki.community.short_links import find_short_query, save_short_query
 from wiki.rulebooks.widget_context import widget_context
 from wiki.templating.urls import url_of

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from wiki.articles.models import Game
-from wiki.articles.searching import search
+from wiki.articles.search.searching import search
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import ALL_GAMES
 from wiki.search.index import Filters

@@ -10,7 +10,7 @@ from django.utils.cache import get_conditional_response, patch_vary_headers
 
 from wiki.caching.per_worker import CacheSlot
 from wiki.caching.stamps import ALL_GAMES, SITE, game_scope
-from wiki.views.page_parameters import read_query
+from wiki.views.caching.page_parameters import read_query
 
 # The routes whose pages are made from one game's public content and nothing else.
 # A cached page gets only the query parameters that `page_parameters.py` lists for it.

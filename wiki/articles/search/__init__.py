@@ -1,0 +1,1 @@
+"""Articles in the search index: putting them there, and finding them."""
