@@ -118,7 +118,7 @@ def test_it_agrees_with_git_except_where_git_makes_a_shared_change_twice(tmp_pat
 
 def test_the_largest_articles_merge():
     random = Random(1)
-    text = text_of(block(random) for _ in range(3000))
+    text = text_of(block(random) for _ in range(4000))
     assert len(text) > 200_000
     assert merged(text, f"Top\n\n{text}", f"{text}\n\nEnd") == f"Top\n\n{text}\n\nEnd"
 
