@@ -47,12 +47,21 @@ class Runner:
     def _stop(self, number: int, frame: FrameType | None) -> None:
         self._is_stopping = True
 
+    def _try_chores(self) -> None:
+        """Chores come first after every start, so a fault in one must not end the process."""
+        try:
+            self._do_chores()
+        except Error:
+            raise
+        except Exception:
+            logger.exception("A chore failed.")
+
     def _run_next(self) -> bool:
         """Runs a task if one is due. A database that is away is reported once, and waited for."""
         try:
             if time.monotonic() >= self._chores_due_at:
                 self._chores_due_at = time.monotonic() + _CHORE_SECONDS
-                self._do_chores()
+                self._try_chores()
             has_run = run_next_task(self._name)
         except Error as error:
             if not self._is_database_away:

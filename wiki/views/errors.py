@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 from django.views import defaults
 
 from wiki.articles.limits import size_text
+from wiki.articles.markup.html import problem_html
 from wiki.uploads.full_disk import is_disk_full
 from wiki.views.posting.handing_back import read_posted_form
 from wiki.views.responses import hand_back
@@ -31,10 +32,14 @@ def error_response(
     """
     if _is_for_api(request):
         return JsonResponse({"errors": [{"field": "request", "message": cause}]}, status=status)
+    if request.headers.get("X-Requested-With") == "XMLHttpRequest":
+        # The editor shows whatever comes back as its preview.
+        return HttpResponse(problem_html(cause), status=status)
     context: dict[str, object] = {"title": HTTPStatus(status).phrase.capitalize(), "cause": cause}
     if hands_back:
         is_sites_fault = status >= HTTPStatus.INTERNAL_SERVER_ERROR
-        context["posted"] = read_posted_form(request, may_resend=is_sites_fault)
+        may_work_later = is_sites_fault or status == HTTPStatus.TOO_MANY_REQUESTS
+        context["posted"] = read_posted_form(request, may_resend=may_work_later)
     page = render_to_string("refused.html", context)
     return HttpResponse(page, status=status, headers={"Cache-Control": "no-store"})
 

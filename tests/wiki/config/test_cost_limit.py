@@ -63,6 +63,18 @@ def test_sharing_is_counted_and_signing_in_is_not(ask, client):
     assert {client.post("/sign-in").status_code for _ in "123"} == {200}
 
 
+def test_a_refused_preview_is_a_fragment_and_a_refused_form_can_be_sent_again(ask, contributor):
+    ask(SMALL, cost=30)
+    script = {"X-Requested-With": "XMLHttpRequest"}
+    form = {"Host": "testserver", "Origin": "http://testserver"}
+    for _ in range(3):
+        preview = contributor.post(f"{WARMACHINE}/preview", {"content": "x"}, headers=script)
+        save = contributor.post(f"{WARMACHINE}/new", {"body": "My text."}, headers=form)
+    assert (preview.status_code, "<html" in preview.text) == (429, False)
+    assert (save.status_code, "My text." in save.text) == (429, True)
+    assert "Send it again" in save.text
+
+
 def test_a_length_that_is_no_number_is_no_fault(client):
     reply = client.generic("POST", f"/api/v1{WARMACHINE}/resolve", CONTENT_LENGTH="many")
     assert reply.status_code == 422

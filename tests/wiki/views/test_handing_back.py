@@ -14,6 +14,18 @@ TOKEN = r'name="csrfmiddlewaretoken" value="(\w+)">\s*(?:<input|<button class="p
 RESEND = "Send it again"
 
 
+@pytest.fixture(autouse=True)
+def _as_a_browser(monkeypatch):
+    """Every form names its origin, unless a test says otherwise."""
+    post = Client.post
+
+    def post_with_origin(client, *args, headers=None, **more):
+        origin = {"Origin": "http://testserver"} if headers is None else headers
+        return post(client, *args, headers={"Host": "testserver", **origin}, **more)
+
+    monkeypatch.setattr(Client, "post", post_with_origin)
+
+
 def assert_handed_back(response, status, *, may_resend):
     assert response.status_code == status
     for text in ("&lt;b&gt;Mine&lt;/b&gt;", "one", "two"):
@@ -51,9 +63,12 @@ def test_a_handed_back_form_can_be_sent_again(contributor):
     assert contributor.user.comments.get().body == "Mine."
 
 
-@pytest.mark.parametrize("origin", ["https://other.example", "null"])
+@pytest.mark.parametrize("origin", ["https://other.example", "null", "http://testserver", None])
 def test_another_sites_form_cannot_be_sent_again(origin):
-    response = Client(enforce_csrf_checks=True).post(DISCUSSION, TYPED, headers={"Origin": origin})
+    headers = {"Origin": origin} if origin else {}
+    response = Client(enforce_csrf_checks=True).post(
+        DISCUSSION, TYPED, headers=headers, secure=True
+    )
     assert_handed_back(response, 403, may_resend=False)
 
 

@@ -5,6 +5,7 @@ A spawned process imports this module before Django is set up, so it imports no 
 
 import logging
 import multiprocessing
+import secrets
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from threading import Event, Lock, Thread
@@ -22,8 +23,9 @@ _RESTART_SECONDS = 2
 class TaskProcess:
     """The runner's process, as a context manager. It is started again whenever it ends."""
 
-    def __init__(self, runner_name: str, shutdown_seconds: float) -> None:
-        self._runner_name = runner_name
+    def __init__(self, shutdown_seconds: float) -> None:
+        # Each replacement takes the same name, and so resumes its predecessor's task at once.
+        self._runner_name = secrets.token_hex(8)
         self._shutdown_seconds = shutdown_seconds
         self._stopping = Event()
         self._lock = Lock()  # So that no process is started while the last is being stopped.

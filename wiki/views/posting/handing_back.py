@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import BadRequest, SuspiciousOperation
@@ -74,15 +73,16 @@ def read_posted_form(request: HttpRequest, *, may_resend: bool = False) -> Poste
                 else:
                     hidden.append(PostedField(name, text))
 
-    if may_resend and posted and is_whole and not _is_from_another_site(request):
+    if may_resend and posted and is_whole and _is_from_this_site(request):
         return PostedForm(typed, hidden, get_token(request))
     return PostedForm(typed)
 
 
-def _is_from_another_site(request: HttpRequest) -> bool:
-    """Whether another site's page sent it. A button to send that again would complete a forgery."""
+def _is_from_this_site(request: HttpRequest) -> bool:
+    """Whether our own page sent it. A button to resend another site's would complete a forgery.
+
+    Browsers name the origin of every form that they post, so a form with none is not trusted.
+    """
+    own_origins = {f"{request.scheme}://{request.headers.get('Host')}", settings.SITE_URL}
     origin = request.headers.get("Origin")
-    if origin is None:  # Browsers name the origin of every form that they post.
-        return False
-    own_hosts = {request.headers.get("Host"), urlsplit(settings.SITE_URL or "").netloc or None}
-    return origin.partition("://")[2] not in own_hosts
+    return bool(origin) and origin in own_origins

@@ -56,9 +56,7 @@ class Command(SiteCommand):
             workers_kill_timeout=_SHUTDOWN_SECONDS,
             log_level=LogLevels.warning,
         )
-        # No other server can have this name, and this one has it again after a restart.
-        runner_name = f"{socket.gethostname()} {address} {port}"
-        with TaskProcess(runner_name, _SHUTDOWN_SECONDS):
+        with TaskProcess(_SHUTDOWN_SECONDS):
             server.serve(target_loader=start_worker, wrap_loader=False)
         self.stdout.write("Stopped.")
 

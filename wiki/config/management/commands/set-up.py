@@ -21,8 +21,6 @@ class Command(SiteCommand):
         with skipped_on_a_full_disk("collecting the static files"):
             _collect_static_files()
         load_starter_content(settings.STARTER_DIR)
-        with skipped_on_a_full_disk("clearing expired sessions"):
-            call_command("clearsessions")
 
 
 def _collect_static_files() -> None:
