@@ -14,8 +14,13 @@ from resolver.verdicts.verdict import Verdict
 from wiki.api import replies, schemas
 from wiki.api.replies import Json
 from wiki.api.requests import parse_request
-from wiki.articles.models import Game
 from wiki.articles.search.searching import search
+from wiki.jobs.unfinished_games import (
+    UnfinishedGameError,
+    finished_games,
+    require_finished,
+    unfinished_slugs,
+)
 from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
 from wiki.search.index import Filters
 
@@ -48,7 +53,8 @@ def _errors(problems: Iterable[Problem], status: int = 422) -> HttpResponse:
 
 
 @api.exception_handler(NotFoundError)
-def _not_found(request: HttpRequest, error: NotFoundError) -> HttpResponse:
+@api.exception_handler(UnfinishedGameError)
+def _not_found(request: HttpRequest, error: Exception) -> HttpResponse:
     return _errors([Problem(("game",), str(error))], status=404)
 
 
@@ -71,14 +77,17 @@ def _current_rulebook(slug: str) -> CurrentRulebook:
     current = cached_current_rulebook(slug)
     if current is None:
         raise NotFoundError(
-            no_such_message("game", slug, Game.objects.values_list("slug", flat=True))
+            no_such_message("game", slug, finished_games().values_list("slug", flat=True))
         )
+    # A copy gets its rules as it opens, so a game that has some can be spared the query.
+    if current.newest is None:
+        require_finished(current.game)
     return current
 
 
 @api.get("games", response={200: schemas.Games, 429: schemas.Errors}, operation_id="list_games")
 def list_games(request: HttpRequest) -> Json:
-    return {"items": [replies.game_item(game) for game in Game.objects.all()]}
+    return {"items": [replies.game_item(game) for game in finished_games()]}
 
 
 @api.get(
@@ -133,6 +142,6 @@ def search_site(request: HttpRequest, query: Query[schemas.SearchQuery]) -> Json
     """Best first."""
     if query.game:
         _current_rulebook(query.game)  # Refuses an unknown game.
-    filters = Filters(query.game, query.kind, str(query.authority))
+    filters = Filters(query.game, query.kind, str(query.authority), unfinished_slugs())
     _, results = search(query.q, filters, query.offset, query.limit)
     return {"count": results.count, "items": [replies.hit_item(hit) for hit in results.hits]}

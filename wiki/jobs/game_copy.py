@@ -1,8 +1,10 @@
 """The stages of copying a game: its current articles and rules, without their history.
 
 The rules come last, in the transaction that ends the job, so half a game gives no verdict. Until
-then the game's pages are closed, and so it holds nothing but what was copied.
+then the game is closed (see `unfinished_games.py`), and so it holds nothing but what was copied.
 """
+
+from django.db.models import Q
 
 from resolver.errors import RulebookError
 from wiki.articles.edits import edit_of
@@ -10,7 +12,7 @@ from wiki.articles.games import save_game
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Alias, Article, Game, Kind, Revision, Ruling
 from wiki.articles.operations import create_article
-from wiki.articles.titles import TitleError
+from wiki.articles.titles import TitleError, title_key
 from wiki.caching.stamps import invalidate_games
 from wiki.drafts.new_game import record_founding
 from wiki.jobs.batches import (
@@ -22,24 +24,13 @@ from wiki.jobs.batches import (
     for_a_moment,
     next_items,
 )
-from wiki.jobs.models import Job, Stage
+from wiki.jobs.models import Item, Job, Stage
 from wiki.rulebooks.compiled import compile_text
 from wiki.rulebooks.operations import document_to_publish, editable_document, publish
 from wiki.search import index
 from wiki.transfer.backups.snapshot import snapshot
 
-
-class UnfinishedGameError(Exception):
-    """A game is still being copied."""
-
-    def __init__(self, job: Job) -> None:
-        super().__init__(str(job))
-        self.job = job
-
-
-def require_finished(game: Game) -> None:
-    if job := game.jobs.unfinished_copies().first():
-        raise UnfinishedGameError(job)
+_ITEMS_A_QUERY = 500
 
 
 def prepare_batch(job: Job) -> None:
@@ -102,9 +93,35 @@ def copy_batch(job: Job) -> None:
         return
     summary = _summary(job)
     with batch(job):
+        _require_still_public(job, items)
         for item in for_a_moment(items):
             _copy_article(job, summary, **item.data)
             job.done += 1
+
+
+def _require_still_public(job: Job, items: list[Item]) -> None:
+    """Stops the copy if a text or a title has been removed from the source since it was listed."""
+    if _has_removed_revision(items) or _has_removed_title(_source(job), items):
+        raise JobError("Some of the other edition was hidden or deleted while it was being copied.")
+
+
+def _has_removed_revision(items: list[Item]) -> bool:
+    revisions = Revision.objects.filter(pk__in=[item.data["revision"] for item in items])
+    is_removed = Q(is_hidden=True) | Q(is_title_hidden=True) | Q(article__is_deleted=True)
+    return revisions.filter(is_removed).exists()
+
+
+def _has_removed_title(source: Game, items: list[Item]) -> bool:
+    """Whether a title, old or current, has stopped leading anywhere. A plain rename keeps it."""
+    keys = set()
+    for item in items:
+        keys.add(title_key(item.data["title"]))
+        keys.update(item.data["old_titles"])
+    articles = source.articles.published().filter(title_key__in=keys)
+    aliases = source.aliases.filter(kind=Alias.Kind.TITLE, value__in=keys)
+    current_keys = set(articles.values_list("title_key", flat=True))
+    old_keys = set(aliases.values_list("value", flat=True))
+    return bool(keys - current_keys - old_keys)
 
 
 def _summary(job: Job) -> str:
@@ -114,8 +131,6 @@ def _summary(job: Job) -> str:
 def _copy_article(job: Job, summary: str, revision: int, title: str, old_titles: list[str]) -> None:
     assert job.game is not None
     original = Revision.objects.select_related("article").get(pk=revision)
-    if original.is_hidden or original.article.is_deleted:
-        raise JobError("Some of the other edition was hidden or deleted while it was being copied.")
     edit = edit_of(original, summary, None)
     try:
         copy = create_article(job.game, title, Kind(original.article.kind), edit)
@@ -135,15 +150,24 @@ def _publish_rules(job: Job) -> None:
             # This is cached, so the lock is not held for it.
             compile_text(document_to_publish(game, editable_document(rulebook.data)))
         with batch(job):
+            _recheck_every_item(job)
             game.description = job.options["description"]
             save_game(game)
             record_founding(game, job.user)
             if rulebook:
                 publish(game, editable_document(rulebook.data), f"{_summary(job)}.", job.user)
             finish(job, Stage.COPIED)
+            invalidate_games(game.slug)
     except RulebookError as error:
         first_line = str(error).splitlines()[0]
         raise JobError(f"That game’s rules cannot be copied as they stand. {first_line}") from None
+
+
+def _recheck_every_item(job: Job) -> None:
+    """Catches what was removed from the source after its own batch had been copied."""
+    for start in range(0, job.total, _ITEMS_A_QUERY):
+        items = job.items.filter(position__gte=start)[:_ITEMS_A_QUERY]
+        _require_still_public(job, list(items))
 
 
 def discard_batch(job: Job) -> None:

@@ -8,10 +8,10 @@ from wiki.accounts.models import User
 from wiki.articles.games import save_game
 from wiki.articles.models import Game
 from wiki.jobs.batches import begin_stage
-from wiki.jobs.game_copy import require_finished
 from wiki.jobs.models import Job, Stage
 from wiki.jobs.running import schedule
 from wiki.jobs.sheet_import import unchecked_items
+from wiki.jobs.unfinished_games import require_finished
 from wiki.locking import write_lock
 
 _KEEP_FOR = timedelta(days=7)

@@ -10,7 +10,7 @@ from django.db import connection
 
 from wiki.search import postgresql, sqlite
 from wiki.search.models import Entry
-from wiki.search.sql import Phrase, PhraseGroups, TermsRow, fetch_rows
+from wiki.search.sql import Conditions, Phrase, PhraseGroups, TermsRow, fetch_rows
 from wiki.text.words import index_terms
 
 _LAST_CHARACTER = "\U0010ffff"
@@ -23,10 +23,21 @@ class Filters:
     game: str = ""
     kind: str = ""
     authority: str = ""
+    without_games: tuple[str, ...] = ()
 
     @property
-    def active(self) -> dict[str, str]:
-        return {column: value for column, value in vars(self).items() if value}
+    def conditions(self) -> Conditions:
+        wanted = {"game": self.game, "kind": self.kind, "authority": self.authority}
+        sql = ""
+        parameters = []
+        for column, value in wanted.items():
+            if value:
+                sql += f" AND entry.{column} = %s"
+                parameters.append(value)
+        for slug in self.without_games:
+            sql += " AND entry.game <> %s"
+            parameters.append(slug)
+        return Conditions(sql, parameters)
 
 
 class Match(NamedTuple):
@@ -90,19 +101,19 @@ def find_matches(
 ) -> list[Match]:
     """Returns the entries that match every group, or any group, with the strongest first."""
     operator = "AND" if require_all else "OR"
-    result = _backend().find_matches(groups, filters.active, limit, operator)
+    result = _backend().find_matches(groups, filters.conditions, limit, operator)
     return [Match(entry_id, strength) for entry_id, strength in result]
 
 
 def find_in_titles(groups: PhraseGroups, filters: Filters, limit: int) -> list[int]:
     """Returns the ids of the entries whose title matches every group, with the shortest first."""
-    result = _backend().find_in_titles(groups, filters.active, limit)
+    result = _backend().find_in_titles(groups, filters.conditions, limit)
     return [entry_id for (entry_id,) in result]
 
 
 def count_matches(groups: PhraseGroups, filters: Filters) -> int:
     """Counts the entries that match every group."""
-    return int(_backend().count_matches(groups, filters.active))
+    return int(_backend().count_matches(groups, filters.conditions))
 
 
 def frequency(phrases: Sequence[Phrase]) -> int:

@@ -6,16 +6,16 @@ terms, and their text says whether they have the phrase.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from wiki.search.sql import (
+    Conditions,
     Phrase,
     PhraseGroups,
     TermsRow,
     execute_many,
     fetch_rows,
-    filter_conditions,
 )
 
 _MAX_POSITION = 16_383
@@ -90,9 +90,7 @@ def clear() -> None:
     fetch_rows("DELETE FROM search_vocabulary")
 
 
-def find_matches(
-    groups: PhraseGroups, filters: Mapping[str, str], limit: int, operator: str
-) -> list[Any]:
+def find_matches(groups: PhraseGroups, filters: Conditions, limit: int, operator: str) -> list[Any]:
     where, parameters = _where(groups, filters, operator=operator)
     return fetch_rows(
         f"SELECT rowid, {_STRENGTH} AS strength {_FROM_TERMS_AND_ENTRIES} {where}"
@@ -101,7 +99,7 @@ def find_matches(
     )
 
 
-def find_in_titles(groups: PhraseGroups, filters: Mapping[str, str], limit: int) -> list[Any]:
+def find_in_titles(groups: PhraseGroups, filters: Conditions, limit: int) -> list[Any]:
     where, parameters = _where(groups, filters, weight=_IN_TITLE)
     return fetch_rows(
         f"SELECT rowid {_FROM_TERMS_AND_ENTRIES} {where} ORDER BY length(entry.title), 1 LIMIT %s",
@@ -109,15 +107,15 @@ def find_in_titles(groups: PhraseGroups, filters: Mapping[str, str], limit: int)
     )
 
 
-def count_matches(groups: PhraseGroups, filters: Mapping[str, str]) -> int:
+def count_matches(groups: PhraseGroups, filters: Conditions) -> int:
     where, parameters = _where(groups, filters)
-    source = _FROM_TERMS_AND_ENTRIES if filters else "FROM search_terms"
+    source = _FROM_TERMS_AND_ENTRIES if filters.sql else "FROM search_terms"
     result = fetch_rows(f"SELECT count(*) {source} {where}", parameters)
     return int(result[0][0])
 
 
 def _where(
-    groups: PhraseGroups, filters: Mapping[str, str], *, operator: str = "AND", weight: str = ""
+    groups: PhraseGroups, filters: Conditions, *, operator: str = "AND", weight: str = ""
 ) -> tuple[str, list[str]]:
     """Returns a WHERE clause and its parameters."""
     group_conditions = []
@@ -131,8 +129,8 @@ def _where(
         any_phrase = " OR ".join(phrase_conditions)
         group_conditions.append(f"({any_phrase})")
     condition = f" {operator} ".join(group_conditions)
-    parameters.extend(filters.values())
-    return f"WHERE ({condition}){filter_conditions(filters)}", parameters
+    parameters.extend(filters.parameters)
+    return f"WHERE ({condition}){filters.sql}", parameters
 
 
 def _phrase_condition(phrase: Phrase, weight: str) -> tuple[str, list[str]]:

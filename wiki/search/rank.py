@@ -99,7 +99,7 @@ def _rank_entries(terms: list[QueryTerm], filters: Filters, limit: int) -> tuple
 
 
 def _count_matches(terms: list[QueryTerm], filters: Filters) -> int:
-    if len(terms) == 1 and not filters.active:
+    if len(terms) == 1 and not filters.conditions.sql:
         return terms[0].frequency
     return index.count_matches([term.phrases for term in terms], filters)
 

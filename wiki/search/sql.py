@@ -3,7 +3,7 @@
 A term has only letters, digits and full stops, so quoting it is enough on both databases.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -24,6 +24,13 @@ class TermsRow(NamedTuple):
     included: str
 
 
+class Conditions(NamedTuple):
+    """SQL about `entry` to add to a WHERE clause, and its parameters. Both may be empty."""
+
+    sql: str
+    parameters: list[str]
+
+
 def fetch_rows(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
     """Runs a statement, and returns its rows if it has any."""
     with connection.cursor() as cursor:
@@ -36,8 +43,3 @@ def fetch_rows(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
 def execute_many(sql: str, parameter_lists: Sequence[Sequence[Any]]) -> None:
     with connection.cursor() as cursor:
         cursor.executemany(sql, parameter_lists)
-
-
-def filter_conditions(filters: Mapping[str, str]) -> str:
-    """Returns SQL to add to a WHERE clause. Its parameters are the filters' values."""
-    return "".join(f" AND entry.{column} = %s" for column in filters)

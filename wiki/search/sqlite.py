@@ -1,15 +1,15 @@
 """The search backend for SQLite, which uses FTS5. `index.py` describes its functions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from wiki.search.sql import (
+    Conditions,
     Phrase,
     PhraseGroups,
     TermsRow,
     execute_many,
     fetch_rows,
-    filter_conditions,
 )
 
 # CROSS JOIN fixes the order. With no statistics yet, SQLite would run the match for every entry.
@@ -31,36 +31,34 @@ def clear() -> None:
     fetch_rows("DELETE FROM search_terms")
 
 
-def find_matches(
-    groups: PhraseGroups, filters: Mapping[str, str], limit: int, operator: str
-) -> list[Any]:
+def find_matches(groups: PhraseGroups, filters: Conditions, limit: int, operator: str) -> list[Any]:
     return fetch_rows(
         f"SELECT search_terms.rowid, {_STRENGTH} AS strength"
         f" {_from_where(filters)} ORDER BY strength DESC, 1 LIMIT %s",
-        [_match_expression(groups, operator), *filters.values(), limit],
+        [_match_expression(groups, operator), *filters.parameters, limit],
     )
 
 
-def find_in_titles(groups: PhraseGroups, filters: Mapping[str, str], limit: int) -> list[Any]:
+def find_in_titles(groups: PhraseGroups, filters: Conditions, limit: int) -> list[Any]:
     return fetch_rows(
         f"SELECT entry.id {_from_where(filters, needs_entries=True)}"
         " ORDER BY length(entry.title), 1 LIMIT %s",
-        [f"title: ({_match_expression(groups)})", *filters.values(), limit],
+        [f"title: ({_match_expression(groups)})", *filters.parameters, limit],
     )
 
 
-def count_matches(groups: PhraseGroups, filters: Mapping[str, str]) -> int:
+def count_matches(groups: PhraseGroups, filters: Conditions) -> int:
     sql = f"SELECT count(*) {_from_where(filters)}"
-    result = fetch_rows(sql, [_match_expression(groups), *filters.values()])
+    result = fetch_rows(sql, [_match_expression(groups), *filters.parameters])
     return int(result[0][0])
 
 
-def _from_where(filters: Mapping[str, str], *, needs_entries: bool = False) -> str:
+def _from_where(filters: Conditions, *, needs_entries: bool = False) -> str:
     """Returns the FROM and WHERE clauses. Their parameters are the expression and the filters."""
     tables = "search_terms"
-    if filters or needs_entries:
+    if filters.sql or needs_entries:
         tables += f" {_JOIN_ENTRIES}"
-    return f"FROM {tables} WHERE search_terms MATCH %s{filter_conditions(filters)}"
+    return f"FROM {tables} WHERE search_terms MATCH %s{filters.sql}"
 
 
 def _match_expression(groups: PhraseGroups, operator: str = "AND") -> str:

@@ -20,7 +20,7 @@ from wiki.accounts.returning import MAX_REDIRECT_LENGTH, url_with_next
 from wiki.articles.models import Alias, Article, Game, Kind
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
-from wiki.jobs.game_copy import UnfinishedGameError, require_finished
+from wiki.jobs.unfinished_games import UnfinishedGameError, require_finished
 from wiki.views.posting.handing_back import read_posted_form
 from wiki.views.responses import hand_back
 from wiki.views.unfinished_game import answer_unfinished_game

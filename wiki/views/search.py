@@ -13,6 +13,7 @@ from wiki.articles.forms import ShorthandForm
 from wiki.articles.games import update_game
 from wiki.articles.models import Game, Kind
 from wiki.articles.search.result_pages import ResultsPage, find_results_page, games_by_slug
+from wiki.jobs.unfinished_games import unfinished_slugs
 from wiki.rulebooks.suggestions import suggest_questions
 from wiki.search.index import Filters
 from wiki.search.rank import Hit
@@ -38,9 +39,10 @@ def search_page(request: HttpRequest) -> HttpResponse:
     With no `game` in the address it searches the game last used, and then every game if that
     finds nothing.
     """
-    games = games_by_slug()
+    unfinished = unfinished_slugs()
+    games = {slug: game for slug, game in games_by_slug().items() if slug not in unfinished}
     text = request.GET.get("q", "")
-    filters = _read_filters(request, games)
+    filters = _read_filters(request, games, unfinished)
     number = int_parameter(request, "page") or 1
     results = find_results_page(text, filters, number, may_widen="game" not in request.GET)
 
@@ -68,12 +70,16 @@ def search_page(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _read_filters(request: HttpRequest, games: dict[str, Game]) -> Filters:
+def _read_filters(
+    request: HttpRequest, games: dict[str, Game], unfinished: tuple[str, ...]
+) -> Filters:
     last_used = request.COOKIES.get(_LAST_GAME_COOKIE, "")
     game_slug = request.GET.get("game", last_used)
     if game_slug not in games:
         game_slug = ""
-    return Filters(game_slug, request.GET.get("kind", ""), request.GET.get("authority", ""))
+    kind = request.GET.get("kind", "")
+    authority = request.GET.get("authority", "")
+    return Filters(game_slug, kind, authority, without_games=unfinished)
 
 
 def _authority_choices(game: Game | None) -> list[tuple[Authority, str]]:

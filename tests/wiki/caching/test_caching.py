@@ -84,7 +84,7 @@ QUERIES = {
     f"{WARMACHINE}/rulings": (6, 1, 7),
     f"{WARMACHINE}/rulings/failed-charge": (9, 1, 11),
     f"{WARMACHINE}/resolve/charge": (7, 1, 4),
-    "/search?q=failed+charge": (38, 11, 13),
+    "/search?q=failed+charge": (40, 12, 14),
 }
 
 

@@ -8,8 +8,8 @@ from wiki.articles.games import update_game
 from wiki.articles.models import Game
 from wiki.drafts.forms.games import GameForm, NewGameForm
 from wiki.drafts.new_game import start_game
-from wiki.jobs.game_copy import UnfinishedGameError
 from wiki.jobs.operations import start_copy
+from wiki.jobs.unfinished_games import UnfinishedGameError
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.jobs import start_and_follow
 from wiki.views.posting.stale_forms import lock_if_posted, refuse_if_stale

@@ -13,7 +13,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from wiki.articles.models import Article, Game
+from wiki.articles.models import Article
+from wiki.jobs.unfinished_games import finished_games
 from wiki.rulebooks.summaries import newest_digest, summarise
 from wiki.views.access import checked_view
 from wiki.views.responses import int_parameter, site_origin
@@ -34,7 +35,7 @@ class FrontPageSitemap(_SitemapAtOrigin):
 
     def items(self) -> list[str]:
         paths = [reverse("home")]
-        for game in Game.objects.annotate(digest=newest_digest()):
+        for game in finished_games().annotate(digest=newest_digest()):
             paths.append(game.get_absolute_url())
             paths.append(reverse("rulings", args=[game.slug]))
             for question in summarise(game.digest).questions:
@@ -51,7 +52,8 @@ class ArticleSitemap(_SitemapAtOrigin):
     limit = 2000
 
     def items(self) -> QuerySet[Article]:
-        return Article.objects.with_text().defer("current__body").order_by("pk")
+        articles = Article.objects.with_text().filter(game__in=finished_games())
+        return articles.defer("current__body").order_by("pk")
 
     def lastmod(self, article: Article) -> datetime:
         assert article.current is not None

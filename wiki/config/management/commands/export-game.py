@@ -6,6 +6,7 @@ from django.core.management import CommandError
 
 from wiki.articles.models import Game
 from wiki.config.management.base import SiteCommand, find_game, migrate, path
+from wiki.jobs.unfinished_games import UnfinishedGameError, require_finished
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
 from wiki.text.yaml_read import FileError
@@ -14,7 +15,7 @@ from wiki.transfer.games.export import export_game
 
 class Command(SiteCommand):
     help = "Writes a game's articles, rulings, rules, examples and images as plain files."
-    refusals = (FileError,)
+    refusals = (FileError, UnfinishedGameError)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
@@ -26,6 +27,7 @@ class Command(SiteCommand):
         if not Game.objects.exists():
             raise CommandError("This site has no games. Start it once with serve, or import one.")
         game = find_game(slug)
+        require_finished(game)
         for name in export_game(game, folder, overwrite=overwrite):
             self.stderr.write(f"The image {name} is missing or damaged, and was left out.")
         self.stdout.write(f"Exported {game.name} to {folder}.")

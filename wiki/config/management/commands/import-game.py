@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 
 from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.jobs.unfinished_games import UnfinishedGameError, require_finished_if_exists
 from wiki.text.yaml_read import FileError
 from wiki.transfer.games.load import STARTER_SUMMARY, import_game
 from wiki.transfer.games.read import read_folder
@@ -13,7 +14,7 @@ from wiki.transfer.games.read import read_folder
 
 class Command(SiteCommand):
     help = "Adds a game from a folder, or brings it up to date. Local edits are kept."
-    refusals = (FileError,)
+    refusals = (FileError, UnfinishedGameError)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", type=path, metavar="DIR", help="or a starter game’s slug")
@@ -25,6 +26,7 @@ class Command(SiteCommand):
             folder = settings.STARTER_DIR / folder
         game_folder = read_folder(folder)
         migrate()
+        require_finished_if_exists(game_folder.game.slug)
         is_starter = folder.resolve().parent == settings.STARTER_DIR
         outcome = import_game(
             game_folder, STARTER_SUMMARY if is_starter else "Imported from a folder"

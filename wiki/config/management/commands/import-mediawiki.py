@@ -13,6 +13,7 @@ from django.core.management import CommandError
 
 from wiki.articles.models import Game
 from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.jobs.unfinished_games import UnfinishedGameError, require_finished_if_exists
 from wiki.mediawiki.dump.read import DumpError, read_dump
 from wiki.mediawiki.dump.store import Dump
 from wiki.mediawiki.images import index_image_folder
@@ -27,7 +28,7 @@ _SECONDS_BETWEEN_PROGRESS_LINES = 2
 
 class Command(SiteCommand):
     help = "Imports a MediaWiki XML export, with its history. Run it again to resume or to update."
-    refusals = (DumpError,)
+    refusals = (DumpError, UnfinishedGameError)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=path, help="XML, plain or as .gz, .bz2 or .xz")
@@ -55,6 +56,7 @@ class Command(SiteCommand):
             if images:
                 index_image_folder(dump, images)
             migrate()
+            require_finished_if_exists(game)
             counts = self._import(dump, game, options["ruling_template"], is_dry_run=dry_run)
             for line in dump.report_lines():
                 self.stdout.write(line)
