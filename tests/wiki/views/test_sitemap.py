@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.support.site import WARMACHINE, write
+from wiki.caching.stamps import invalidate_site
 from wiki.views.site.sitemap import ArticleSitemap
 
 CHARGE = f"{WARMACHINE}/resolve/charge"
@@ -28,7 +29,8 @@ def test_the_sitemap_lists_what_is_published_and_splits_when_it_is_long(
     assert {"/", CHARGE, live, f"{WARMACHINE}/rulings/drag"} <= set(whole)
     assert not any("proposed" in each or "deleted" in each for each in whole)
     monkeypatch.setattr(ArticleSitemap, "limit", 100)
-    assert [path for part in paths("/sitemap.xml?split") for path in paths(part)] == whole
+    invalidate_site()
+    assert [path for part in paths("/sitemap.xml") for path in paths(part)] == whole
 
 
 def test_the_index_and_its_parts_use_the_sites_own_url(client, settings, monkeypatch):
