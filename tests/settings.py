@@ -19,3 +19,7 @@ os.environ.update(postgresql.variables("settings"))
 from wiki.config.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+if not postgresql.IS_WANTED:
+    # pytest-django knows only Django's own SQLite backend, and would name a file for each process.
+    DATABASES["default"]["TEST"] = {"NAME": ":memory:"}  # noqa: F405
