@@ -1,5 +1,6 @@
 """Games, their articles and rulings, and the record of changes to them."""
 
+import re
 from collections.abc import Collection
 from typing import Self
 
@@ -12,6 +13,9 @@ from wiki.articles.titles import MAX_TITLE
 from wiki.templating.urls import url_of
 
 HIDDEN = "(hidden)"  # What readers get in place of something that a moderator has hidden.
+SUPERSEDED_SUMMARY = "Superseded by a new ruling"
+# Earlier releases named the successor in that summary.
+_OLD_SUPERSEDED_SUMMARY = re.compile("Superseded by “(.+)”")
 
 
 class Game(models.Model):
@@ -159,6 +163,20 @@ class Alias(models.Model):
         return self.value
 
 
+class RevisionQuerySet(models.QuerySet["Revision"]):
+    def under_withheld_titles(self) -> Self:
+        """The published revisions whose title has been hidden, or went with a deleted article."""
+        is_hidden = models.Q(is_hidden=True) | models.Q(is_title_hidden=True)
+        showing_it = Revision.objects.filter(
+            ~is_hidden,
+            number__gt=0,
+            article=models.OuterRef("article"),
+            title=models.OuterRef("title"),
+        )
+        is_shown_nowhere = is_hidden & ~models.Exists(showing_it)
+        return self.filter(models.Q(article__is_deleted=True) | is_shown_nowhere, number__gt=0)
+
+
 class Revision(models.Model):
     """One version of an article, whose content never changes.
 
@@ -197,6 +215,8 @@ class Revision(models.Model):
     review_note = models.CharField(max_length=500, blank=True)
     amendment = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
+    objects = RevisionQuerySet.as_manager()
+
     class Meta:
         ordering = ["-number"]
         indexes = [
@@ -218,7 +238,20 @@ class Revision(models.Model):
     def public_summary(self) -> str:
         if self.is_hidden or self.is_summary_hidden:
             return HIDDEN
+        if self._summary_names_withheld_successor():
+            return SUPERSEDED_SUMMARY
         return self.summary
+
+    def _summary_names_withheld_successor(self) -> bool:
+        match = _OLD_SUPERSEDED_SUMMARY.fullmatch(self.summary)
+        if match is None:
+            return False
+        named = Revision.objects.filter(
+            article__ruling__game=self.article.game_id,
+            article__ruling__key=self.details.get("superseded_by", ""),
+            title=match[1],
+        )
+        return named.under_withheld_titles().exists()
 
     @property
     def has_public_title(self) -> bool:

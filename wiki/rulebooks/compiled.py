@@ -16,6 +16,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from cachetools import LRUCache, cached
 from django.conf import settings
+from django.db.models import Value
 
 from resolver.authoring.examples import Illustration, find_illustrations
 from resolver.errors import Problem, SituationError, quoted
@@ -26,6 +27,7 @@ from resolver.typed_input import TypedInputError, parse_date
 from wiki.articles.models import Game
 from wiki.clock import today
 from wiki.rulebooks.summaries import read_document
+from wiki.rulebooks.title_masks import TitleMasks, has_title_masks, mask_titles, read_title_masks
 
 _GAMES_COMPILED_AT_START = 32
 # A compiled rulebook takes about 14 bytes for each character of its document.
@@ -50,18 +52,27 @@ _in_memory: WeakValueDictionary[Hashable, _Compiled] = WeakValueDictionary()
 _illustrations: WeakKeyDictionary[Rulebook, tuple[date, dict[str, Illustration]]] = (
     WeakKeyDictionary()
 )
+_masks_by_rulebook: WeakKeyDictionary[Rulebook, TitleMasks] = WeakKeyDictionary()
 _lock = Lock()
 
 
-def find_rulebook(game: Game, number: int | None = None) -> DatedRulebook | None:
-    """The game's rulebook with this number, or else its newest, dated today."""
+def find_rulebook(
+    game: Game, number: int | None = None, masks: TitleMasks | None = None
+) -> DatedRulebook | None:
+    """The game's rulebook with this number, or else its newest, dated today.
+
+    Its rulings' hidden titles are masked. Pass `masks` if they have been read already.
+    """
     rulebooks = game.rulebooks.all()
     if number is not None:
         rulebooks = rulebooks.filter(number=number)
-    row = rulebooks.values("number", "digest").first()
+    must_read_masks = has_title_masks(game) if masks is None else Value(value=False)
+    row = rulebooks.values("number", "digest", must_read_masks=must_read_masks).first()
     if row is None:
         return None
-    compiled = _compile_published(row["digest"], settings.RESOLVER_LIMITS)
+    if row["must_read_masks"]:
+        masks = read_title_masks(game)
+    compiled = _compile_published(row["digest"], masks or frozenset(), settings.RESOLVER_LIMITS)
     if number is None:
         _keep_as_newest(game, compiled)
     else:
@@ -91,9 +102,11 @@ def compile_newest_rulebooks() -> None:
 
 # With a condition, other threads wait for the one that is compiling, and do not compile it too.
 @cached(_in_memory, condition=Condition())
-def _compile_published(digest: str, limits: Limits) -> _Compiled:
+def _compile_published(digest: str, masks: TitleMasks, limits: Limits) -> _Compiled:
     document = read_document(digest)
-    return _Compiled(load_rulebook(json.loads(document), limits), len(document))
+    rulebook = load_rulebook(mask_titles(json.loads(document), masks), limits)
+    _masks_by_rulebook[rulebook] = masks
+    return _Compiled(rulebook, len(document))
 
 
 def pin_rulebook(game: Game, newest: DatedRulebook, as_of: object, number: object) -> DatedRulebook:
@@ -113,7 +126,8 @@ def pin_rulebook(game: Game, newest: DatedRulebook, as_of: object, number: objec
     if number not in (None, ""):
         text = str(number).strip()
         is_number = text.isdecimal() and len(text) <= _MOST_NUMBER_DIGITS
-        chosen = find_rulebook(game, int(text)) if is_number else None
+        masks = _masks_by_rulebook.get(newest.rulebook)  # So that a verdict need not read them.
+        chosen = find_rulebook(game, int(text), masks) if is_number else None
         if chosen is None:
             message = f"There is no rulebook {quoted(text)}. The newest is {newest.number}."
             problems.append(Problem(("rulebook",), message))

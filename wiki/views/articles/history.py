@@ -28,7 +28,7 @@ from wiki.views.responses import (
 _DEFAULT_ROWS = 20
 _MAX_ROWS = 500
 _ROW_FIELDS = [
-    "pk",
+    "article",
     "number",
     "title",
     "is_hidden",
@@ -46,7 +46,7 @@ _EDITED_MEANWHILE = "The article has been edited meanwhile. Check what reverting
 @checked_view()
 def history(request: HttpRequest, article: Article) -> HttpResponse:
     """The list of published revisions, newest first. `?rows=` sets how many go on a page."""
-    rows = article.revisions.filter(number__isnull=False).values_list(*_ROW_FIELDS, named=True)
+    rows = article.revisions.filter(number__isnull=False).only(*_ROW_FIELDS)
     per_page = min(int_parameter(request, "rows") or _DEFAULT_ROWS, _MAX_ROWS)
     context = tools_context(request, article)
     context["page"] = paginate(request, rows, per_page)

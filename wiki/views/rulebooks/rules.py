@@ -14,6 +14,7 @@ from wiki.drafts.presenting.rules import (
     rule_context,
     rule_list_context,
 )
+from wiki.rulebooks.title_masks import public_document
 from wiki.views.access import checked_view, rank_of
 from wiki.views.community.changes import render_atom_feed
 from wiki.views.responses import int_parameter, paginate
@@ -66,12 +67,13 @@ def rulebook(request: HttpRequest, game: Game, number: int) -> HttpResponse:
     published = get_object_or_404(game.rulebooks, number=number)
     other_number = int_parameter(request, "from") or number - 1
     other = game.rulebooks.filter(number=other_number).first()
+    parts = compare_documents(public_document(other), public_document(published)) if other else None
     is_moderator = rank_of(request, game) >= Rank.MODERATOR
     context = {
         "game": game,
         "book": published,
         "other": other,
-        "parts": compare_documents(other.data, published.data) if other else None,
+        "parts": parts,
         "may_roll_back": is_moderator and published != game.rulebooks.first(),
     }
     return render(request, "rulebooks/rulebook.html", context)
