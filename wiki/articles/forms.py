@@ -235,6 +235,16 @@ class RenameForm(ReasonForm, TitleForm):
     """A new title, and the reason for it."""
 
 
+class RestoreForm(TitleForm):
+    """The title under which a deleted article comes back."""
+
+    hide_old_title = forms.BooleanField(
+        label="Hide its old title",
+        required=False,
+        help_text="Give it a new title too. Links and addresses that use the old one stop working.",
+    )
+
+
 class ShorthandForm(forms.Form):
     """A game's search shorthand, typed as lines and cleaned to a dictionary."""
 

@@ -12,7 +12,7 @@ from wiki.articles import operations
 from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import compare_revisions
 from wiki.articles.limits import ArticleError
-from wiki.articles.models import Alias, Article, Change, Revision
+from wiki.articles.models import Alias, Article, Change, Kind, Revision
 from wiki.articles.search.indexing import reindex
 from wiki.articles.titles import slug_of, title_key
 from wiki.caching.stamps import invalidate_games
@@ -28,7 +28,7 @@ def set_hidden(revision: Revision, reason: str, actor: User, *, is_hidden: bool)
     if article.current_id == revision.pk:
         raise ArticleError("The current text cannot be hidden. Revert or edit the article first.")
     if _set_flag(article.revisions.filter(pk=revision.pk), "is_hidden", is_hidden=is_hidden):
-        _update_aliases(article, revision.title)
+        _refresh_title(article, revision.title)
         subject = f"revision {revision.number} of"
         record_change(_action(is_hidden=is_hidden), actor, article, subject=subject, reason=reason)
 
@@ -45,7 +45,7 @@ def hide_together(revisions: list[Revision], reason: str, actor: User) -> None:
 
 @write_lock()
 def set_proposal_hidden(proposal: Revision, actor: User, *, is_hidden: bool) -> None:
-    """Hides a proposal from its author, or shows it again. It can still be reviewed."""
+    """Hides a proposal from its author, or shows it again. Until then it cannot be approved."""
     if _set_flag(Revision.objects.filter(pk=proposal.pk), "is_hidden", is_hidden=is_hidden):
         record_proposal_change(_action(is_hidden=is_hidden), actor, proposal)
 
@@ -69,9 +69,20 @@ def set_title_hidden(revision: Revision, reason: str, actor: User, *, is_hidden:
         )
     with_title = article.revisions.filter(title=revision.title)
     if _set_flag(with_title, "is_title_hidden", is_hidden=is_hidden):
-        _update_aliases(article, revision.title)
+        _refresh_title(article, revision.title)
         action = _action(is_hidden=is_hidden)
         record_change(action, actor, article, subject="a former title of", reason=reason)
+
+
+@write_lock()
+def restore_without_old_title(article: Article, title: str, actor: User) -> Article:
+    """Restores a deleted article under a new title, and hides the one that it had."""
+    restored = operations.restore(article, title, actor)
+    if restored.title == article.title:
+        raise ArticleError("To hide its old title, give it a new one.")
+    assert article.current is not None
+    set_title_hidden(article.current, "", actor, is_hidden=True)
+    return restored
 
 
 @write_lock()
@@ -110,6 +121,14 @@ def _flag_summary(revision: Revision, *, is_hidden: bool) -> bool:
     as_proposed = Q(number=None, author_name=revision.author_name, summary=revision.summary)
     revisions = revision.article.revisions.filter(Q(pk=revision.pk) | as_proposed)
     return _set_flag(revisions, "is_summary_hidden", is_hidden=is_hidden)
+
+
+def _refresh_title(article: Article, title: str) -> None:
+    """Brings what shows a former title into step with whether it is hidden."""
+    _update_aliases(article, title)
+    if article.kind == Kind.RULING:
+        # Rulebooks have copied the title, and other editions' widgets show their verdicts.
+        invalidate_games(*article.game.edition_slugs())
 
 
 def _update_aliases(article: Article, title: str) -> None:

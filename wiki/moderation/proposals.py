@@ -14,7 +14,7 @@ from wiki.articles import graph, operations
 from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import ConflictError, Edit, edit_of, rebase
 from wiki.articles.limits import ArticleError
-from wiki.articles.models import Article, Game, Kind, Revision
+from wiki.articles.models import SUPERSEDED_SUMMARY, Article, Game, Kind, Revision
 from wiki.articles.titles import clean_title
 from wiki.locking import write_lock
 
@@ -78,7 +78,7 @@ def _mark_superseded(older: Article, successor: Revision) -> None:
     if current.details.get("superseded_by") != seen.details.get("superseded_by"):
         raise ArticleError(f"Someone else has just changed what supersedes “{older.title}”.")
     # The summary does not name the successor, whose title may have to be hidden later.
-    edit = edit_of(current, "Superseded by a new ruling", successor.author)
+    edit = edit_of(current, SUPERSEDED_SUMMARY, successor.author)
     details = {**current.details, "superseded_by": successor.details["id"]}
     submit_edit(older, current, replace(edit, details=details))
 
@@ -154,6 +154,10 @@ def approve(
     `title` replaces the one proposed for a new article. The note is only for the author.
     """
     proposal = _close(proposal, Revision.State.APPROVED, note, reviewer.username)
+    if proposal.is_hidden:
+        raise ArticleError(
+            "This proposal is hidden, and approving it would make it public. Unhide it first."
+        )
     article = proposal.article
     if title and article.current is None:
         article.title = clean_title(title)

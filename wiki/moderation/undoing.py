@@ -18,6 +18,7 @@ from wiki.articles.search.indexing import index_articles
 from wiki.articles.titles import MAX_TITLE, title_key
 from wiki.caching.stamps import invalidate_games
 from wiki.locking import write_lock
+from wiki.moderation.hiding import set_title_hidden
 from wiki.moderation.operations import delete
 from wiki.moderation.proposals import reject
 from wiki.moderation.replaying import ReplayedTitles, replay_text, replay_titles
@@ -121,6 +122,8 @@ class _GameUndoing:
             self._note(article, refusal)
         for article in new_titles:
             self._record_title(article)
+        for article, replayed in titles.items():
+            self._hide_former_titles(article, replayed.unwanted - replayed.wanted)
 
     def _has_only_unwanted_revisions(self, article: Article) -> bool:
         published = article.revisions.filter(number__gt=0)
@@ -193,6 +196,13 @@ class _GameUndoing:
         if current.title != article.title:
             operations.publish(article, edit_of(current, self.summary, self.actor), Action.RENAME)
             self.changed.add(article)
+
+    def _hide_former_titles(self, article: Article, titles: set[str]) -> None:
+        """Hides those of the titles that the article has lost, which the log would still quote."""
+        article = operations.reload_article(article)
+        for title in sorted(titles - {article.title}):
+            revision = article.revisions.filter(title=title).earliest("pk")
+            set_title_hidden(revision, self.summary, self.actor, is_hidden=True)
 
     def _note(self, article: Article, problem: str) -> None:
         self.problems.setdefault(article, []).append(problem)

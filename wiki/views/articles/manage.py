@@ -6,13 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from wiki.accounts.models import Rank
-from wiki.articles.forms import ReasonForm, RenameForm, TitleForm
+from wiki.articles.forms import ReasonForm, RenameForm, RestoreForm
 from wiki.articles.graph import find_referrers
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Link
 from wiki.articles.operations import restore
 from wiki.articles.titles import TitleError
 from wiki.moderation import operations
+from wiki.moderation.hiding import restore_without_old_title
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.responses import add_error_from, is_undo, paginate, posted_data, render_form_page
 
@@ -90,10 +91,11 @@ def deleted_articles(request: HttpRequest, game: Game) -> HttpResponse:
 def restore_page(request: HttpRequest, game: Game, pk: int) -> HttpResponse:
     """Shows a deleted article's text, and on a POST restores it under the title given."""
     article = get_object_or_404(game.articles, pk=pk, is_deleted=True)
-    form = TitleForm(posted_data(request), initial={"title": article.title})
+    form = RestoreForm(posted_data(request), initial={"title": article.title})
     if form.is_valid():
+        operation = restore_without_old_title if form.cleaned_data["hide_old_title"] else restore
         try:
-            restored = restore(article, form.cleaned_data["title"], signed_in_user(request))
+            restored = operation(article, form.cleaned_data["title"], signed_in_user(request))
         except (TitleError, ArticleError) as error:
             add_error_from(form, error, "title")
         else:

@@ -16,7 +16,7 @@ from wiki.views.access import FORM_METHODS, Target, checked_view, require_rank, 
 from wiki.views.articles.history import get_readable_revision
 from wiki.views.responses import add_error_from, is_undo, posted_data, render_form_page
 
-_MAX_TICK_BOXES = 500  # Django refuses a form of more than 1,000 fields.
+_MAX_TICK_BOXES = 500  # Well within the 20,000 fields of DATA_UPLOAD_MAX_NUMBER_FIELDS.
 _MAX_NAMES_IN_WARNING = 10
 
 
