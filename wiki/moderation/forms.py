@@ -29,6 +29,17 @@ class BlockForm(ReasonForm):
         required=False,
         help_text="In the games that you moderate. Other people’s later edits are kept.",
     )
+    hides_summaries = forms.BooleanField(
+        label="Hide the summaries of the edits that are undone",
+        required=False,
+        help_text="Their texts stay in each article’s history until you hide them there.",
+    )
+
+    def clean_hides_summaries(self) -> bool:
+        hides_summaries: bool = self.cleaned_data["hides_summaries"]
+        if hides_summaries and not self.cleaned_data.get("reverts"):
+            raise forms.ValidationError("Choose which of their edits to undo.")
+        return hides_summaries
 
     def undo_since(self) -> datetime | None:
         """The time from which the person's work is to be undone, or None to leave it."""

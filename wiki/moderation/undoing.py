@@ -25,32 +25,18 @@ from wiki.moderation.replaying import ReplayedTitles, replay_text, replay_titles
 from wiki.rulebooks.models import Draft
 
 _BLOCKED_NOTE = "Its author was blocked."
-_MOST_ARTICLES_NAMED = 20
 
 
 @dataclass(frozen=True)
 class UndoResult:
     """What was undone, and what is left to mend by hand."""
 
-    reverted: list[Article]  # Changed by the undoing, with nothing left to mend.
-    skipped: dict[Article, str]  # Each with the reason.
+    reverted_count: int  # Articles that were put back, with nothing left to mend.
+    deleted_count: int
+    hidden_comment_count: int
     removed_image_count: int
+    skipped: dict[Article, str]  # Each with the reason.
     published_drafts: list[Draft]  # A rulebook is rolled back by a draft, which needs review.
-
-    @property
-    def warnings(self) -> list[str]:
-        """What is left for the moderator to do, in sentences."""
-        warnings = []
-        for article, reason in list(self.skipped.items())[:_MOST_ARTICLES_NAMED]:
-            warnings.append(f"“{article.title}” needs mending by hand. {reason}")
-        unnamed_count = len(self.skipped) - len(warnings)
-        if unnamed_count:
-            warnings.append(f"Other articles that need mending by hand: {unnamed_count}.")
-        for name in sorted({draft.game.name for draft in self.published_drafts}):
-            warnings.append(
-                f"A draft of theirs was published in {name}. If it is wrong, roll the rules back."
-            )
-        return warnings
 
 
 @write_lock()
@@ -61,7 +47,7 @@ def undo_work(user: User, since: datetime, actor: User) -> UndoResult:
     revisions = Revision.objects.filter(author=user, **in_scope)
     for proposal in revisions.filter(state=Revision.State.PENDING):
         reject(proposal, _BLOCKED_NOTE, actor)
-    user.comments.filter(**in_scope).update(is_hidden=True)
+    hidden_comment_count = user.comments.filter(is_hidden=False, **in_scope).update(is_hidden=True)
 
     drafts = user.drafts.filter(game__in=games, changed_at__gte=since)
     drafts.filter(state=Draft.State.PROPOSED).update(
@@ -79,17 +65,25 @@ def undo_work(user: User, since: datetime, actor: User) -> UndoResult:
 
     # An approved proposal is among these, since it is published under its author's name.
     published = revisions.filter(state=Revision.State.PUBLISHED)
-    reverted: list[Article] = []
+    changed_ids = []
     skipped = {}
     for game in Game.objects.filter(pk__in=published.values("article__game")):
         unwanted_ids = set(published.filter(article__game=game).values_list("pk", flat=True))
         edited = game.articles.filter(pk__in=published.values("article"))
         undoing = _GameUndoing(game, unwanted_ids, f"Undid edits by {user.username}", actor)
         undoing.run(list(edited.select_related("game", "current").order_by("pk")))
-        reverted += undoing.changed - undoing.problems.keys()
+        changed_ids += [article.pk for article in undoing.changed - undoing.problems.keys()]
         for article, problems in undoing.problems.items():
             skipped[operations.reload_article(article)] = " ".join(problems)
-    return UndoResult(reverted, skipped, len(uploads), published_drafts)
+    deleted_count = Article.objects.filter(pk__in=changed_ids, is_deleted=True).count()
+    return UndoResult(
+        reverted_count=len(changed_ids) - deleted_count,
+        deleted_count=deleted_count,
+        hidden_comment_count=hidden_comment_count,
+        removed_image_count=len(uploads),
+        skipped=skipped,
+        published_drafts=published_drafts,
+    )
 
 
 class _GameUndoing:

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 from tests.support.site import WARMACHINE, article, edit, words, write
@@ -65,6 +66,18 @@ def test_an_amendment_that_comes_too_late_is_handed_back(contributor, moderator,
     refused = contributor.post(url, {"body": "Keep me.", "base": 1})
     assert "was approved" in refused.text
     assert "Keep me." in refused.text
+
+
+def test_an_amendment_of_a_rejected_proposal_can_be_sent_as_a_new_one(contributor, moderator):
+    proposal = write(contributor, "Page", "First.")
+    url = contributor.get(proposal).context["amend_url"]
+    moderator.post(proposal, {"reject": "", "note": "No."})
+    form = {"title": "Page", "kind": "clarification", "body": "Second."}
+    refused = contributor.post(url, form)
+    assert "will be sent as a new one" in words(refused)
+    (action,) = re.findall(r'id="editor--form"[^>]* action="([^"]+)"', refused.text)
+    moderator.post(contributor.post(action, form).url, {"approve": ""})
+    assert article("Page").body == "Second."
 
 
 def test_only_its_author_withdraws_a_proposal_and_never_approves_it(contributor, moderator):

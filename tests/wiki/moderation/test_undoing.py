@@ -34,6 +34,30 @@ def test_a_revert_by_hand_is_not_made_again(moderator, trusted):
     assert article("Page").body == "A2\n\nB\n\nC\n\nD"
 
 
+def test_the_report_counts_each_kind_of_thing_and_links_to_what_is_left(moderator, trusted):
+    write(moderator, "Plain", "A")
+    tangled = write(moderator, "Tangled & torn", "A")
+    edit(trusted, "Plain", "B")
+    edit(trusted, "Tangled & torn", "B")
+    edit(moderator, "Tangled & torn", "C")
+    write(trusted, "Theirs", "A")
+    trusted.post(article("Plain").url("discussion"), {"body": "Rude."})
+    page = moderator.post(f"/people/{trusted.user.pk}/block", {"reverts": "all"}, follow=True)
+    assert "Articles put back: 1. Articles deleted: 1. Comments hidden: 1." in words(page)
+    assert f'<a href="{tangled}">“Tangled &amp; torn” needs mending' in page.text
+
+
+def test_a_block_can_hide_the_summaries_of_what_it_undoes(moderator, trusted, client):
+    write(moderator, "Page", "A")
+    trusted.post(article("Page").url("edit"), {"body": "B", "base": 1, "summary": "Zzrude"})
+    lists = ["/changes", article("Page").url("history"), f"/people/{trusted.user.pk}"]
+    assert all("Zzrude" in client.get(url).text for url in lists)
+    block = f"/people/{trusted.user.pk}/block"
+    assert "Choose which" in words(moderator.post(block, {"hides_summaries": "on"}))
+    moderator.post(block, {"reverts": "all", "hides_summaries": "on"})
+    assert not any("Zzrude" in client.get(url).text for url in lists)
+
+
 def test_a_blanked_page_gets_its_title_back_from_another(moderator, trusted, client):
     first = write(moderator, "First", "Zebras graze.")
     second = write(moderator, "Second", "Other text.")

@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.html import format_html
 
 from wiki.accounts.forms import NewNameForm, RoleForm
 from wiki.accounts.models import MAX_NAME_LENGTH, Rank, Role, User
@@ -28,6 +29,7 @@ from wiki.views.responses import (
 
 _MAX_OWN_ITEMS = 30
 _ABOUT_PASSWORD_LINK = "It works once, for three days. Pass it on privately."
+_MOST_ARTICLES_NAMED = 20
 
 
 @checked_view(Rank.MODERATOR)
@@ -102,6 +104,7 @@ def block(request: HttpRequest, pk: int) -> HttpResponse:
                 signed_in_user(request),
                 is_blocked=not is_undo(request),
                 undo_since=form.undo_since(),
+                hides_summaries=form.cleaned_data["hides_summaries"],
             )
         except AccountError as error:
             add_error_from(form, error)
@@ -132,11 +135,32 @@ def _block_page(request: HttpRequest, user: User, form: BlockForm) -> HttpRespon
 
 
 def _report_undoing(request: HttpRequest, undone: UndoResult) -> None:
-    messages.success(request, f"Articles put back: {len(undone.reverted)}.")
-    if undone.removed_image_count:
-        messages.success(request, f"Images removed: {undone.removed_image_count}.")
-    for warning in undone.warnings:
+    """Says what was undone, and then what is left for the moderator to do."""
+    messages.success(request, f"Articles put back: {undone.reverted_count}.")
+    for label, count in (
+        ("Articles deleted", undone.deleted_count),
+        ("Comments hidden", undone.hidden_comment_count),
+        ("Images removed", undone.removed_image_count),
+    ):
+        if count:
+            messages.success(request, f"{label}: {count}.")
+
+    for article, reason in list(undone.skipped.items())[:_MOST_ARTICLES_NAMED]:
+        warning = format_html(
+            '<a href="{}">“{}” needs mending by hand.</a> {}',
+            article.get_absolute_url(),
+            article.title,
+            reason,
+        )
         messages.warning(request, warning)
+    unnamed_count = len(undone.skipped) - _MOST_ARTICLES_NAMED
+    if unnamed_count > 0:
+        messages.warning(request, f"Other articles that need mending by hand: {unnamed_count}.")
+    for name in sorted({draft.game.name for draft in undone.published_drafts}):
+        messages.warning(
+            request,
+            f"A draft of theirs was published in {name}. If it is wrong, roll the rules back.",
+        )
 
 
 @checked_view(Rank.ADMIN, FORM_METHODS)
