@@ -174,7 +174,8 @@ def rules(sites: Sites) -> None:
 
 
 def tables(sites: Sites) -> None:
-    ours = Visitor(sites.large.url)
+    # An editor, since a stranger who asks for large tables without a pause is made to wait.
+    ours = Visitor(sites.large.url).sign_in()
 
     def ask(queries: list[str], number: int) -> None:
         path = f"{WARMACHINE}/resolve/table?{queries[number]}"

@@ -5,6 +5,7 @@ const TYPING_PAUSE_MS = 150;
 const RETRY_BASE_MS = 500;
 const LONGEST_RETRY_MS = 8000;
 const TOO_LONG_STATUSES = [414, 431];
+const MAX_LINK_LENGTH = 65000; // As in wiki/accounts/returning.py.
 const YEAR_SECONDS = 31536000;
 // "Don't know" and "None" each rule out every other answer to the same fact.
 const EXCLUSIVE_VALUES = ["?", "[]"];
@@ -269,6 +270,20 @@ function updateAddresses(widget) {
   if (others.toString()) address += `&${others}`;
   if (isInArticle) address += `#${widget.getAttribute("id")}`;
   history.replaceState(history.state, "", address);
+}
+
+// Makes "Sign in" lead back to the address as it is now, with what has been entered.
+function updateSignInLink({ target }) {
+  const link = target.closest?.("a[data-returns-here]");
+  if (!link) return;
+  const address = location.pathname + location.search + location.hash;
+  const url = `${link.pathname}?next=${encodeURIComponent(address).replaceAll("%3D", "=")}`;
+  if (url.length <= MAX_LINK_LENGTH) link.href = url;
+}
+
+// The last two open a link in a new tab.
+for (const type of ["click", "auxclick", "contextmenu"]) {
+  document.addEventListener(type, updateSignInLink);
 }
 
 // Starting

@@ -11,7 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from wiki.templating.urls import url_of
 
-# The HTTP server refuses an address of 64 KB. static/js/sign-in.js has the same number.
+# The HTTP server refuses an address of 64 KB. static/js/widget.js has the same number.
 MAX_LINK_LENGTH = 65_000
 # Django refuses to redirect to a longer address.
 MAX_REDIRECT_LENGTH = 16_384
