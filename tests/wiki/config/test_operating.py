@@ -41,8 +41,8 @@ def test_forwarded_headers_are_trusted_only_from_a_proxy(rf, proxies, peer, forw
 
 @pytest.mark.parametrize("query", ["a%00b", "a%0%000b", "a%%0000b", "a%%0%000%000b"])
 def test_no_nul_reaches_a_view(client, query):
-    client.cookies["sessionid"] = "not\0a-session"
-    request = client.get(f"/search?q={query}").wsgi_request
+    headers = {"Cookie": r'sessionid="not\000a-session"'}
+    request = client.get(f"/search?q={query}", headers=headers).wsgi_request
     assert "\0" not in request.GET["q"]
     assert request.COOKIES == {}
 
