@@ -57,6 +57,7 @@ def test_a_signed_in_reader_gets_the_cached_body(contributor, monkeypatch):
 @pytest.mark.parametrize("path", [f"{CHARGE}?{FACTS}", f"{CHARGE}?", f"{ASSAULT}?{FACTS}"])
 def test_a_misspelt_fact_is_still_named_but_not_cached(client, path):
     assert "There is no fact" not in words(client.get(f"{path}&fbclid=1&_ga=1"))
+    client.get(f"{path}&sdp=3")  # The first strange name caches the names of the game's facts.
     entries = len(per_worker._entries)
     assert "There is no fact called “gpa”" in words(client.get(f"{path}&gpa=3"))
     assert len(per_worker._entries) == entries

@@ -23,6 +23,7 @@ from wiki.caching.stamps import game_scope
 from wiki.rulebooks.summaries import newest_digest, newest_summary, summarise
 from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import checked_view, rank_of
+from wiki.views.caching.page_parameters import read_query
 from wiki.views.widgets.in_articles import fill_embeds, html_with_widgets
 from wiki.views.widgets.question import query_pairs
 from wiki.widgets.context import WidgetContext
@@ -91,12 +92,17 @@ def article_page(request: HttpRequest, article: Article) -> HttpResponse:
     """An article. Signed-in readers get the cached body, and the rest is rendered each time."""
     if article.kind == Kind.RULING:
         return redirect(article)
-    body = cached(
-        scope=game_scope(article.game.slug),
-        key=("body", article.pk, request.META["QUERY_STRING"]),
-        compute=partial(_render_current_body, request, article),
-        size=_estimate_bytes,
-    )
+    assert request.resolver_match is not None
+    query, is_worth_caching = read_query(request.resolver_match, request.META["QUERY_STRING"])
+    if is_worth_caching:
+        body = cached(
+            scope=game_scope(article.game.slug),
+            key=("body", article.pk, query),
+            compute=partial(_render_current_body, request, article),
+            size=_estimate_bytes,
+        )
+    else:
+        body = _render_current_body(request, article)
     return render(request, "articles/article.html", tools_context(request, article) | body)
 
 
