@@ -11,6 +11,7 @@ from resolver.expressions.sentences import Sentence
 from resolver.expressions.types import Type
 from resolver.figures.declarations import Chart, Drawing, Lane
 from resolver.limits import Limits
+from resolver.situations.circumstances import Circumstance
 from resolver.situations.facts import Fact, FactType
 from resolver.situations.read import Situation
 from resolver.values import Status, Tone, Value
@@ -106,6 +107,15 @@ class Fan:
 
 
 @dataclass(frozen=True, eq=False)
+class Consequence:
+    """A sentence about a finding, which is added to every answer that it bears on."""
+
+    finding: str
+    when: Expression
+    say: Sentence
+
+
+@dataclass(frozen=True, eq=False)
 class Finding:
     """One conclusion that a verdict can reach, and the rules that decide it.
 
@@ -122,6 +132,7 @@ class Finding:
     gate: Expression | None
     not_applicable: Sentence | None
     rules: tuple[Rule, ...]
+    consequences: tuple[Consequence, ...] = ()
     fan: Fan | None = None
 
     @cached_property
@@ -167,7 +178,9 @@ class Question:
     """A named set of findings, and what a widget shows of them.
 
     `answer` names the main finding. `facts` are always shown. `odds` are findings that are shown
-    apart, and whose facts are optional.
+    apart, and whose facts are optional. `premise` is what asking the question takes for granted.
+    `circumstances` are those that could change the verdict, and `featured` has the ids of the
+    ones to offer first. `scope`, unless blank, takes the place of the rulebook's.
     """
 
     id: str
@@ -182,6 +195,11 @@ class Question:
     lane: Lane | None
     charts: tuple[Chart, ...]
     aliases: tuple[str, ...]
+    scope: str
+    featured: tuple[str, ...]
+    premise: Situation
+    consequences: tuple[Consequence, ...] = ()
+    circumstances: tuple[Circumstance, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -220,6 +238,7 @@ class Rulebook:
     scope: str
     steps: Mapping[str, Step]
     facts: Mapping[str, Fact]
+    circumstances: Mapping[str, Circumstance]
     findings: Mapping[str, Finding]
     rulings: Mapping[str, Ruling]
     questions: Mapping[str, Question]
@@ -240,6 +259,15 @@ class Rulebook:
             if fact.type is FactType.TABLE:
                 return name
         return ""
+
+    @cached_property
+    def circumstance_of(self) -> Mapping[str, Circumstance]:
+        """The circumstance that each fact but the table belongs to."""
+        circumstances = {}
+        for circumstance in self.circumstances.values():
+            for name in circumstance.facts:
+                circumstances[name] = circumstance
+        return circumstances
 
     @cached_property
     def fans(self) -> Mapping[str, Fan]:
@@ -264,7 +292,7 @@ class Rulebook:
         """For each fact and finding, the names that its own expressions mention."""
         reads = {}
         for fact in self.facts.values():
-            reads[fact.name] = _names_in(fact.expressions)
+            reads[fact.name] = _names_in(fact.expressions).union(fact.ask_once_given)
             if fact.measure and self.table:
                 # Having a table at all changes how this fact is read.
                 reads[fact.name] |= {self.table}

@@ -111,11 +111,15 @@ class Reading:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Record:
-    """The value of a record, or of one row of a list. One that is on the table has a `piece`."""
+    """The value of a record, or of one row of a list.
+
+    One that is on the table has a `piece`. One that a player filled in field by field `is_typed`.
+    """
 
     fields: dict[str, Reading]
     key: str | None = None
     piece: Piece | None = None
+    is_typed: bool = False
 
 
 def records_in(value: Value) -> list[Record]:

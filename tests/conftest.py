@@ -61,6 +61,13 @@ def _uploads_apart(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "uploads"
 
 
+@pytest.fixture
+def images_in_a_folder(settings):
+    """For a test of files on a disk. With PostgreSQL, images are otherwise in the database."""
+    folder = {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    settings.STORAGES = {**settings.STORAGES, "default": folder}
+
+
 @pytest.fixture(autouse=True)
 def _empty_caches():
     """The page cache is on, as on a real site. Each test starts with it and the rate limits new."""

@@ -13,7 +13,7 @@ from resolver.limits import OutOfStepsError
 from resolver.rulebook import Example, Expectation, Finding, Question, Rule, Rulebook
 from resolver.situations.read import Situation, parse_situation
 from resolver.values import Status, Value
-from resolver.verdicts.verdict import Conclusion, Verdict
+from resolver.verdicts.verdict import Conclusion, Verdict, reach_verdict
 
 # A finding with any other status is still waiting for facts, or never reached its rules.
 _STATUSES_FROM_RULES = (Status.DECIDED, Status.NOT_COVERED, Status.DISPUTED)
@@ -60,6 +60,9 @@ def example_verdict(rulebook: Rulebook, example: Example, today: date) -> Verdic
     """
     situation = parse_situation(example.given, rulebook.facts, rulebook.limits)
     day = example.as_of or rulebook.last_change_day(today)
+    if example.refused:
+        return reach_verdict(rulebook, situation, day)
+    # A stored example may have a roll that its dice cannot make, and must still load.
     return Verdict(Evaluation(rulebook, situation, day))
 
 

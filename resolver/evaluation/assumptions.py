@@ -36,10 +36,11 @@ def _read_record(fact: Fact, values: Situation, path: str) -> Record:
             fields["name"] = Reading(f"{path}.name", piece_name, left_out=True)
         return Record(fields, piece_name, build_piece(fact.placing.shape, values, piece_name))
 
-    record = Record(fields, key)
-    if fact.type is FactType.TABLE:
-        _assume_table_angles(fact, record)
-    return record
+    if fact.type is not FactType.TABLE:
+        return Record(fields, key, is_typed=True)
+    table = Record(fields, key)
+    _assume_table_angles(fact, table)
+    return table
 
 
 def _assume_table_angles(table_fact: Fact, table: Record) -> None:

@@ -1,6 +1,6 @@
 """Works out facts and findings on demand, and keeps the trace that explains them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 from resolver.evaluation.assumptions import read_fact
@@ -10,7 +10,7 @@ from resolver.expressions import dice
 from resolver.expressions.compiler import Expression
 from resolver.expressions.runtime import Run
 from resolver.limits import Budget
-from resolver.rulebook import Rulebook
+from resolver.rulebook import Rule, Rulebook
 from resolver.situations.facts import Fact, Measure
 from resolver.situations.read import Situation
 from resolver.values import (
@@ -111,6 +111,22 @@ class Evaluation:
         fork.readings[reading.name] = reading
         return fork
 
+    def leaving_out(self, fact_name: str) -> "Evaluation":
+        """Returns the same situation as if one fact had not been given."""
+        situation = dict(self.situation)
+        situation.pop(fact_name, None)
+        fork = self._fork(fact_name)
+        fork.situation = situation
+        return fork
+
+    def without_rules(self, rules: Iterable[Rule]) -> "Evaluation":
+        """Returns the same situation as if some rules were not in force."""
+        fork = self
+        for rule in rules:
+            fork = fork._fork(rule.finding)
+            fork.lapsed |= {rule.id}
+        return fork
+
     def chance(self, condition: Run, roll: str) -> Value:
         """Returns the chance of a condition before a roll, even if its result has been entered."""
         dice_expression = self.rulebook.facts[roll].dice
@@ -199,16 +215,9 @@ class Evaluation:
             for name, value in fan.supposing.items():
                 base = base.what_if(name, value)
             for name in fan.ignoring:
-                base = base._leave_out(name)
+                base = base.leaving_out(name)
             self._fan_bases[fan_name] = base
         return self._fan_bases[fan_name]
-
-    def _leave_out(self, fact_name: str) -> "Evaluation":
-        situation = dict(self.situation)
-        situation.pop(fact_name, None)
-        fork = self._fork(fact_name)
-        fork.situation = situation
-        return fork
 
     def _read_fact(self, fact: Fact) -> Reading:
         """Takes a fact from the table if it can, else as it was typed, else as it is assumed."""
@@ -216,11 +225,22 @@ class Evaluation:
             measured = self._measure(fact, fact.measure)
             if measured:
                 return measured
-        if fact.assume_from and fact.name not in self.situation:
+        if fact.name in self.situation:
+            return read_fact(fact, self.situation, fact.name)
+
+        for name in fact.ask_once_given:
+            if name in self.situation:
+                return Reading(fact.name, unknown(fact.name), (self._read_quietly(name),))
+        if fact.assume_from:
             self.budget.spend(fact.assume_from.size)
             value, reads = self.trace(fact.assume_from)
-            return Reading(fact.name, value, reads, assumed=True)
+            return Reading(fact.name, value, reads, assumed=True, left_out=True)
         return read_fact(fact, self.situation, fact.name)
+
+    def _read_quietly(self, name: str) -> Reading:
+        """Returns a fact or a finding without leaving it on the trail."""
+        self.read(name)
+        return self.trail.pop()
 
     def _measure(self, fact: Fact, measure: Measure) -> Measured | None:
         """Takes a fact from the table. Returns None where the table has no say."""

@@ -39,7 +39,7 @@ _SPECIAL_FORMS = {
     "applies": "applies(a finding)",
     "assumed": "assumed(a fact that has an assumed value)",
     "chance": "chance(a condition, a fact whose type is roll)",
-    "given": "given(the table), or given(a record’s field)",
+    "given": "given(a fact), or given(a record’s field)",
     "some": "some(a condition, a finding whose type is fan)",
 }
 _MAX_CLAUSES = 4
@@ -55,6 +55,7 @@ class Scope:
 
     types: Mapping[str, Type]
     limits: Limits
+    facts: Collection[str] = ()
     assumable: Collection[str] = ()
     rolls: Collection[str] = ()
     fans: Collection[str] = ()
@@ -306,9 +307,9 @@ class _Compiler:
             case "some", [condition, ast.Name(fan)] if fan in self.scope.fans:
                 holds = self.what_if(condition, fan)
                 return Term(YES_NO, lambda context: context.some(holds, fan))
-            case "given", [ast.Name(table)] if table == self.scope.table:
-                self.names.add(table)
-                return Term(YES_NO, runtime.fact_given(table))
+            case "given", [ast.Name(fact)] if fact in self.scope.facts:
+                self.names.add(fact)
+                return Term(YES_NO, runtime.fact_given(fact))
             case "given", [ast.Attribute(record, field)]:
                 owner = self.compile(record)
                 _field_type(owner.type, field)  # Refuses a field that the record does not have.

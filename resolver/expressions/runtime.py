@@ -203,7 +203,7 @@ def applies(operand: Run) -> Run:
 
 
 def fact_given(fact: str) -> Run:
-    """`given(table)`."""
+    """`given(fact)`."""
     return lambda context: _was_given(context.read(fact))
 
 
@@ -222,11 +222,11 @@ def _was_given(reading: Reading) -> Value:
 
 
 def field(owner: Run, name: str) -> Run:
-    """`record.field`. An assumed field goes on the trail, so that the verdict can list it."""
+    """`record.field`. An assumed or typed field goes on the trail, for the verdict to list."""
 
     def read(context: Context, record: Record) -> Value:
         reading = record.fields[name]
-        if reading.assumed:
+        if reading.assumed or record.is_typed:
             context.trail.append(reading)
         return reading.value
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from resolver.expressions.compiler import Expression, Scope, compile_expression
 from resolver.expressions.runtime import Context
@@ -21,6 +22,14 @@ class Sentence:
     @property
     def expressions(self) -> list[Expression]:
         return [part for part in self.parts if isinstance(part, Expression)]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The facts and findings that the sentence quotes."""
+        names: set[str] = set()
+        for expression in self.expressions:
+            names |= expression.names
+        return frozenset(names)
 
     def fill(self, context: Context) -> str:
         """The sentence, with each expression replaced by its value in words."""

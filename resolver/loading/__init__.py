@@ -6,13 +6,16 @@ build one section, and report their problems to a shared `Checker`.
 
 import keyword
 from collections.abc import Mapping
+from dataclasses import replace
 
 from pydantic import ValidationError
 
 from resolver.errors import Path, Problem, RulebookError, quoted
 from resolver.expressions.compiler import TRUTH_WORDS, Scope
 from resolver.limits import Limits
+from resolver.loading.bearing import add_what_bears_on
 from resolver.loading.checker import Checker, schema_problems
+from resolver.loading.circumstances import build_circumstances
 from resolver.loading.dependencies import check_dependencies
 from resolver.loading.drawings import build_drawing
 from resolver.loading.examples import build_examples
@@ -39,15 +42,17 @@ def load_rulebook(document: object, limits: Limits) -> Rulebook:
     checker.scope = _build_scope(book, declared_facts, limits)
 
     facts = compile_facts(declared_facts, book.facts, checker)
+    circumstances = build_circumstances(book, facts, checker)
     rulings = build_rulings(book.rulings, checker)
     findings = build_findings(book, facts, rulings, checker)
     rulebook = Rulebook(
         scope=book.scope,
         steps={id: Step(id, step.label, step.who, step.about) for id, step in book.steps.items()},
         facts=facts,
+        circumstances=circumstances,
         findings=findings,
         rulings=rulings,
-        questions=build_questions(book, facts, findings, checker),
+        questions=build_questions(book, facts, circumstances, findings, checker),
         examples=build_examples(book, facts, findings, checker),
         drawing=build_drawing(book.drawing, facts, checker),
         retired=frozenset(book.retired) - fact_paths(facts),
@@ -55,7 +60,9 @@ def load_rulebook(document: object, limits: Limits) -> Rulebook:
     )
     check_dependencies(rulebook, checker)
     checker.raise_if_refused()
-    return rulebook
+
+    questions = {id: add_what_bears_on(each, rulebook) for id, each in rulebook.questions.items()}
+    return replace(rulebook, questions=questions)
 
 
 def _validate_shape(document: object, limits: Limits) -> RulebookSchema:
@@ -100,6 +107,7 @@ def _build_scope(book: RulebookSchema, facts: Mapping[str, Fact], limits: Limits
     return Scope(
         types,
         limits,
+        facts=set(facts),
         assumable=assumable,
         rolls={name for name, fact in book.facts.items() if fact.dice},
         fans={name for name, finding in book.findings.items() if finding.type == "fan"},

@@ -56,7 +56,12 @@ def compile_facts(
         )
         dice = checker.optional_expression((*path, "dice"), schema.dice, DICE)
         measure = build_measure(fact, schema, checker)
-        facts[name] = replace(fact, assume_from=assume_from, dice=dice, measure=measure)
+        ask_once_given = checker.keep_known(
+            (*path, "ask_once_given"), "fact", schema.ask_once_given, declared
+        )
+        facts[name] = replace(
+            fact, assume_from=assume_from, ask_once_given=ask_once_given, dice=dice, measure=measure
+        )
     return facts
 
 
@@ -133,6 +138,8 @@ def _check_assumption(path: Path, schema: FactSchema, checker: Checker) -> None:
         checker.refuse(path, "Give “assume” or “assume_from”, not both.")
     if schema.assume_from and not schema.assume_label:
         checker.refuse(path, "“assume_from” needs an “assume_label” that tells players what it is.")
+    if schema.ask_once_given and schema.assume is None and schema.assume_from is None:
+        checker.refuse(path, "“ask_once_given” lifts an assumption, and this fact has none.")
     if schema.assume_from and schema.type in _TYPES_WITH_FIELDS:
         checker.refuse(path, "Records cannot be assumed from an expression.")
 
@@ -147,6 +154,8 @@ def _check_record(path: Path, schema: FactSchema, checker: Checker) -> None:
     is_computed = schema.assume_from or schema.dice or schema.measured or schema.off_table
     if nesting and is_computed:
         checker.refuse(path, "A field of a record cannot hold an expression.")
+    if nesting and schema.ask_once_given:
+        checker.refuse(path, "A field of a record takes no “ask_once_given”.")
     if nesting > _MAX_NESTING:
         checker.refuse(path, f"Records may nest at most {_MAX_NESTING} deep.")
 

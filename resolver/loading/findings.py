@@ -11,7 +11,7 @@ from resolver.expressions import types
 from resolver.expressions.types import Type, TypeKind
 from resolver.loading.checker import Checker
 from resolver.loading.schema import FindingSchema, RulebookSchema, RuleSchema
-from resolver.rulebook import Fan, Finding, Rule, Ruling
+from resolver.rulebook import Consequence, Fan, Finding, Rule, Ruling
 from resolver.situations.facts import Fact
 from resolver.situations.read import parse_situation
 
@@ -143,7 +143,27 @@ def _build_finding(
         gate=checker.optional_expression((*path, "only_if"), schema.only_if, types.YES_NO),
         not_applicable=checker.optional_sentence((*path, "not_applicable"), schema.not_applicable),
         rules=tuple(rules),
+        consequences=_build_consequences(name, schema, checker),
     )
+
+
+def _build_consequences(
+    name: str, schema: FindingSchema, checker: Checker
+) -> tuple[Consequence, ...]:
+    """Builds a finding's consequences, which only word what its cited rules conclude."""
+    consequences = []
+    for index, written in enumerate(schema.consequences):
+        path = ("findings", name, "consequences", index)
+        if schema.internal:
+            checker.refuse(path, "An internal finding is never shown, so it has no consequences.")
+        problems_before = len(checker.problems)
+        when = checker.expression((*path, "when"), written.when, types.YES_NO)
+        compiled = len(checker.problems) == problems_before
+        if compiled and name not in when.names:
+            message = f"A consequence must test its own finding, {quoted(name)}."
+            checker.refuse((*path, "when"), message)
+        consequences.append(Consequence(name, when, checker.sentence((*path, "say"), written.say)))
+    return tuple(consequences)
 
 
 def _build_rule(

@@ -1,6 +1,6 @@
 """Checks and builds a rulebook's questions, and the lanes and charts that they draw."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from resolver.errors import Path, quoted
 from resolver.expressions.types import CHANCE, DICE, DISTANCE, YES_NO, Type
@@ -23,6 +23,7 @@ from resolver.situations.read import Situation, parse_situation
 def build_questions(
     book: RulebookSchema,
     facts: Mapping[str, Fact],
+    circumstance_ids: Collection[str],
     findings: Mapping[str, Finding],
     checker: Checker,
 ) -> dict[str, Question]:
@@ -36,6 +37,8 @@ def build_questions(
     public_findings = [name for name, finding in findings.items() if not finding.internal]
     questions = {}
     for id, schema in book.questions.items():
+        path = ("questions", id, "featured")
+        checker.keep_known(path, "circumstance", schema.featured, circumstance_ids)
         questions[id] = _build_question(id, schema, facts, public_findings, lanes, checker)
     return questions
 
@@ -59,6 +62,9 @@ def _build_question(
     opens_with: Situation = {}
     with checker.at(*path, "opens_with"):
         opens_with = parse_situation(schema.opens_with, facts, checker.limits)
+    premise: Situation = {}
+    with checker.at(*path, "premise"):
+        premise = parse_situation(schema.premise, facts, checker.limits)
     facts_in_view = checker.keep_known((*path, "facts"), "fact", schema.facts, facts)
 
     headlines = []
@@ -82,6 +88,9 @@ def _build_question(
         lane=lanes.get(schema.lane or ""),
         charts=tuple(charts),
         aliases=tuple(schema.aliases),
+        scope=schema.scope,
+        featured=tuple(dict.fromkeys(schema.featured)),
+        premise=premise,
     )
 
 

@@ -77,6 +77,7 @@ class FactSchema(Schema):
     assume: Any = None
     assume_from: Source | None = None
     assume_label: str = ""
+    ask_once_given: list[Name] = []
     dice: Source | None = None
     aliases: list[Name] = []
     less: str = ""
@@ -103,6 +104,18 @@ class OtherwiseSchema(Schema):
     cites: list[Id] = []
 
 
+class CircumstanceSchema(Schema):
+    label: Text
+    facts: list[Name] = Field(min_length=1)
+    sets: dict[str, Any] = {}
+    asks: list[Name] = []
+
+
+class ConsequenceSchema(Schema):
+    when: Source
+    say: Text
+
+
 class FindingSchema(Schema):
     type: FindingType
     label: Text
@@ -112,6 +125,7 @@ class FindingSchema(Schema):
     only_if: Source | None = None
     not_applicable: Text | None = None
     otherwise: OtherwiseSchema | None = None
+    consequences: list[ConsequenceSchema] = []
     # For a fan.
     varies: Name | None = None
     supposing: dict[str, Any] = {}
@@ -231,6 +245,9 @@ class QuestionSchema(Schema):
     findings: list[Name] = []
     odds: list[Name] = []
     facts: list[Name] = []
+    scope: str = ""
+    featured: list[str] = []
+    premise: dict[str, Any] = {}
     opens_with: dict[str, Any] = {}
     headlines: list[HeadlineSchema] = []
     lane: Id | None = None
@@ -257,6 +274,7 @@ class RulebookSchema(Schema):
     scope: str = ""
     steps: dict[Id, StepSchema] = {}
     facts: dict[Name, FactSchema] = {}
+    circumstances: dict[Id, CircumstanceSchema] = {}
     findings: dict[Name, FindingSchema] = {}
     rules: list[RuleSchema] = []
     rulings: dict[Id, RulingSchema] = {}

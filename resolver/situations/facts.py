@@ -66,7 +66,8 @@ class Fact:
     """One input, or one field of a record.
 
     `item` is what a list's rows are called, and `of` is the list whose keys a name refers to.
-    `less` and `more` are the words for a nearest change in each direction.
+    `less` and `more` are the words for a nearest change in each direction. Nothing is assumed
+    once the situation has any of the facts in `ask_once_given`.
 
     An angle that is left out is assumed to point `towards` a base. It points from the base that
     `of` names, or else from the record that it belongs to.
@@ -87,6 +88,7 @@ class Fact:
     assume: Value = None
     assume_from: Expression | None = None
     assume_label: str = ""
+    ask_once_given: tuple[str, ...] = ()
     dice: Expression | None = None
     aliases: tuple[str, ...] = ()
     less: str = ""

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions.wording import value_text
-from resolver.rulebook import Question
+from resolver.rulebook import Consequence, Question
 from resolver.values import Status, Tone, Undecided, Value
 from resolver.verdicts.verdict import Verdict, sort_fact_paths
 
@@ -21,9 +21,11 @@ _DIGEST_CHARACTERS = 10
 
 @dataclass(frozen=True)
 class Answer:
-    """The sentence that answers a question.
+    """A question's headline, followed by its consequences.
 
-    `needs` are the facts that could settle or sharpen it, and `findings` are those that it reports.
+    `needs` are the facts that could settle or sharpen it. `findings` are those that the headline
+    reports, and `consequences` those that the sentences after it report. `open_needs` are the
+    facts that an answer is incomplete without.
     """
 
     text: str
@@ -31,9 +33,66 @@ class Answer:
     settled: bool
     needs: tuple[str, ...]
     findings: tuple[str, ...]
+    consequences: tuple[str, ...] = ()
+    open_needs: tuple[str, ...] = ()
 
 
 def answer_question(verdict: Verdict, question: Question) -> Answer:
+    """The whole answer. It is never a plain yes while it has a consequence."""
+    answer = _choose_headline(verdict, question)
+    if not answer.settled:
+        answer = replace(answer, open_needs=answer.needs)
+    for consequence in question.consequences:
+        # A headline that tests the finding has put it in its own words.
+        if consequence.finding not in answer.findings:
+            answer = _add_consequence(answer, consequence, verdict)
+    return answer
+
+
+def _add_consequence(answer: Answer, consequence: Consequence, verdict: Verdict) -> Answer:
+    """Adds the consequence's sentence if it holds, or a warning if it may hold."""
+    holds, _ = verdict.evaluation.trace(consequence.when)
+    if holds is True:
+        sentence = consequence.say.fill(verdict.evaluation)
+    elif holds is False or not answer.settled or consequence.finding in answer.consequences:
+        return answer
+    else:
+        sentence = _warn_of(consequence, holds, verdict)
+        if not sentence:
+            return answer
+        answer = replace(
+            answer,
+            needs=sort_fact_paths(verdict.rulebook, holds.needs.union(answer.needs)),
+            open_needs=sort_fact_paths(verdict.rulebook, holds.needs.union(answer.open_needs)),
+        )
+    return replace(
+        answer,
+        text=f"{answer.text} {sentence}",
+        tone=Tone.PARTLY if answer.tone is Tone.YES else answer.tone,
+        consequences=(*answer.consequences, consequence.finding),
+    )
+
+
+def _warn_of(consequence: Consequence, undecided: Undecided, verdict: Verdict) -> str:
+    """The warning for a consequence that is undecided, or blank if nothing points to it."""
+    label = verdict.rulebook.findings[consequence.finding].label
+    if undecided.status is Status.NEEDS_FACTS:
+        if any(_is_half_given(path, verdict) for path in undecided.needs):
+            return f"Not known yet: “{label}”."
+    elif undecided.status is not Status.NOT_APPLICABLE and undecided.origin == consequence.finding:
+        return f"The rulings do not settle “{label}”."
+    return ""
+
+
+def _is_half_given(path: str, verdict: Verdict) -> bool:
+    """Whether the player has said anything about the circumstance that a missing fact is in."""
+    name = path.partition(".")[0]
+    circumstance = verdict.rulebook.circumstance_of.get(name)
+    companions = circumstance.facts if circumstance else (name,)
+    return any(companion in verdict.evaluation.situation for companion in companions)
+
+
+def _choose_headline(verdict: Verdict, question: Question) -> Answer:
     """Answers with the first headline that certainly holds, or else with the main finding."""
     evaluation = verdict.evaluation
     needs: set[str] = set()
@@ -99,8 +158,11 @@ def digest(verdict: Verdict, question: Question) -> str:
     """
     rows = []
     for name in sorted((*question.findings, *question.odds)):
-        conclusion = verdict[name]
-        rows.append([conclusion.finding.name, conclusion.status, _digest_form(conclusion.value)])
+        value = verdict.decision(name).value
+        if isinstance(value, Undecided):
+            rows.append([name, value.status, _digest_form(None)])
+        else:
+            rows.append([name, Status.DECIDED, _digest_form(value)])
     text = json.dumps(rows)
     return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_CHARACTERS]
 

@@ -5,13 +5,15 @@ from copy import copy
 from dataclasses import dataclass
 
 from resolver.evaluation.engine import Evaluation
+from resolver.evaluation.rolls import find_impossible_rolls
 from resolver.expressions.wording import value_text
 from resolver.limits import Budget, OutOfStepsError
 from resolver.rulebook import Question, Rulebook
 from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType, fact_at, label_at
-from resolver.values import Reading, Undecided, Value, records_in
+from resolver.values import Reading, Undecided, Value
 from resolver.verdicts.answer import Answer, answer_key, answer_question
 from resolver.verdicts.boundaries import Boundary, BoundarySearch
+from resolver.verdicts.support import follow_trail
 from resolver.verdicts.verdict import Verdict, sort_fact_paths
 
 # How far from the entered values to look, in turn.
@@ -82,6 +84,8 @@ class _FlipSearch:
         what_if = self.evaluation.what_if(path, value)
         new_answer = answer_key(what_if, self.question)
         if new_answer is None or new_answer == self.present_answer:
+            return False
+        if find_impossible_rolls(what_if):
             return False
         self.flipped[path, value] = what_if
         return True
@@ -162,28 +166,12 @@ class _FlipSearch:
 def _find_known_facts(trail: list[Reading], rulebook: Rulebook) -> list[Reading]:
     """Returns the known facts that a trail rests on, with the entered ones before the assumed."""
     readings_by_path = {}
-    for reading in _follow_trail(trail):
+    for reading in follow_trail(trail):
         is_fact = reading.name.partition(".")[0] in rulebook.facts
         if is_fact and not isinstance(reading.value, Undecided):
             readings_by_path[reading.name] = reading
     readings = [readings_by_path[path] for path in sort_fact_paths(rulebook, readings_by_path)]
     return sorted(readings, key=lambda reading: reading.assumed)
-
-
-def _follow_trail(trail: list[Reading]) -> set[Reading]:
-    """Returns the readings on a trail, and all those that they rest on."""
-    reached = set(trail)
-    waiting = list(trail)
-    while waiting:
-        reading = waiting.pop()
-        sources = set(reading.reads)
-        # A trail holds a list as a whole, and only those of its fields that were assumed.
-        for record in records_in(reading.value):
-            sources.update(record.fields.values())
-        newly_reached = sources - reached
-        reached |= newly_reached
-        waiting += newly_reached
-    return reached
 
 
 def _other_values(fact: Fact, value: Value) -> Iterator[Value]:

@@ -1,5 +1,6 @@
 """Follows an evaluation's trace down to the rules and assumptions that a reading rests on."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from resolver.evaluation.decisions import Decision
@@ -21,6 +22,19 @@ class Support(NamedTuple):
 
     rules: dict[Rule, None]
     assumed: dict[str, Value]
+
+
+def follow_trail(trail: Iterable[Reading]) -> list[Reading]:
+    """Returns the readings on a trail and all that they rest on, once each and nearest first."""
+    readings = list(dict.fromkeys(trail))
+    reached = set(readings)
+    # The list grows as it is walked.
+    for reading in readings:
+        for source in reading.reads:
+            if source not in reached:
+                reached.add(source)
+                readings.append(source)
+    return readings
 
 
 def find_support(reading: Reading, cache: dict[Reading, Support], budget: Budget) -> Support:

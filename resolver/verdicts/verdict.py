@@ -2,14 +2,19 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import NamedTuple
 
 from resolver.evaluation.decisions import Contender, Decision
 from resolver.evaluation.engine import Evaluation, Measured
-from resolver.expressions.wording import join_words
+from resolver.evaluation.rolls import check_rolls
+from resolver.expressions.wording import join_words, value_text
+from resolver.limits import Budget
 from resolver.rulebook import Authority, Finding, Rule, Rulebook, Ruling
 from resolver.situations.facts import label_at
+from resolver.situations.read import Situation
 from resolver.values import Reading, Status, Undecided, Value
+from resolver.verdicts.sums import Term, list_terms
 from resolver.verdicts.support import Support, find_support
 
 # Row numbers are padded to this width, so that row 9 sorts before row 10.
@@ -17,11 +22,15 @@ _ROW_NUMBER_DIGITS = 6
 
 
 class Reason(NamedTuple):
-    """A rule, its sentence with the numbers filled in, and the rulings that it cites."""
+    """A rule, its sentence with the numbers filled in, and the rulings that it cites.
+
+    In a sum, `amount` is what the rule contributes.
+    """
 
     rule: Rule
     because: str
     cites: tuple[Ruling, ...]
+    amount: Value = None
 
 
 @dataclass(frozen=True)
@@ -123,7 +132,7 @@ class Verdict:
         reasons = []
         for rule in decision.beaten:
             if not rule.is_otherwise and not self._would_give(rule, decision.value):
-                reasons.append(self._explain_rule(rule))
+                reasons.append(self.explain_rule(rule))
         return reasons
 
     def _would_give(self, rule: Rule, value: Value) -> bool:
@@ -155,11 +164,15 @@ class Verdict:
 
     def _conclude(self, decision: Decision) -> Conclusion:
         support = self.support(decision)
-        reasons = tuple(self._explain_rule(contender.rule) for contender in decision.standing)
+        finding = self.rulebook.findings[decision.name]
+        reasons = tuple(map(self._explain_term, list_terms(decision, self.evaluation)))
+        sentences = [reason.because for reason in reasons]
+        if any(reason.rule.adds for reason in reasons):
+            sentences.append(f"That makes {value_text(decision.value, finding.type)}.")
         conclusion = Conclusion(
-            finding=self.rulebook.findings[decision.name],
+            finding=finding,
             status=Status.DECIDED,
-            because=_join_sentences([reason.because for reason in reasons]),
+            because=_join_sentences(sentences),
             value=decision.value,
             reasons=reasons,
             rulings=self._rulings_behind(support.rules),
@@ -178,8 +191,12 @@ class Verdict:
             return conclusion
         return replace(conclusion, because=self._explain_silence(decision, undecided))
 
-    def _explain_rule(self, rule: Rule) -> Reason:
-        return Reason(rule, rule.because.fill(self.evaluation), self._cited_by(rule))
+    def explain_rule(self, rule: Rule) -> Reason:
+        return self._explain_term(Term(rule, self.evaluation))
+
+    def _explain_term(self, term: Term) -> Reason:
+        rule = term.rule
+        return Reason(rule, rule.because.fill(term.evaluation), self._cited_by(rule), term.amount)
 
     def _cited_by(self, rule: Rule) -> tuple[Ruling, ...]:
         if rule in self.rulebook.dated_rules:
@@ -244,6 +261,15 @@ class Verdict:
         because = _join_sentences([supposed[origin].because, outcome.because])
         rulings = dict.fromkeys([*self._cited_by(side.rule), *outcome.rulings])
         return Candidate(outcome.value, because, tuple(rulings))
+
+
+def reach_verdict(
+    rulebook: Rulebook, situation: Situation, as_of: date, budget: Budget | None = None
+) -> Verdict:
+    """The verdict on a situation. Raises `SituationError` if it has an impossible roll."""
+    evaluation = Evaluation(rulebook, situation, as_of, budget)
+    check_rolls(evaluation)
+    return Verdict(evaluation)
 
 
 def _join_sentences(sentences: list[str]) -> str:

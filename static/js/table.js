@@ -30,10 +30,10 @@ class TableEditor {
     this.board = form.querySelector(".board");
     this.view = null; // The picture's viewBox: [x, y, width, height].
     this.isZoomed = false;
+    this.pieceCount = 0;
     this.drag = null;
     this.undoStack = [];
-    this.isUndoing = false;
-    this.lastSnapshot = this.snapshot();
+    this.lastSnapshot = null;
     this.listen();
     this.afterRedraw();
   }
@@ -69,10 +69,9 @@ class TableEditor {
       if (this.drag?.move) event.preventDefault();
     }, { passive: false });
 
-    form.addEventListener("htmx:afterSwap", ({ target }) => {
-      if (target.matches(".verdict")) this.afterRedraw();
-    });
+    form.addEventListener("widget:updated", () => this.afterRedraw());
     form.addEventListener("click", (event) => this.onClick(event));
+    form.addEventListener("submit", () => setTimeout(() => this.markUndoButton()));
     form.addEventListener("input", ({ target }) => this.renameInPicker(target));
     form.addEventListener("keydown", (event) => this.onToolKey(event));
     new ResizeObserver(() => this.setView(this.view)).observe(board);
@@ -80,31 +79,52 @@ class TableEditor {
 
   // The form
 
-  // The table's fields, as text that can be compared and restored.
+  // The table as it stands: its fields as text that can be compared, and all that shows them.
   snapshot() {
     const prefix = `${this.form.dataset.table}.`;
     const pairs = [...new FormData(this.form)].filter(([name, value]) => name.startsWith(prefix) && value);
-    return JSON.stringify(pairs.sort());
+    return {
+      fields: JSON.stringify(pairs.sort()),
+      svg: this.svg.cloneNode(true),
+      tools: this.tools.cloneNode(true),
+      selectedPath: this.picker.value,
+    };
   }
 
   recordUndoStep() {
     const snapshot = this.snapshot();
-    if (snapshot !== this.lastSnapshot && !this.isUndoing) this.undoStack.push(this.lastSnapshot);
+    if (this.lastSnapshot && snapshot.fields !== this.lastSnapshot.fields) this.undoStack.push(this.lastSnapshot);
     this.lastSnapshot = snapshot;
-    this.form.querySelector("[data-do=undo]").ariaDisabled = String(!this.undoStack.length);
+    this.markUndoButton();
   }
 
+  markUndoButton() {
+    const canUndo = this.undoStack.length > 0 || this.waitingPresses.length > 0;
+    this.form.querySelector("[data-do=undo]").ariaDisabled = String(!canUndo);
+  }
+
+  // The presses of the table's buttons that no reply has answered yet.
+  get waitingPresses() {
+    const onTable = `[value^="${this.form.dataset.table}."]`;
+    return findAll(this.form, `.presses :is(${onTable}, [name=_place], [name=_resize])`);
+  }
+
+  // It needs no reply: the picture and the fields are put back as they were.
   undo() {
-    this.recordUndoStep();
-    if (!this.undoStack.length) return;
-    this.lastSnapshot = this.undoStack.pop();
-    this.isUndoing = true;
-    // An input with no name is not sent, so only the snapshot's fields are.
-    for (const input of findAll(this.tools, `[name^="${this.form.dataset.table}."]`)) {
-      input.removeAttribute("name");
+    const press = this.waitingPresses.at(-1);
+    if (press) {
+      press.remove();
+    } else {
+      this.recordUndoStep();
+      const earlier = this.undoStack.pop();
+      if (!earlier) return;
+      this.svg.replaceWith(earlier.svg);
+      this.tools.replaceWith(earlier.tools);
+      this.picker.value = earlier.selectedPath;
+      this.setView(this.view);
+      this.lastSnapshot = this.snapshot();
     }
-    for (const [name, value] of JSON.parse(this.lastSnapshot)) this.setField(name, value);
-    this.form.elements._shown.value = "undone";
+    this.markUndoButton();
     this.requestRedraw(0);
   }
 
@@ -114,7 +134,7 @@ class TableEditor {
       input = document.createElement("input");
       input.type = "hidden";
       input.name = name;
-      this.tools.append(input);
+      this.tools.querySelector("[data-key=pieces]").append(input);
     }
     input.value = value;
   }
@@ -145,21 +165,24 @@ class TableEditor {
 
   // The view
 
-  // The view holds still while a piece is dragged, when zoomed, and while every piece is in it.
-  // Otherwise it follows the server's.
+  // The view holds still while a piece is dragged, when zoomed, and while it shows the same pieces
+  // as before. Otherwise it follows the server's, which the labels were placed for.
   afterRedraw() {
     this.fittedView = this.svg.getAttribute("viewBox").split(" ").map(Number);
-    const holdsStill = this.view && (this.drag || this.isZoomed || this.showsEveryPiece());
+    const hasSamePieces = this.pieces.length === this.pieceCount;
+    this.pieceCount = this.pieces.length;
+    const holdsStill = this.view && (this.drag || this.isZoomed || (hasSamePieces && this.showsEveryPiece()));
     this.setView(holdsStill ? this.view : this.fittedView);
     this.drawCornerHandles();
     if (!this.drag) this.recordUndoStep();
-    this.isUndoing = false;
   }
 
   showsEveryPiece() {
     const [left, top, width, height] = this.view;
-    const points = this.pieces.flatMap(shapeOf).map(toPicture);
-    return points.every(([x, y]) => x > left && x < left + width && y > top && y < top + height);
+    return this.pieces.every((piece) => {
+      const box = piece.getBBox(); // With its label.
+      return box.x >= left && box.x + box.width <= left + width && box.y >= top && box.y + box.height <= top + height;
+    });
   }
 
   setView(view) {
@@ -212,13 +235,14 @@ class TableEditor {
   place(path, shape) {
     const piece = this.pieceAt(path);
     if (!piece) return;
-    piece.drawnAt ??= centreOf(shapeOf(piece));
+    piece.dataset.drawnAt ??= centreOf(shapeOf(piece)).join(",");
+    const [drawnX, drawnY] = piece.dataset.drawnAt.split(",").map(Number);
     piece.dataset.geometry = shape.map((point) => point.map(formatNumber).join(",")).join(" ");
 
     // Until the server redraws them, these are translated from where it drew them.
     const followers = isBase(piece) ? [piece, ...this.handlesOf(path)] : findAll(piece, "text");
     const [x, y] = centreOf(shape);
-    const [dx, dy] = toPicture([x - piece.drawnAt[0], y - piece.drawnAt[1]]);
+    const [dx, dy] = toPicture([x - drawnX, y - drawnY]);
     for (const element of followers) element.setAttribute("transform", `translate(${dx} ${dy})`);
 
     if (isBase(piece)) {
@@ -252,9 +276,9 @@ class TableEditor {
     const handle = this.svg.querySelector(`[data-turns="${CSS.escape(field)}"]`);
     if (handle) {
       const [x, y] = toPicture(this.pivotOf(handle));
-      handle.drawnAt ??= Number(handle.dataset.angle);
+      handle.dataset.drawnAt ??= handle.dataset.angle;
       handle.dataset.angle = degrees;
-      handle.setAttribute("transform", `rotate(${handle.drawnAt - degrees} ${x} ${y})`);
+      handle.setAttribute("transform", `rotate(${handle.dataset.drawnAt - degrees} ${x} ${y})`);
     }
     this.setField(field, formatNumber(Math.round(degrees * 10) / 10));
     this.requestRedraw();
@@ -296,8 +320,16 @@ class TableEditor {
   elementAt(point) {
     const nearest = this.nearestBaseOrHandle(point);
     const terrain = this.terrainAt(point);
+    // Small terrain would otherwise be all handles.
+    if (terrain && nearest.element?.dataset.corner && this.isNearerMiddle(point, nearest.element)) return terrain;
     const reachPixels = terrain ? GRAB_OVER_TERRAIN_PIXELS : GRAB_PIXELS;
     return nearest.gap < reachPixels * this.inchesPerPixel ? nearest.element : terrain;
+  }
+
+  isNearerMiddle(point, cornerHandle) {
+    const shape = shapeOf(this.selectedPiece);
+    const corner = shape[Number(cornerHandle.dataset.corner)];
+    return distance(point, centreOf(shape)) < 2 * distance(point, corner);
   }
 
   nearestBaseOrHandle(point) {

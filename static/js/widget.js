@@ -1,21 +1,36 @@
-// Keeps each widget's form, verdict and address in step. The server decides everything; this
-// asks it, and never replaces a control except when a row is added or removed.
+// Keeps each widget's form, verdict and address in step. The server decides everything: this sends
+// it the form, with any presses that it has not yet answered, and patches in its reply.
+
+import { patch } from "./patching.js";
 
 const TYPING_PAUSE_MS = 150;
+const NAMING_PAUSE_MS = 1000;
 const RETRY_BASE_MS = 500;
 const LONGEST_RETRY_MS = 8000;
-const TOO_LONG_STATUSES = [414, 431];
+const DOUBLE_TAP_MS = 450;
+const DOUBLE_TAP_PIXELS = 24;
+const LONGEST_PLAIN_QUERY = 2000; // As in wiki/widgets/form/packing.py.
 const MAX_LINK_LENGTH = 65000; // As in wiki/accounts/returning.py.
 const YEAR_SECONDS = 31536000;
 // "Don't know" and "None" each rule out every other answer to the same fact.
 const EXCLUSIVE_VALUES = ["?", "[]"];
 const FOCUSABLE = "input:not([type=hidden]), select, summary, button";
+const TOO_LARGE = "the situation is too large to send";
+const REFUSALS = { 404: "this question has gone. Reload the page", 413: TOO_LARGE, 414: TOO_LARGE, 431: TOO_LARGE };
 
 const states = new WeakMap();
 
 function stateOf(widget) {
   if (!states.has(widget)) {
-    states.set(widget, { timer: 0, failures: 0, openFolds: new Map(), rowButton: null });
+    states.set(widget, {
+      edits: 0, // Counts changes, so that work begun for an earlier one can be dropped.
+      timer: 0,
+      failures: 0,
+      query: bodyOf(widget).dataset.query, // The situation, as the address has it.
+      request: "",
+      touched: null, // The element that must not move.
+      afterReply: null,
+    });
   }
   return states.get(widget);
 }
@@ -30,93 +45,246 @@ function onWidget(type, listener, options) {
 
 const findAll = (root, selector) => [...root.querySelectorAll(selector)];
 const controlAt = (widget, path) => widget.querySelector(`[data-path="${CSS.escape(path)}"]`);
-const inputsNamed = (root, name) => findAll(root, `[name="${CSS.escape(name)}"]`);
-// What the server sent with the verdict: `query`, `needed`, `errors` and `inView`.
-const syncData = (widget) => JSON.parse(widget.querySelector("[data-sync]").dataset.sync);
+const inputsNamed = (root, name) => findAll(root, `[name="${CSS.escape(name)}"]:not(button)`);
+const bodyOf = (widget) => widget.querySelector(".widget-body");
+const isStale = (widget) => widget.classList.contains("stale");
+
+// The situation as a query
+
+// All that the form says of the situation. The other widgets' states are only for use without scripts.
+function formQuery(widget) {
+  const isOfSituation = ([name, value]) => value.trim() && !/^_(w|w\..*|seen)$/.test(name);
+  return new URLSearchParams([...new FormData(widget)].filter(isOfSituation)).toString();
+}
+
+async function compressIfLong(query) {
+  if (query.length <= LONGEST_PLAIN_QUERY || !window.CompressionStream) return query;
+  const deflated = new Blob([query]).stream().pipeThrough(new CompressionStream("deflate-raw"));
+  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return `_z=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+// Writes the form into the address, and says whether the form is still as it was written.
+async function noteForm(widget) {
+  const state = stateOf(widget);
+  const { edits } = state;
+  const query = await compressIfLong(formQuery(widget));
+  if (state.edits !== edits) return false;
+  state.query = query;
+  if (isStale(widget)) pointAtSituation(widget, findAll(widget, "[data-follows-widget]"));
+  updateAddress(widget);
+  return true;
+}
+
+function pointAtSituation(widget, elements) {
+  const query = `_w=${widget.dataset.widget}&${stateOf(widget).query}`;
+  for (const element of elements) {
+    if (element.matches("a")) element.search = query;
+    else element.value = element.value.replace(/[^?]*$/, query);
+  }
+}
+
+// Puts every widget that has changed into the page's address: this one's facts, and the others packed.
+function updateAddress(widget) {
+  if (!("changed" in widget.dataset) || widget.closest(".markdownx-preview")) return;
+  const { query } = stateOf(widget);
+  for (const link of findAll(document, "a[data-takes-situation]")) link.search = query;
+
+  const others = new URLSearchParams();
+  for (const other of findAll(document, ".widget[data-changed]")) {
+    if (other !== widget) others.append(`_w.${other.dataset.widget}`, stateOf(other).query);
+  }
+  let address = `?_w=${widget.dataset.widget}&${query}`;
+  if (others.toString()) address += `&${others}`;
+  // While the reader is elsewhere in an article, the address stays on their section.
+  const isInUse = widget.matches(":focus-within, .stale") && widget.querySelector(".widget-title");
+  address += isInUse ? `#${widget.getAttribute("id")}` : location.hash;
+  try {
+    history.replaceState(history.state, "", address);
+  } catch {
+    // Safari allows only so many changes in a while. The next one will catch up.
+  }
+}
+
+// Back, after a link to a section, leads to an address that was written before the latest changes.
+addEventListener("popstate", () => {
+  const changed = document.querySelector(".widget[data-changed]");
+  if (changed) updateAddress(changed);
+});
 
 // Asking
 
 // Says why the verdict is out of date. An empty note means that it is not.
-function setStaleNote(widget, note) {
-  const isStale = Boolean(note);
-  const hasFailed = stateOf(widget).failures > 0;
-  widget.classList.toggle("stale", isStale);
+function setStaleNote(widget, note, { hasFailed = false } = {}) {
+  widget.classList.toggle("stale", Boolean(note));
   widget.classList.toggle("failed", hasFailed);
-  widget.querySelector(".verdict").setAttribute("aria-busy", isStale);
+  widget.querySelector(".answer").setAttribute("aria-busy", Boolean(note));
   const noteElement = widget.querySelector(".stale-note");
   noteElement.setAttribute("aria-live", hasFailed ? "polite" : "off");
-  noteElement.textContent = hasFailed ? "Out of date: no reply. Trying again…" : note;
+  noteElement.textContent = note;
 }
 
-function requestVerdict(widget, delay) {
+function sendAfter(widget, delay) {
   const state = stateOf(widget);
+  state.edits += 1;
   clearTimeout(state.timer);
   htmx.trigger(widget, "htmx:abort"); // Its reply would be to an older situation.
-  setStaleNote(widget, "Updating…");
-  state.timer = setTimeout(() => htmx.trigger(widget, "resolve"), delay);
+  state.timer = setTimeout(send, delay, widget);
 }
+
+async function send(widget) {
+  if (!await noteForm(widget)) return;
+  const state = stateOf(widget);
+  const request = new URLSearchParams(`_w=${widget.dataset.widget}&${state.query}`);
+  for (const { value } of inputsNamed(widget, "_seen")) request.append("_seen", value);
+  for (const fold of findAll(widget, "[data-fold][open]")) request.append("_open", fold.dataset.fold);
+  state.request = request;
+  htmx.trigger(widget, "resolve");
+}
+
+function noteChange(widget, delay) {
+  widget.dataset.changed = "";
+  if (!stateOf(widget).failures) setStaleNote(widget, "Updating…");
+  sendAfter(widget, delay);
+}
+
+onWidget("htmx:configRequest", (widget, { detail }) => {
+  for (const name of new Set(detail.formData.keys())) detail.formData.delete(name);
+  for (const [name, value] of stateOf(widget).request) detail.formData.append(name, value);
+  delete detail.headers["HX-Current-URL"]; // It would send the situation a second time.
+});
 
 function retry(widget) {
   const state = stateOf(widget);
   state.failures += 1;
-  state.rowButton = null;
-  const delay = Math.min(RETRY_BASE_MS * 2 ** state.failures, LONGEST_RETRY_MS);
-  requestVerdict(widget, delay);
+  setStaleNote(widget, "Out of date: no reply. Trying again…", { hasFailed: true });
+  sendAfter(widget, Math.min(RETRY_BASE_MS * 2 ** state.failures, LONGEST_RETRY_MS));
 }
 
-// htmx goes on sending a button for as long as it has the focus, which a touch does not take away.
-onWidget("htmx:configRequest", (widget, { detail }) => {
-  if (detail.triggeringEvent?.type === "submit") return;
-  for (const button of findAll(widget, "button[name]")) detail.formData.delete(button.name);
-  detail.formData.delete("_add");
-  detail.formData.delete("_remove");
-});
-
-onWidget("htmx:beforeRequest", (widget) => {
-  clearTimeout(stateOf(widget).timer);
-  setStaleNote(widget, "Updating…");
-});
-
-// A captive portal answers 200 with its own page, and that is no verdict.
-onWidget("htmx:beforeSwap", (widget, { detail }) => {
-  if (detail.isError || detail.serverResponse.includes("data-sync")) return;
-  detail.shouldSwap = false;
-  retry(widget);
-});
-
-onWidget("htmx:responseError", (widget, { detail }) => {
-  if (TOO_LONG_STATUSES.includes(detail.xhr.status)) {
-    stateOf(widget).failures = 0;
-    setStaleNote(widget, "Out of date: over the size limit of 64 KB.");
-  } else if (detail.xhr.status === 429) {
-    const seconds = Number(detail.xhr.getResponseHeader("Retry-After")) || 1;
-    stateOf(widget).failures = 0;
-    requestVerdict(widget, 1000 * seconds);
-    setStaleNote(widget, `Out of date: this takes a lot of work. Trying again in ${seconds} s…`);
-  } else {
+onWidget("htmx:responseError", (widget, { detail: { xhr } }) => {
+  if (xhr.status >= 500 || xhr.status === 408) {
     retry(widget);
+    return;
+  }
+  stateOf(widget).failures = 0;
+  if (xhr.status === 429) {
+    const seconds = Number(xhr.getResponseHeader("Retry-After")) || 1;
+    setStaleNote(widget, `Out of date: this takes a lot of work. Trying again in ${seconds} s…`);
+    sendAfter(widget, 1000 * seconds);
+  } else {
+    // Sending the same again would only be refused again.
+    const cause = REFUSALS[xhr.status] ?? `the site refused it (${xhr.status})`;
+    setStaleNote(widget, `Out of date: ${cause}.`, { hasFailed: true });
   }
 });
 onWidget("htmx:sendError", retry);
 onWidget("htmx:timeout", retry);
 
 addEventListener("online", () => {
-  for (const widget of findAll(document, ".widget.failed")) requestVerdict(widget, 0);
+  for (const widget of findAll(document, ".widget.failed")) sendAfter(widget, 0);
 });
+
+// A fold's contents are fetched when it is opened.
+onWidget("toggle", (widget, { target }) => {
+  if (!target.open) return;
+  if (target.querySelector(":scope > .unfetched")) sendAfter(widget, 0);
+  if (target.matches(".something-else") && target.matches(":focus-within")) target.querySelector("input").focus();
+}, { capture: true });
+
+// Taking in a reply
+
+// A reply waits while a finger is down, or the tap would land on something else.
+let heldReplies = null;
+
+document.addEventListener("pointerdown", ({ target }) => {
+  if (!target.closest?.(".board, select")) heldReplies ??= [];
+});
+for (const type of ["pointerup", "pointercancel", "contextmenu", "keydown"]) {
+  document.addEventListener(type, () => setTimeout(() => {
+    const replies = heldReplies ?? [];
+    heldReplies = null;
+    for (const takeIn of replies) takeIn();
+  }, 50));
+}
+
+onWidget("htmx:beforeSwap", (widget, { detail }) => {
+  detail.shouldSwap = false;
+  if (detail.isError) return;
+  const template = document.createElement("template");
+  template.innerHTML = detail.serverResponse;
+  const body = template.content.querySelector(".widget-body");
+  // A captive portal answers 200 with its own page, and that is no verdict.
+  if (!body) {
+    retry(widget);
+    return;
+  }
+  const { edits } = stateOf(widget);
+  const takeIn = () => stateOf(widget).edits === edits && showReply(widget, body);
+  if (heldReplies) heldReplies.push(takeIn);
+  else takeIn();
+});
+
+function showReply(widget, body) {
+  const state = stateOf(widget);
+  const hadFocus = widget.contains(document.activeElement);
+  holdingStill(state.touched, () => {
+    patch(bodyOf(widget), body);
+    widget.dispatchEvent(new CustomEvent("widget:updated"));
+  });
+  if (hadFocus && !widget.contains(document.activeElement)) {
+    widget.querySelector(".answer-bar").focus({ preventScroll: true });
+  }
+  state.failures = 0;
+  state.query = bodyOf(widget).dataset.query;
+  updateAddress(widget);
+  setStaleNote(widget, "");
+  pointAtSituation(widget, findAll(widget, ".widget-title a"));
+
+  const { afterReply } = state;
+  state.afterReply = null;
+  afterReply?.();
+}
+
+// Scrolls so that a change leaves an element, or its nearest surviving ancestor, where it was.
+function holdingStill(element, change) {
+  const tops = new Map();
+  const top = element?.isConnected ? element.getBoundingClientRect().top : -Infinity;
+  if (top > -50 && top < innerHeight) {
+    for (let each = element; each; each = each.parentElement) tops.set(each, each.getBoundingClientRect().top);
+  }
+  change();
+  const survivor = [...tops.keys()].find((each) => each.isConnected && each.getClientRects().length);
+  if (survivor) scrollBy(0, survivor.getBoundingClientRect().top - tops.get(survivor));
+}
+
+for (const type of ["pointerdown", "input"]) {
+  onWidget(type, (widget, { target }) => {
+    stateOf(widget).touched = target.closest(".board") ?? target;
+  }, { capture: true });
+}
 
 // Typing
 
 // Sent by table.js.
-onWidget("widget:changed", (widget, { detail }) => requestVerdict(widget, detail.delay));
+onWidget("widget:changed", (widget, { detail }) => noteChange(widget, detail.delay));
 
 onWidget("input", (widget, { target }) => {
   if (target.matches(".tool input")) return; // It waits for its button.
-  stateOf(widget).rowButton = null;
+  stateOf(widget).afterReply = null;
   clearConflictingAnswers(widget, target);
   renameRowOptions(widget, target);
-  summariseSets(widget);
-  requestVerdict(widget, target.type === "text" ? TYPING_PAUSE_MS : 0);
+  noteChange(widget, target.type === "text" ? TYPING_PAUSE_MS : 0);
+  noteForm(widget);
+  if (target.name === "_else") countLeftOutNames(widget);
 });
+
+// Typing replaces a number, where it would otherwise add digits to it.
+for (const type of ["focusin", "click"]) {
+  onWidget(type, (widget, { target }) => {
+    if (target.matches(".number input[type=text], .tool input")) target.select();
+  });
+}
 
 function clearConflictingAnswers(widget, changed) {
   const isCheckbox = changed.type === "checkbox";
@@ -134,142 +302,118 @@ function clearConflictingAnswers(widget, changed) {
 
 // When a row's name changes, so do the options and checkboxes that refer to the row.
 function renameRowOptions(widget, changed) {
-  const name = changed.value.trim();
   for (const option of findAll(widget, `[data-row="${CSS.escape(changed.name)}"]`)) {
-    option.value = name;
-    const next = option.nextElementSibling;
-    const label = next?.matches("span") ? next : option;
-    label.textContent = name;
+    option.value = changed.value.trim();
   }
 }
 
-// Lists what is ticked in the summary of each set of checkboxes.
-function summariseSets(widget) {
-  for (const set of findAll(widget, ".control.set")) {
-    const ticked = findAll(set, ":checked + span").map((label) => label.textContent);
-    set.querySelector("summary b").textContent = ticked.join(", ");
-  }
+// Tells the site what players miss. A later report from the same asker replaces an earlier one.
+function countLeftOutNames(widget) {
+  const state = stateOf(widget);
+  state.asker ??= Math.random().toString(36).slice(2);
+  state.linkedNames ??= inputsNamed(widget, "_else").map((input) => input.defaultValue);
+  clearTimeout(state.namingTimer);
+  state.namingTimer = setTimeout(() => {
+    const report = new URLSearchParams({ asker: state.asker });
+    for (const { value } of inputsNamed(widget, "_else")) {
+      if (!state.linkedNames.includes(value)) report.append("name", value);
+    }
+    navigator.sendBeacon(widget.dataset.leftOutUrl, report);
+  }, NAMING_PAUSE_MS);
 }
 
-// Notes which button added or removed a row, for focusAfterRowChange.
-onWidget("submit", (widget, { submitter }) => {
-  stateOf(widget).rowButton = submitter?.closest(".list") ? submitter : null;
-}, { capture: true });
+// Pressing
 
-// Links to facts: an assumption, a missing fact, the nearest change.
+// What a press moves under the finger must not take the second half of a double tap.
+let lastPress = null;
 
 onWidget("click", (widget, event) => {
-  const link = event.target.closest("[data-fact]");
-  if (!link || event.ctrlKey || event.metaKey) return;
-  const control = controlAt(widget, link.dataset.fact);
-  if (!control) return;
-  event.preventDefault();
-  if (link.name === "_set") {
-    setFacts(widget, new URLSearchParams(link.value));
-  } else {
-    const [factName] = link.dataset.fact.split(".");
-    bringIntoView(widget, factName);
-    control.querySelector(":scope > details")?.setAttribute("open", "");
-    control.querySelector(FOCUSABLE).focus();
+  const button = event.target.closest("button[name]");
+  const { timeStamp, clientX, clientY } = event;
+  const isSecondTap = lastPress && event.detail > 0
+    && timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS
+    && Math.hypot(clientX - lastPress.clientX, clientY - lastPress.clientY) < DOUBLE_TAP_PIXELS;
+  const addsAnother = button?.name === "_add" && button === lastPress?.button;
+  if (isSecondTap && !addsAnother) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (button) {
+    lastPress = { button, timeStamp, clientX, clientY };
   }
-});
-
-function setFacts(widget, changes) {
-  for (const name of changes.keys()) {
-    const values = changes.getAll(name);
-    for (const input of inputsNamed(widget, name)) {
-      if (input.type === "checkbox") input.checked = values.includes(input.value);
-      else input.value = values[0];
-    }
-  }
-  summariseSets(widget);
-  widget.querySelector(".answer-bar").focus({ preventScroll: true }); // The link is about to go.
-  requestVerdict(widget, 0);
-}
-
-// Moves a fact's control out from under "More".
-function bringIntoView(widget, name) {
-  const control = controlAt(widget, name);
-  if (control?.closest(".more")) widget.querySelector(".in-view").append(control);
-}
-
-// Taking in a reply
-
-onWidget("htmx:beforeSwap", (widget) => {
-  const { openFolds } = stateOf(widget);
-  for (const fold of findAll(widget, "[data-fold]")) openFolds.set(fold.dataset.fold, fold.open);
-});
-
-onWidget("htmx:afterSwap", (widget, { target }) => {
-  if (!target.matches(".verdict")) return;
-  const state = stateOf(widget);
-  for (const fold of findAll(widget, "[data-fold]")) {
-    fold.open = state.openFolds.get(fold.dataset.fold) ?? fold.open;
-  }
-  markControls(widget);
-  arrangeControls(widget);
-  focusAfterRowChange(widget, state);
-  state.failures = 0;
-  setStaleNote(widget, "");
-  widget.dataset.changed = "";
-  updateAddresses(widget);
-});
-
-// Shows which facts are needed, and which were refused.
-function markControls(widget) {
-  const { needed, errors } = syncData(widget);
-  for (const control of findAll(widget, "[data-path]")) {
-    const { path } = control.dataset;
-    control.classList.toggle("needed", needed.includes(path));
-    findAll(control, ".error").at(-1).textContent = errors[path] ?? "";
-    for (const input of inputsNamed(control, path)) {
-      input.ariaInvalid = path in errors ? "true" : null;
-    }
-  }
-}
-
-// While "More" is open its controls are in sight already, and moving one would lose the focus.
-function arrangeControls(widget) {
-  if (widget.querySelector(".more[open]")) return;
-  for (const name of syncData(widget).inView) bringIntoView(widget, name);
-}
-
-onWidget("toggle", (widget, { target }) => {
-  if (target.matches(".more")) arrangeControls(widget);
 }, { capture: true });
 
-// The focus goes to a new row, or else to the button that adds one.
-function focusAfterRowChange(widget, state) {
-  if (!state.rowButton) return;
-  const { name, value } = state.rowButton;
-  const wasAdded = name === "_add";
-  const listPath = wasAdded ? value : value.replace(/\.\d+$/, "");
-  const list = controlAt(widget, listPath);
-  const lastRow = findAll(list, ":scope > .row > .controls").at(-1);
-  if (wasAdded && lastRow) lastRow.querySelector(FOCUSABLE).focus();
-  else list.querySelector(":scope > button").focus();
-  state.rowButton = null;
+// A link that the server works out from the verdict is followed once the verdict is up to date.
+onWidget("click", (widget, event) => {
+  const name = event.target.closest("[data-waits]")?.dataset.waits;
+  if (!name || !isStale(widget)) return;
+  event.preventDefault();
+  stateOf(widget).afterReply = () => widget.querySelector(`[data-waits=${name}]`)?.click();
+});
+
+onWidget("submit", (widget, event) => {
+  event.preventDefault();
+  const button = event.submitter;
+  const control = button?.name === "_show" && controlAt(widget, button.dataset.fact);
+  if (control) {
+    focusOn(control);
+    return;
+  }
+  if (button?.name === "_set") setValues(widget, new URLSearchParams(button.value));
+  else if (button?.name) queuePress(widget, button);
+  noteChange(widget, 0);
+  noteForm(widget);
+});
+
+// A value waits in the form until a reply takes it away, so it is sent again with every try.
+function queueValue(widget, name, value) {
+  const input = Object.assign(document.createElement("input"), { type: "hidden", name, value });
+  widget.querySelector(".presses").append(input);
 }
 
-// Writes the situation into the links that follow the widget, and into the page's address.
-function updateAddresses(widget) {
-  const { query } = syncData(widget);
-  const namedQuery = `_w=${widget.dataset.widget}&${query}`;
-  const isInArticle = Boolean(widget.querySelector(".widget-title"));
-  for (const link of findAll(isInArticle ? widget : document, "a[data-follows-widget]")) {
-    link.search = isInArticle ? namedQuery : query;
-  }
-  if (widget.closest(".markdownx-preview")) return;
+function queuePress(widget, button) {
+  const state = stateOf(widget);
+  const { name, value } = button;
+  queueValue(widget, name, value);
+  button.classList.add("pending");
 
-  // Every other widget that has changed is packed into one parameter.
-  const others = new URLSearchParams();
-  for (const other of findAll(document, ".widget[data-changed]")) {
-    if (other !== widget) others.append(`_w.${other.dataset.widget}`, syncData(other).query);
+  if (name === "_add_circumstance") {
+    state.touched = null; // The circumstance takes the place of its button.
+    state.afterReply = () => {
+      widget.querySelector(".more")?.removeAttribute("open");
+      const block = widget.querySelector(`.circumstance[data-key="${CSS.escape(value)}"]`);
+      block?.scrollIntoView({ block: "nearest" });
+      const field = block?.querySelector(".needed input, .control :is(input, select)");
+      if (field && !field.checked && !block.querySelector(":checked")) field.focus();
+    };
+  } else if (name === "_show") {
+    const { fact } = button.dataset;
+    state.afterReply = () => focusOn(controlAt(widget, fact));
+  } else if (name === "_add") {
+    state.afterReply = () => {
+      const lastRow = controlAt(widget, value)?.querySelector(":scope > .row:last-of-type > .controls");
+      lastRow?.querySelector(FOCUSABLE)?.focus({ preventScroll: true });
+    };
   }
-  let address = `?${namedQuery}`;
-  if (others.toString()) address += `&${others}`;
-  if (isInArticle) address += `#${widget.getAttribute("id")}`;
-  history.replaceState(history.state, "", address);
+}
+
+function focusOn(control) {
+  control?.querySelector(":scope > details")?.setAttribute("open", "");
+  control?.querySelector(FOCUSABLE).focus();
+}
+
+function setValues(widget, changes) {
+  for (const name of new Set(changes.keys())) {
+    const unplaced = new Set(changes.getAll(name));
+    for (const input of inputsNamed(widget, name)) {
+      if (input.matches("[type=checkbox], [type=radio]")) {
+        input.checked = unplaced.delete(input.value);
+      } else {
+        [input.value = ""] = unplaced;
+        unplaced.delete(input.value);
+      }
+    }
+    for (const value of unplaced) queueValue(widget, name, value);
+  }
 }
 
 // Makes "Sign in" lead back to the address as it is now, with what has been entered.
@@ -298,13 +442,13 @@ function isUntouched(input) {
     const defaultIndex = [...input.options].findLastIndex((option) => option.defaultSelected);
     return input.selectedIndex === Math.max(0, defaultIndex);
   }
-  if (input.type === "checkbox") return input.checked === input.defaultChecked;
+  if (input.matches("[type=checkbox], [type=radio]")) return input.checked === input.defaultChecked;
   return input.value === input.defaultValue;
 }
 
 // Someone quick may have typed before this script arrived, and a browser may refill a form.
 addEventListener("pageshow", () => {
   for (const widget of findAll(document, "form.widget")) {
-    if (!findAll(widget, "input, select").every(isUntouched)) requestVerdict(widget, 0);
+    if (!findAll(widget, "input, select").every(isUntouched)) noteChange(widget, 0);
   }
 });

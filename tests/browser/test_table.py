@@ -1,4 +1,5 @@
 import re
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
@@ -163,6 +164,7 @@ def test_a_pod_dragged_to_the_edge_has_strayed(visit):
     page.get_by_label("Piece to edit").select_option(label="Further pod")
     page.get_by_role("button", name="Remove").click()
     expect(page.locator(".headline")).to_contain_text("The first pod stays.")
+    page.evaluate("scrollTo(0, 0)")
     x, y = centre(page, piece("first_pod"))
     by_mouse(page, (x, y), (page.locator(".edges").bounding_box()["x"] + 10, y))
     expect(page.locator(".headline")).to_contain_text("The first pod has strayed")
@@ -196,3 +198,46 @@ def test_a_touch_drag_does_not_press_the_last_button_again(visit):
     with page.expect_request("**/resolve/**") as asked:
         by_touch(page, (x, y), (x + 30, y - 10))
     assert "_add" not in asked.value.url
+
+
+def test_showing_a_lane_that_works_leaves_undo_where_it_is(visit):
+    page = visit(TABLE)
+    lane = page.get_by_role("button", name="Show me a lane that works")
+    before = centre(page, "[data-do=undo]")
+    lane.click()
+    expect(page.locator(".headline")).to_contain_text("The charge succeeds")
+    assert centre(page, "[data-do=undo]") == pytest.approx(before, abs=1)
+
+
+def test_new_terrain_on_a_wide_table_is_dragged_whole(visit):
+    page = visit("/games/horus-heresy-2e/resolve/table", has_touch=True)
+    page.get_by_role("button", name="Add terrain").click()
+    expect(page.locator(".corner")).to_have_count(4)
+    page.evaluate("scrollTo(0, 0)")
+    before = page.locator(piece("terrain.1")).bounding_box()
+    x, y = centre(page, piece("terrain.1"))
+    by_touch(page, (x + 4, y + 3), (x + 44, y + 33))
+    after = page.locator(piece("terrain.1")).bounding_box()
+    assert (after["x"], after["width"]) == pytest.approx((before["x"] + 40, before["width"]), abs=2)
+
+
+def test_each_new_base_is_wholly_in_view_and_no_labels_collide(visit):
+    page = visit("/games/punkapocalyptic/resolve/table")
+    for count in (5, 6, 7):
+        page.get_by_role("button", name="Add miniature").click()
+        expect(page.locator(".piece")).to_have_count(count)
+        board = page.locator(".board").bounding_box()
+        for each in page.locator(".piece").all():
+            box = each.bounding_box()
+            assert overlap(box, board) == pytest.approx(box["width"] * box["height"], rel=0.01)
+        labels = [each.bounding_box() for each in page.locator(".board text").all()]
+        assert max(overlap(one, other) for one, other in combinations(labels, 2)) < 40
+
+
+def overlap(one, other):
+    """The area that two boxes share, in square pixels."""
+    area = 1
+    for start, size in (("x", "width"), ("y", "height")):
+        end = min(one[start] + one[size], other[start] + other[size])
+        area *= max(end - max(one[start], other[start]), 0)
+    return area

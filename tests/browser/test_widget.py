@@ -1,7 +1,9 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.phone import SMALL_PHONE, Thumb
 from tests.support.site import WARMACHINE
 
 ASSAULT = f"{WARMACHINE}/articles/assault"
@@ -45,12 +47,12 @@ def test_it_works_with_javascript_off(visit):
 
 def test_widgets_on_one_page_are_independent_and_the_url_holds_them_all(visit):
     page = visit(f"{WARMACHINE}/articles/charges")
-    speeds = page.locator(".in-view [name=spd]")
+    speeds = page.locator(".main [name=spd]")
     speeds.nth(0).fill("21")
     expect(page).to_have_url(re.compile("spd=21"))
     speeds.nth(1).fill("22")
     expect(page).to_have_url(re.compile("spd=22"))
-    speeds = visit(page.url).locator(".in-view [name=spd]")
+    speeds = visit(page.url).locator(".main [name=spd]")
     assert [speeds.nth(0).input_value(), speeds.nth(1).input_value()] == ["21", "22"]
     assert speeds.nth(2).input_value() not in ("21", "22")
 
@@ -70,6 +72,7 @@ def test_the_nearest_change_and_an_assumption_are_each_one_tap(visit):
     widget.get_by_role("button", name="0.3″ closer").click()
     expect(headline).to_contain_text("The charge succeeds")
     expect(gap).to_have_value("10")
+    widget.get_by_text("What it assumes").click()
     widget.locator(".assumptions").get_by_role("button", name="Line of sight").click()
     expect(headline).to_have_text("This model may not charge.")
     expect(widget.get_by_label("Line of sight", exact=True)).to_be_visible()
@@ -78,59 +81,90 @@ def test_the_nearest_change_and_an_assumption_are_each_one_tap(visit):
 def test_a_fact_that_comes_to_matter_appears_by_itself(visit):
     widget, _, headline = first_widget(visit(f"{CHARGE}?spd=6&melee_range=1&gap=8&blocker=none"))
     expect(widget.get_by_label("Touches it after")).to_be_hidden()
-    widget.get_by_label("In the lane").select_option("obstacle")
+    widget.get_by_role("radio", name="An obstacle").check()
     widget.get_by_label("Touches it after").fill("2")
     expect(headline).to_have_text("The charge fails.")
 
 
-def test_a_verdict_is_marked_stale_until_the_network_returns(visit):
-    page = visit(ASSAULT)
-    widget, gap, headline = first_widget(page)
-    page.route("**/resolve/**", lambda route: route.abort())
-    gap.fill("8")
-    expect(widget.locator(".stale-note")).to_contain_text("Out of date")
-    page.unroute("**/resolve/**")
-    expect(headline).to_have_text(SUCCEEDS)
-    expect(widget.locator(".stale-note")).to_be_empty()
+def test_a_tap_on_a_number_selects_it(visit):
+    page = visit(CHARGE, **SMALL_PHONE)
+    Thumb(page).enter("Gap", "5")
+    expect(page.get_by_label("Gap", exact=True)).to_have_value("5")
 
 
-def test_a_situation_too_long_to_send_says_so(visit):
-    page = visit(ASSAULT)
+def test_the_first_edit_drops_an_examples_circumstances_and_one_tap_keeps_them(visit):
+    page = visit(f"{WARMACHINE}/resolve/path")
     widget, gap, headline = first_widget(page)
-    page.route("**/resolve/**", lambda route: route.fulfill(status=414))
+    widget.get_by_text("Step by step").click()
+    expect(widget.locator(".answer")).to_contain_text("An example")
     gap.fill("9")
-    expect(widget.locator(".stale-note")).to_contain_text("over the size limit")
-    page.unroute("**/resolve/**")
-    gap.fill("8")
-    expect(headline).to_have_text(SUCCEEDS)
+    expect(headline).to_have_text("The move is legal.")
+    expect(widget.locator(".answer")).not_to_contain_text("An example")
+    assert "advance" not in page.url
+    widget.get_by_role("button", name="Keep").click()
+    expect(widget.get_by_label("Chosen advance", exact=True)).to_have_value("6.5")
 
 
-def test_a_verdict_that_is_rate_limited_says_so_and_comes_when_it_may(visit):
+def test_opening_a_fold_fetches_it_and_leaves_an_example_as_it_is(visit):
+    page = visit(f"{WARMACHINE}/articles/attack-and-damage-rolls")
+    widget, gap, _ = first_widget(page)
+    expect(widget.locator(".steps")).to_have_count(0)
+    widget.get_by_text("Step by step").click()
+    expect(widget.locator(".steps")).to_contain_text("It advances 10″")
+    expect(widget.locator(".answer")).to_contain_text("An example")
+    expect(widget.get_by_label("MAT", exact=True)).to_have_value("7")
+    assert "?" not in page.url
+    gap.fill("7")
+    expect(widget.locator(".steps")).to_contain_text("It advances 7″")
+
+
+def test_half_a_circumstance_is_a_question_and_removing_it_can_be_undone(visit):
+    page = visit(f"{CHARGE}?spd=6&melee_range=1&gap=9.5")
+    widget, _, headline = first_widget(page)
+    widget.get_by_role("button", name="Rough terrain", exact=True).click()
+    expect(headline).to_have_text("It depends.")
+    expect(widget.get_by_label("Rough terrain starts at")).to_be_focused()
+    widget.get_by_label("Rough terrain lasts").fill("2")
+    expect(widget.locator(".answer-note")).to_have_text("Give Rough terrain starts at.")
+    widget.get_by_label("Rough terrain starts at").fill("2")
+    expect(headline).to_have_text("The charge fails.")
+    widget.get_by_role("button", name="Remove Rough terrain").click()
+    expect(headline).to_contain_text("The charge succeeds")
+    widget.get_by_role("button", name="Undo").click()
+    expect(headline).to_have_text("The charge fails.")
+
+
+def test_the_answer_stays_in_sight_and_the_list_stays_put_when_an_assumption_is_tapped(visit):
+    page = visit(f"{CHARGE}?spd=6&melee_range=1&gap=8", **SMALL_PHONE)
+    widget, _, headline = first_widget(page)
+    widget.get_by_text("What it assumes").tap()
+    assumption = widget.locator(".assumptions").get_by_role("button", name="Passes through")
+    assumption.scroll_into_view_if_needed()
+    top = widget.locator(".assumptions").bounding_box()["y"]
+    assumption.tap()
+    expect(headline).to_contain_text("free strike")
+    expect(headline).to_be_in_viewport(ratio=1)
+    assert widget.locator(".assumptions").bounding_box()["y"] == pytest.approx(top, abs=1)
+
+
+def test_something_else_is_named_in_the_answer_and_counted_for_moderators(visit, sign_in):
+    page = visit(f"{CHARGE}?spd=6&melee_range=1&gap=8")
+    widget, _, headline = first_widget(page)
+    widget.get_by_text("Something else applies").click()
+    expect(widget.get_by_label("Its name")).to_be_focused()
+    with page.expect_response("**/left-out/count"):
+        page.keyboard.type("Boundless Charge", delay=60)
+    expect(headline).to_contain_text("Leaving out Boundless Charge: The charge succeeds")
+    expect(widget.locator(".answer.open")).to_be_visible()
+    expect(sign_in(f"{WARMACHINE}/left-out").locator(".rows")).to_contain_text("Boundless Charge")
+
+
+def test_share_leads_back_to_the_article(visit):
     page = visit(ASSAULT)
     widget, gap, headline = first_widget(page)
-    limited = {"status": 429, "headers": {"Retry-After": "3"}}
-    page.route("**/resolve/**", lambda route: route.fulfill(**limited))
     gap.fill("8")
-    expect(widget.locator(".stale-note")).to_contain_text("Trying again in 3 s")
-    page.unroute("**/resolve/**")
     expect(headline).to_have_text(SUCCEEDS)
-
-
-def test_a_login_page_from_the_venues_wifi_is_not_taken_for_a_verdict(visit):
-    page = visit(ASSAULT)
-    widget, gap, _ = first_widget(page)
-    page.route("**/resolve/**", lambda route: route.fulfill(body="<p>Welcome, guest</p>"))
-    gap.fill("8")
-    expect(widget.locator(".stale-note")).to_contain_text("Out of date")
-    expect(widget).not_to_contain_text("Welcome")
-
-
-def test_a_late_reply_never_overwrites_a_newer_one(visit):
-    page = visit(ASSAULT)
-    _, gap, headline = first_widget(page)
-    page.route("**/resolve/*gap=12*", lambda route: None)
-    with page.expect_request("**/resolve/*gap=12*"):
-        gap.fill("12")
-    with page.expect_event("requestfailed", lambda request: "gap=12" in request.url):
-        gap.fill("8")
-    expect(headline).to_have_text(SUCCEEDS)
+    widget.get_by_role("link", name="Share").click()
+    page.get_by_role("link", name="Back").click()
+    expect(page).to_have_url(re.compile("articles/assault"))
+    expect(gap).to_have_value("8")

@@ -42,6 +42,8 @@ ROUTES = {
     "ruling": ("{game}/rulings/attack", ANYONE),
     "resolver": ("{game}/resolve/table?table.charger.name={attack}&spd={attack}", ANYONE),
     "new-report": ("{game}/resolve/charge/report", UNBLOCKED, UNBLOCKED, {"body": "Wrong."}),
+    "left-out": ("{game}/left-out", MODERATOR, MODERATOR, {"forget": "fog"}),
+    "count-left-out": ("{game}/left-out/count", None, ANYONE, None),
     "share-ruling": ("{game}/rulings/attack/share", ANYONE),
     "embedded-ruling": ("{game}/rulings/attack/embed", ANYONE),
     "share-widget": ("{game}/resolve/table/share", ANYONE, ANYONE, None),

@@ -16,7 +16,7 @@ def values(fact):
             return st.booleans()
         case FactType.DISTANCE | FactType.NUMBER:
             halves = st.one_of(st.integers(0, 6), st.integers(0, 28), st.integers(0, 52))
-            return halves.map(lambda count: Fraction(count, 2))
+            return halves.map(lambda count: (fact.minimum or 0) + Fraction(count, 2))
         case FactType.WHOLE | FactType.ROLL:
             return st.integers(max(fact.minimum or 0, -3), fact.maximum or 16)
         case FactType.CHOICE:

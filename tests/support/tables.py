@@ -110,7 +110,7 @@ def simulate(situation, arc=180):
     stoppers = [t for t in terrain if t["kind"] not in {"rough", *passed}]
     if not flies:
         stoppers += bases
-    solids = [t for t in terrain if t["kind"] == "obstruction"] + bases
+    solids = [t for t in terrain if t["kind"] != "rough"] + bases
     rough = [t for t in terrain if t["kind"] == "rough" and not abilities]
 
     def after(steps):

@@ -18,6 +18,7 @@ class CommunityLimits:
     comments_an_hour: int = 30
     uploads_an_hour: int = 20
     shares_an_hour: int = 300
+    names_an_hour: int = 300
     api_requests_a_minute: int = 6000
     costly_seconds_a_minute: int = 12
     upload_bytes: int = 10 * 1024 * 1024

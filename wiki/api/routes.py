@@ -8,9 +8,8 @@ from ninja import NinjaAPI, Query, Swagger
 from ninja.errors import ValidationError
 
 from resolver.errors import Problem, SituationError, no_such_message
-from resolver.evaluation.engine import Evaluation
 from resolver.limits import OutOfStepsError
-from resolver.verdicts.verdict import Verdict
+from resolver.verdicts.verdict import reach_verdict
 from wiki.api import replies, schemas
 from wiki.api.replies import Json
 from wiki.api.requests import parse_request
@@ -114,7 +113,7 @@ def resolve(request: HttpRequest, game: str) -> HttpResponse:
     if current.newest is None:
         raise NotFoundError(f"{current.game.name} has no published rulebook.")
     parsed = parse_request(request, current.game, current.newest)
-    verdict = Verdict(Evaluation(parsed.dated.rulebook, parsed.situation, parsed.dated.as_of))
+    verdict = reach_verdict(parsed.dated.rulebook, parsed.situation, parsed.dated.as_of)
     reply = replies.verdict_reply(current.game, parsed.dated, verdict, parsed.findings)
     # Sent as it is: passing it through the schema would cost more than working it out.
     return JsonResponse(reply | {"retired": parsed.retired})

@@ -1,4 +1,4 @@
-"""Comments, watches and reports of wrong verdicts."""
+"""Comments, watches, reports of wrong verdicts, and the names that verdicts left out."""
 
 import secrets
 
@@ -76,3 +76,23 @@ class Report(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("report", args=[self.token])
+
+
+class LeftOutName(models.Model):
+    """A name that a player gave under "Something else applies", because the rulebook lacks it.
+
+    `asker` is a random token for one visit to one widget, and identifies nobody.
+    """
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="left_out_names")
+    asker = models.CharField(max_length=40)
+    name = models.CharField(max_length=100)
+    # The name without its capitals, under which its spellings are counted together.
+    key = models.CharField(max_length=300)
+    asked_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["game", "asker"], name="left_out_by_asker")]
+
+    def __str__(self) -> str:
+        return self.name

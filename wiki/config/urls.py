@@ -6,7 +6,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from wiki.api.routes import api
 from wiki.views import accounts, errors, jobs, search
 from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
-from wiki.views.community import changes, discussion, reports
+from wiki.views.community import changes, discussion, left_out, reports
 from wiki.views.moderation import hiding, people, queue, replace
 from wiki.views.rulebooks import draft_items, draft_review, drafts, games, rules
 from wiki.views.site import manual, settings, sitemap
@@ -48,6 +48,8 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("resolve/<slug:question>/share", share.share_widget, name="share-widget"),
     path("resolve/<slug:question>/embed", share.embedded_widget, name="embedded-widget"),
     path("resolve/<slug:question>/report", reports.new_report, name="new-report"),
+    path("left-out", left_out.left_out_page, name="left-out"),
+    path("left-out/count", left_out.count_left_out, name="count-left-out"),
     # Published rulebooks
     path("rules", rules.rules, name="rules"),
     path("rules/<str:id>", rules.rule_page, name="rule"),

@@ -1,7 +1,8 @@
 """Reads, changes and compares a rulebook's document as named items.
 
-A document is the rulebook as plain dicts, lists and strings. An item is one rule, fact, finding,
-question or example. A draft may have errors, so nothing here assumes a valid shape.
+A document is the rulebook as plain dicts, lists and strings. An item is one rule, fact,
+circumstance, finding, question or example. A draft may have errors, so nothing here assumes a
+valid shape.
 """
 
 from collections.abc import Mapping
@@ -14,7 +15,7 @@ RulebookDocument = dict[str, Any]
 NamedItems = list[tuple[str, Any]]
 
 # The sections whose items are edited in forms.
-SECTIONS = ("rules", "facts", "findings", "questions", "examples")
+SECTIONS = ("rules", "facts", "circumstances", "findings", "questions", "examples")
 # These sections are lists, and each item holds its name under this key. The rest are mappings.
 NAME_KEYS = {"rules": "id", "examples": "name"}
 # The sections that are compared and merged item by item. Any other is taken as a whole.

@@ -37,8 +37,17 @@ _EXPRESSION_KEYS = {
 }
 _SENTENCE_KEYS = {"because", "say", "not_applicable", "label"}
 _PATH_KEYS = {"finding", "answer", "findings", "odds", "facts", "by", "of", "varies", "ignoring"}
-_PATH_LIST_KEYS = _PATH_KEYS | {"not_applicable", "not_covered", "disputed", "refused"}
-_PATH_MAPPING_KEYS = {"given", "opens_with", "supposing", "expect", "needs"}
+_PATH_LIST_KEYS = {
+    *_PATH_KEYS,
+    "ask_once_given",
+    "asks",
+    "disputed",
+    "featured",
+    "not_applicable",
+    "not_covered",
+    "refused",
+}
+_PATH_MAPPING_KEYS = {"given", "opens_with", "premise", "sets", "supposing", "expect", "needs"}
 # These hold plain values, which may happen to look like the keys above.
 _LITERAL_KEYS = {"choices", "assume"}
 
@@ -52,19 +61,25 @@ def rename_references(
 ) -> RulebookDocument:
     """Returns a document in which everything that referred to an item uses its new name."""
     if section == "rules":
-        rules = [_rename_overridden_rule(rule, old, new) for rule in document["rules"]]
+        rules = [_rename_in_list(rule, "overrides", old, new) for rule in document["rules"]]
         return {**document, "rules": rules}
     if section in SECTIONS_IN_EXPRESSIONS:
         return _Renamer(old, new).rename_in_document(document)
+    if section == "circumstances":
+        questions = [
+            (name, _rename_in_list(question, "featured", old, new))
+            for name, question in named_items(document, "questions")
+        ]
+        return replace_items(document, "questions", questions)
     # Nothing in a document refers to a question or an example.
     return document
 
 
-def _rename_overridden_rule(rule: Any, old: str, new: str) -> Any:
-    if not isinstance(rule, dict) or not isinstance(rule.get("overrides"), list):
-        return rule
-    overrides = [new if rule_id == old else rule_id for rule_id in rule["overrides"]]
-    return {**rule, "overrides": overrides}
+def _rename_in_list(item: Any, key: str, old: str, new: str) -> Any:
+    """Renames an id in the list that an item has under `key`."""
+    if not isinstance(item, dict) or not isinstance(item.get(key), list):
+        return item
+    return {**item, key: [new if id == old else id for id in item[key]]}
 
 
 def alias_later_names(old: RulebookDocument, newest: RulebookDocument) -> RulebookDocument:

@@ -30,6 +30,9 @@ class _Routes:
     def report(self, question_id: str) -> str:
         return url_of("new-report", self.slug, question_id)
 
+    def left_out_names(self) -> str:
+        return url_of("count-left-out", self.slug)
+
     def rule(self, rule_id: str) -> str:
         return url_of("rule", self.slug, rule_id)
 

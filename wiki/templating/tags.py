@@ -29,5 +29,5 @@ def url(name: str, *arguments: str | int) -> str:
 
 @register.simple_tag
 def macro(file: str, name: str, *args: object, **kwargs: object) -> SafeString:
-    """Renders a Jinja macro, as in `{% macro "widgets/widget" "form" widget unfolded=True %}`."""
+    """Renders a Jinja macro, as in `{% macro "widgets/widget" "form" widget own_page=True %}`."""
     return SafeString(call_macro(site_environment(), file, name, *args, **kwargs))

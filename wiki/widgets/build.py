@@ -1,52 +1,31 @@
 """Builds a widget: from what was typed, to a form and a verdict."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass, replace
 
 from resolver.errors import Problem, SituationError, no_such_message
-from resolver.evaluation.engine import Evaluation
 from resolver.figures.table import draw_fan, draw_overlays
 from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import DatedRulebook, Question, Rulebook
+from resolver.rulebook import Question
 from resolver.situations.url import QueryPairs, decode, encode
-from resolver.verdicts.verdict import Verdict
+from resolver.verdicts.verdict import reach_verdict
 from wiki.widgets.context import WidgetContext, WidgetError
 from wiki.widgets.form.controls import ControlBuilder
-from wiki.widgets.form.entries import Entries, add_row, as_pairs, remove_row, sort_entries
 from wiki.widgets.form.errors import place_errors
 from wiki.widgets.form.fields import Form
 from wiki.widgets.form.links import FactLinker
-from wiki.widgets.form.state import ACTIVE, WidgetState, read_state
+from wiki.widgets.form.state import ACTIVE, WHOLE_EXAMPLE, WidgetState, read_state
 from wiki.widgets.permalinks import Permalinks, make_permalinks
+from wiki.widgets.reading import Input, read_input
 from wiki.widgets.table.editor import TableEditor, TableFigures, link_to_better_lane
 from wiki.widgets.table.pieces import TypedTable, find_table
-from wiki.widgets.table.tools import use_tools
 from wiki.widgets.verdict.citations import Citer
-from wiki.widgets.verdict.editions import Comparison, compare_editions
+from wiki.widgets.verdict.details import ALL_FOLDS, Details, present_details
 from wiki.widgets.verdict.present import PresentedVerdict, present_verdict
 from wiki.widgets.widget import Widget
 
 _WIDGET_ID = re.compile(r"[a-z0-9_-]{1,90}")
-
-
-@dataclass(frozen=True)
-class _Input:
-    """What a widget is asked, sorted under the facts of the rulebook that will answer it."""
-
-    question: Question
-    dated: DatedRulebook
-    # Why the day or the rulebook that was asked for is not the one in `dated`.
-    pin_errors: list[str]
-    entries: Entries
-    # The entries as pairs again, with the pins that were accepted.
-    state: WidgetState
-    # Pairs that belong to no fact. They are decoded with the rest, so that they are refused.
-    strays: QueryPairs
-    retired_facts: list[str]
-    selected_path: str
-    tool_error: str
-    # The digest in the permalink that was followed, if one was.
-    link_digest: str
 
 
 @dataclass(frozen=True)
@@ -56,12 +35,17 @@ class _Result:
     verdict: PresentedVerdict | None = None
     permalinks: Permalinks | None = None
     figures: TableFigures = TableFigures()  # noqa: RUF009 (it is frozen)
-    comparison: Comparison | None = None
+    details: Details = Details()  # noqa: RUF009 (it is frozen)
     problems: tuple[Problem, ...] = ()
 
 
-def build_from_query(context: WidgetContext, question_name: str, pairs: QueryPairs) -> Widget:
-    """The widget that a question's own address asks for. Raises `WidgetError` if there is none."""
+def build_from_query(
+    context: WidgetContext, question_name: str, pairs: QueryPairs, *, is_whole: bool = False
+) -> Widget:
+    """The widget that a question's own address asks for. Raises `WidgetError` if there is none.
+
+    With `is_whole`, every fold is worked out, and not only those that the query has open.
+    """
     state = read_state(pairs)
     question = find_question(context, question_name, state)
     named_id = dict(pairs).get(ACTIVE, "")
@@ -69,7 +53,8 @@ def build_from_query(context: WidgetContext, question_name: str, pairs: QueryPai
     if not named_id:
         state = with_opening_example(question, state)
     widget_id = named_id if _WIDGET_ID.fullmatch(named_id) else question.id
-    return build_widget(context, widget_id, question, state)
+    folds = ALL_FOLDS if is_whole else frozenset(state.tool_values("open"))
+    return build_widget(context, widget_id, question, state, folds=folds)
 
 
 def find_question(context: WidgetContext, name: str, state: WidgetState) -> Question:
@@ -96,9 +81,9 @@ def _find_pinned_question(context: WidgetContext, name: str, number: str) -> Que
 
 def with_opening_example(question: Question, state: WidgetState) -> WidgetState:
     """The state, with the facts of the question's worked example if it has none of its own."""
-    if state.facts:
+    if state.facts or state.damage:
         return state
-    return replace(state, facts=encode(question.opens_with))
+    return replace(state, facts=encode(question.opens_with), example=WHOLE_EXAMPLE)
 
 
 def new_budget(context: WidgetContext) -> Budget:
@@ -112,19 +97,24 @@ def build_widget(
     question: Question,
     state: WidgetState,
     budget: Budget | None = None,
+    folds: Set[str] = frozenset(),
 ) -> Widget:
     """The widget for a question in a state. Input that is refused comes back in its `errors`."""
-    typed = _read_input(context, question, state)
+    typed = read_input(context, question, state)
     rulebook = typed.dated.rulebook
-    linker = FactLinker(widget_id, rulebook.facts)
-    result = _evaluate(context, typed, linker, budget or new_budget(context))
+    linker = FactLinker(rulebook.facts)
+    result = _evaluate(context, typed, linker, budget or new_budget(context), folds)
 
     table = None
     if table_entry := find_table(typed.entries, rulebook):
         table = TypedTable(table_entry, rulebook.limits, result.figures.parsed_table)
-    errors = place_errors(result.problems, typed.pin_errors, typed.entries, table, rulebook, linker)
-    needed = result.verdict.needed_paths if result.verdict else []
-    builder = ControlBuilder(widget_id, typed.entries, errors.by_path, needed, table is not None)
+    errors = place_errors(result.problems, typed.errors, typed.entries, table, rulebook, linker)
+    needed = result.verdict.answer.open_needs if result.verdict else ()
+    read = result.verdict.read_paths if result.verdict else None
+    builder = ControlBuilder(
+        widget_id, typed.entries, errors.by_path, needed, table is not None, read
+    )
+    relevant = frozenset(state.tool("seen").split()) if read is None else read
 
     table_editor = None
     if table is not None:
@@ -132,8 +122,8 @@ def build_widget(
             table=table,
             state=state,
             builder=builder,
-            selected_path=typed.selected_path,
-            tool_error=typed.tool_error,
+            selected_path=typed.table_tools.selected_path,
+            tool_error=typed.table_tools.error,
             flawed_paths=errors.flawed_pieces,
             figures=result.figures,
             better_lane=link_to_better_lane(rulebook, result.figures.fan, linker),
@@ -141,76 +131,25 @@ def build_widget(
     return Widget(
         id=widget_id,
         url=context.addresses.question(typed.question.id),
+        left_out_url=context.addresses.left_out_names(),
+        game_name=context.game_name,
         question=typed.question,
         dated=typed.dated,
         state=typed.state,
-        form=Form(rulebook, typed.question, builder, state.changes_rows),
+        form=Form(rulebook, typed.question, builder, typed.shown, relevant, typed.undo),
         errors=errors,
         table_editor=table_editor,
         verdict=result.verdict,
+        details=result.details,
         permalinks=result.permalinks,
-        comparison=result.comparison,
         retired_facts=typed.retired_facts,
         draft=context.draft,
     )
 
 
-def _read_input(context: WidgetContext, question: Question, state: WidgetState) -> _Input:
-    """Chooses the rulebook, sorts what was typed, and applies the button that was pressed."""
-    dated, pin_errors = _choose_rulebook(context, question, state)
-    rulebook = dated.rulebook
-    entries, strays = sort_entries(state.facts, rulebook.facts)
-    _press_list_buttons(entries, rulebook, state)
-    selected_path, tool_error = use_tools(entries, rulebook, state)
-
-    if pin_errors:
-        # A pin that was refused has no control to mend it in, so it is reported and dropped.
-        new_state = WidgetState(as_pairs(entries))
-    else:
-        new_state = WidgetState(as_pairs(entries), state.as_of, state.rulebook)
-
-    retired = dict.fromkeys(key for key, _ in strays if rulebook.is_retired(key))
-    return _Input(
-        question=rulebook.find_question(question.id, *question.aliases) or question,
-        dated=dated,
-        pin_errors=pin_errors,
-        entries=entries,
-        state=new_state,
-        strays=[(key, text) for key, text in strays if key not in retired],
-        retired_facts=list(retired),
-        selected_path=selected_path,
-        tool_error=tool_error,
-        link_digest=state.tool("digest"),
-    )
-
-
-def _choose_rulebook(
-    context: WidgetContext, question: Question, state: WidgetState
-) -> tuple[DatedRulebook, list[str]]:
-    """The rulebook and day that the state pins; or one that has the question, and the errors."""
-    newest = context.require_newest()
-    try:
-        pinned = context.rulebooks.pin(state.as_of, state.rulebook)
-    except SituationError as error:
-        messages = [problem.message for problem in error.problems]
-        if newest.rulebook.find_question(question.id) is None:
-            # The question was found in the pinned rulebook, so only the day can be wrong.
-            return context.rulebooks.pin("", state.rulebook), messages
-        return newest, messages
-    if pinned.rulebook.find_question(question.id, *question.aliases) is None:
-        return newest, [f"Rulebook {pinned.number} lacks this question."]
-    return pinned, []
-
-
-def _press_list_buttons(entries: Entries, rulebook: Rulebook, state: WidgetState) -> None:
-    """Adds or removes a row of a list. The table's lists are left to its own tools."""
-    for button, change_rows in (("add", add_row), ("remove", remove_row)):
-        path = state.tool(button)
-        if path and path.partition(".")[0] != rulebook.table:
-            change_rows(entries, path)
-
-
-def _evaluate(context: WidgetContext, typed: _Input, linker: FactLinker, budget: Budget) -> _Result:
+def _evaluate(
+    context: WidgetContext, typed: Input, linker: FactLinker, budget: Budget, folds: Set[str]
+) -> _Result:
     """Evaluates the situation, and works out each part that depends on the verdict.
 
     Any part may use up the budget. The parts that were finished by then are still shown.
@@ -221,14 +160,12 @@ def _evaluate(context: WidgetContext, typed: _Input, linker: FactLinker, budget:
     result = _Result()
     try:
         situation = decode(typed.state.facts + typed.strays, rulebook.facts, rulebook.limits)
-        if typed.pin_errors:
+        verdict = reach_verdict(rulebook, situation, dated.as_of, budget)
+        if typed.errors:
             return result
-        evaluation = Evaluation(rulebook, situation, dated.as_of, budget)
-        verdict = Verdict(evaluation)
 
-        url = context.addresses.question(question.id)
         citer = Citer(context, dated)
-        result = _Result(present_verdict(verdict, question, typed.state, url, linker, citer))
+        result = _Result(present_verdict(context, verdict, question, typed.state, linker, citer))
 
         if context.draft is None:
             permalinks = make_permalinks(
@@ -238,16 +175,15 @@ def _evaluate(context: WidgetContext, typed: _Input, linker: FactLinker, budget:
 
         drawing = rulebook.drawing
         if drawing and verdict.has_table:
-            figures = TableFigures(
-                situation[rulebook.table], tuple(draw_overlays(drawing, evaluation))
-            )
+            overlays = tuple(draw_overlays(drawing, verdict.evaluation))
+            figures = TableFigures(situation[rulebook.table], overlays)
             result = replace(result, figures=figures)
             if drawing.fan:
-                figures = replace(figures, fan=draw_fan(drawing.fan, evaluation))
+                figures = replace(figures, fan=draw_fan(drawing.fan, verdict.evaluation))
                 result = replace(result, figures=figures)
 
-        comparison = compare_editions(context, dated, question, typed.state.facts, budget)
-        return replace(result, comparison=comparison)
+        details = present_details(context, verdict, typed, linker, citer, folds)
+        return replace(result, details=details)
     except SituationError as error:
         return replace(result, problems=error.problems)
     except OutOfStepsError as error:

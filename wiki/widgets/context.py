@@ -61,6 +61,9 @@ class Addresses(Protocol):
 
     def report(self, question_id: str) -> str: ...
 
+    def left_out_names(self) -> str:
+        """Where the page's script reports the name of something that the rulebook lacks."""
+
     def rule(self, rule_id: str) -> str: ...
 
     def ruling(self, key: str) -> str: ...

@@ -41,7 +41,8 @@ def build_page_widgets(
         url_state = state_in_url(query, widget_id, takes_bare_facts=takes_bare_facts)
         state = url_state or preset.state
         widget = build_widget(context, widget_id, preset.question, state, budget)
-        widgets.append(replace(widget, is_from_url=url_state is not None))
+        is_from_url = url_state is not None
+        widgets.append(replace(widget, is_from_url=is_from_url, is_untouched=not is_from_url))
     return [_with_neighbours(widget, widgets) for widget in widgets]
 
 
@@ -67,5 +68,5 @@ def _names_a_fact(context: WidgetContext, query: QueryPairs) -> bool:
 def _with_neighbours(widget: Widget, widgets: list[Widget]) -> Widget:
     """Without JavaScript only one form is sent, so it has to take the others' states along."""
     changed = [other for other in widgets if other.is_from_url and other is not widget]
-    neighbours = [(PACKED + other.id, other.state.query) for other in changed]
+    neighbours = [(PACKED + other.id, other.state.link_query) for other in changed]
     return replace(widget, neighbours=neighbours)

@@ -1,15 +1,16 @@
 """A verdict's permalink, and whether today's rules give a different answer."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from resolver.errors import SituationError
-from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
 from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import QueryPairs, decode
 from resolver.verdicts.answer import answer_question, digest
-from resolver.verdicts.verdict import Verdict
+from resolver.verdicts.verdict import Verdict, reach_verdict
 from wiki.widgets.context import WidgetContext
+from wiki.widgets.form.packing import compress_if_long
 from wiki.widgets.form.state import ACTIVE, WidgetState
 
 # Past this many characters a QR code is too fine for one phone to read off another.
@@ -35,6 +36,11 @@ class Permalinks:
     def is_too_long_to_share(self) -> bool:
         return len(self.permalink) > _LONGEST_SHARED
 
+    @cached_property
+    def link_query(self) -> str:
+        """The permalink as an address has it."""
+        return compress_if_long(self.permalink)
+
 
 def make_permalinks(
     context: WidgetContext,
@@ -58,7 +64,7 @@ def make_permalinks(
 
     return Permalinks(
         permalink=permalink,
-        unpinned_query=WidgetState(state.facts).query,
+        unpinned_query=compress_if_long(replace(state, as_of="", rulebook="").query),
         share_url=context.addresses.share(question.id),
         report_url=context.addresses.report(question.id),
         todays_answer=todays_answer,
@@ -76,7 +82,7 @@ def evaluate_typed_facts(dated: DatedRulebook, facts: QueryPairs, budget: Budget
     rulebook = dated.rulebook
     live_facts = [(key, text) for key, text in facts if not rulebook.is_retired(key)]
     situation = decode(live_facts, rulebook.facts, rulebook.limits)
-    return Verdict(Evaluation(rulebook, situation, dated.as_of, budget))
+    return reach_verdict(rulebook, situation, dated.as_of, budget)
 
 
 def _describe_todays_answer(

@@ -26,17 +26,17 @@ def render_query(
     Raises `WidgetError` if there is no such question.
     """
     pairs = parse_qsl(query, keep_blank_values=True)
-    widget = build_from_query(context, question_name, pairs)
+    widget = build_from_query(context, question_name, pairs, is_whole=not as_reply)
     if as_reply:
         return render_reply(environment, widget)
     return render_form(environment, widget, own_page=True)
 
 
 def render_form(environment: Environment, widget: Widget, *, own_page: bool = False) -> Markup:
-    """A whole widget. On its own page it has no title, and its steps are unfolded."""
-    return call_macro(environment, _TEMPLATE, "form", widget, unfolded=own_page, own_page=own_page)
+    """A whole widget. On its own page, its title is the page's heading."""
+    return call_macro(environment, _TEMPLATE, "form", widget, own_page=own_page)
 
 
 def render_reply(environment: Environment, widget: Widget) -> Markup:
-    """What htmx swaps in after a change: the verdict, and the other parts that may be replaced."""
-    return call_macro(environment, _TEMPLATE, "reply", widget)
+    """The body of a widget, which the page's script brings the form into line with."""
+    return call_macro(environment, _TEMPLATE, "body", widget)

@@ -1,6 +1,5 @@
 """A finished widget: the frozen parts that its templates show."""
 
-import json
 from dataclasses import dataclass, field
 
 from resolver.rulebook import DatedRulebook, Question
@@ -12,7 +11,7 @@ from wiki.widgets.form.fields import Form
 from wiki.widgets.form.state import WidgetState, write_embed
 from wiki.widgets.permalinks import Permalinks
 from wiki.widgets.table.editor import TableEditor
-from wiki.widgets.verdict.editions import Comparison
+from wiki.widgets.verdict.details import Details
 from wiki.widgets.verdict.present import PresentedVerdict
 
 
@@ -23,6 +22,8 @@ class Widget:
     id: str
     # The question's own page, which also answers htmx.
     url: str
+    left_out_url: str
+    game_name: str
     question: Question
     dated: DatedRulebook
     # What was typed, after any button has done its work.
@@ -33,14 +34,16 @@ class Widget:
     table_editor: TableEditor | None
     # None while anything typed is refused: no verdict is better than a guessed one.
     verdict: PresentedVerdict | None
+    details: Details
     # None if there is no verdict, or if the rules are a draft's.
     permalinks: Permalinks | None
-    comparison: Comparison | None
     # Facts that were typed, and that the rules no longer use.
     retired_facts: list[str]
     draft: DraftLinks | None
     # In an article: whether the state came from the URL rather than from the embed.
     is_from_url: bool = False
+    # In an article: whether it is as its embed has it. What only its use calls for is left out.
+    is_untouched: bool = False
     # In an article: the other widgets' states, to be sent along in hidden fields.
     neighbours: QueryPairs = field(default_factory=list)
 
@@ -54,7 +57,7 @@ class Widget:
         """The headline, with the warnings that must not be parted from it."""
         if self.verdict is None:
             return ""
-        sentences = [self.verdict.answer.text]
+        sentences = [self.verdict.headline]
         if self.permalinks and self.permalinks.todays_answer:
             sentences.append(f"Today’s answer differs: {self.permalinks.todays_answer}")
         if self.verdict.outdated:
@@ -69,13 +72,11 @@ class Widget:
         return write_embed(self.question.id, self.state)
 
     @property
-    def sync_json(self) -> str:
-        """What the page's script needs to bring the form into line with a new verdict."""
-        return json.dumps(
-            {
-                "query": self.state.query,
-                "inView": self.form.in_view,
-                "needed": self.form.needed,
-                "errors": self.errors.by_path,
-            }
-        )
+    def hidden_fields(self) -> QueryPairs:
+        """What the form sends back that no control holds."""
+        pairs = self.form.hidden_fields
+        if self.state.rulebook:
+            pairs.append(("_rulebook", self.state.rulebook))
+        if self.state.example:
+            pairs.append(("_example", self.state.example))
+        return pairs

@@ -77,7 +77,7 @@ def test_modifiers_add_up_each_with_its_own_reason():
         result={"type": "number", "otherwise": otherwise("n")},
     )
     found = result(book, n=7, a=True, b=True)
-    assert (found.value, found.because) == (5, "By default. By aim. By cover.")
+    assert (found.value, found.because) == (5, "By default. By aim. By cover. That makes 5.")
     assert result(book, n=7, a=True).needs == ("b",)
 
 

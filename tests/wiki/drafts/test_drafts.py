@@ -40,13 +40,13 @@ def may_charge(client, **situation):
             "“Models stop it” is no.",
         ),
         (
-            "charge-without-order",
-            "When “Model type” is Trooper and “Has Press Forward” is no: “May charge” is no.",
+            "run-without-order",
+            "When “Model type” is Trooper and “Has Press Forward” is no: “May run” is no.",
         ),
         ("brutal-charge", "“Charge attack” is yes: add 2 to “What is added to the damage dice”."),
         (
-            "movement:otherwise",
-            "Unless another rule says otherwise: “Charge movement” is “SPD” plus 3.",
+            "gap_after:otherwise",
+            "Unless another rule says otherwise: “The gap after the move” is “Gap” minus “Advances”.",
         ),
     ],
 )

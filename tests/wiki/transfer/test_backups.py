@@ -122,6 +122,7 @@ def test_a_damaged_image_in_a_backup_is_named_and_the_rest_is_restored(backup, m
     assert not default_storage.exists(name)
 
 
+@pytest.mark.usefixtures("images_in_a_folder")
 def test_a_backup_names_a_damaged_image_and_keeps_the_last_good_copy(backup, capsys):
     name = Upload.objects.get().file
     cut_short(name)

@@ -58,6 +58,7 @@ def test_an_image_stored_over_the_limit_exports_and_imports(warmachine, settings
     assert Upload.objects.get().file == name
 
 
+@pytest.mark.usefixtures("images_in_a_folder")
 def test_a_damaged_image_stops_neither_export_nor_import(warmachine, settings, tmp_path, capsys):
     name = save_image(warmachine, noise("PNG"), "png", "Noise").file
     (settings.MEDIA_ROOT / name).write_bytes(noise("PNG")[:500])
@@ -111,6 +112,7 @@ def test_a_throttled_upload_is_429(contributor, settings, headers):
 
 
 @pytest.mark.parametrize("headers", [{}, FROM_EDITOR])
+@pytest.mark.usefixtures("images_in_a_folder")
 def test_a_full_disk_is_named_and_leaves_no_file(contributor, settings, monkeypatch, headers):
     def fail(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -123,6 +125,7 @@ def test_a_full_disk_is_named_and_leaves_no_file(contributor, settings, monkeypa
     assert not Upload.objects.exists()
 
 
+@pytest.mark.usefixtures("images_in_a_folder")
 def test_a_partial_file_is_not_served_and_a_retry_mends_it(contributor, settings):
     contributor.post(UPLOADS, {"image": image_file()})
     upload = Upload.objects.get()

@@ -36,6 +36,9 @@ class Addresses:
     def report(self, question_id):
         return f"{self.question(question_id)}/report"
 
+    def left_out_names(self):
+        return f"/games/{self.slug}/left-out/count"
+
     def rule(self, rule_id):
         return f"/games/{self.slug}/rules/{rule_id}"
 

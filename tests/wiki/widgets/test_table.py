@@ -22,7 +22,7 @@ def edit(client):
 
 
 def gap_of(widget):
-    return dict(widget.verdict.measurements.readings)["Gap"]
+    return dict(widget.details.measurements.readings)["Gap"]
 
 
 def test_a_typed_distance_moves_a_base_to_match(edit):

@@ -4,6 +4,7 @@ from tests.support.site import WARMACHINE, words
 
 pytestmark = pytest.mark.django_db
 CHARGE = f"{WARMACHINE}/resolve/charge?spd=6&melee_range=1"
+STATS = "spd=6&melee_range=1&gap=8&mat=7&target_def=13&p_plus_s=11&target_arm=18"
 
 
 def test_one_url_serves_the_page_and_its_fragment(client):
@@ -24,7 +25,8 @@ def test_bad_input_gets_a_message_beside_its_field_and_keeps_the_rest(client):
 
 def test_a_fact_that_comes_to_matter_appears(client):
     widget = client.get(f"{CHARGE}&gap=8&blocker=obstacle").context["widget"]
-    assert [each.path for each in widget.form.controls if each.is_needed] == ["blocker_at"]
+    (block,) = widget.form.blocks
+    assert [each.path for each in block.controls if each.is_needed] == ["blocker_at"]
 
 
 def test_a_disputed_switch_shows_both_outcomes(client):
@@ -42,14 +44,16 @@ def test_the_lane_shows_what_blocks_it_and_where_it_stops(client):
 
 
 def test_damage_has_its_distribution_with_a_text_equivalent(client):
-    response = client.get(f"{WARMACHINE}/resolve/first-attack")
-    damage = response.context["widget"].verdict.charts[-1]
+    response = client.get(f"{WARMACHINE}/resolve/first-attack?{STATS}")
+    damage = response.context["widget"].details.charts[-1]
     assert sum(each.bar.chance for each in damage.bars) == 1
     assert response.text.count("<summary>As a table</summary>") == 2
 
 
 def test_editions_are_compared_on_one_situation(client):
-    comparison = client.get("/games/wh40k-10e/resolve/charge?gap=7").context["widget"].comparison
+    comparison = (
+        client.get("/games/wh40k-10e/resolve/charge?gap=7").context["widget"].details.comparison
+    )
     assert ("Roll needed", ["6", "7"]) in comparison.rows
 
 

@@ -45,6 +45,7 @@ _IDENTIFIER = NameField("Name", r"[a-z][a-z0-9_]*", "Lower-case letters, digits 
 NAME_FIELDS = {
     "rules": _HYPHENATED_ID,
     "facts": _IDENTIFIER,
+    "circumstances": _HYPHENATED_ID,
     "findings": _IDENTIFIER,
     "questions": _HYPHENATED_ID,
     "examples": NameField("Name", r".+"),
@@ -101,12 +102,18 @@ _FACT_FIELDS = [
     ItemField("label", "Label"),
     ItemField("type", "Type", InputKind.SELECT, words="fact types"),
     ItemField("help", "Help"),
-    ItemField("group", "Group in the form"),
+    ItemField("group", "Group", help_text="For a fact that is in no circumstance."),
     ItemField(
         "assume",
         "Assumed value",
         InputKind.YAML,
         help_text="Leave it blank if players must be asked.",
+    ),
+    ItemField(
+        "ask_once_given",
+        "But ask once any of these is given",
+        InputKind.NAMES,
+        words="facts",
     ),
     ItemField(
         "choices",
@@ -127,6 +134,19 @@ _FACT_FIELDS = [
     ),
 ]
 
+_CIRCUMSTANCE_FIELDS = [
+    ItemField("label", "Label", help_text="What its button says, such as: Rough terrain."),
+    ItemField("facts", "Its facts", InputKind.NAMES, words="facts"),
+    ItemField("sets", "Adding it says", InputKind.YAML, help_text=_PAIRS_HELP, words="facts"),
+    ItemField(
+        "asks",
+        "Adding it asks for",
+        InputKind.NAMES,
+        help_text="Facts that are not assumed while it is there.",
+        words="facts",
+    ),
+]
+
 _FINDING_FIELDS = [
     ItemField("label", "Label"),
     ItemField("type", "Type", InputKind.SELECT, words="finding types"),
@@ -143,15 +163,25 @@ _FINDING_FIELDS = [
     ItemField("otherwise.then", "Where no rule speaks, it is", words="names"),
     ItemField("otherwise.because", "Because", InputKind.TEXT, words="names"),
     ItemField("otherwise.cites", "Rulings", InputKind.NAMES, words="rulings"),
+    ItemField(
+        "consequences",
+        "What every answer must say of it",
+        InputKind.YAML,
+        help_text="A list, each with a “when” and a sentence to “say”.",
+        words="names",
+    ),
 ]
 
 _QUESTION_FIELDS = [
     ItemField("title", "Title"),
     ItemField("about", "What it covers"),
+    ItemField("scope", "What it cannot see", help_text="Blank means what the rulebook says."),
     ItemField("answer", "The finding that answers it", InputKind.SELECT, words="findings"),
     ItemField("findings", "Other findings", InputKind.NAMES, words="findings"),
     ItemField("odds", "Findings shown as odds", InputKind.NAMES, words="findings"),
     ItemField("facts", "Facts always in view", InputKind.NAMES, words="facts"),
+    ItemField("featured", "Circumstances offered first", InputKind.NAMES, words="circumstances"),
+    ItemField("premise", "It takes for granted", InputKind.YAML, _PAIRS_HELP, words="facts"),
     ItemField("opens_with", "It opens with", InputKind.YAML, help_text=_PAIRS_HELP, words="facts"),
     ItemField(
         "aliases",
@@ -180,6 +210,7 @@ _EXAMPLE_FIELDS = [
 ITEM_FIELDS = {
     "rules": _RULE_FIELDS,
     "facts": _FACT_FIELDS,
+    "circumstances": _CIRCUMSTANCE_FIELDS,
     "findings": _FINDING_FIELDS,
     "questions": _QUESTION_FIELDS,
     "examples": _EXAMPLE_FIELDS,

@@ -23,6 +23,7 @@ def build_vocabulary(document: RulebookDocument, rulings: dict[str, str]) -> Voc
     findings = _describe_items(document, "findings", "label")
     return {
         "facts": facts,
+        "circumstances": _describe_items(document, "circumstances", "label"),
         "findings": findings,
         "names": facts | findings | _describe_choices(document),
         "rules": _describe_items(document, "rules", "because"),

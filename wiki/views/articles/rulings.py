@@ -18,7 +18,7 @@ from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import checked_view, get_ruling_or_404, rank_of
 from wiki.views.articles.read import render_body, tools_context
 from wiki.views.responses import paginate
-from wiki.widgets.form.state import WidgetState
+from wiki.widgets.form.state import WHOLE_EXAMPLE, WidgetState
 from wiki.widgets.page import Preset
 
 _PER_PAGE = 200
@@ -108,4 +108,5 @@ def _example_preset(illustration: Illustration, newest: DatedRulebook) -> Preset
     as_of = ""
     if illustration.day != newest.as_of:
         as_of = illustration.day.isoformat()
-    return Preset(illustration.question, WidgetState(encode(illustration.situation), as_of))
+    state = WidgetState(encode(illustration.situation), as_of, example=WHOLE_EXAMPLE)
+    return Preset(illustration.question, state)

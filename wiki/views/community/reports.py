@@ -1,6 +1,5 @@
 """“This verdict looks wrong”: filing a report, and answering it."""
 
-from dataclasses import replace
 from urllib.parse import parse_qsl
 
 from django.conf import settings
@@ -69,7 +68,7 @@ def new_report(request: HttpRequest, game: Game, question: str) -> HttpResponse:
         "Send the report",
         game=game,
         intro=f"{widget.question.title} “{_headline(widget)}” Your situation goes with the report.",
-        back=f"{widget.url}?{widget.state.query}",
+        back=f"{widget.url}?{widget.state.link_query}",
     )
 
 
@@ -95,7 +94,7 @@ def _file_report(request: HttpRequest, game: Game, widget: Widget, message: str)
 def _headline(widget: Widget) -> str:
     if widget.verdict is None:
         return "No verdict."
-    return widget.verdict.answer.text
+    return widget.verdict.headline
 
 
 @checked_view(Rank.MODERATOR)
@@ -142,9 +141,9 @@ def report_page(request: HttpRequest, report: Report) -> HttpResponse:
 
 
 def _get_reported_widget(game: Game, question_name: str, pairs: QueryPairs) -> Widget:
-    """The widget for exactly these facts: no button is pressed, and no example is filled in."""
+    """The widget for exactly these facts: no example is filled in."""
     context = widget_context(game)
-    state = replace(read_state(pairs), tools={})
+    state = read_state(pairs)
     try:
         question = find_question(context, question_name, state)
     except WidgetError as error:

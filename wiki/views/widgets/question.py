@@ -40,21 +40,24 @@ def resolver_page(request: HttpRequest, game: str, question: str) -> HttpRespons
 def question_page(
     request: HttpRequest, game: Game, context: WidgetContext, question: str
 ) -> HttpResponse:
-    """The page for a question, or only the new verdict if htmx is asking."""
-    widget = get_widget_or_404(context, question, query_pairs(request))
-    if HtmxDetails(request):
+    """The page for a question, or only its widget's body if htmx is asking."""
+    is_reply = bool(HtmxDetails(request))
+    widget = get_widget_or_404(context, question, query_pairs(request), is_whole=not is_reply)
+    if is_reply:
         return HttpResponse(render_reply(site_environment(), widget))
     return render(request, "widgets/page.html", {"widget": widget, "game": game})
 
 
-def get_widget_or_404(context: WidgetContext, question: str, pairs: QueryPairs) -> Widget:
+def get_widget_or_404(
+    context: WidgetContext, question: str, pairs: QueryPairs, *, is_whole: bool = False
+) -> Widget:
     """The one widget that an address asks for, by its facts or by a short link."""
     digest = dict(pairs).get(SAVED)
     if digest is not None:
         # The address's own parameters come last, so that they can lift the saved pins.
         pairs = _load_saved_pairs(digest) + pairs
     try:
-        return build_from_query(context, question, pairs)
+        return build_from_query(context, question, pairs, is_whole=is_whole)
     except WidgetError as error:
         raise Http404 from error
 

@@ -2,13 +2,14 @@
 
 from http import HTTPStatus
 from typing import NamedTuple
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlsplit, urlunsplit
 
 import segno
 from csp.decorators import csp_replace
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import Resolver404, resolve
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
@@ -29,10 +30,10 @@ from wiki.widgets.widget import Widget
 
 # These keep the text for a forum within the 2,000 characters that Discord takes.
 _MOST_FACTS = 12
-_MOST_REASONS = 3
 _LONGEST_LINE = 300
 
 _QR_QUIET_ZONE = 4
+_ARTICLE_ROUTES = {"article", "ruling"}
 
 
 class QrCode(NamedTuple):
@@ -122,7 +123,7 @@ def share_widget(request: HttpRequest, game: Game, question: str) -> HttpRespons
         except ThrottledError as error:
             messages.warning(request, str(error))
             return _render_share_page(request, game, widget, "", HTTPStatus.TOO_MANY_REQUESTS)
-    return redirect(f"{request.path}?{short_query or links.permalink}")
+    return redirect(f"{request.path}?{short_query or links.link_query}&{ACTIVE}={widget.id}")
 
 
 def _render_share_page(
@@ -131,7 +132,7 @@ def _render_share_page(
     links = widget.permalinks
     assert links is not None
     origin = site_origin(request)
-    query = short_query or links.permalink
+    query = short_query or links.link_query
     path = f"{widget.url}?{query}"
     url = origin + path
 
@@ -143,13 +144,13 @@ def _render_share_page(
     frame_path = url_of("embedded-widget", game.slug, widget.question.id)
 
     fits_a_qr_code = bool(short_query) or not links.is_too_long_to_share
-    lines = [_describe_facts(widget), widget.summary, *_describe_reasons(widget)]
+    lines = [_describe_facts(widget), widget.summary, _describe_why(widget)]
     context = {
         "game": game,
         "title": widget.question.title,
         "summary": widget.summary,
         "url": url,
-        "back": path,
+        "back": _page_shared_from(request, widget) or path,
         "code": _draw_qr_code(url) if fits_a_qr_code else None,
         "text": _forum_text(widget.question.title, lines, url),
         "embed_url": f"{origin}{frame_path}?{frame_query}",
@@ -157,6 +158,18 @@ def _render_share_page(
         "is_pinned": True,
     }
     return render(request, "widgets/share.html", context, status=status)
+
+
+def _page_shared_from(request: HttpRequest, widget: Widget) -> str:
+    """The address of the article that the player pressed Share in, or blank."""
+    try:
+        referrer = urlsplit(request.headers.get("Referer", ""))
+        route = resolve(referrer.path)
+    except (ValueError, Resolver404):
+        return ""
+    if referrer.netloc != request.get_host() or route.url_name not in _ARTICLE_ROUTES:
+        return ""
+    return urlunsplit(("", "", referrer.path, referrer.query, widget.anchor))
 
 
 def _describe_facts(widget: Widget) -> str:
@@ -174,15 +187,13 @@ def _describe_facts(widget: Widget) -> str:
     return "; ".join(phrases)
 
 
-def _describe_reasons(widget: Widget) -> list[str]:
-    """The first few reasons for the headline, each with the titles of its rulings."""
+def _describe_why(widget: Widget) -> str:
+    """The reason for the headline, with the titles of its rulings."""
     assert widget.verdict is not None
-    lines = []
-    for finding in widget.verdict.headline_findings:
-        for reason in finding.conclusion.reasons:
-            titles = "; ".join(ruling.title for ruling in reason.cites)
-            lines.append(f"{reason.because} ({titles})")
-    return lines[:_MOST_REASONS]
+    why = widget.verdict.why
+    if not why.rulings:
+        return why.text
+    return f"{why.text} ({'; '.join(ruling.title for ruling in why.rulings)})"
 
 
 def _forum_text(title: str, lines: list[str], url: str) -> str:

@@ -1,22 +1,26 @@
 """Builds the form control for a fact. A control is unset, unknown or a value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from resolver.expressions.wording import value_text
+from resolver.situations.circumstances import Circumstance
 from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
 from resolver.situations.read import EMPTY, UNKNOWN
 from resolver.situations.url import format_value
 from resolver.typed_input import TypedInputError, parse_choice, parse_yes_no
 from wiki.widgets.form.entries import Entries, FactEntry
 
-ControlKind = Literal["number", "text", "select", "set", "list", "record"]
+ControlKind = Literal["number", "text", "radios", "select", "set", "list", "record"]
 
 _YES_NO = {"yes": "Yes", "no": "No"}
+_AS_MEASURED = "as measured"
 _MANY_VALUED = (FactType.SET, FactType.NAMES)
 # Every row offers every other row, so past this many the names are typed, not picked.
 _MOST_NAMES_TO_PICK = 24
+# Up to this many choices are each one tap. More are in a menu.
+_MOST_RADIOS = 8
 
 
 class _Choice(NamedTuple):
@@ -26,13 +30,14 @@ class _Choice(NamedTuple):
 
 
 class Option(NamedTuple):
-    """One option of a select, or one checkbox of a set."""
+    """One radio button, one option of a select, or one checkbox of a set."""
 
     value: str
     label: str
     chosen: bool
     # If the option names a row: the path of that row's key, so that it can follow a rename.
     key_path: str = ""
+    is_assumed: bool = False
 
 
 class ControlRow(NamedTuple):
@@ -59,6 +64,26 @@ class Control(NamedTuple):
     is_in_table: bool
     options: list[Option]
     rows: list[ControlRow]
+    is_in_circumstance: bool = False
+    # Whether leaving it blank makes the fact unknown, in place of its assumed value.
+    is_asked: bool = False
+
+    def within(self, circumstance: Circumstance, entry: FactEntry) -> "Control":
+        """The control as a circumstance shows it.
+
+        A link may have left a fact that the circumstance asks for to its assumed value. That
+        stands until the player gives the fact.
+        """
+        is_assumed = entry.is_blank and not self.is_needed
+        if self.path not in circumstance.asks or is_assumed:
+            return self._replace(is_in_circumstance=True)
+        # To have added the circumstance is to have ruled out the assumed choice.
+        options = []
+        for option in self.options:
+            is_choice = option.value != UNKNOWN
+            if is_choice and (option.chosen or option.value != format_value(self.fact.assume)):
+                options.append(option._replace(is_assumed=False))
+        return self._replace(is_in_circumstance=True, is_asked=True, hint="", options=options)
 
     @property
     def keypad(self) -> str:
@@ -73,9 +98,9 @@ class Control(NamedTuple):
     @property
     def offers_unknown(self) -> bool:
         """Whether a text box has a "Don't know" checkbox beside it."""
-        if self.is_in_table:
-            return self.is_unknown  # A table shows what it knows.
-        return bool(self.hint)  # Where nothing is assumed, blank already means unknown.
+        if not self.hint:
+            return False  # Where nothing is assumed, blank already means unknown.
+        return self.is_unknown or self.is_in_circumstance
 
     @property
     def summary(self) -> str:
@@ -92,24 +117,29 @@ class ControlBuilder:
     errors: Mapping[str, str]
     needed: Sequence[str]
     has_table: bool
+    # The paths that the verdict read, or None while there is no verdict.
+    read: Set[str] | None
 
     def build(self, entry: FactEntry, path: str) -> Control:
         fact = entry.fact
+        is_needed = path in self.needed
+        # A blank fact that is needed has lost its assumption.
+        hint = "" if is_needed and entry.is_blank else self._hint(fact)
         choices = self._choices(fact)
-        kind = _control_kind(fact, has_choices=choices is not None)
+        kind = _control_kind(fact, choices)
         options = []
-        if choices is not None and kind in ("select", "set"):
-            options = _build_options(entry, path, choices)
+        if choices is not None and kind in ("radios", "select", "set"):
+            options = _build_options(entry, path, choices, hint)
         top_fact = self.entries[path.partition(".")[0]].fact
         return Control(
             kind=kind,
             path=path,
             id=control_id(self.widget_id, path),
             fact=fact,
-            hint=self._hint(fact),
+            hint=hint,
             error=self.errors.get(path, ""),
             texts=_input_texts(entry, kind),
-            is_needed=path in self.needed,
+            is_needed=is_needed,
             is_unknown=UNKNOWN in entry.texts,
             is_in_table=top_fact.type is FactType.TABLE,
             options=options,
@@ -127,12 +157,20 @@ class ControlBuilder:
         for index, fields in enumerate(entry.rows):
             row_path = f"{path}.{index}"
             title = f"{entry.fact.item} {index + 1}"
-            rows.append(ControlRow(row_path, title, self.build_fields(fields, row_path)))
+            controls = self.build_fields(fields, row_path)
+            controls = [each for each in controls if self._matters(each, fields[each.fact.name])]
+            rows.append(ControlRow(row_path, title, controls))
         return rows
+
+    def _matters(self, control: Control, entry: FactEntry) -> bool:
+        """A row leaves out a blank field that would have to be asked for, until it is read."""
+        if self.read is None or control.is_in_table or control.path in self.read:
+            return True
+        return entry.fact.has_assumption or not entry.is_blank or entry.fact.type is FactType.TEXT
 
     def _hint(self, fact: Fact) -> str:
         if self.has_table and fact.measure:
-            return "as measured"
+            return _AS_MEASURED
         if fact.assume_label or fact.assume is None:
             return fact.assume_label
         return value_text(fact.assume, fact.value_type)
@@ -162,14 +200,16 @@ def control_id(widget_id: str, path: str) -> str:
     return f"{widget_id}--{path.replace('.', '-')}"
 
 
-def _control_kind(fact: Fact, *, has_choices: bool) -> ControlKind:
+def _control_kind(fact: Fact, choices: list[_Choice] | None) -> ControlKind:
     if fact.type is FactType.LIST:
         return "list"
     if fact.type is FactType.RECORD:
         return "record"
-    if has_choices:
-        return "set" if fact.type in _MANY_VALUED else "select"
-    return "number" if fact.type in NUMERIC_TYPES else "text"
+    if choices is None:
+        return "number" if fact.type in NUMERIC_TYPES else "text"
+    if fact.type in _MANY_VALUED:
+        return "set"
+    return "select" if fact.of or len(choices) > _MOST_RADIOS else "radios"
 
 
 def _input_texts(entry: FactEntry, kind: ControlKind) -> list[str]:
@@ -183,8 +223,9 @@ def _input_texts(entry: FactEntry, kind: ControlKind) -> list[str]:
     return texts
 
 
-def _build_options(entry: FactEntry, path: str, choices: list[_Choice]) -> list[Option]:
+def _build_options(entry: FactEntry, path: str, choices: list[_Choice], hint: str) -> list[Option]:
     fact = entry.fact
+    assumed = format_value(fact.assume) if hint not in ("", _AS_MEASURED) else ""
     chosen = _chosen_values(entry)
     row_path = path.rpartition(".")[0]
 
@@ -193,13 +234,15 @@ def _build_options(entry: FactEntry, path: str, choices: list[_Choice]) -> list[
         # A row is not offered its own name, unless that has been typed already.
         names_own_row = bool(key_path) and key_path.rpartition(".")[0] == row_path
         if value in chosen or not names_own_row:
-            options.append(Option(value, label, value in chosen, key_path))
+            options.append(Option(value, label, value in chosen, key_path, value == assumed))
 
     # Where none is assumed, ticking nothing already means none.
     assumes_none = fact.assume == ()
     if fact.type in _MANY_VALUED and (EMPTY in chosen or not assumes_none):
         options.append(Option(EMPTY, "None", EMPTY in chosen))
-    options.append(Option(UNKNOWN, "Don’t know", UNKNOWN in chosen))
+    # A yes or no that players dispute can be marked unknown, to see both outcomes.
+    if hint or UNKNOWN in chosen or fact.type is FactType.YES_NO:
+        options.append(Option(UNKNOWN, "Don’t know", UNKNOWN in chosen))
 
     # A value that is no choice at all stays in the form, beside its error.
     offered = {option.value for option in options}

@@ -4,7 +4,7 @@ It stays as text, so that a mistake comes back in the form as it was made.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from resolver.situations.facts import RECORD_TYPES, Fact, FactType
@@ -185,25 +185,34 @@ def _unused_row_name(entry: FactEntry) -> str:
     return f"{entry.fact.item} {number}"
 
 
-def remove_row(entries: Entries, path: str) -> None:
-    """Removes the row at `path`, if there is one, and every mention of its name."""
-    list_path, _, position = path.rpartition(".")
+def remove_rows(entries: Entries, paths: Iterable[str]) -> list[str]:
+    """Removes the rows that are at these paths now, and returns what they were called."""
     entries_by_path = dict(walk(entries))
-    entry = entries_by_path.get(list_path)
-    if entry is None or not ROW_NUMBER.fullmatch(position):
-        return
-    index = int(position)
-    if index >= len(entry.rows):
-        return
+    places = set()
+    for path in paths:
+        list_path, _, position = path.rpartition(".")
+        entry = entries_by_path.get(list_path)
+        if entry and ROW_NUMBER.fullmatch(position) and int(position) < len(entry.rows):
+            places.add((list_path, int(position)))
 
+    titles: list[str] = []
+    # The last goes first, so that the others keep their numbers.
+    for list_path, index in sorted(places, reverse=True):
+        titles.insert(0, _remove_row(entries_by_path, list_path, index))
+    return titles
+
+
+def _remove_row(entries_by_path: Entries, list_path: str, index: int) -> str:
+    """Removes a row and every mention of its name, and returns what it was called."""
+    entry = entries_by_path[list_path]
     name = entry.row_names[index] if entry.fact.key else ""
     del entry.rows[index]
     if not entry.rows:
         entry.texts = [EMPTY]
 
     # Two rows may have had the same name, and then the mentions are of the one that is left.
-    if not name or name in entry.row_names:
-        return
-    for other in entries_by_path.values():
-        if other.fact.of == list_path and name in other.texts:
-            other.texts.remove(name)
+    if name and name not in entry.row_names:
+        for other in entries_by_path.values():
+            if other.fact.of == list_path and name in other.texts:
+                other.texts.remove(name)
+    return name or f"{entry.fact.item} {index + 1}"

@@ -27,7 +27,7 @@ class FormErrors:
 
 def place_errors(
     problems: Sequence[Problem],
-    pin_errors: Sequence[str],
+    state_errors: Sequence[str],
     entries: Entries,
     table: TypedTable | None,
     rulebook: Rulebook,
@@ -35,7 +35,7 @@ def place_errors(
 ) -> FormErrors:
     """Puts a problem beside its control if it has one, and otherwise under the answer."""
     by_path: dict[str, str] = {}
-    general = list(pin_errors)
+    general = list(state_errors)
     flawed_pieces: set[str] = set()
     if not problems:
         return FormErrors(by_path, [], general, flawed_pieces)

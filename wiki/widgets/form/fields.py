@@ -1,70 +1,157 @@
-"""A widget's form: which facts are in view, and which are folded away under "More"."""
+"""A widget's form: the question's own facts, the circumstances added, and those on offer."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
-from resolver.rulebook import Question, Rulebook, reachable
+from resolver.rulebook import Question, Rulebook
+from resolver.situations.circumstances import Circumstance
+from resolver.situations.url import QueryPairs, encode
 from wiki.widgets.form.controls import Control, ControlBuilder
+from wiki.widgets.form.entries import as_pairs
+from wiki.widgets.form.presses import Undo
+
+# How many circumstances are offered before "More", where the question features none.
+_OFFERED_FIRST = 2
 
 
-class Group(NamedTuple):
-    """Controls that stand together under a heading, which may be blank."""
+class Block(NamedTuple):
+    """A circumstance that is in the form, with the controls of those of its facts that matter."""
 
-    heading: str
+    circumstance: Circumstance
     controls: list[Control]
+
+
+class Offers(NamedTuple):
+    """The circumstances that can be added. The featured ones stay put whatever the verdict."""
+
+    featured: list[Circumstance]
+    others: list[Circumstance]
 
 
 @dataclass(frozen=True)
 class Form:
-    """The controls for all of a question's facts but the table.
-
-    They are built when they are first asked for, because most htmx replies show none.
-    """
+    """The controls for all of a question's facts but the table."""
 
     rulebook: Rulebook
     question: Question
     builder: ControlBuilder
-    # Whether a row was added or removed. Only then does an htmx reply replace the controls.
-    rows_changed: bool
-
-    @property
-    def needed(self) -> list[str]:
-        """The paths of the facts that the verdict is waiting for."""
-        return list(self.builder.needed)
-
-    @cached_property
-    def in_view(self) -> list[str]:
-        """The facts that matter now: the question's own, and the typed, needed or refused ones."""
-        pressing_paths = [*self.builder.needed, *self.builder.errors]
-        pressing_names = {path.partition(".")[0] for path in pressing_paths}
-        names = list(self.question.facts)
-        for name, entry in self.builder.entries.items():
-            if name in pressing_names or not entry.is_blank:
-                names.append(name)
-        return [name for name in dict.fromkeys(names) if self._has_control(name)]
+    # The facts that the player has asked to see, whether or not they matter.
+    shown: Set[str]
+    # The facts that the verdict read. While there is no verdict, those that were last on show.
+    relevant: Set[str]
+    undo: Undo | None
 
     @cached_property
     def controls(self) -> list[Control]:
-        """The controls that are in view."""
-        return [self._build_control(name) for name in self.in_view]
+        """The controls for the question's own facts, and for those that go with them."""
+        names = list(self.question.facts)
+        for circumstance in self._own_circumstances:
+            names += self._facts_that_matter(circumstance)
+        return [self._build_control(name) for name in names if self._has_control(name)]
+
+    @property
+    def short_controls(self) -> list[Control]:
+        return [control for control in self.controls if control.kind != "list"]
+
+    @property
+    def list_controls(self) -> list[Control]:
+        """Lists are long, so they stand below the answer."""
+        return [control for control in self.controls if control.kind == "list"]
 
     @cached_property
-    def folded_groups(self) -> list[Group]:
-        """The controls for the other facts that the question's findings depend on."""
-        findings = [*self.question.findings, *self.question.odds]
-        folded_names = reachable(findings, self.rulebook.reads) - set(self.in_view)
-        controls = []
-        for name in self.builder.entries:
-            if name in folded_names and self._has_control(name):
-                controls.append(self._build_control(name))
+    def blocks(self) -> list[Block]:
+        """The circumstances of the facts that are given, needed, refused or asked for."""
+        blocks = []
+        for circumstance in self.rulebook.circumstances.values():
+            is_added = not self._wanted_facts.isdisjoint(circumstance.facts)
+            if is_added and circumstance not in self._own_circumstances:
+                names = filter(self._has_control, self._facts_that_matter(circumstance))
+                if controls := [self._build_control(name, circumstance) for name in names]:
+                    blocks.append(Block(circumstance, controls))
+        return blocks
 
-        groups = groupby(controls, key=lambda control: control.fact.group)
-        return [Group(heading, list(members)) for heading, members in groups]
+    @cached_property
+    def offers(self) -> Offers:
+        added = {block.circumstance for block in self.blocks}
+        possible = {}
+        for circumstance in self.question.circumstances:
+            is_own = circumstance in self._own_circumstances
+            if not is_own and self._has_control(circumstance.facts[0]):
+                possible[circumstance.id] = circumstance
+        featured_ids = self.question.featured or list(possible)[:_OFFERED_FIRST]
 
-    def _build_control(self, name: str) -> Control:
-        return self.builder.build(self.builder.entries[name], name)
+        featured = [possible.pop(id) for id in featured_ids if id in possible]
+        others = [each for each in possible.values() if self._could_matter(each)]
+        return Offers(
+            featured=[circumstance for circumstance in featured if circumstance not in added],
+            others=[circumstance for circumstance in others if circumstance not in added],
+        )
+
+    def _could_matter(self, circumstance: Circumstance) -> bool:
+        read = self.builder.read
+        return read is None or not read.isdisjoint(circumstance.facts)
+
+    @property
+    def hidden_fields(self) -> QueryPairs:
+        """The premise, and what keeps the circumstances as they are until the next reply."""
+        on_show = []
+        pairs = []
+        for name in sorted(self._fixed_facts.difference(self.question.facts)):
+            pairs += as_pairs({name: self.builder.entries[name]})
+        for block in self.blocks:
+            for control in block.controls:
+                on_show.append(control.path)
+                # The first keeps a circumstance in the form while all its controls are blank.
+                if control.path in self.shown or control is block.controls[0]:
+                    pairs.append(("_show", control.path))
+                if control.is_asked:
+                    pairs.append(("_ask", control.path))
+        on_show += [each.path for each in self.controls if each.path not in self.question.facts]
+        if on_show:
+            pairs.append(("_seen", " ".join(on_show)))
+        return pairs
+
+    @cached_property
+    def _own_circumstances(self) -> list[Circumstance]:
+        """Those that the question is about. They are always there, so they are not blocks."""
+        circumstances = []
+        for name in self.question.facts:
+            circumstance = self.rulebook.circumstance_of.get(name)
+            if circumstance and circumstance.facts[0] == name and not circumstance.is_group:
+                circumstances.append(circumstance)
+        return circumstances
+
+    @cached_property
+    def _wanted_facts(self) -> set[str]:
+        pressing_paths = [*self.builder.needed, *self.builder.errors]
+        names = {path.partition(".")[0] for path in pressing_paths}.union(self.shown)
+        names.update(name for name, entry in self.builder.entries.items() if not entry.is_blank)
+        return names - self._fixed_facts
+
+    def _facts_that_matter(self, circumstance: Circumstance) -> list[str]:
+        names = []
+        for name in circumstance.facts:
+            matters = name in self._wanted_facts or name in self.relevant
+            if matters and name not in self._fixed_facts:
+                names.append(name)
+        return names
+
+    @cached_property
+    def _fixed_facts(self) -> set[str]:
+        """The facts that are in no block: the question's own, and its premise while that holds."""
+        names = set(self.question.facts)
+        for name, value in self.question.premise.items():
+            if as_pairs({name: self.builder.entries[name]}) == encode({name: value}):
+                names.add(name)
+        return names
+
+    def _build_control(self, name: str, circumstance: Circumstance | None = None) -> Control:
+        control = self.builder.build(self.builder.entries[name], name)
+        if circumstance is None:
+            return control
+        return control.within(circumstance, self.builder.entries[name])
 
     def _has_control(self, name: str) -> bool:
         """The table has its own editor, and what is measured on it is not asked for."""

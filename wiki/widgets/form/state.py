@@ -6,7 +6,6 @@ Each of the other widgets on the page is packed into one parameter, `_w.<its id>
 
 import re
 import shlex
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
@@ -14,16 +13,21 @@ from urllib.parse import parse_qsl, urlencode
 from resolver.errors import quoted
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetError
+from wiki.widgets.form.packing import COMPRESSED, DamagedQueryError, compress_if_long, expand
 
 ACTIVE = "_w"
 PACKED = "_w."
 # The parameter of a short link. It holds the digest of a `SavedSituation`.
 SAVED = "_saved"
 
-# The other `_` parameters: pins, buttons, and the table's controls.
+# The value of `_example` that says that the facts beside it are an example, whatever they are.
+WHOLE_EXAMPLE = "yes"
+
+# The other `_` parameters: pins, what the form shows, its buttons, and the table's controls.
 _OWN_PARAMETER = re.compile(
-    r"_(as_of|rulebook|digest|set|add|remove"
-    r"|selected|shown|place|from|distance|resize|length|breadth)"
+    r"_(as_of|rulebook|digest|else|example|show|seen|ask|open"
+    r"|set|add|remove|add_circumstance|remove_circumstance"
+    r"|selected|place|from|distance|resize|length|breadth)"
 )
 # Added to links by social networks and newsletters. They would be refused as unknown facts.
 _TRACKING_PARAMETER = re.compile(
@@ -43,8 +47,14 @@ class WidgetState:
     # The pins: a day and a rulebook's number. Blank means today, and the newest.
     as_of: str = ""
     rulebook: str = ""
-    # The other `_` parameters, without the `_`: a button just pressed, the selected piece.
-    tools: Mapping[str, str] = field(default_factory=dict)
+    # The names of what else applies, which the rulebook does not know.
+    left_out: tuple[str, ...] = ()
+    # Blank unless the facts began as an example. See `example.py`.
+    example: str = ""
+    # The other `_` parameters, without the `_`: the buttons pressed, the selected piece.
+    tools: QueryPairs = field(default_factory=list)
+    # Why the query could not be read, if it could not.
+    damage: str = ""
 
     @property
     def pins(self) -> QueryPairs:
@@ -56,23 +66,38 @@ class WidgetState:
             pins.append(("_rulebook", self.rulebook))
         return pins
 
+    @property
+    def pairs(self) -> QueryPairs:
+        """All that bears on the verdict, as parameters."""
+        return [*self.facts, *(("_else", name) for name in self.left_out), *self.pins]
+
     @cached_property
     def query(self) -> str:
-        """The facts and the pins as a query string."""
-        return urlencode([*self.facts, *self.pins])
+        """All that bears on the verdict, as a query string."""
+        return urlencode(self.pairs)
 
-    @property
-    def changes_rows(self) -> bool:
-        """Whether an Add or a Remove button was pressed."""
-        return "add" in self.tools or "remove" in self.tools
+    @cached_property
+    def link_query(self) -> str:
+        """The query for a link, in which an example stays an example."""
+        query = compress_if_long(self.query)
+        if self.example:
+            return f"{query}&_example={WHOLE_EXAMPLE}"
+        return query
 
     def tool(self, name: str) -> str:
-        return self.tools.get(name, "")
+        return dict(self.tools).get(name, "")
+
+    def has_tool(self, name: str) -> bool:
+        return any(key == name for key, _ in self.tools)
+
+    def tool_values(self, name: str) -> list[str]:
+        """Each value of a parameter that may be repeated, as when presses wait for the network."""
+        return [text for key, text in self.tools if key == name]
 
 
 def is_widget_parameter(name: str) -> bool:
     """Whether a parameter is one that widgets read, other than a fact."""
-    if name in (ACTIVE, SAVED) or name.startswith(PACKED):
+    if name in (ACTIVE, SAVED, COMPRESSED) or name.startswith(PACKED):
         return True
     return _OWN_PARAMETER.fullmatch(name) is not None
 
@@ -83,24 +108,35 @@ def is_tracking_parameter(name: str) -> bool:
 
 def read_state(pairs: QueryPairs) -> WidgetState:
     """The state in a query's parameters."""
+    try:
+        pairs = expand(pairs)
+    except DamagedQueryError as error:
+        return WidgetState([], damage=str(error))
+
+    # A "what if" button sends `_set`: a query of values that take the place of the form's.
+    changes = parse_qsl(dict(pairs).get("_set", ""), keep_blank_values=True)
+    if changes:
+        changed_keys = {key for key, _ in changes}
+        pairs = [(key, text) for key, text in pairs if key not in changed_keys] + changes
+
     facts = []
-    tools = {}
+    tools = []
     for key, text in pairs:
         if key.startswith("_"):
-            tools[key.removeprefix("_")] = text
+            tools.append((key.removeprefix("_"), text))
         elif not is_tracking_parameter(key):
             facts.append((key, text))
 
-    # A "what if" button sends `_set`: a query of facts that take the place of the form's.
-    changes = parse_qsl(tools.get("set", ""), keep_blank_values=True)
-    if changes:
-        changed_keys = {key for key, _ in changes}
-        unchanged = [(key, text) for key, text in facts if key not in changed_keys]
-        facts = unchanged + changes
-
-    as_of = tools.pop("as_of", "")
-    rulebook = tools.pop("rulebook", "")
-    return WidgetState(facts, as_of, rulebook, tools)
+    settings = dict(tools)
+    names = [" ".join(text.split()) for key, text in tools if key == "else"]
+    return WidgetState(
+        facts,
+        as_of=settings.get("as_of", ""),
+        rulebook=settings.get("rulebook", ""),
+        left_out=tuple(dict.fromkeys(filter(None, names))),
+        example=settings.get("example", ""),
+        tools=tools,
+    )
 
 
 def state_in_url(
@@ -134,7 +170,7 @@ def read_embed(source: str) -> tuple[str, WidgetState]:
             raise WidgetError(f"{quoted(setting)} cannot be read. {advice}")
         pairs.append((key, text))
     # An embed cannot press a button.
-    return question_name, replace(read_state(pairs), tools={})
+    return question_name, replace(read_state(pairs), tools=[], example=WHOLE_EXAMPLE)
 
 
 def _split_words(source: str) -> list[str]:
@@ -152,7 +188,7 @@ def _split_words(source: str) -> list[str]:
 def write_embed(question: str, state: WidgetState) -> str:
     """The embed that shows a question in this state, with a line for each record."""
     words_by_record: dict[str, list[str]] = {"": [question]}
-    for key, text in [*state.facts, *state.pins]:
+    for key, text in state.pairs:
         record_path = key.rpartition(".")[0]
         words_by_record.setdefault(record_path, []).append(_write_setting(key, text))
     lines = [" ".join(words) for words in words_by_record.values()]

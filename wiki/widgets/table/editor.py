@@ -16,7 +16,6 @@ from wiki.widgets.form.links import FactLink, FactLinker
 from wiki.widgets.form.state import WidgetState
 from wiki.widgets.table.picture import Picture
 from wiki.widgets.table.pieces import TypedPiece, TypedTable
-from wiki.widgets.table.tools import is_button_pressed
 
 
 @dataclass(frozen=True)
@@ -48,15 +47,6 @@ class TableEditor:
     @property
     def selected(self) -> TypedPiece | None:
         return self.table.pieces.get(self.selected_path)
-
-    @property
-    def tools_changed(self) -> bool:
-        """Whether a reply must replace the tools. It avoids that, since one may have the focus."""
-        if is_button_pressed(self.state):
-            return True
-        # `_shown` is the piece whose controls the page has now.
-        selected_path = self.selected.path if self.selected else ""
-        return self.state.tool("shown") != selected_path
 
     @cached_property
     def reference_pieces(self) -> list[TypedPiece]:

@@ -8,10 +8,11 @@ from resolver.geometry.shapes import Piece, Point, Polygon
 from wiki.widgets.table.paths import units
 
 # These are in ems.
-_LETTER_WIDTH = 0.58
+_LETTER_WIDTH = 0.66
+_LINE_HEIGHT = 1.2
 _MIDDLE_TO_BASELINE = 0.35
 _JUST_CLEAR = 0.75
-_WELL_CLEAR = 1.9
+_WELL_CLEAR = 2
 
 # A crowded table would be slow if each label were checked against everything on it.
 _NEIGHBOURS_CHECKED = 20
@@ -72,12 +73,16 @@ def spots_around(piece: Piece, *, above_first: bool) -> list[Spot]:
     fallbacks = [
         Spot((right, y), across=1),
         Spot((left, y), across=-1),
-        Spot((x, top), up=_WELL_CLEAR),
-        Spot((x, bottom), up=-_WELL_CLEAR),
+        Spot((x, top), across=1, up=_JUST_CLEAR),
+        Spot((x, top), across=-1, up=_JUST_CLEAR),
+        Spot((x, bottom), across=1, up=-_JUST_CLEAR),
+        Spot((x, bottom), across=-1, up=-_JUST_CLEAR),
     ]
+    well_clear = [Spot((x, top), up=_WELL_CLEAR), Spot((x, bottom), up=-_WELL_CLEAR)]
     if above_first:
-        return [above, below, *fallbacks]
-    return [below, above, *fallbacks]
+        # A flag goes over its piece's name, sooner than beside some other piece.
+        return [above, below, *well_clear, *fallbacks]
+    return [below, above, *fallbacks, *well_clear]
 
 
 def spots_beside(points: Iterable[Point]) -> list[Spot]:
@@ -127,7 +132,7 @@ class LabelPlacer:
 
     def _box_of(self, text: str, spot: Spot) -> Box:
         half_width = len(text) * self._em * _LETTER_WIDTH / 2
-        half_height = self._em / 2
+        half_height = self._em * _LINE_HEIGHT / 2
         x, y = spot.point
         x += spot.across * half_width
         y += spot.up * self._em

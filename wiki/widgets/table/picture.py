@@ -23,6 +23,8 @@ _MAX_NAMED_PIECES = 12
 # The frame's width, as a multiple of what it must hold.
 _ZOOM_OUT_WITH_EDGES = 1.04
 _ZOOM_OUT_WITHOUT_EDGES = 1.24
+# The same for its height alone, where a name and a flag stand one above the other.
+_ROOM_FOR_LABELS = 1.12
 
 # These are in inches.
 _NARROWEST_VIEW = 5
@@ -209,7 +211,10 @@ def _choose_frame(table: TypedTable, overlays: Sequence[DrawnOverlay]) -> Box:
     right = max(box.right for box in boxes)
     top = max(box.top for box in boxes)
 
-    width = max(right - left, (top - bottom) * _ASPECT_RATIO, _NARROWEST_VIEW)
+    height = top - bottom
+    if not table.edges:
+        height *= _ROOM_FOR_LABELS
+    width = max(right - left, height * _ASPECT_RATIO, _NARROWEST_VIEW)
     zoom_out = _ZOOM_OUT_WITH_EDGES if table.edges else _ZOOM_OUT_WITHOUT_EDGES
     half_width = width * zoom_out / 2
     half_height = half_width / _ASPECT_RATIO

@@ -1,17 +1,24 @@
-"""Switching between typed measurements and a table: the link each way, and what was measured."""
+"""Switching between typed measurements and a table: the link each way, and what was measured.
 
-from dataclasses import dataclass, field, replace
+Neither can hold all that the other does. What a link drops, it names as left out.
+"""
+
+from dataclasses import dataclass, replace
 
 from resolver.expressions.wording import value_text
+from resolver.figures.declarations import Drawing
 from resolver.figures.table import find_better_angle, lay_out
 from resolver.rulebook import Question
 from resolver.situations.facts import NUMERIC_TYPES, FactType
+from resolver.situations.read import Situation
 from resolver.situations.url import QueryPairs, encode, format_value
+from resolver.values import records_in
 from resolver.verdicts.verdict import Verdict
 from wiki.templating.jinja import capfirst
 from wiki.widgets.form.state import WidgetState
 
 _SIMPLE_TYPES = {*NUMERIC_TYPES, FactType.YES_NO}
+_MOST_PIECES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -30,11 +37,11 @@ class Measurements:
     """What a verdict measured on its table."""
 
     # Each measured fact's label, and its value in words.
-    readings: list[tuple[str, str]] = field(default_factory=list)
-    # The labels of the typed facts that the table took the place of.
-    ignored_labels: list[str] = field(default_factory=list)
+    readings: list[tuple[str, str]]
     # The same situation with the measurements typed in. Blank if the question has no lane.
-    typed_url: str = ""
+    typed_url: str
+    # The names of what is on the table, and has no place among typed measurements.
+    dropped: list[str]
 
 
 def offer_table(verdict: Verdict, url: str, state: WidgetState) -> TableOffer | None:
@@ -57,36 +64,66 @@ def offer_table(verdict: Verdict, url: str, state: WidgetState) -> TableOffer | 
     # Whatever is around a lane becomes a row in one of the table's lists.
     table = situation[verdict.rulebook.table]
     has_rows = any(isinstance(value, tuple) for value in table.values())
-    return TableOffer(_url_with_facts(url, state, facts), better_outcome, has_stand_ins=has_rows)
+    table_url = _url_with_facts(url, state, facts, _not_laid_out(verdict, drawing, situation))
+    return TableOffer(table_url, better_outcome, has_stand_ins=has_rows)
+
+
+def _not_laid_out(verdict: Verdict, drawing: Drawing, laid_out: Situation) -> list[str]:
+    """The labels of the typed facts that a table replaces, and that no piece stands for."""
+    in_layout: set[str] = set()
+    for entry in drawing.layout:
+        for expression in (entry.when, *entry.values.values()):
+            if expression:
+                in_layout |= expression.names
+
+    labels = []
+    for name, value in verdict.evaluation.situation.items():
+        fact = verdict.rulebook.facts[name]
+        if name not in laid_out and name not in in_layout and value != fact.assume:
+            labels.append(f"“{fact.label}”")
+    return labels
 
 
 def list_measurements(
     verdict: Verdict, question: Question, url: str, state: WidgetState
 ) -> Measurements:
-    """The numbers and yes/no facts that a verdict measured on its table, if it has a table."""
-    if not verdict.has_table:
-        return Measurements()
+    """The numbers and yes/no facts that a verdict measured on its table."""
     facts = verdict.rulebook.facts
     situation = dict(verdict.evaluation.situation)
-    situation.pop(verdict.rulebook.table, None)
+    del situation[verdict.rulebook.table]
 
-    measured = {}
     readings = []
     for name, value in verdict.measured().items():
         fact = facts[name]
         if fact.type in _SIMPLE_TYPES:
-            measured[name] = value
             readings.append((fact.label, capfirst(value_text(value, fact.value_type))))
+            if value != fact.assume or name in situation:
+                situation[name] = value
 
-    typed_url = ""
-    if question.lane:
-        situation |= {name: measured[name] for name in question.facts if name in measured}
-        typed_url = _url_with_facts(url, state, encode(situation))
-
-    ignored_labels = [facts[name].label for name in verdict.ignored()]
-    return Measurements(readings, ignored_labels, typed_url)
+    if question.lane is None:
+        return Measurements(readings, typed_url="", dropped=[])
+    dropped = _only_on_the_table(verdict)
+    return Measurements(readings, _url_with_facts(url, state, encode(situation), dropped), dropped)
 
 
-def _url_with_facts(url: str, state: WidgetState, facts: QueryPairs) -> str:
+def _only_on_the_table(verdict: Verdict) -> list[str]:
+    """The names of the pieces around a lane, and the labels of any angles that were set."""
+    table_fact = verdict.rulebook.facts[verdict.rulebook.table]
+    table = verdict.evaluation.read(table_fact.name).value
+    piece_names = []
+    angles = []
+    for name, field in table_fact.fields.items():
+        reading = table.fields[name]
+        if field.type is FactType.LIST:
+            piece_names += [str(record.key) for record in records_in(reading.value)]
+        elif field.type is FactType.ANGLE and not reading.left_out:
+            angles.append(f"“{field.label}”")
+    if len(piece_names) > _MOST_PIECES_NAMED:
+        piece_names = [f"{len(piece_names)} pieces of the table"]
+    return piece_names + angles
+
+
+def _url_with_facts(url: str, state: WidgetState, facts: QueryPairs, dropped: list[str]) -> str:
     """The address of other facts under the same pins."""
-    return f"{url}?{replace(state, facts=facts).query}"
+    new_state = replace(state, facts=facts, left_out=(*state.left_out, *dropped))
+    return f"{url}?{new_state.link_query}"

@@ -13,18 +13,20 @@ from resolver.limits import Limits
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import FactType
 from resolver.typed_input import TypedInputError, parse_number
-from wiki.widgets.form.entries import Entries, FactEntry, add_row, remove_row
+from wiki.widgets.form.entries import Entries, FactEntry, add_row, remove_rows
 from wiki.widgets.form.state import WidgetState
 from wiki.widgets.table.pieces import TypedPiece, TypedTable, find_table
 
-_BUTTONS = ("add", "remove", "place", "resize")
 # One more than measurements are rounded to, so that a typed 3″ measures as exactly 3″.
 _DECIMAL_PLACES = 10
 
+_MOST_ADDED_AT_ONCE = 20
 _NEW_BASE_MM = 30
-# New terrain is a wall of 3″ by 1″: its corners from its middle, and a radius that covers it.
-_NEW_TERRAIN_CORNERS = ((-1.5, -0.5), (1.5, -0.5), (1.5, 0.5), (-1.5, 0.5))
-_NEW_TERRAIN_RADIUS = 1.6
+# New terrain is 3″ by 2″: its corners from its middle, and a radius that covers it.
+_NEW_TERRAIN_CORNERS = ((-1.5, -1), (1.5, -1), (1.5, 1), (-1.5, 1))
+_NEW_TERRAIN_RADIUS = 1.9
+# On a wider table it is scaled up, so that a finger can take its middle and not a corner.
+_WIDTH_FOR_PLAIN_SIZE = 16
 _CLEARANCE_INCHES = 0.5
 
 # Turning by the golden angle at each step spreads a spiral's spots evenly.
@@ -45,40 +47,46 @@ class ToolResult(NamedTuple):
     error: str = ""
 
 
-def is_button_pressed(state: WidgetState) -> bool:
-    return any(button in state.tools for button in _BUTTONS)
-
-
 def use_tools(entries: Entries, rulebook: Rulebook, state: WidgetState) -> ToolResult:
-    """Changes the entries as the table's button asks, if one was pressed."""
+    """Changes the entries as the table's buttons ask.
+
+    The paths are those of the table that the player saw, so pieces are added last.
+    """
+    selected_path = state.tool("selected")
     table_entry = find_table(entries, rulebook)
-    if table_entry is None or not is_button_pressed(state):
-        return ToolResult(state.tool("selected"))
-    try:
-        return ToolResult(_press_button(entries, TypedTable(table_entry, rulebook.limits), state))
-    except _ToolError as error:
-        return ToolResult(state.tool("selected"), str(error))
+    if table_entry is None:
+        return ToolResult(selected_path)
+
+    error = ""
+    if state.has_tool("place") or state.has_tool("resize"):
+        try:
+            _change_selected(TypedTable(table_entry, rulebook.limits), state)
+        except _ToolError as tool_error:
+            error = str(tool_error)
+
+    if removed_paths := state.tool_values("remove"):
+        table = TypedTable(table_entry, rulebook.limits)
+        if _remove_pieces(entries, table, removed_paths):
+            selected_path = ""
+
+    for path in state.tool_values("add")[:_MOST_ADDED_AT_ONCE]:
+        if path.startswith(f"{rulebook.table}."):
+            selected_path = _add_piece(entries, TypedTable(table_entry, rulebook.limits), path)
+    return ToolResult(selected_path, error)
 
 
-def _press_button(entries: Entries, table: TypedTable, state: WidgetState) -> str:
-    """Does the button's work, and returns the path of the piece to select afterwards."""
-    if state.tool("add").startswith(f"{table.name}."):
-        return _add_piece(entries, table, state.tool("add"))
-
-    removed = table.pieces.get(state.tool("remove"))
-    if removed and removed.is_removable:
-        _remove_piece(entries, removed)
-        return ""
-
+def _change_selected(table: TypedTable, state: WidgetState) -> None:
     selected = table.pieces.get(state.tool("selected"))
-    if selected and "place" in state.tools:
-        distance = _read_inches(state, "distance", table.limits)
-        _place_piece(selected, table.pieces.get(state.tool("from")), distance)
-    elif selected and "resize" in state.tools:
+    if selected is None:
+        return
+    if state.has_tool("resize"):
         length = _read_inches(state, "length", table.limits)
         breadth = _read_inches(state, "breadth", table.limits)
         _resize_piece(selected, length, breadth)
-    return state.tool("selected")
+        selected = TypedTable(table.entry, table.limits).pieces[selected.path]
+    if state.has_tool("place"):
+        distance = _read_inches(state, "distance", table.limits)
+        _place_piece(selected, table.pieces.get(state.tool("from")), distance)
 
 
 def _read_inches(state: WidgetState, name: str, limits: Limits) -> float:
@@ -125,7 +133,8 @@ def _add_piece(entries: Entries, table: TypedTable, path: str) -> str:
         if field.fact.choices and field.fact.assume is None:
             field.texts = [next(iter(field.fact.choices))]
 
-    radius = _NEW_TERRAIN_RADIUS
+    scale = max(round(_width_in_view(table) / _WIDTH_FOR_PLAIN_SIZE), 1)
+    radius = _NEW_TERRAIN_RADIUS * scale
     if "base_mm" in fields:
         base_mm = _likely_base_size(entry, table)
         fields["base_mm"].texts = [_as_text(base_mm)]
@@ -133,10 +142,20 @@ def _add_piece(entries: Entries, table: TypedTable, path: str) -> str:
 
     x, y = _find_free_spot(table, radius)
     if "polygon" in fields:
-        _write_corners(fields, [(x + dx, y + dy) for dx, dy in _NEW_TERRAIN_CORNERS])
+        _write_corners(
+            fields, [(x + dx * scale, y + dy * scale) for dx, dy in _NEW_TERRAIN_CORNERS]
+        )
     else:
         _write_centre(fields, x, y)
     return path
+
+
+def _width_in_view(table: TypedTable) -> float:
+    """About how many inches the picture shows from side to side."""
+    if table.edges:
+        return max(table.edges)
+    xs = [placed.piece.x for placed in table.pieces.values()] or [0]
+    return max(xs) - min(xs)
 
 
 def _likely_base_size(entry: FactEntry, table: TypedTable) -> float:
@@ -165,12 +184,15 @@ def _find_free_spot(table: TypedTable, radius: float) -> Point:
     return round(spot.x, 1), round(spot.y, 1)
 
 
-def _remove_piece(entries: Entries, removed: TypedPiece) -> None:
-    if removed.fact.type is FactType.LIST:
-        remove_row(entries, removed.path)
-        return
-    for field in removed.fields.values():
-        field.texts = []
+def _remove_pieces(entries: Entries, table: TypedTable, paths: list[str]) -> bool:
+    """Removes those of the pieces that may be removed, and says whether there were any."""
+    pieces = [piece for path, piece in table.pieces.items() if path in paths and piece.is_removable]
+    remove_rows(entries, [piece.path for piece in pieces if piece.fact.type is FactType.LIST])
+    for piece in pieces:
+        if piece.fact.type is not FactType.LIST:
+            for field in piece.fields.values():
+                field.texts = []
+    return bool(pieces)
 
 
 def _place_piece(moved: TypedPiece, fixed: TypedPiece | None, distance: float) -> None:

@@ -1,6 +1,6 @@
 """A verdict's sentences with their citations: the rulings' badges, and links to the rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -17,12 +17,12 @@ class CitedSentence(NamedTuple):
     text: str
     badges: list[Markup]
     rule_url: str = ""
-    # Where rules disagree: the value that this sentence argues for.
+    # Where rules disagree, the value that this sentence argues for. In a sum, its term.
     value: str = ""
 
 
 class Citer:
-    """Makes the citations of one verdict, and remembers which rulings it has cited."""
+    """Makes the citations of one verdict."""
 
     def __init__(self, context: WidgetContext, dated: DatedRulebook) -> None:
         self._context = context
@@ -53,15 +53,15 @@ class Citer:
             sentences.append(CitedSentence(reason.because, self.badges(reason.cites), rule_url))
         return sentences
 
-    def outdated_badges(self) -> list[Markup]:
-        """The badges, of those made so far, whose rulings have changed since the rulebook.
+    @property
+    def outdated_keys(self) -> Set[str]:
+        """The keys of the rulings that have changed since the rulebook was published.
 
         An older rulebook has none: it was asked for as it stood.
         """
-        if not self._is_newest or not self._badges:
-            return []
-        unpublished = self._context.rulebooks.unpublished
-        return [badge for key, badge in self._badges.items() if key in unpublished]
+        if not self._is_newest:
+            return frozenset()
+        return self._context.rulebooks.unpublished
 
     def _rule_url(self, rule_id: str) -> str:
         if self._context.draft:

@@ -1,18 +1,16 @@
 """One situation, side by side under each edition of a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
-from urllib.parse import urlencode
 
 from resolver.errors import SituationError
-from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
 from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.url import QueryPairs, decode
 from resolver.verdicts.answer import Answer, answer_question
-from resolver.verdicts.verdict import Verdict
+from resolver.verdicts.verdict import Verdict, reach_verdict
 from wiki.widgets.context import WidgetContext
-from wiki.widgets.form.state import ACTIVE
+from wiki.widgets.form.state import ACTIVE, WidgetState
 from wiki.widgets.verdict.findings import outcome_text
 
 
@@ -38,13 +36,14 @@ def compare_editions(
     context: WidgetContext,
     dated: DatedRulebook,
     question: Question,
-    facts: QueryPairs,
+    state: WidgetState,
     budget: Budget,
 ) -> Comparison | None:
     """The verdict of each edition on the same day, or None unless at least two can give one.
 
     An edition that lacks the question, or would refuse any of the facts, is left out.
     """
+    unpinned = replace(state, as_of="", rulebook="")
     columns = []
     for edition in context.rulebooks.editions:
         rulebook = edition.dated.rulebook
@@ -54,12 +53,12 @@ def compare_editions(
         edition_question = rulebook.find_question(question.id)
         if edition_question is None:
             continue
-        verdict = _evaluate(rulebook, facts, dated.as_of, budget)
+        verdict = _evaluate(rulebook, state.facts, dated.as_of, budget)
         if verdict is None:
             continue
 
         path = context.addresses.question_in_edition(edition.slug, edition_question.id)
-        query = urlencode([(ACTIVE, edition_question.id), *facts])
+        query = f"{ACTIVE}={edition_question.id}&{unpinned.link_query}"
         headline = answer_question(verdict, edition_question)
         columns.append(Column(edition.name, f"{path}?{query}", headline, verdict))
 
@@ -70,10 +69,9 @@ def compare_editions(
 
 def _evaluate(rulebook: Rulebook, facts: QueryPairs, day: date, budget: Budget) -> Verdict | None:
     try:
-        situation = decode(facts, rulebook.facts, rulebook.limits)
+        return reach_verdict(rulebook, decode(facts, rulebook.facts, rulebook.limits), day, budget)
     except SituationError:
         return None
-    return Verdict(Evaluation(rulebook, situation, day, budget))
 
 
 def _compare_findings(question: Question, columns: list[Column]) -> list[tuple[str, list[str]]]:

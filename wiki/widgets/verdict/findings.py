@@ -59,7 +59,10 @@ def present_finding(
         for ruling in conclusion.rulings:
             if ruling.authority is Authority.UNCONFIRMED:
                 unconfirmed.append(citer.badge(ruling))
-        workings = citer.cite_reasons(verdict.workings(name))
+        # The terms of an inner sum may be among the reasons already.
+        shown_rules = {reason.rule for reason in conclusion.reasons}
+        hidden = [reason for reason in verdict.workings(name) if reason.rule not in shown_rules]
+        workings = citer.cite_reasons(hidden)
 
     return PresentedFinding(
         conclusion=conclusion,
@@ -76,6 +79,11 @@ def present_finding(
 def _explain(conclusion: Conclusion, citer: Citer) -> list[CitedSentence]:
     """The sentences that say why: the rules that stand, and each side of a dispute."""
     sentences = citer.cite_reasons(conclusion.reasons)
+    for index, reason in enumerate(conclusion.reasons):
+        if reason.amount is not None:
+            term = _value_text(reason.amount, conclusion.finding)
+            sign = "+" if reason.rule.adds and reason.amount >= 0 else ""
+            sentences[index] = sentences[index]._replace(value=sign + term)
     for candidate in conclusion.candidates:
         badges = citer.badges(candidate.rulings[:1])
         value = _value_text(candidate.value, conclusion.finding)

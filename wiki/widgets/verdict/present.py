@@ -1,32 +1,30 @@
-"""Turns a verdict into what the widget's templates show."""
+"""Turns a verdict into what a widget shows unfolded: the answer, why, and what was left out."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
 from markupsafe import Markup
 
-from resolver.expressions.wording import value_text
-from resolver.figures.chart import plot
+from resolver.expressions.wording import join_words, value_text
 from resolver.figures.lane import measure_lane
-from resolver.rulebook import Question, Rulebook, Step
-from resolver.situations.facts import FactType, fact_at
-from resolver.values import Status
+from resolver.rulebook import Authority, Question
+from resolver.situations.facts import label_at
+from resolver.values import Tone, Undecided
 from resolver.verdicts.answer import Answer, answer_question
 from resolver.verdicts.nearest_change import both_sides, find_nearest_change
+from resolver.verdicts.usage import Unused, find_usage
 from resolver.verdicts.verdict import Verdict
 from wiki.templating.jinja import capfirst
+from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.links import FactLink, FactLinker
 from wiki.widgets.form.state import WidgetState
-from wiki.widgets.table.switching import Measurements, TableOffer, list_measurements, offer_table
-from wiki.widgets.verdict.charts import DrawnChart, draw_chart
+from wiki.widgets.table.switching import TableOffer, offer_table
 from wiki.widgets.verdict.citations import Citer
-from wiki.widgets.verdict.findings import PresentedFinding, find_deciding_yes_no, present_finding
+from wiki.widgets.verdict.findings import find_deciding_yes_no
 from wiki.widgets.verdict.lane import DrawnLane, draw_lane
+from wiki.widgets.verdict.left_out import suggest_known_choices
+from wiki.widgets.verdict.why import Why, explain_answer
 
-# Stands in where a rulebook has no order of play.
-_UNNAMED_STEP = Step("", "")
+_MOST_OPTIONAL_FACTS = 2
 
 
 @dataclass(frozen=True)
@@ -37,87 +35,138 @@ class WhatIf:
     answer: Answer
 
 
-class PresentedStep(NamedTuple):
-    """A step in the order of play, with those of its findings that arise."""
-
-    step: Step
-    findings: list[PresentedFinding]
-
-
 @dataclass(frozen=True)
 class PresentedVerdict:
     """A question's verdict, as its templates show it."""
 
     answer: Answer
+    # The names of what else applies. The answer holds only if they make no difference.
+    left_out: tuple[str, ...]
+    # Buttons that count such a name, where it is one of a fact's choices after all.
+    known_choices: list[FactLink]
+    why: Why
     # Links to the facts that could settle or sharpen the answer.
     needs: list[FactLink]
-    # The paths of those facts, and of all that the question's other findings need.
-    needed_paths: list[str]
+    # What was given and not used, in words.
+    unused: list[str]
+    # The paths of all the facts that the verdict read.
+    read_paths: frozenset[str]
+    scope: str
     nearest_change: WhatIf | None
     # If the answer hangs on one yes/no fact: the answer for yes, and then for no.
     yes_no_answers: list[WhatIf]
-    # The findings that the answer's sentence reports.
-    headline_findings: list[PresentedFinding]
     lane: DrawnLane | None
-    steps: list[PresentedStep]
-    odds: list[PresentedFinding]
-    charts: list[DrawnChart]
-    assumptions: list[FactLink]
-    # The badges of all the rulings behind the verdict.
-    rulings: list[Markup]
-    scope: str
     table_offer: TableOffer | None
-    measurements: Measurements
-    # The badges of cited rulings that have changed since the rulebook was published.
+    # The label and the value of each of the odds that is decided.
+    decided_odds: list[tuple[str, str]]
+    has_editions: bool
+    # The badges of the unconfirmed rulings that the answer rests on.
+    unconfirmed: list[Markup]
+    # The badges of the rulings behind the verdict that have changed since it was published.
     outdated: list[Markup]
 
-    @cached_property
-    def unconfirmed(self) -> list[Markup]:
-        """The badges of the unconfirmed rulings under the headline."""
-        badges = []
-        for finding in self.headline_findings:
-            badges += finding.unconfirmed
-        return list(dict.fromkeys(badges))
+    @property
+    def headline(self) -> str:
+        if self.left_out:
+            return f"Leaving out {join_words(self.left_out)}: {self.answer.text}"
+        return self.answer.text
 
     @property
-    def has_decided_odds(self) -> bool:
-        return any(finding.conclusion.status is Status.DECIDED for finding in self.odds)
+    def tone(self) -> Tone:
+        return Tone.OPEN if self.left_out else self.answer.tone
 
 
 def present_verdict(
+    context: WidgetContext,
     verdict: Verdict,
     question: Question,
     state: WidgetState,
-    url: str,
     linker: FactLinker,
     citer: Citer,
 ) -> PresentedVerdict:
-    """Words, cites and draws a question's verdict. `url` is the question's own page."""
-    headline = answer_question(verdict, question)
-    findings = {}
-    for name in (*question.findings, *question.odds):
-        findings[name] = present_finding(verdict, name, state, linker, citer)
+    """Words, cites and draws a question's verdict."""
+    answer = answer_question(verdict, question)
+    usage = find_usage(verdict, question)
     lane = _draw_lane(verdict, question)
-    rulings = _cite_all_rulings(findings.values(), citer)
-
+    url = context.addresses.question(question.id)
     return PresentedVerdict(
-        answer=headline,
-        needs=[linker.link(path) for path in headline.needs],
-        needed_paths=_needed_paths(verdict, question, headline),
-        charts=_draw_charts(verdict, question),
-        nearest_change=_nearest_change(verdict, question, linker),
-        yes_no_answers=_yes_no_answers(verdict, question, headline, state, linker),
-        headline_findings=[findings[name] for name in findings if name in headline.findings],
+        answer=answer,
+        left_out=state.left_out,
+        known_choices=suggest_known_choices(verdict, state),
+        why=explain_answer(verdict, question, answer, citer),
+        needs=_link_needs(answer, verdict, linker),
+        unused=[_describe_unused(unused, verdict) for unused in usage.unused],
+        read_paths=usage.read,
+        scope=question.scope or verdict.scope,
+        nearest_change=_nearest_change(verdict, question, state, linker),
+        yes_no_answers=_yes_no_answers(verdict, question, answer, state, linker),
         lane=lane,
-        steps=_group_by_step(verdict.rulebook, [findings[name] for name in question.findings]),
-        odds=[findings[name] for name in question.odds if findings[name].arises],
-        assumptions=_list_assumptions(verdict, list(findings), linker),
-        rulings=rulings,
-        scope=verdict.scope,
         table_offer=offer_table(verdict, url, state) if lane else None,
-        measurements=list_measurements(verdict, question, url, state),
-        outdated=citer.outdated_badges(),
+        decided_odds=_list_decided_odds(verdict, question),
+        has_editions=_has_editions(context, question),
+        unconfirmed=_cite_unconfirmed(verdict, answer, citer),
+        outdated=_cite_outdated(verdict, question, answer, citer),
     )
+
+
+def _link_needs(answer: Answer, verdict: Verdict, linker: FactLinker) -> list[FactLink]:
+    """Links to the missing facts. Many that would only add to the answer go by circumstance."""
+    if answer.open_needs or len(answer.needs) <= _MOST_OPTIONAL_FACTS:
+        return [linker.link(path) for path in answer.open_needs or answer.needs]
+    links_by_label: dict[str, FactLink] = {}
+    for link in map(linker.link, answer.needs):
+        circumstance = verdict.rulebook.circumstance_of.get(link.fact_name)
+        label = circumstance.label if circumstance else link.label
+        links_by_label.setdefault(label, link._replace(label=label))
+    return list(links_by_label.values())
+
+
+def _describe_unused(unused: Unused, verdict: Verdict) -> str:
+    facts = verdict.rulebook.facts
+    if unused.choice:
+        return facts[unused.path].choices[unused.choice]
+    return label_at(facts, unused.path)
+
+
+def _list_decided_odds(verdict: Verdict, question: Question) -> list[tuple[str, str]]:
+    odds = []
+    for name in question.odds:
+        finding = verdict.rulebook.findings[name]
+        value = verdict.decision(name).value
+        if not isinstance(value, Undecided):
+            odds.append((finding.label, value_text(value, finding.type)))
+    return odds
+
+
+def _has_editions(context: WidgetContext, question: Question) -> bool:
+    """Whether another edition of the game asks the same question."""
+    for edition in context.rulebooks.editions:
+        if edition.slug != context.game_slug and edition.dated.rulebook.find_question(question.id):
+            return True
+    return False
+
+
+def _cite_unconfirmed(verdict: Verdict, answer: Answer, citer: Citer) -> list[Markup]:
+    rulings = {}
+    for name in (*answer.findings, *answer.consequences):
+        for ruling in verdict[name].rulings:
+            if ruling.authority is Authority.UNCONFIRMED:
+                rulings[ruling.id] = ruling
+    return citer.badges(rulings.values())
+
+
+def _cite_outdated(
+    verdict: Verdict, question: Question, answer: Answer, citer: Citer
+) -> list[Markup]:
+    if not citer.outdated_keys:
+        return []
+    rulings = {}
+    for name in (*question.findings, *question.odds, *answer.consequences):
+        beaten_rulings = [ruling for reason in verdict.beaten(name) for ruling in reason.cites]
+        for ruling in (*verdict[name].rulings, *beaten_rulings):
+            if ruling.id in citer.outdated_keys:
+                rulings[ruling.id] = ruling
+    return citer.badges(rulings.values())
 
 
 def _draw_lane(verdict: Verdict, question: Question) -> DrawnLane | None:
@@ -130,32 +179,15 @@ def _draw_lane(verdict: Verdict, question: Question) -> DrawnLane | None:
     return draw_lane(lane)
 
 
-def _draw_charts(verdict: Verdict, question: Question) -> list[DrawnChart]:
-    charts = []
-    for chart in question.charts:
-        if plotted := plot(chart, verdict.evaluation):
-            charts.append(draw_chart(plotted))
-    return charts
-
-
-def _cite_all_rulings(findings: Iterable[PresentedFinding], citer: Citer) -> list[Markup]:
-    rulings_by_id = {}
-    for finding in findings:
-        for ruling in finding.conclusion.rulings:
-            rulings_by_id[ruling.id] = ruling
-    return citer.badges(rulings_by_id.values())
-
-
-def _needed_paths(verdict: Verdict, question: Question, headline: Answer) -> list[str]:
-    paths = set(headline.needs)
-    for name in question.findings:
-        paths.update(verdict[name].needs)
-    return sorted(paths)
-
-
-def _nearest_change(verdict: Verdict, question: Question, linker: FactLinker) -> WhatIf | None:
+def _nearest_change(
+    verdict: Verdict, question: Question, state: WidgetState, linker: FactLinker
+) -> WhatIf | None:
     """The smallest change to a typed fact that gives another answer. A table has none."""
     if verdict.has_table:
+        return None
+    # Pressing it would also drop an example's circumstances, and so might give a third answer.
+    own_facts = {*question.facts, *question.premise}
+    if state.example and not own_facts.issuperset(verdict.evaluation.situation):
         return None
     flip = find_nearest_change(verdict, question)
     if flip is None:
@@ -165,9 +197,9 @@ def _nearest_change(verdict: Verdict, question: Question, linker: FactLinker) ->
 
 
 def _yes_no_answers(
-    verdict: Verdict, question: Question, headline: Answer, state: WidgetState, linker: FactLinker
+    verdict: Verdict, question: Question, answer: Answer, state: WidgetState, linker: FactLinker
 ) -> list[WhatIf]:
-    path = find_deciding_yes_no(verdict, headline.needs, state)
+    path = find_deciding_yes_no(verdict, answer.needs, state)
     if path is None:
         return []
     if_yes, if_no = both_sides(verdict, path)
@@ -175,39 +207,3 @@ def _yes_no_answers(
         WhatIf(linker.setter(path, True), answer_question(if_yes, question)),
         WhatIf(linker.setter(path, False), answer_question(if_no, question)),
     ]
-
-
-def _group_by_step(rulebook: Rulebook, findings: list[PresentedFinding]) -> list[PresentedStep]:
-    """The steps from the question's first to its last, so that the order of play has no holes."""
-    findings_by_step: dict[str, list[PresentedFinding]] = {}
-    for finding in findings:
-        findings_by_step.setdefault(finding.conclusion.finding.step, []).append(finding)
-
-    steps = list(rulebook.steps.values()) or [_UNNAMED_STEP]
-    used_indexes = [index for index, step in enumerate(steps) if step.id in findings_by_step]
-    if not used_indexes:
-        return []
-
-    presented = []
-    for step in steps[used_indexes[0] : used_indexes[-1] + 1]:
-        arising = [finding for finding in findings_by_step.get(step.id, []) if finding.arises]
-        presented.append(PresentedStep(step, arising))
-    return presented
-
-
-def _list_assumptions(verdict: Verdict, names: list[str], linker: FactLinker) -> list[FactLink]:
-    """A link for each assumption that the findings leaned on, showing the assumed value."""
-    links = []
-    for path, value in verdict.assumed(names).items():
-        if path.partition(".")[0] == verdict.rulebook.table:
-            continue  # The table's picture shows those.
-        fact = fact_at(verdict.rulebook.facts, path)
-        if fact.type is FactType.YES_NO:
-            # There is only one other value, so a tap sets it.
-            link = linker.setter(path, not value)
-            words = value_text(value, fact.value_type)
-        else:
-            link = linker.link(path)
-            words = fact.assume_label or value_text(value, fact.value_type)
-        links.append(link._replace(value=words))
-    return links
