@@ -7,9 +7,9 @@ const singleSpaced = (text) => text.trim().replace(/\s+/g, " ");
 // What a node is recognised by. A node with no key matches only a node of its kind in its place.
 function keyOf(node) {
   if (!isElement(node)) return "";
-  const { key, path } = node.dataset;
+  const { key, path, fold } = node.dataset;
   if (node.matches("button[name]:not([id])")) return `${node.name}=${node.value}`;
-  return node.getAttribute("id") ?? key ?? path ?? "";
+  return node.getAttribute("id") ?? key ?? path ?? fold ?? "";
 }
 
 function findMatch(first, wanted) {

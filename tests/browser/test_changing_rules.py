@@ -144,6 +144,6 @@ def test_a_new_game_with_a_dice_roll_and_its_widget_in_an_article(page):
     page.goto("/games/puddle-jump/new")
     fill(page, Title="Puddles", Text="{{resolver jump width=5}}")
     press(page, "Save")
-    expect(page.locator("[data-finding=odds] .line-head b")).to_have_text("33.3%")
+    expect(page.locator("[data-fold=odds] > summary b")).to_have_text("33.3%")
     fill(page, Roll="2")
     expect(page.locator(".headline")).to_have_text("It clears: no.")
