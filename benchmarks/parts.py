@@ -58,8 +58,8 @@ def verdicts(sites: Sites) -> None:
         partial(ask_for_fragment, ours, "assault", "&abilities=assault"),
         partial(_ask_for_json, ours),
     )
-    print_slowdown("A charge's verdict, as a fragment", charge, cached_page, at_most=1)
-    print_slowdown("An Assault's verdict, as a fragment", assault, cached_page, at_most=1)
+    print_slowdown("A charge's verdict, as a fragment", charge, cached_page, at_most=0.8)
+    print_slowdown("An Assault's verdict, as a fragment", assault, cached_page, at_most=0.8)
     print_slowdown("Every finding, as JSON", as_json, cached_page, at_most=1)
 
 

@@ -4,6 +4,7 @@
 import { patch } from "./patching.js";
 
 const TYPING_PAUSE_MS = 150;
+const HINT_PAUSE_MS = 300;
 const NAMING_PAUSE_MS = 1000;
 const RETRY_BASE_MS = 500;
 const LONGEST_RETRY_MS = 8000;
@@ -65,16 +66,17 @@ async function compressIfLong(query) {
   return `_z=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
-// Writes the form into the address, and says whether the form is still as it was written.
+// Writes the form into the address, and returns its query.
 async function noteForm(widget) {
   const state = stateOf(widget);
   const { edits } = state;
   const query = await compressIfLong(formQuery(widget));
-  if (state.edits !== edits) return false;
-  state.query = query;
-  if (isStale(widget)) pointAtSituation(widget, findAll(widget, "[data-follows-widget]"));
-  updateAddress(widget);
-  return true;
+  if (state.edits === edits) {
+    state.query = query;
+    pointAtSituation(widget, findAll(widget, "[data-follows-widget]"));
+    updateAddress(widget);
+  }
+  return query;
 }
 
 function pointAtSituation(widget, elements) {
@@ -133,19 +135,25 @@ function sendAfter(widget, delay) {
   state.timer = setTimeout(send, delay, widget);
 }
 
+// Asks for a new verdict, or else for the parts of the present one that are still to come.
 async function send(widget) {
-  if (!await noteForm(widget)) return;
   const state = stateOf(widget);
-  const request = new URLSearchParams(`_w=${widget.dataset.widget}&${state.query}`);
+  const { edits } = state;
+  const wantsVerdict = isStale(widget);
+  const query = await (wantsVerdict ? noteForm(widget) : compressIfLong(formQuery(widget)));
+  if (state.edits !== edits) return;
+
+  const request = new URLSearchParams(`_w=${widget.dataset.widget}&${query}`);
   for (const { value } of inputsNamed(widget, "_seen")) request.append("_seen", value);
   for (const fold of findAll(widget, "[data-fold][open]")) request.append("_open", fold.dataset.fold);
+  if (!wantsVerdict) request.append("_open", "nearest");
   state.request = request;
   htmx.trigger(widget, "resolve");
 }
 
 function noteChange(widget, delay) {
   widget.dataset.changed = "";
-  if (!stateOf(widget).failures) setStaleNote(widget, "Updating…");
+  if (!isStale(widget) || !stateOf(widget).failures) setStaleNote(widget, "Updating…");
   sendAfter(widget, delay);
 }
 
@@ -155,10 +163,15 @@ onWidget("htmx:configRequest", (widget, { detail }) => {
   delete detail.headers["HX-Current-URL"]; // It would send the situation a second time.
 });
 
+// A verdict that is up to date stays so, even if its details cannot be had.
+function noteFailure(widget, cause) {
+  if (isStale(widget)) setStaleNote(widget, `Out of date: ${cause}`, { hasFailed: true });
+}
+
 function retry(widget) {
   const state = stateOf(widget);
   state.failures += 1;
-  setStaleNote(widget, "Out of date: no reply. Trying again…", { hasFailed: true });
+  noteFailure(widget, "no reply. Trying again…");
   sendAfter(widget, Math.min(RETRY_BASE_MS * 2 ** state.failures, LONGEST_RETRY_MS));
 }
 
@@ -170,12 +183,12 @@ onWidget("htmx:responseError", (widget, { detail: { xhr } }) => {
   stateOf(widget).failures = 0;
   if (xhr.status === 429) {
     const seconds = Number(xhr.getResponseHeader("Retry-After")) || 1;
-    setStaleNote(widget, `Out of date: this takes a lot of work. Trying again in ${seconds} s…`);
+    noteFailure(widget, `this takes a lot of work. Trying again in ${seconds} s…`);
     sendAfter(widget, 1000 * seconds);
   } else {
     // Sending the same again would only be refused again.
     const cause = REFUSALS[xhr.status] ?? `the site refused it (${xhr.status})`;
-    setStaleNote(widget, `Out of date: ${cause}.`, { hasFailed: true });
+    noteFailure(widget, `${cause}.`);
   }
 });
 onWidget("htmx:sendError", retry);
@@ -227,6 +240,14 @@ onWidget("htmx:beforeSwap", (widget, { detail }) => {
 
 function showReply(widget, body) {
   const state = stateOf(widget);
+  state.failures = 0;
+  // Only the details were missing, so an offer to undo stays, and a piece stays where it is.
+  if (!isStale(widget) && "query" in bodyOf(widget).dataset) {
+    const parts = [widget, body].map((root) => root.querySelector(".details-of"));
+    holdingStill(state.touched, () => patch(...parts));
+    return;
+  }
+
   const hadFocus = widget.contains(document.activeElement);
   holdingStill(state.touched, () => {
     patch(bodyOf(widget), body);
@@ -235,11 +256,11 @@ function showReply(widget, body) {
   if (hadFocus && !widget.contains(document.activeElement)) {
     widget.querySelector(".answer-bar").focus({ preventScroll: true });
   }
-  state.failures = 0;
   state.query = bodyOf(widget).dataset.query;
   updateAddress(widget);
   setStaleNote(widget, "");
   pointAtSituation(widget, findAll(widget, ".widget-title a"));
+  if (widget.querySelector(".awaited, [open] > .unfetched")) sendAfter(widget, HINT_PAUSE_MS);
 
   const { afterReply } = state;
   state.afterReply = null;

@@ -40,7 +40,7 @@ def build_page_widgets(
         takes_bare_facts = is_first and _names_a_fact(context, query)
         url_state = state_in_url(query, widget_id, takes_bare_facts=takes_bare_facts)
         state = url_state or preset.state
-        widget = build_widget(context, widget_id, preset.question, state, budget)
+        widget = build_widget(context, widget_id, preset.question, state, budget, {"nearest"})
         is_from_url = url_state is not None
         widgets.append(replace(widget, is_from_url=is_from_url, is_untouched=not is_from_url))
     return [_with_neighbours(widget, widgets) for widget in widgets]

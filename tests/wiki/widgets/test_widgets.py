@@ -9,7 +9,7 @@ STATS = "spd=6&melee_range=1&gap=8&mat=7&target_def=13&p_plus_s=11&target_arm=18
 
 def test_one_url_serves_the_page_and_its_fragment(client):
     page = client.get(f"{CHARGE}&gap=10.3")
-    fragment = client.get(f"{CHARGE}&gap=10.3", headers={"HX-Request": "true"})
+    fragment = client.get(f"{CHARGE}&gap=10.3&_open=nearest", headers={"HX-Request": "true"})
     assert all("0.3″ closer: The charge succeeds" in words(each) for each in (page, fragment))
     assert "<html" not in fragment.text
     assert "HX-Request" in fragment["Vary"]

@@ -1,4 +1,8 @@
-"""The parts of a verdict that are folded away. Each is worked out only when it is opened."""
+"""The parts of a verdict that are worked out only when they are asked for.
+
+Most are folded away. The nearest change is always open, but takes longer to find than the verdict
+does, so the page's script asks for it once the verdict has come.
+"""
 
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
@@ -11,17 +15,21 @@ from resolver.figures.chart import plot
 from resolver.rulebook import Question, Rulebook, Step
 from resolver.situations.facts import FactType, fact_at
 from resolver.values import Status, Undecided
+from resolver.verdicts.nearest_change import find_nearest_change
 from resolver.verdicts.verdict import Verdict
+from wiki.templating.jinja import capfirst
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.links import FactLink, FactLinker
+from wiki.widgets.form.state import WidgetState
 from wiki.widgets.reading import Input
 from wiki.widgets.table.switching import Measurements, list_measurements
 from wiki.widgets.verdict.charts import DrawnChart, draw_chart
 from wiki.widgets.verdict.citations import Citer
 from wiki.widgets.verdict.editions import Comparison, compare_editions
 from wiki.widgets.verdict.findings import PresentedFinding, present_finding
+from wiki.widgets.verdict.present import WhatIf
 
-ALL_FOLDS = frozenset({"steps", "odds", "assumptions", "measured", "editions", "snippet"})
+ALL_FOLDS = frozenset({"nearest", "steps", "odds", "assumptions", "measured", "editions", "snippet"})
 
 # Stands in where a rulebook has no order of play.
 _UNNAMED_STEP = Step("", "")
@@ -39,6 +47,7 @@ class Details:
     """The contents of the `folds` that were asked for. The rest are empty."""
 
     folds: Set[str] = frozenset()
+    nearest_change: WhatIf | None = None
     steps: tuple[PresentedStep, ...] = ()
     # The badges of all the rulings behind the steps.
     rulings: tuple[Markup, ...] = ()
@@ -64,6 +73,8 @@ def present_details(
     def present(names: Iterable[str]) -> list[PresentedFinding]:
         return [present_finding(verdict, name, state, linker, citer) for name in names]
 
+    if "nearest" in folds:
+        details = replace(details, nearest_change=_nearest_change(verdict, question, state, linker))
     if "steps" in folds:
         findings = present(_findings_in_steps(verdict, question))
         steps = _group_by_step(verdict.rulebook, findings)
@@ -145,3 +156,20 @@ def _list_assumptions(verdict: Verdict, names: list[str], linker: FactLinker) ->
             words = fact.assume_label or value_text(value, fact.value_type)
         links.append(link._replace(value=words))
     return links
+
+
+def _nearest_change(
+    verdict: Verdict, question: Question, state: WidgetState, linker: FactLinker
+) -> WhatIf | None:
+    """The smallest change to a typed fact that gives another answer. A table has none."""
+    if verdict.has_table:
+        return None
+    # Pressing it would also drop an example's circumstances, and so might give a third answer.
+    own_facts = {*question.facts, *question.premise}
+    if state.example and not own_facts.issuperset(verdict.evaluation.situation):
+        return None
+    flip = find_nearest_change(verdict, question)
+    if flip is None:
+        return None
+    button = linker.setter(flip.path, flip.value, capfirst(flip.change))
+    return WhatIf(button, flip.answer)

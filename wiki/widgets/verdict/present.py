@@ -10,10 +10,9 @@ from resolver.rulebook import Authority, Question
 from resolver.situations.facts import label_at
 from resolver.values import Tone, Undecided
 from resolver.verdicts.answer import Answer, answer_question
-from resolver.verdicts.nearest_change import both_sides, find_nearest_change
+from resolver.verdicts.nearest_change import both_sides
 from resolver.verdicts.usage import Unused, find_usage
 from resolver.verdicts.verdict import Verdict
-from wiki.templating.jinja import capfirst
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.links import FactLink, FactLinker
 from wiki.widgets.form.state import WidgetState
@@ -52,7 +51,6 @@ class PresentedVerdict:
     # The paths of all the facts that the verdict read.
     read_paths: frozenset[str]
     scope: str
-    nearest_change: WhatIf | None
     # If the answer hangs on one yes/no fact: the answer for yes, and then for no.
     yes_no_answers: list[WhatIf]
     lane: DrawnLane | None
@@ -98,7 +96,6 @@ def present_verdict(
         unused=[_describe_unused(unused, verdict) for unused in usage.unused],
         read_paths=usage.read,
         scope=question.scope or verdict.scope,
-        nearest_change=_nearest_change(verdict, question, state, linker),
         yes_no_answers=_yes_no_answers(verdict, question, answer, state, linker),
         lane=lane,
         table_offer=offer_table(verdict, url, state) if lane else None,
@@ -177,23 +174,6 @@ def _draw_lane(verdict: Verdict, question: Question) -> DrawnLane | None:
     if lane is None:
         return None
     return draw_lane(lane)
-
-
-def _nearest_change(
-    verdict: Verdict, question: Question, state: WidgetState, linker: FactLinker
-) -> WhatIf | None:
-    """The smallest change to a typed fact that gives another answer. A table has none."""
-    if verdict.has_table:
-        return None
-    # Pressing it would also drop an example's circumstances, and so might give a third answer.
-    own_facts = {*question.facts, *question.premise}
-    if state.example and not own_facts.issuperset(verdict.evaluation.situation):
-        return None
-    flip = find_nearest_change(verdict, question)
-    if flip is None:
-        return None
-    button = linker.setter(flip.path, flip.value, capfirst(flip.change))
-    return WhatIf(button, flip.answer)
 
 
 def _yes_no_answers(
