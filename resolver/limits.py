@@ -8,6 +8,7 @@ class Limits:
     """The most that a rulebook, a situation or a request may hold or do. Each is a setting."""
 
     rules: int = 2_000
+    abilities: int = 5_000
     expression_characters: int = 2_000
     situation_bytes: int = 64 * 1024
     list_items: int = 200

@@ -6,11 +6,14 @@ from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
+from resolver.abilities import CONDITIONS, Ability, Combining, Role
 from resolver.expressions.compiler import Expression
 from resolver.expressions.sentences import Sentence
 from resolver.expressions.types import Type
 from resolver.figures.declarations import Chart, Drawing, Lane
 from resolver.limits import Limits
+from resolver.names import name_key
+from resolver.profiles import Stat
 from resolver.situations.circumstances import Circumstance
 from resolver.situations.facts import Fact, FactType
 from resolver.situations.read import Situation
@@ -64,6 +67,7 @@ class Rule:
 
     `then` is None where the rule says "not covered". A rule that `adds` is a modifier.
     `beaten_by` has the ids of the rules that override this one, directly or through others.
+    `ability` is blank, except in the rules that the loader makes from an ability's effects.
     """
 
     id: str
@@ -75,6 +79,7 @@ class Rule:
     adds: bool = False
     is_otherwise: bool = False
     beaten_by: frozenset[str] = frozenset()
+    ability: str = ""
 
     @property
     def expressions(self) -> list[Expression]:
@@ -115,12 +120,36 @@ class Consequence:
     say: Sentence
 
 
+@dataclass(frozen=True)
+class AbilityEffect:
+    """An effect that having some ability gives, perhaps through others that it grants.
+
+    It counts if each field of `conditions` is yes. Effects with one `source` count once.
+    """
+
+    rule: Rule
+    amount: Value
+    source: tuple[str, int]
+    conditions: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class EffectKind:
+    """What makes a finding a kind of effect: the abilities in the set `fact` decide it."""
+
+    role: Role
+    fact: str
+    combining: Combining
+    by_ability: Mapping[str, tuple[AbilityEffect, ...]]
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     """One conclusion that a verdict can reach, and the rules that decide it.
 
     An `internal` finding is a named value that rules share, and is no part of the API. When the
-    `gate` is false the finding does not apply, and `not_applicable` says why.
+    `gate` is false the finding does not apply, and `not_applicable` says why. A kind of effect is
+    an internal finding with no rules of its own.
     """
 
     name: str
@@ -134,6 +163,7 @@ class Finding:
     rules: tuple[Rule, ...]
     consequences: tuple[Consequence, ...] = ()
     fan: Fan | None = None
+    effect_kind: EffectKind | None = None
 
     @cached_property
     def expressions(self) -> list[Expression]:
@@ -240,6 +270,8 @@ class Rulebook:
     facts: Mapping[str, Fact]
     circumstances: Mapping[str, Circumstance]
     findings: Mapping[str, Finding]
+    abilities: Mapping[str, Ability]
+    stats: Mapping[str, Stat]
     rulings: Mapping[str, Ruling]
     questions: Mapping[str, Question]
     examples: tuple[Example, ...]
@@ -259,6 +291,21 @@ class Rulebook:
             if fact.type is FactType.TABLE:
                 return name
         return ""
+
+    @cached_property
+    def effect_kinds(self) -> Mapping[str, Finding]:
+        return {name: finding for name, finding in self.findings.items() if finding.effect_kind}
+
+    @cached_property
+    def ability_facts(self) -> Mapping[Role, Fact]:
+        """The set that holds each side's abilities. A game may have one, both or neither."""
+        return {fact.abilities_of: fact for fact in self.facts.values() if fact.abilities_of}
+
+    def find_ability(self, name: str) -> Ability | None:
+        """Finds an ability by its id, its name or another spelling."""
+        for fact in self.ability_facts.values():
+            return self.abilities.get(fact.spellings.get(name_key(name), ""))
+        return None
 
     @cached_property
     def circumstance_of(self) -> Mapping[str, Circumstance]:
@@ -281,11 +328,20 @@ class Rulebook:
     def dated_rules(self) -> frozenset[Rule]:
         """The rules that cite a ruling with a start or an end. The rest are always in force."""
         dated = set()
-        for finding in self.findings.values():
-            for rule in finding.rules:
-                if any(ruling.start or ruling.until for ruling in rule.cites):
-                    dated.add(rule)
+        for rule in (*self.rules.values(), *self.ability_rules):
+            if any(ruling.start or ruling.until for ruling in rule.cites):
+                dated.add(rule)
         return frozenset(dated)
+
+    @cached_property
+    def ability_rules(self) -> list[Rule]:
+        """The rules that the loader has made from abilities' effects."""
+        rules = []
+        for finding in self.findings.values():
+            if finding.effect_kind:
+                for effects in finding.effect_kind.by_ability.values():
+                    rules += [effect.rule for effect in effects]
+        return rules
 
     @cached_property
     def reads(self) -> Mapping[str, frozenset[str]]:
@@ -298,6 +354,8 @@ class Rulebook:
                 reads[fact.name] |= {self.table}
         for finding in self.findings.values():
             reads[finding.name] = _names_in(finding.expressions)
+            if finding.effect_kind:
+                reads[finding.name] = frozenset([finding.effect_kind.fact, CONDITIONS])
         return reads
 
     @cached_property
@@ -317,7 +375,7 @@ class Rulebook:
 
     @cached_property
     def rules(self) -> Mapping[str, Rule]:
-        """Every finding's rules, by id."""
+        """Every rule that was written as one, by id."""
         rules = {}
         for finding in self.findings.values():
             for rule in finding.rules:

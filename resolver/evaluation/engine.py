@@ -5,6 +5,7 @@ from datetime import date
 
 from resolver.evaluation.assumptions import read_fact
 from resolver.evaluation.decisions import Trace, decide
+from resolver.evaluation.effects import decide_effect
 from resolver.evaluation.fans import Slice, cut_into_slices
 from resolver.expressions import dice
 from resolver.expressions.compiler import Expression
@@ -77,10 +78,12 @@ class Evaluation:
         reading = self.readings.get(name)
         if reading is None:
             finding = self.rulebook.findings.get(name)
-            if finding:
-                reading = decide(finding, self)
-            else:
+            if finding is None:
                 reading = self._read_fact(self.rulebook.facts[name])
+            elif finding.effect_kind:
+                reading = decide_effect(finding, finding.effect_kind, self)
+            else:
+                reading = decide(finding, self)
             self.readings[name] = reading
             if self._shared_readings is not None and name not in self._stale_names:
                 self._shared_readings[name] = reading
@@ -101,6 +104,8 @@ class Evaluation:
         """Returns the same situation with one fact changed, such as `gap` or `moves.1.terrain`."""
         name, *inner_path = path.split(".")
         old_value = self.situation.get(name, self.rulebook.facts[name].assume)
+        if self.rulebook.facts[name].is_sparse:
+            old_value = old_value or {}
         fork = self._fork(name)
         fork.situation = {**self.situation, name: _replace_at(old_value, inner_path, value)}
         return fork
@@ -230,14 +235,14 @@ class Evaluation:
 
         for name in fact.ask_once_given:
             if name in self.situation:
-                return Reading(fact.name, unknown(fact.name), (self._read_quietly(name),))
+                return Reading(fact.name, unknown(fact.name), (self.read_quietly(name),))
         if fact.assume_from:
             self.budget.spend(fact.assume_from.size)
             value, reads = self.trace(fact.assume_from)
             return Reading(fact.name, value, reads, assumed=True, left_out=True)
         return read_fact(fact, self.situation, fact.name)
 
-    def _read_quietly(self, name: str) -> Reading:
+    def read_quietly(self, name: str) -> Reading:
         """Returns a fact or a finding without leaving it on the trail."""
         self.read(name)
         return self.trail.pop()

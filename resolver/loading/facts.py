@@ -24,6 +24,7 @@ _REQUIRED_BY = {
 _ALLOWED_IN = {
     **_REQUIRED_BY,
     "of": {FactType.NAME, FactType.NAMES, FactType.ANGLE},
+    "abilities_of": {FactType.SET},
     "towards": {FactType.ANGLE},
     "reserved": {FactType.TABLE},
     "key": {FactType.LIST},
@@ -102,6 +103,7 @@ def _declare(
         help=schema.help,
         group=schema.group,
         choices=schema.choices,
+        abilities_of=schema.abilities_of,
         minimum=minimum,
         maximum=_read_bound((*path, "max"), schema.max, checker),
         fields=_declare_all((*path, "fields"), schema.fields, keyed_lists, checker),
@@ -123,11 +125,15 @@ def _declare(
 
 
 def _check_keys_suit_type(path: Path, schema: FactSchema, checker: Checker) -> None:
+    if schema.abilities_of and (schema.choices or "fields" in path):
+        message = "A set of abilities is a fact of its own, and its choices are the abilities."
+        checker.refuse((*path, "abilities_of"), message)
     for key, allowed_types in _ALLOWED_IN.items():
         has_key = bool(getattr(schema, key))
         if has_key and schema.type not in allowed_types:
             checker.refuse((*path, key), f"A fact of type {schema.type} takes no “{key}”.")
-        if not has_key and schema.type in _REQUIRED_BY.get(key, ()):
+        is_required = schema.type in _REQUIRED_BY.get(key, ()) and not schema.abilities_of
+        if is_required and not has_key:
             checker.refuse(path, f"A fact of type {schema.type} needs “{key}”.")
     if schema.type is FactType.ROLL and (schema.min is None or schema.max is None):
         checker.refuse(path, "A roll needs “min” and “max”: the results that a player may enter.")
@@ -138,6 +144,8 @@ def _check_assumption(path: Path, schema: FactSchema, checker: Checker) -> None:
         checker.refuse(path, "Give “assume” or “assume_from”, not both.")
     if schema.assume_from and not schema.assume_label:
         checker.refuse(path, "“assume_from” needs an “assume_label” that tells players what it is.")
+    if schema.abilities_of and (schema.assume not in ([], "[]", None) or schema.assume_from):
+        checker.refuse((*path, "assume"), "Only [] can be assumed of abilities.")
     if schema.ask_once_given and schema.assume is None and schema.assume_from is None:
         checker.refuse(path, "“ask_once_given” lifts an assumption, and this fact has none.")
     if schema.assume_from and schema.type in _TYPES_WITH_FIELDS:

@@ -8,12 +8,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from resolver.abilities import Affects, Combining, Role
 from resolver.figures.declarations import MarkKind, OverlayKind
 from resolver.rulebook import Authority
 from resolver.situations.facts import FactType
 from resolver.values import Tone
 
-LANGUAGE = 1
+LANGUAGE = 2
+# The sections that a rulebook of language 1 may not have.
+SINCE_LANGUAGE_2 = ("effects", "abilities", "stats")
 
 
 def _as_text(raw: object) -> object:
@@ -35,6 +38,7 @@ def _add_labels(raw: object) -> object:
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=60)]
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=80)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+ShortText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 # The text of an expression, a number or a date, which is parsed later.
 Source = Annotated[str, BeforeValidator(_as_text)]
 Choices = Annotated[dict[Name, Text], BeforeValidator(_add_labels)]
@@ -68,6 +72,7 @@ class FactSchema(Schema):
     help: str = ""
     group: str = ""
     choices: Choices = {}
+    abilities_of: Role | None = None
     min: Source | None = None
     max: Source | None = None
     fields: dict[Name, "FactSchema"] = {}
@@ -142,6 +147,39 @@ class RuleSchema(Schema):
     overrides: list[Id] = []
     because: Text
     cites: list[Id] = []
+
+
+class EffectKindSchema(Schema):
+    type: Literal["yes_no", "number", "distance"]
+    label: Text
+    says: Text
+    on: Role = Role.CHARGER
+    combine: Combining = Combining.SUM
+    cites: list[Id] = []
+
+
+class EffectSchema(Schema):
+    kind: Name | None = None
+    amount: Source | None = None
+    grants: Name | None = None
+    condition: str = Field("", max_length=300)
+
+
+class AbilitySchema(Schema):
+    name: ShortText
+    spellings: list[ShortText] = Field([], max_length=20)
+    affects: Affects = Affects.HOLDER
+    condition: str = Field("", max_length=300)
+    effects: list[EffectSchema] = Field([], max_length=20)
+    note: str = Field("", max_length=300)
+    irrelevant: bool = False
+    cites: list[Id] = []
+
+
+class StatSchema(Schema):
+    label: Text
+    charger: list[str] = []
+    target: list[str] = []
 
 
 class RulingSchema(Schema):
@@ -277,6 +315,9 @@ class RulebookSchema(Schema):
     circumstances: dict[Id, CircumstanceSchema] = {}
     findings: dict[Name, FindingSchema] = {}
     rules: list[RuleSchema] = []
+    effects: dict[Name, EffectKindSchema] = {}
+    abilities: dict[Name, AbilitySchema] = {}
+    stats: dict[Name, StatSchema] = {}
     rulings: dict[Id, RulingSchema] = {}
     lanes: dict[Id, LaneSchema] = {}
     drawing: DrawingSchema | None = None

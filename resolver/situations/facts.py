@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from resolver.abilities import Role
 from resolver.expressions import types
 from resolver.expressions.compiler import Expression
 from resolver.expressions.types import PieceShape, Type, TypeKind
@@ -79,6 +80,11 @@ class Fact:
     help: str = ""
     group: str = ""
     choices: Mapping[str, str] = field(default_factory=dict)
+    # For a set of abilities: whose they are, and each one's id by the `name_key` of any spelling.
+    abilities_of: Role | None = None
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    # For a record with a great many fields, of which a situation gives a few.
+    is_sparse: bool = False
     minimum: Number | None = None
     maximum: Number | None = None
     fields: Mapping[str, "Fact"] = field(default_factory=dict)
@@ -157,7 +163,10 @@ def label_at(facts: Mapping[str, Fact], path: str) -> str:
     fact = fact_at(facts, path)
     if last_part.isdigit():
         return f"{fact.item} {int(last_part) + 1}"
-    if not parent_path or fact_at(facts, parent_path).type is FactType.TABLE:
+    if not parent_path:
+        return fact.label
+    parent = fact_at(facts, parent_path)
+    if parent.type is FactType.TABLE or parent.is_sparse:
         return fact.label
     return f"{fact.label} ({label_at(facts, parent_path)})"
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from resolver.errors import Path, Problem, SituationError, no_such_message, quoted
 from resolver.expressions.wording import number_text
 from resolver.limits import Limits
+from resolver.names import name_key
 from resolver.situations.facts import NUMERIC_TYPES, WHOLE_NUMBERS, Fact, FactType
 from resolver.situations.table import find_table_problems
 from resolver.typed_input import TypedInputError, parse_choice, parse_number, parse_yes_no
@@ -138,6 +139,8 @@ class _Parser:
             return _parse_number(raw, fact, self.limits)
         if fact.type is FactType.YES_NO:
             return parse_yes_no(raw)
+        if fact.abilities_of:
+            return _parse_ability(raw, fact)
         if fact.choices:
             return parse_choice(raw, fact.choices)
         text = _parse_text(raw)
@@ -148,9 +151,10 @@ class _Parser:
     def parse_set(self, raw: object, fact: Fact, path: Path) -> tuple[str, ...]:
         """Parses several choices or names, without repeats.
 
-        Choices come out in the rulebook's order, and names in the order typed.
+        Choices come out in the rulebook's order, abilities by id, and names in the order typed.
         """
-        if isinstance(raw, str) and fact.choices:
+        # An ability's own name may have a comma in it.
+        if isinstance(raw, str) and fact.choices and name_key(raw) not in fact.spellings:
             raw = raw.split(",")
         chosen = []
         for item in _list_items(raw, self.limits):
@@ -160,6 +164,8 @@ class _Parser:
                 chosen.append(self.parse_scalar(item, fact, path))
             except TypedInputError as error:
                 self.refuse(path, str(error))
+        if fact.abilities_of:
+            return tuple(sorted(set(chosen)))
         if fact.choices:
             return tuple(choice for choice in fact.choices if choice in chosen)
         return tuple(dict.fromkeys(chosen))
@@ -261,6 +267,16 @@ def _parse_corners(raw: object, limits: Limits) -> tuple[Corner, ...]:
 
 def _is_pair(raw: object) -> bool:
     return isinstance(raw, list | tuple) and len(raw) == 2
+
+
+def _parse_ability(raw: object, fact: Fact) -> str:
+    """The id of the ability that has this id, name or other spelling."""
+    text = _parse_text(raw)
+    if text in fact.choices:
+        return text
+    if ability_id := fact.spellings.get(name_key(text)):
+        return ability_id
+    raise TypedInputError(no_such_message("ability", text, fact.choices.values()))
 
 
 def _parse_text(raw: object) -> str:

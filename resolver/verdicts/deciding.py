@@ -56,6 +56,8 @@ def _added_facts(verdict: Verdict, question: Question) -> set[str]:
 
 def _repeats_default(contender: Contender, finding: Finding, verdict: Verdict) -> bool:
     """Whether a rule is the finding's default, or gives the same constant."""
+    if finding.effect_kind:
+        return False
     default = finding.rules[-1]
     if contender.rule is default:
         return default.is_otherwise

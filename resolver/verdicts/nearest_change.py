@@ -183,6 +183,7 @@ def _other_values(fact: Fact, value: Value) -> Iterator[Value]:
             if choice != value:
                 yield choice
     elif fact.type is FactType.SET:
-        for toggled in fact.choices:
+        # A model cannot just be given another ability, and a game may have thousands.
+        for toggled in value if fact.abilities_of else fact.choices:
             chosen = set(value) ^ {toggled}
             yield tuple(choice for choice in fact.choices if choice in chosen)

@@ -21,14 +21,17 @@ class Term(NamedTuple):
 
 def list_terms(decision: Decision, evaluation: Evaluation) -> list[Term]:
     """The terms of a finding: the rules that set its value, and then its modifiers."""
-    if isinstance(decision.value, Undecided):
+    is_effect = evaluation.rulebook.findings[decision.name].effect_kind is not None
+    if is_effect or isinstance(decision.value, Undecided):
         return [Term(contender.rule, evaluation) for contender in decision.standing]
 
     setter, *others = decision.standing
     terms = _terms_of_setter(setter, decision, evaluation)
     for contender in others:
-        amount = contender.value if contender.rule.adds else None
-        terms.append(Term(contender.rule, evaluation, amount))
+        if contender.rule.adds:
+            terms += _terms_of_modifier(contender, evaluation)
+        else:
+            terms.append(Term(contender.rule, evaluation))
 
     amounts = [term.amount for term in terms if term.amount is not None]
     if len(amounts) > 1 and sum(amounts) == decision.value:
@@ -58,7 +61,22 @@ def _terms_of_setter(setter: Contender, decision: Decision, evaluation: Evaluati
     if lifted:
         base_value, _ = unmodified.trace(rule.then)
     terms = [Term(rule, unmodified, base_value)]
-    return terms + [Term(each.rule, evaluation, each.value) for each in lifted]
+    for modifier in lifted:
+        terms += _terms_of_modifier(modifier, evaluation)
+    return terms
+
+
+def _terms_of_modifier(modifier: Contender, evaluation: Evaluation) -> list[Term]:
+    """A modifier that only adds or takes away a kind of effect gives way to the abilities'."""
+    assert modifier.rule.then is not None
+    source = modifier.rule.then.source.strip()
+    sign = -1 if source.startswith("-") else 1
+    kind = evaluation.rulebook.effect_kinds.get(source.removeprefix("-").strip())
+    if kind is None:
+        return [Term(modifier.rule, evaluation, modifier.value)]
+    effects = evaluation.read_quietly(kind.name)
+    assert isinstance(effects, Decision)
+    return [Term(effect.rule, evaluation, sign * effect.value) for effect in effects.standing]
 
 
 def _find_inner_sums(setter: Contender, evaluation: Evaluation) -> list[Decision]:
@@ -67,7 +85,8 @@ def _find_inner_sums(setter: Contender, evaluation: Evaluation) -> list[Decision
     for reading in dict.fromkeys(setter.reads):
         if not isinstance(reading, Decision) or not _modifiers_of(reading):
             continue
-        if evaluation.rulebook.findings[reading.name].internal:
+        finding = evaluation.rulebook.findings[reading.name]
+        if finding.internal and not finding.effect_kind:
             sums.append(reading)
     return sums
 

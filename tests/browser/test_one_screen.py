@@ -95,9 +95,11 @@ def test_a_dispute_takes_a_few_taps_and_one_screen(visit, dispute):
 @pytest.mark.parametrize("game", GAMES)
 def test_every_question_opens_on_its_answer_with_no_label_cut_short(visit, game):
     page = visit("/", **SMALL_PHONE)
-    find_cut_short = """() => [...document.querySelectorAll(".masthead a, .widget :is(label, button)")]
+    find_cut_short = """() =>
+        [...document.querySelectorAll(".masthead a, .widget :is(label, button)")]
         .filter((each) => each.checkVisibility() && !each.matches(".skip, .brand"))
-        .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.textContent)"""
+        .filter((each) => each.scrollWidth > each.clientWidth + 1)
+        .map((each) => each.textContent)"""
     for question in starter(game).questions:
         page.goto(f"/games/{game}/resolve/{question}")
         assert_on_screen(page, page.locator(".answer"))

@@ -1,12 +1,14 @@
-"""All that a widget needs from the site that shows it, as plain data and two protocols.
+"""All that a widget needs from the site that shows it, as plain data and protocols.
 
 The site builds a context in `wiki.rulebooks.widget_context`.
 """
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from resolver.abilities import AbilityStatus
+from resolver.profiles import Profile
 from resolver.rulebook import Authority, DatedRulebook
 
 
@@ -47,6 +49,33 @@ class RulebookSource(Protocol):
 
         Both are as typed. Raises `SituationError` if either is refused.
         """
+
+
+class KnownAbility(NamedTuple):
+    """An ability of the rulebook, or one that only the game's profiles name. That has no `id`."""
+
+    id: str
+    name: str
+    status: AbilityStatus
+
+
+class Catalogue(Protocol):
+    """A game's profiles, and all the abilities that can be named."""
+
+    def find_profiles(self, name: str) -> Sequence[Profile]:
+        """The profile with this id, or else those with this name by `resolver.names.name_key`."""
+
+    def search_profiles(self, text: str, limit: int) -> Sequence[Profile]:
+        """The best matches for part of a name, whatever its case and accents, and with a typo."""
+
+    def find_ability(self, name: str) -> KnownAbility | None:
+        """The ability with this id, name or other spelling."""
+
+    def search_abilities(self, text: str, limit: int) -> Sequence[KnownAbility]:
+        """As `search_profiles`. Other spellings count, and counted abilities win a tie."""
+
+    @property
+    def has_profiles(self) -> bool: ...
 
 
 class Addresses(Protocol):

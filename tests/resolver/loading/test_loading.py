@@ -26,7 +26,7 @@ from tests.support.rulebooks import TODAY, rule, small, small_document
         (small_document(facts={"x": {"type": "choice"}}), "needs “choices”"),
         (small_document(facts={"x": {"type": "distance", "assume": "-1"}}), "cannot be negative"),
         (small_document(facts={"result": {"type": "yes_no"}}), "used twice"),
-        (small_document(language=2), "this version reads 1"),
+        (small_document(language=3), "this version reads 1 to 2"),
         (small_document(*[rule("r", "yes")] * 2001), "at most 2,000 rules"),
         (["not a rulebook"], "set of keys and values"),
     ],

@@ -66,7 +66,7 @@ def test_choices_and_switches_ignore_case_and_spacing():
 def test_every_error_comes_at_once_with_a_suggestion():
     found = problems(gpa=1, abilities=["asault"], mat="6.5")
     assert "Did you mean “gap”?" in found["gpa"]
-    assert "Did you mean “assault”?" in found["abilities"]
+    assert "Did you mean “Assault”?" in found["abilities"]
     assert "whole number" in found["mat"]
 
 

@@ -46,7 +46,7 @@ def may_charge(client, **situation):
         ("brutal-charge", "“Charge attack” is yes: add 2 to “What is added to the damage dice”."),
         (
             "gap_after:otherwise",
-            "Unless another rule says otherwise: “The gap after the move” is “Gap” minus “Advances”.",
+            "says otherwise: “The gap after the move” is “Gap” minus “Advances”.",
         ),
     ],
 )

@@ -29,7 +29,9 @@ from wiki.widgets.verdict.editions import Comparison, compare_editions
 from wiki.widgets.verdict.findings import PresentedFinding, present_finding
 from wiki.widgets.verdict.present import WhatIf
 
-ALL_FOLDS = frozenset({"nearest", "steps", "odds", "assumptions", "measured", "editions", "snippet"})
+ALL_FOLDS = frozenset(
+    {"nearest", "steps", "odds", "assumptions", "measured", "editions", "snippet"}
+)
 
 # Stands in where a rulebook has no order of play.
 _UNNAMED_STEP = Step("", "")

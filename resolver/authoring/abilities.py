@@ -1,0 +1,27 @@
+"""Puts an ability into English."""
+
+from resolver.abilities import Ability, Combining, Effect
+from resolver.expressions.wording import value_text
+from resolver.rulebook import Rulebook
+
+
+def describe_effects(ability: Ability, rulebook: Rulebook) -> list[str]:
+    """A line for each effect, such as "Adds to the charge move: +2″, if the target is living"."""
+    return [_describe_effect(effect, ability, rulebook) for effect in ability.effects]
+
+
+def _describe_effect(effect: Effect, ability: Ability, rulebook: Rulebook) -> str:
+    if effect.grants:
+        text = f"Grants {rulebook.abilities[effect.grants].name}"
+    else:
+        finding = rulebook.findings[effect.kind]
+        assert finding.effect_kind is not None
+        text = finding.label
+        if effect.amount is not None:
+            is_bonus = finding.effect_kind.combining is Combining.SUM and effect.amount >= 0
+            amount = value_text(effect.amount, finding.type).replace("-", "−")
+            text += f": {'+' if is_bonus else ''}{amount}"
+    conditions = [words for words in (ability.condition, effect.condition) if words]
+    if conditions:
+        text += f", if {' and '.join(conditions)}"
+    return text
