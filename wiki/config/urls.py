@@ -4,7 +4,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from wiki.api.routes import api
-from wiki.views import accounts, errors, jobs, search
+from wiki.views import accounts, army, errors, jobs, search
 from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
 from wiki.views.community import changes, discussion, left_out, reports
 from wiki.views.moderation import hiding, people, queue, replace
@@ -50,6 +50,7 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("resolve/<slug:question>/report", reports.new_report, name="new-report"),
     path("left-out", left_out.left_out_page, name="left-out"),
     path("left-out/count", left_out.count_left_out, name="count-left-out"),
+    path("army", army.army_page, name="army"),
     # Published rulebooks
     path("rules", rules.rules, name="rules"),
     path("rules/<str:id>", rules.rule_page, name="rule"),
