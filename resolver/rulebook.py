@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from resolver.abilities import CONDITIONS, Ability, Combining, Role
+from resolver.catalogue import CatalogueMapping
 from resolver.expressions.compiler import Expression
 from resolver.expressions.sentences import Sentence
 from resolver.expressions.types import Type
@@ -272,6 +273,7 @@ class Rulebook:
     findings: Mapping[str, Finding]
     abilities: Mapping[str, Ability]
     stats: Mapping[str, Stat]
+    catalogue: CatalogueMapping | None
     rulings: Mapping[str, Ruling]
     questions: Mapping[str, Question]
     examples: tuple[Example, ...]

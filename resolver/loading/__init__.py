@@ -16,6 +16,7 @@ from resolver.expressions.compiler import TRUTH_WORDS, Scope
 from resolver.limits import Limits
 from resolver.loading.abilities import add_abilities_to_facts, build_abilities
 from resolver.loading.bearing import add_what_bears_on
+from resolver.loading.catalogue import build_catalogue
 from resolver.loading.checker import Checker, schema_problems
 from resolver.loading.circumstances import build_circumstances
 from resolver.loading.dependencies import check_dependencies
@@ -60,6 +61,7 @@ def load_rulebook(document: object, limits: Limits) -> Rulebook:
         findings=findings,
         abilities=abilities,
         stats=build_stats(book, facts, checker),
+        catalogue=build_catalogue(book, checker),
         rulings=rulings,
         questions=build_questions(book, facts, circumstances, findings, checker),
         examples=build_examples(book, facts, findings, checker),

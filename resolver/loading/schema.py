@@ -16,7 +16,7 @@ from resolver.values import Tone
 
 LANGUAGE = 2
 # The sections that a rulebook of language 1 may not have.
-SINCE_LANGUAGE_2 = ("effects", "abilities", "stats")
+SINCE_LANGUAGE_2 = ("effects", "abilities", "stats", "catalogue")
 
 
 def _as_text(raw: object) -> object:
@@ -182,6 +182,38 @@ class StatSchema(Schema):
     target: list[str] = []
 
 
+class StatSourceSchema(Schema):
+    profile: str = ""
+    characteristic: str = ""
+    rule: str = ""
+    number: int | None = Field(None, ge=1)
+
+
+class PatternEffectSchema(Schema):
+    kind: Name
+    amount: int | None = Field(None, ge=-100, le=100)
+
+
+class TextPatternSchema(Schema):
+    says: Text
+    effects: list[PatternEffectSchema] = Field(min_length=1, max_length=20)
+    affects: Affects = Affects.HOLDER
+    condition: str = Field("", max_length=200)
+
+
+class CatalogueSchema(Schema):
+    """How to read the game's catalogues and rosters. The first four list types of profile."""
+
+    stat_lines: list[ShortText] = Field(min_length=1)
+    abilities: list[ShortText] = []
+    weapons: list[ShortText] = []
+    ignored: list[ShortText] = []
+    stats: dict[Name, StatSourceSchema] = {}
+    charge_words: list[ShortText] = Field(min_length=1, max_length=200)
+    unrelated_phrases: list[ShortText] = Field([], max_length=200)
+    patterns: list[TextPatternSchema] = Field([], max_length=100)
+
+
 class RulingSchema(Schema):
     """The rulebook's copy of what evaluation needs from a ruling."""
 
@@ -318,6 +350,7 @@ class RulebookSchema(Schema):
     effects: dict[Name, EffectKindSchema] = {}
     abilities: dict[Name, AbilitySchema] = {}
     stats: dict[Name, StatSchema] = {}
+    catalogue: CatalogueSchema | None = None
     rulings: dict[Id, RulingSchema] = {}
     lanes: dict[Id, LaneSchema] = {}
     drawing: DrawingSchema | None = None

@@ -1,0 +1,73 @@
+"""Checks and builds a rulebook's `catalogue` section."""
+
+from collections.abc import Iterable
+
+from resolver.abilities import Effect
+from resolver.catalogue import AMOUNT, CatalogueMapping, StatSource, TextPattern
+from resolver.errors import Path
+from resolver.loading.checker import Checker
+from resolver.loading.schema import RulebookSchema, StatSourceSchema, TextPatternSchema
+from resolver.names import name_key
+
+_MAX_WORDINGS = 500
+
+
+def build_catalogue(book: RulebookSchema, checker: Checker) -> CatalogueMapping | None:
+    section = book.catalogue
+    if section is None:
+        return None
+
+    stats = {}
+    for name, source in section.stats.items():
+        path: Path = ("catalogue", "stats", name)
+        checker.require_known(path, "stat", name, book.stats)
+        stats[name] = _build_source(path, source, checker)
+    patterns = []
+    for index, pattern in enumerate(section.patterns):
+        patterns.append(_build_pattern(("catalogue", "patterns", index), pattern, book, checker))
+
+    return CatalogueMapping(
+        stat_line_types=frozenset(_keys(section.stat_lines)),
+        ability_types=frozenset(_keys(section.abilities)),
+        weapon_types=frozenset(_keys(section.weapons)),
+        ignored_types=frozenset(_keys(section.ignored)),
+        stats=stats,
+        charge_words=_keys(section.charge_words),
+        unrelated_phrases=_keys(section.unrelated_phrases),
+        patterns=tuple(patterns),
+    )
+
+
+def _keys(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name_key(name) for name in names)
+
+
+def _build_source(path: Path, source: StatSourceSchema, checker: Checker) -> StatSource:
+    is_in_profile = source.profile and source.characteristic and not source.rule
+    is_in_rule = source.rule and not source.profile and not source.characteristic
+    if not is_in_profile and not is_in_rule:
+        checker.refuse(path, "Give either “profile” and “characteristic”, or “rule”.")
+    profile_type, characteristic, rule = _keys([source.profile, source.characteristic, source.rule])
+    return StatSource(profile_type, characteristic, rule, source.number)
+
+
+def _build_pattern(
+    path: Path, schema: TextPatternSchema, book: RulebookSchema, checker: Checker
+) -> TextPattern:
+    effects = []
+    for index, effect in enumerate(schema.effects):
+        effect_path = (*path, "effects", index)
+        checker.require_known(effect_path, "kind of effect", effect.kind, book.effects)
+        kind = book.effects.get(effect.kind)
+        if kind and kind.type == "yes_no" and effect.amount is not None:
+            checker.refuse(effect_path, "This kind of effect takes no amount.")
+        if kind and kind.type != "yes_no" and effect.amount is None:
+            checker.refuse(effect_path, "This kind of effect needs an amount.")
+        effects.append(Effect(effect.kind, effect.amount, grants="", condition=""))
+
+    pattern = TextPattern(schema.says, tuple(effects), schema.affects, schema.condition)
+    if pattern.wording_count > _MAX_WORDINGS:
+        checker.refuse((*path, "says"), f"The choices make more than {_MAX_WORDINGS} wordings.")
+    if schema.says.count(AMOUNT) > 1:
+        checker.refuse((*path, "says"), f"{AMOUNT} may be used only once.")
+    return pattern

@@ -1,0 +1,1 @@
+"""Importing profiles from BattleScribe catalogues, and proposing effects for their abilities."""

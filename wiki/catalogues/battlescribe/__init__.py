@@ -1,0 +1,1 @@
+"""Reads BattleScribe's catalogues, game systems and rosters. Nothing here uses Django."""
