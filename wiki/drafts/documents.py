@@ -1,8 +1,8 @@
 """Reads, changes and compares a rulebook's document as named items.
 
 A document is the rulebook as plain dicts, lists and strings. An item is one rule, fact,
-circumstance, finding, question or example. A draft may have errors, so nothing here assumes a
-valid shape.
+circumstance, finding, kind of effect, ability, stat, question or example. A draft may have errors,
+so nothing here assumes a valid shape.
 """
 
 from collections.abc import Mapping
@@ -15,11 +15,23 @@ RulebookDocument = dict[str, Any]
 NamedItems = list[tuple[str, Any]]
 
 # The sections whose items are edited in forms.
-SECTIONS = ("rules", "facts", "circumstances", "findings", "questions", "examples")
+SECTIONS = (
+    "abilities",
+    "rules",
+    "facts",
+    "circumstances",
+    "findings",
+    "effects",
+    "stats",
+    "questions",
+    "examples",
+)
 # These sections are lists, and each item holds its name under this key. The rest are mappings.
 NAME_KEYS = {"rules": "id", "examples": "name"}
 # The sections that are compared and merged item by item. Any other is taken as a whole.
 ITEMISED_SECTIONS = (*SECTIONS, "steps", "lanes", "rulings")
+
+_IRREGULAR_NOUNS = {"abilities": "ability", "effects": "kind of effect"}
 
 
 class ItemKey(NamedTuple):
@@ -45,7 +57,7 @@ class ItemDiff(NamedTuple):
 
 def item_noun(section: str) -> str:
     """What one item of a section is called: "rule" for "rules"."""
-    return section.removesuffix("s")
+    return _IRREGULAR_NOUNS.get(section, section.removesuffix("s"))
 
 
 def named_items(document: Mapping[str, Any], section: str) -> NamedItems:
@@ -69,6 +81,13 @@ def _name_of(item: Any, section: str) -> str:
 def items_by_name(document: Mapping[str, Any], section: str) -> dict[str, Any]:
     """A section's items by name. Of two items with the same name, the later is returned."""
     return dict(named_items(document, section))
+
+
+def listed_under(item: Any, key: str) -> list[Any]:
+    """The list that an item has under a key. It is empty if either is of the wrong shape."""
+    if isinstance(item, dict) and isinstance(item.get(key), list):
+        return list(item[key])
+    return []
 
 
 def replace_items(document: Mapping[str, Any], section: str, items: NamedItems) -> RulebookDocument:

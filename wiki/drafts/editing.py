@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
+from resolver.loading.schema import LANGUAGE, SINCE_LANGUAGE_2
 from resolver.rulebook import Rulebook
 from wiki.accounts.models import User
 from wiki.articles.models import Game
@@ -82,6 +83,8 @@ def save_item(
     else:
         items[index] = (name, item)
     document = replace_items(document, section, items)
+    if section in SINCE_LANGUAGE_2:
+        document["language"] = str(LANGUAGE)
 
     if old_name and is_renamed:
         document = rename_references(document, section, old_name, name)

@@ -54,11 +54,42 @@ def start_draft(game: Game, author: User, roll_back_to: PublishedRulebook | None
 @transaction.atomic
 def resume_or_start_draft(game: Game, author: User) -> Draft:
     """Returns the open draft that the author changed last, or else starts a new draft."""
+    return _working_draft(game, author) or start_draft(game, author)
+
+
+def _working_draft(game: Game, author: User) -> Draft | None:
     # An open draft with a note is a roll-back, which should not collect unrelated changes.
-    draft = game.drafts.filter(author=author, state=Draft.State.OPEN, note="").first()
-    if draft is None:
+    return game.drafts.filter(author=author, state=Draft.State.OPEN, note="").first()
+
+
+@transaction.atomic
+def up_to_date_draft(game: Game, author: User) -> Draft:
+    """The author's working draft with the newest rulebook merged in, or else a new draft."""
+    draft = _working_draft(game, author)
+    newest = game.rulebooks.first()
+    if draft is None or not _merges_cleanly(draft, newest):
         return start_draft(game, author)
+    rebase_draft(draft, draft.version, newest, {})
     return draft
+
+
+def up_to_date_document(game: Game, author: User) -> RulebookDocument:
+    """The document that `up_to_date_draft` would have. It changes nothing."""
+    draft = _working_draft(game, author)
+    newest = game.rulebooks.first()
+    if draft is not None and _merges_cleanly(draft, newest):
+        return merge_draft(draft, newest, {}).document
+    if newest is None:
+        return {"language": str(LANGUAGE)}
+    return editable_document(newest.data)
+
+
+def _merges_cleanly(draft: Draft, newest: PublishedRulebook | None) -> bool:
+    if draft.is_unreadable:
+        return False
+    if newest == draft.base:
+        return True
+    return is_mergeable(draft.data) and not merge_draft(draft, newest, {}).clashes
 
 
 def save_document(draft: Draft, version: int, document: RulebookDocument) -> None:

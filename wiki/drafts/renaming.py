@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Container
+from copy import deepcopy
 from typing import Any
 
-from wiki.drafts.documents import RulebookDocument, items_by_name, named_items, replace_items
+from wiki.drafts.documents import (
+    RulebookDocument,
+    items_by_name,
+    listed_under,
+    named_items,
+    replace_items,
+)
 
 # The sections whose items an expression can name.
-SECTIONS_IN_EXPRESSIONS = ("facts", "findings")
+SECTIONS_IN_EXPRESSIONS = ("facts", "findings", "effects")
 # The sections whose items are named in links, and so keep their old names as aliases.
 SECTIONS_WITH_ALIASES = ("facts", "questions")
 
@@ -41,15 +48,19 @@ _PATH_LIST_KEYS = {
     *_PATH_KEYS,
     "ask_once_given",
     "asks",
+    "charger",
     "disputed",
     "featured",
     "not_applicable",
     "not_covered",
     "refused",
+    "target",
 }
 _PATH_MAPPING_KEYS = {"given", "opens_with", "premise", "sets", "supposing", "expect", "needs"}
 # These hold plain values, which may happen to look like the keys above.
 _LITERAL_KEYS = {"choices", "assume"}
+# These sections name no fact or finding, whatever their keys are called.
+_SECTIONS_WITHOUT_NAMES = {"abilities", "effects", "catalogue"}
 
 # An expression within a sentence, as in "It is {gap} away."
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}")
@@ -63,6 +74,8 @@ def rename_references(
     if section == "rules":
         rules = [_rename_in_list(rule, "overrides", old, new) for rule in document["rules"]]
         return {**document, "rules": rules}
+    if section == "effects":
+        document = _rename_kind_in_abilities(document, old, new)
     if section in SECTIONS_IN_EXPRESSIONS:
         return _Renamer(old, new).rename_in_document(document)
     if section == "circumstances":
@@ -71,8 +84,19 @@ def rename_references(
             for name, question in named_items(document, "questions")
         ]
         return replace_items(document, "questions", questions)
-    # Nothing in a document refers to a question or an example.
+    # Nothing in a document refers to a question or an example, and an ability keeps its id.
     return document
+
+
+def _rename_kind_in_abilities(document: RulebookDocument, old: str, new: str) -> RulebookDocument:
+    if not named_items(document, "abilities"):
+        return document
+    abilities = deepcopy(named_items(document, "abilities"))
+    for _, ability in abilities:
+        for effect in listed_under(ability, "effects"):
+            if isinstance(effect, dict) and effect.get("kind") == old:
+                effect["kind"] = new
+    return replace_items(document, "abilities", abilities)
 
 
 def _rename_in_list(item: Any, key: str, old: str, new: str) -> Any:
@@ -141,7 +165,7 @@ def _former_name(fact: dict[str, Any], base_names: Container[str]) -> str | None
 
 
 class _Renamer:
-    """Replaces the name of one fact or finding. Every method returns a changed copy."""
+    """Replaces the name of one fact, finding or kind of effect. Every method returns a copy."""
 
     def __init__(self, old: str, new: str) -> None:
         self.old = old
@@ -153,8 +177,10 @@ class _Renamer:
     def rename_in_document(self, document: RulebookDocument) -> RulebookDocument:
         renamed = {}
         for section, content in document.items():
-            # The drawing is a single item. Any other mapping holds items by name.
-            if isinstance(content, dict) and section != "drawing":
+            if section in _SECTIONS_WITHOUT_NAMES:
+                renamed[section] = content
+            elif isinstance(content, dict) and section != "drawing":
+                # The drawing is a single item. Any other mapping holds items by name.
                 renamed[section] = self._rename_in_named_items(content)
             else:
                 renamed[section] = self._rename_in_item(content)

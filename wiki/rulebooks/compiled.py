@@ -156,6 +156,9 @@ def _cited_keys(document: dict[str, Any]) -> Iterator[str]:
     for finding in document.get("findings", {}).values():
         if otherwise := finding.get("otherwise"):
             yield from otherwise["cites"]
+    for section in ("abilities", "effects"):
+        for item in document.get(section, {}).values():
+            yield from item.get("cites", [])
 
 
 def compile_text(document: str) -> Rulebook:

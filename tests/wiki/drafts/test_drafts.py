@@ -8,7 +8,8 @@ from tests.support.drafts import Drafting
 from tests.support.rulebooks import GAMES, ROOT, folder, starter
 from tests.support.site import WARMACHINE, article, edit, words
 from wiki.articles.models import Game
-from wiki.drafts.documents import SECTIONS, named_items
+from wiki.drafts.documents import named_items
+from wiki.drafts.forms.item_fields import ITEM_FIELDS
 from wiki.drafts.forms.items import ItemForm
 from wiki.drafts.forms.vocabulary import build_vocabulary
 from wiki.text.yaml_read import parse_yaml
@@ -60,7 +61,7 @@ def test_every_starter_item_can_be_read_back_and_survives_its_form_and_the_text_
     assert all(rule_text(rule, book).endswith(".") for rule in book.rules.values())
     assert parse_yaml(dump_yaml(document), "text").data == document
     known = build_vocabulary(document, {})
-    for section in SECTIONS:
+    for section in ITEM_FIELDS:
         for name, item in named_items(document, section):
             shown = ItemForm(section, name, item, known, None)
             form = ItemForm(section, name, item, known, {f.name: f.value() for f in shown})

@@ -47,6 +47,8 @@ NAME_FIELDS = {
     "facts": _IDENTIFIER,
     "circumstances": _HYPHENATED_ID,
     "findings": _IDENTIFIER,
+    "effects": _IDENTIFIER,
+    "stats": _IDENTIFIER,
     "questions": _HYPHENATED_ID,
     "examples": NameField("Name", r".+"),
 }
@@ -121,6 +123,9 @@ _FACT_FIELDS = [
         InputKind.YAML,
         help_text="For a choice or a set. One to a line, as name: Label.",
     ),
+    ItemField(
+        "abilities_of", "For a set, whose abilities it holds", InputKind.SELECT, words="roles"
+    ),
     ItemField("min", "Least"),
     ItemField("max", "Greatest"),
     ItemField("dice", "Dice", help_text="For a roll, such as: dice(2, 6).", words="names"),
@@ -172,6 +177,35 @@ _FINDING_FIELDS = [
     ),
 ]
 
+_EFFECT_KIND_FIELDS = [
+    ItemField("label", "Label", help_text="What the ability form’s menu says."),
+    ItemField("type", "Type", InputKind.SELECT, words="effect types"),
+    ItemField(
+        "says",
+        "Players see",
+        help_text="A sentence with {ability} in it, and {amount} unless the type is yes_no.",
+    ),
+    ItemField(
+        "on", "Whose abilities count", InputKind.SELECT, "Blank means the charger’s.", "roles"
+    ),
+    ItemField(
+        "combine", "Several amounts give their", InputKind.SELECT, "Blank means sum.", "combinings"
+    ),
+    ItemField(
+        "cites",
+        "Rulings",
+        InputKind.NAMES,
+        help_text="Cited beside each ability’s own.",
+        words="rulings",
+    ),
+]
+
+_STAT_FIELDS = [
+    ItemField("label", "Label"),
+    ItemField("charger", "Facts that a charger’s fills in", InputKind.NAMES, words="facts"),
+    ItemField("target", "Facts that a target’s fills in", InputKind.NAMES, words="facts"),
+]
+
 _QUESTION_FIELDS = [
     ItemField("title", "Title"),
     ItemField("about", "What it covers"),
@@ -212,6 +246,8 @@ ITEM_FIELDS = {
     "facts": _FACT_FIELDS,
     "circumstances": _CIRCUMSTANCE_FIELDS,
     "findings": _FINDING_FIELDS,
+    "effects": _EFFECT_KIND_FIELDS,
+    "stats": _STAT_FIELDS,
     "questions": _QUESTION_FIELDS,
     "examples": _EXAMPLE_FIELDS,
 }

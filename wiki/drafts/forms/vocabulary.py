@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+from resolver.abilities import Combining, Role
+from resolver.loading.effects import EFFECT_TYPES
 from resolver.loading.schema import FindingType
 from resolver.situations.facts import FactType
 from resolver.values import Tone
@@ -21,16 +23,20 @@ def build_vocabulary(document: RulebookDocument, rulings: dict[str, str]) -> Voc
     """Collects the names that a document defines. `rulings` holds titles by id."""
     facts = _describe_items(document, "facts", "label")
     findings = _describe_items(document, "findings", "label")
+    kinds = _describe_items(document, "effects", "label")
     return {
         "facts": facts,
         "circumstances": _describe_items(document, "circumstances", "label"),
         "findings": findings,
-        "names": facts | findings | _describe_choices(document),
+        "names": facts | findings | kinds | _describe_choices(document),
         "rules": _describe_items(document, "rules", "because"),
         "steps": _describe_items(document, "steps", "label"),
         "rulings": rulings,
         "fact types": dict.fromkeys(map(str, FactType), ""),
         "finding types": dict.fromkeys(get_args(FindingType), ""),
+        "effect types": dict.fromkeys(EFFECT_TYPES, ""),
+        "roles": dict.fromkeys(map(str, Role), ""),
+        "combinings": dict.fromkeys(map(str, Combining), ""),
         "tones": dict.fromkeys(map(str, Tone), ""),
     }
 

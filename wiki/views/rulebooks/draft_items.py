@@ -5,9 +5,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from wiki.accounts.models import Rank
-from wiki.drafts.documents import SECTIONS, items_by_name
+from wiki.drafts.documents import items_by_name
 from wiki.drafts.editing import remove_item, save_item
 from wiki.drafts.forms.drafts import DraftTextForm
+from wiki.drafts.forms.item_fields import ITEM_FIELDS
 from wiki.drafts.forms.items import ItemForm, build_item_form
 from wiki.drafts.operations import DraftError, save_text
 from wiki.drafts.presenting.editor import item_context, refused_text_context, saved_text_context
@@ -37,7 +38,7 @@ def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
 
 def _requested_name(request: HttpRequest, draft: Draft, section: str) -> str | None:
     """The name of the item that the address asks for, or None for a new item."""
-    if section not in SECTIONS:
+    if section not in ITEM_FIELDS:
         raise Http404
     name = request.GET.get("name")
     if name is None or name in items_by_name(draft.data, section):
