@@ -62,6 +62,7 @@ class Kind(models.TextChoices):
     CLARIFICATION = "clarification"
     RULING = "ruling"
     ARCHIVE = "archive"
+    PROFILE = "profile"
 
 
 class Origin(models.TextChoices):
@@ -182,7 +183,8 @@ class Revision(models.Model):
 
     Only a published revision has a `number`. Approving a proposal publishes a copy, merged with
     whatever was saved meanwhile. Amending a proposal makes a new revision, its `amendment`.
-    `details` are a ruling's, as text. `author_name` is the credit, and outlives any account.
+    `details` are a ruling's or a profile's, as text. `author_name` is the credit, and outlives
+    any account.
 
     `is_hidden` covers the whole revision. Its summary and its title can also be hidden alone.
     """

@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "wiki.search",
     "wiki.articles",
     "wiki.accounts",
+    "wiki.profiles",
     "wiki.rulebooks",
     "wiki.widgets",
     "wiki.uploads",

@@ -6,6 +6,7 @@ from resolver.rulebook import DatedRulebook
 from wiki.articles.models import Game
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
+from wiki.profiles.catalogue import GameCatalogue
 from wiki.rulebooks.compiled import find_rulebook, pin_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
 from wiki.widgets.context import Edition
@@ -19,6 +20,7 @@ class CurrentRulebook:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self.catalogue = GameCatalogue(game, self)
 
     @cached_property
     def newest(self) -> DatedRulebook | None:

@@ -42,12 +42,14 @@ class _Routes:
 
 def widget_context(game: Game, current: CurrentRulebook | None = None) -> WidgetContext:
     """The context of the game's widgets. Without `current`, its rules are read afresh."""
+    current = current or CurrentRulebook(game)
     return WidgetContext(
         game_slug=game.slug,
         game_name=game.name,
         authority_labels={authority: game.authority_label(authority) for authority in Authority},
         addresses=_Routes(game.slug),
-        rulebooks=current or CurrentRulebook(game),
+        rulebooks=current,
+        catalogue=current.catalogue,
     )
 
 

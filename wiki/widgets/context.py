@@ -115,6 +115,7 @@ class WidgetContext:
     authority_labels: Mapping[Authority, str]
     addresses: Addresses
     rulebooks: RulebookSource
+    catalogue: Catalogue
     draft: DraftLinks | None = None
 
     def require_newest(self) -> DatedRulebook:

@@ -16,7 +16,7 @@ from resolver.limits import Limits  # noqa: E402
 from resolver.loading import load_rulebook  # noqa: E402
 from resolver.rulebook import DatedRulebook  # noqa: E402
 from wiki.templating.jinja import create_environment  # noqa: E402
-from wiki.widgets.context import Edition, WidgetContext  # noqa: E402
+from wiki.widgets.context import Edition, KnownAbility, WidgetContext  # noqa: E402
 from wiki.widgets.render import render_query  # noqa: E402
 
 
@@ -59,6 +59,29 @@ class OneRulebook:
         return replace(self.newest, as_of=date.fromisoformat(as_of))
 
 
+@dataclass(frozen=True)
+class RulebookCatalogue:
+    """A catalogue with the rulebook's abilities. It can name no profile."""
+
+    dated: DatedRulebook
+    has_profiles: bool
+
+    def find_profiles(self, name):
+        return []
+
+    def search_profiles(self, text, limit):
+        return []
+
+    def find_ability(self, name):
+        ability = self.dated.rulebook.find_ability(name)
+        return ability and KnownAbility(ability.id, ability.name, ability.status)
+
+    def search_abilities(self, text, limit):
+        abilities = self.dated.rulebook.abilities.values()
+        found = [ability for ability in abilities if text.casefold() in ability.name.casefold()]
+        return [self.find_ability(ability.id) for ability in found[:limit]]
+
+
 def main():
     job = json.load(sys.stdin)
     today = date.fromisoformat(job["today"])
@@ -70,8 +93,14 @@ def main():
 
     edition = editions[job["slug"]]
     rulebooks = OneRulebook(edition.dated, list(editions.values()), frozenset(job["superseded"]))
+    catalogue = RulebookCatalogue(edition.dated, job.get("has_profiles", False))
     context = WidgetContext(
-        edition.slug, edition.name, job["authority_labels"], Addresses(edition.slug), rulebooks
+        edition.slug,
+        edition.name,
+        job["authority_labels"],
+        Addresses(edition.slug),
+        rulebooks,
+        catalogue,
     )
     environment = create_environment(FileSystemLoader(job["templates"]), job["static"].__getitem__)
 

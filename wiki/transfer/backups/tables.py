@@ -16,6 +16,7 @@ _APPS = {
     "community",
     "jobs",
     "mediawiki",
+    "profiles",
     "rulebooks",
     "uploads",
     "widgets",

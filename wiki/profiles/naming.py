@@ -1,0 +1,45 @@
+"""Gives a new profile an id and a title that nothing else in its game has."""
+
+import unicodedata
+from collections.abc import Container
+
+from django.utils.text import slugify
+
+from resolver.profiles import Profile
+from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
+
+# These leave room for a number, or a faction, after them.
+_LONGEST_ID = 74
+_LONGEST_NAME = 130
+_LONGEST_FACTION = 60
+_WITHOUT_LINK_SYNTAX = str.maketrans("[]{}|#", "()()/ ")
+
+
+def id_from(text: str) -> str:
+    """The text in the letters that an id may have, which are safe in a file's name."""
+    return slugify(text)[:_LONGEST_ID].strip("-")
+
+
+def new_id(profile: Profile, taken: Container[str]) -> str:
+    """The profile's own id if it has one, or else one made from its faction and name."""
+    wanted = id_from(profile.id) or id_from(f"{profile.faction} {profile.name}") or "profile"
+    return unused_name(wanted, taken.__contains__)
+
+
+def new_title(profile: Profile, taken_keys: Container[str]) -> str:
+    """The profile's name, with its faction after it if the name alone is taken."""
+    name = _fit_for_title(profile.name[:_LONGEST_NAME]) or "Unnamed"
+    if title_key(name) not in taken_keys:
+        return name
+    faction = _fit_for_title(profile.faction[:_LONGEST_FACTION]) or "profile"
+    return unused_name(f"{name} ({faction})", lambda title: title_key(title) in taken_keys)
+
+
+def _fit_for_title(text: str) -> str:
+    """The text without what a title cannot hold. It is blank if no title can be made."""
+    letters = text.translate(_WITHOUT_LINK_SYNTAX)
+    printable = "".join(letter for letter in letters if unicodedata.category(letter)[0] != "C")
+    try:
+        return clean_title(printable)
+    except TitleError:
+        return ""
