@@ -60,6 +60,8 @@ ROUTES = {
     "rulebooks": ("{game}/rulebooks", ANYONE),
     "rulebook-feed": ("{game}/rulebooks.atom", ANYONE),
     "rulebook": ("{game}/rulebooks/1", ANYONE),
+    "add-ability": ("{game}/add-ability", CONTRIBUTOR, CONTRIBUTOR, {"name": "Zephyr"}),
+    "edit-ability": ("{game}/abilities/parry/edit", CONTRIBUTOR, CONTRIBUTOR, {"remove": ""}),
     "drafts": ("{game}/drafts", CONTRIBUTOR, CONTRIBUTOR, {}),
     "save-example": ("{game}/drafts/examples", None, CONTRIBUTOR, {"situation": "charge?gap=3"}),
     "draft": ("{draft}", MODERATOR, MODERATOR, {}),

@@ -8,7 +8,7 @@ from wiki.views import accounts, army, errors, jobs, search
 from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
 from wiki.views.community import changes, discussion, left_out, reports
 from wiki.views.moderation import hiding, people, queue, replace
-from wiki.views.rulebooks import draft_items, draft_review, drafts, games, rules
+from wiki.views.rulebooks import ability_form, draft_items, draft_review, drafts, games, rules
 from wiki.views.site import manual, settings, sitemap
 from wiki.views.transfer import mediawiki_urls, spreadsheets
 from wiki.views.widgets import share
@@ -58,6 +58,8 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("rulebooks.atom", rules.rulebook_feed, name="rulebook-feed"),
     path("rulebooks/<int:number>", rules.rulebook, name="rulebook"),
     # Drafts of the next rulebook
+    path("add-ability", ability_form.add_ability, name="add-ability"),
+    path("abilities/<slug:id>/edit", ability_form.edit_ability, name="edit-ability"),
     path("drafts", drafts.drafts, name="drafts"),
     path("drafts/examples", drafts.save_example, name="save-example"),
     path("drafts/<int:pk>", drafts.draft_page, name="draft"),

@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from django.db import transaction
 from django.utils.text import slugify
 
 from resolver.errors import Problem, quoted
@@ -12,6 +13,7 @@ from wiki.accounts.models import User
 from wiki.articles.models import Game
 from wiki.drafts.checking import check_draft
 from wiki.drafts.documents import items_by_name, listed_under, replace_items
+from wiki.drafts.editing import remove_item
 from wiki.drafts.new_rulings import NewRuling, write_ruling
 from wiki.drafts.operations import DraftError, save_document, up_to_date_draft
 from wiki.locking import write_lock
@@ -86,6 +88,14 @@ def save_abilities(
     _refuse_new_problems(draft, document, ids)
     save_document(draft, draft.version, document)
     return SavedAbilities(draft, ids)
+
+
+@transaction.atomic
+def remove_ability(game: Game, author: User, id: str, draft: Draft | None = None) -> Draft:
+    """Takes an ability out of a draft, by default the author's working one."""
+    draft = draft or up_to_date_draft(game, author)
+    remove_item(draft, draft.version, "abilities", id)
+    return draft
 
 
 def why_no_abilities(document: Mapping[str, Any]) -> str:

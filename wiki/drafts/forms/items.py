@@ -27,7 +27,7 @@ _LONGEST_VALUE = 70_000
 _FEWEST_ROWS = 2
 _MOST_ROWS = 14
 _CHARACTERS_PER_ROW = 80
-_TRUE_WORDS = ("yes", "true", "on", "1")
+TRUE_WORDS = ("yes", "true", "on", "1")
 _LISTED_NAME = re.compile(r"[^\s,]+")
 
 
@@ -179,7 +179,7 @@ def _build_field(field: ItemField, value: Any, vocabulary: Vocabulary) -> forms.
     text = _initial_text(field, value)
     common: dict[str, Any] = {"label": field.label, "help_text": field.help_text, "required": False}
     if field.kind is InputKind.CHECKBOX:
-        return forms.BooleanField(initial=text.lower() in _TRUE_WORDS, **common)
+        return forms.BooleanField(initial=text.lower() in TRUE_WORDS, **common)
     if field.kind is InputKind.SELECT:
         choices = _select_choices(text, vocabulary[field.words])
         return forms.ChoiceField(initial=text, choices=choices, **common)

@@ -97,6 +97,12 @@ def item_context(draft: Draft, form: ItemForm, name: str | None) -> dict[str, ob
     }
 
 
+def ability_problems(draft: Draft, id: str) -> list[str]:
+    """The compiler's errors in an ability, as the draft has it saved."""
+    problems = _problems_in_item(draft, check_draft(draft), ItemKey("abilities", id))
+    return [problem.message for problem in problems]
+
+
 def _problems_in_item(draft: Draft, checked: CheckedDraft, item: ItemKey) -> list[Problem]:
     document = draft.data
     return [problem for problem in checked.problems if item_with_problem(document, problem) == item]

@@ -27,8 +27,6 @@ def draft_url(route: str, draft: Draft, *arguments: str) -> str:
 
 def item_url(draft: Draft, section: str, name: str) -> str:
     """The address of an item's form."""
-    if section == "abilities":
-        return draft_url("draft-text", draft)
     query = urlencode({"name": name})
     return f"{draft_url('draft-item', draft, section)}?{query}"
 

@@ -5,17 +5,18 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from wiki.accounts.models import Rank
-from wiki.drafts.documents import items_by_name
+from wiki.drafts.documents import SECTIONS, items_by_name
 from wiki.drafts.editing import remove_item, save_item
 from wiki.drafts.forms.drafts import DraftTextForm
-from wiki.drafts.forms.item_fields import ITEM_FIELDS
 from wiki.drafts.forms.items import ItemForm, build_item_form
 from wiki.drafts.operations import DraftError, save_text
 from wiki.drafts.presenting.editor import item_context, refused_text_context, saved_text_context
 from wiki.drafts.presenting.links import draft_url, item_url
 from wiki.rulebooks.models import Draft
 from wiki.views.access import FORM_METHODS, checked_view
+from wiki.views.posting.stale_forms import lock_if_posted
 from wiki.views.responses import int_parameter, posted_data
+from wiki.views.rulebooks.ability_form import ability_form_page
 from wiki.views.rulebooks.drafts import fetch_draft
 
 
@@ -23,6 +24,11 @@ from wiki.views.rulebooks.drafts import fetch_draft
 def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
     """The form that adds, changes or removes one item of a draft."""
     name = _requested_name(request, draft, section)
+    if section == "abilities":
+        with lock_if_posted(request):
+            draft.refresh_from_db()
+            return ability_form_page(request, draft.game, draft, draft.data, name or "")
+
     ruling_id = request.GET.get("ruling", "")
     form = build_item_form(draft, section, name, ruling_id, posted_data(request))
     try:
@@ -38,7 +44,7 @@ def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
 
 def _requested_name(request: HttpRequest, draft: Draft, section: str) -> str | None:
     """The name of the item that the address asks for, or None for a new item."""
-    if section not in ITEM_FIELDS:
+    if section not in SECTIONS:
         raise Http404
     name = request.GET.get("name")
     if name is None or name in items_by_name(draft.data, section):
