@@ -6,12 +6,18 @@ from typing import Any
 
 from django.urls import reverse
 
+from resolver.profiles import Profile
 from resolver.rulebook import DatedRulebook, Finding, Question, Ruling, Step
 from resolver.situations.facts import Fact
 from resolver.values import Record, Status, Undecided, Value
 from resolver.verdicts.verdict import Candidate, Reason, Verdict
 from wiki.articles.models import Article, Game
+from wiki.articles.profile_details import every_ability
+from wiki.profiles.catalogue import GameCatalogue, ability_page_id
+from wiki.profiles.stats import move_in_inches
 from wiki.search.rank import Hit
+from wiki.templating.urls import url_of
+from wiki.widgets.context import KnownAbility
 
 Json = dict[str, Any]
 
@@ -37,6 +43,24 @@ def game_item(game: Game) -> Json:
 
 def article_item(article: Article) -> Json:
     return {"title": article.title, "kind": article.kind, "url": article.get_absolute_url()}
+
+
+def profile_item(profile: Profile, catalogue: GameCatalogue) -> Json:
+    abilities = map(catalogue.identify, every_ability(profile))
+    return {
+        "id": profile.id,
+        "name": profile.name,
+        "faction": profile.faction,
+        "url": profile.url,
+        "move": to_json(move_in_inches(profile)),
+        "abilities": [{"name": ability.name, "status": ability.status} for ability in abilities],
+    }
+
+
+def ability_item(game: Game, ability: KnownAbility) -> Json:
+    page_id = ability_page_id(ability)
+    url = url_of("ability", game.slug, page_id)
+    return {"id": page_id, "name": ability.name, "url": url, "status": ability.status}
 
 
 def hit_item(hit: Hit) -> Json:

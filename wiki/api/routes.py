@@ -13,6 +13,7 @@ from resolver.verdicts.verdict import reach_verdict
 from wiki.api import replies, schemas
 from wiki.api.replies import Json
 from wiki.api.requests import parse_request
+from wiki.articles.models import Kind
 from wiki.articles.search.searching import search
 from wiki.jobs.unfinished_games import (
     UnfinishedGameError,
@@ -130,10 +131,38 @@ def list_articles(
     page: Query[schemas.Page],
 ) -> Json:
     """Guides, clarifications and rulings, by title."""
-    articles = _current_rulebook(game).game.articles.published()
+    articles = _current_rulebook(game).game.articles.published().exclude(kind=Kind.PROFILE)
     on_page = articles[page.offset : page.offset + page.limit]
     items = [replies.article_item(article) for article in on_page]
     return {"count": articles.count(), "items": items}
+
+
+@api.get(
+    "games/{game}/profiles",
+    response={200: schemas.Profiles, **_ERRORS},
+    operation_id="list_profiles",
+)
+def list_profiles(request: HttpRequest, game: str, query: Query[schemas.NameQuery]) -> Json:
+    """Models and units. Those that match `q`, best first, or else all by name."""
+    catalogue = _current_rulebook(game).catalogue
+    ids = catalogue.list_profile_ids(query.q)
+    profiles = map(catalogue.index.profile, ids[query.offset : query.offset + query.limit])
+    items = [replies.profile_item(profile, catalogue) for profile in profiles]
+    return {"count": len(ids), "items": items}
+
+
+@api.get(
+    "games/{game}/abilities",
+    response={200: schemas.Abilities, **_ERRORS},
+    operation_id="list_abilities",
+)
+def list_abilities(request: HttpRequest, game: str, query: Query[schemas.NameQuery]) -> Json:
+    """The rulebook's abilities, and those that only profiles name. `q` is as for profiles."""
+    current = _current_rulebook(game)
+    abilities = current.catalogue.list_abilities(query.q)
+    on_page = abilities[query.offset : query.offset + query.limit]
+    items = [replies.ability_item(current.game, ability) for ability in on_page]
+    return {"count": len(abilities), "items": items}
 
 
 @api.get("search", response={200: schemas.Hits, **_ERRORS}, operation_id="search")

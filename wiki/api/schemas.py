@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ninja import Schema
 from pydantic import ConfigDict, Field
 
+from resolver.abilities import AbilityStatus
 from resolver.rulebook import Authority
 from resolver.situations.facts import FactType
 from resolver.values import Status
@@ -153,10 +154,47 @@ class Page(Schema):
     offset: int = Field(0, ge=0, le=10**9)
 
 
+class NameQuery(Page):
+    q: str = ""
+
+
+class HeldAbility(Schema):
+    name: str
+    status: AbilityStatus
+
+
+class ProfileItem(Schema):
+    """`move` is in inches. With several stat lines it is the first one's."""
+
+    id: str
+    name: str
+    faction: str
+    url: str
+    move: int | float | None
+    abilities: list[HeldAbility]
+
+
+class Profiles(Schema):
+    count: int
+    items: list[ProfileItem]
+
+
+class AbilityItem(Schema):
+    id: str
+    name: str
+    url: str
+    status: AbilityStatus
+
+
+class Abilities(Schema):
+    count: int
+    items: list[AbilityItem]
+
+
 class SearchQuery(Schema):
     q: str
     game: str = ""
-    kind: Literal["", "guide", "clarification", "ruling", "archive"] = ""
+    kind: Literal["", "guide", "clarification", "ruling", "archive", "profile", "ability"] = ""
     authority: Authority | Literal[""] = ""
     limit: int = Field(20, ge=0, le=100)
     offset: int = Field(0, ge=0, le=10**9)

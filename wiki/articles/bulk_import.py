@@ -44,7 +44,8 @@ def add_histories(game: Game, histories: Sequence[History]) -> None:
     indexing.index_articles(live + graph.find_hosts(game, graph.titles_of(live)))
     invalidate_games(game.slug)
     for article in old_articles:
-        record_change(Action.EDIT, None, article, revision=article.current)
+        assert article.current is not None
+        record_change(Action.EDIT, article.current.author, article, revision=article.current)
 
 
 def _number_revisions(histories: Sequence[History]) -> Iterator[Revision]:

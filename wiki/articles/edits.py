@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wiki.articles.models import Revision
+from wiki.articles.profile_details import PROFILE_LABELS, STAT_PREFIX, detail_in_words
 from wiki.text.diff import DiffSpan, diff_words
 from wiki.text.merge import merge_texts
 
@@ -20,14 +21,21 @@ DETAILS = {
     "prose_only": "Why no rule encodes it",
     "superseded_by": "Superseded by",
 }
-_LABELS = {"title": "Title", "lead": "Description", "id": "Id", **DETAILS, "body": "Text"}
+_LABELS = {
+    "title": "Title",
+    "lead": "Description",
+    "id": "Id",
+    **PROFILE_LABELS,
+    **DETAILS,
+    "body": "Text",
+}
 
 
 @dataclass(frozen=True)
 class Edit:
     """The content of a new revision, with its summary and author.
 
-    Only a ruling has `details`. They hold its `id`, and leave out what is blank.
+    Only a ruling or a profile has `details`. They hold its `id`, and leave out what is blank.
     """
 
     body: str
@@ -99,7 +107,8 @@ def merge_edits(
             continue
         merged_fields[name] = my_value
         if their_value not in (base_value, my_value):
-            clashes.append(Clash(_LABELS[name], my_value, their_value))
+            sides = [detail_in_words(name, value) for value in (my_value, their_value)]
+            clashes.append(Clash(_label(name), *sides))
 
     lead = merged_fields.pop("lead")
     details = {name: value for name, value in merged_fields.items() if value}
@@ -123,12 +132,28 @@ def compare_revisions(
     old_fields = _all_fields(old) if old else {}
     new_fields = _all_fields(new)
     parts = []
-    for name, label in _LABELS.items():
-        old_text = old_fields.get(name, "")
-        new_text = new_fields.get(name, "")
+    for name in _in_order(old_fields | new_fields):
+        old_text = detail_in_words(name, old_fields.get(name, ""))
+        new_text = detail_in_words(name, new_fields.get(name, ""))
         if old_text != new_text:
-            parts.append((label, diff_words(old_text, new_text)))
+            parts.append((_label(name), diff_words(old_text, new_text)))
     return parts
+
+
+def labelled_details(revision: Revision) -> list[tuple[str, str]]:
+    """The label and the text of each of a revision's details, but for its id."""
+    details = revision.details
+    names = [name for name in _in_order(details) if name != "id"]
+    return [(_label(name), detail_in_words(name, details[name])) for name in names]
+
+
+def _in_order(fields: Mapping[str, str]) -> list[str]:
+    """The fields' names in the order in which pages show them. A profile's stats come last."""
+    return [name for name in _LABELS if name in fields] + sorted(fields.keys() - _LABELS.keys())
+
+
+def _label(name: str) -> str:
+    return _LABELS.get(name) or f"Stat: {name.removeprefix(STAT_PREFIX)}"
 
 
 def _short_fields(content: Revision | Edit) -> dict[str, str]:

@@ -29,6 +29,12 @@ def find_by_title(
     return article_by_key
 
 
+def find_ability_urls(game: Game, keys: Collection[str]) -> dict[str, str]:
+    """For each title key that is an ability's name, the address of that ability's page."""
+    abilities = game.listed_abilities.filter(title_key__in=keys)
+    return {ability.title_key: ability.get_absolute_url() for ability in abilities}
+
+
 def titles_of(articles: Collection[Article]) -> set[str]:
     """The title keys that lead to these articles, old ones too."""
     aliases = Alias.objects.filter(article__in=articles, kind=Alias.Kind.TITLE)

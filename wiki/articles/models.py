@@ -73,6 +73,9 @@ class Origin(models.TextChoices):
     OTHER = "other"
 
 
+# What the search index has in place of an article's kind, for an ability.
+ABILITY_KIND = "ability"
+
 # An article that readers can see.
 LIVE = models.Q(current__isnull=False, is_deleted=False)
 
@@ -342,6 +345,28 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.target}"
+
+
+class ListedAbility(models.Model):
+    """An ability of the game's newest rulebook, as links and search know it. `key` is its id."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="listed_abilities")
+    key = models.TextField()
+    name = models.TextField()
+    title_key = models.TextField()
+    spellings = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return url_of("ability", self.game.slug, self.key)
+
+    @property
+    def entry_id(self) -> int:
+        """Its id in the search index, where articles have the positive ids."""
+        return -self.pk
 
 
 class Change(models.Model):

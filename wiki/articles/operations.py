@@ -135,6 +135,10 @@ def check_edit(article: Article, edit: Edit) -> None:
         raise ArticleError(" ".join(problems))
     if article.kind == Kind.RULING:
         check_details(article, edit.details)
+    if article.kind == Kind.PROFILE and article.current is None:
+        profiles = article.game.articles.filter(kind=Kind.PROFILE)
+        if profiles.filter(current__details__id=edit.details["id"]).exists():
+            raise ArticleError("Another profile has this one’s id, so it may be the same profile.")
 
 
 def save_revision(article: Article, edit: Edit, **more: object) -> Revision:

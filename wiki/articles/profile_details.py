@@ -10,11 +10,20 @@ from datetime import date
 from typing import Any
 
 from resolver.profiles import Profile, ProfileAbility, Variant
+from resolver.rulebook import Authority
 
 STAT_PREFIX = "stat:"
 VARIANT_DETAILS = ("stat_lines", "weapons")
 LIST_DETAILS = ("abilities", *VARIANT_DETAILS)
-SOURCE_DETAILS = ("source", "source_url", "source_date")
+SOURCE_DETAILS = ("authority", "source", "source_url", "source_date")
+PROFILE_LABELS = {
+    "name": "Name",
+    "faction": "Faction",
+    "stat_lines": "Stat lines",
+    "weapons": "Weapons",
+    "abilities": "Abilities",
+    "source_date": "Source’s date",
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Source:
     words: str
     url: str = ""
     day: date | None = None
+    authority: Authority = Authority.COMMUNITY
 
 
 def details_of(profile: Profile, source: Source) -> dict[str, str]:
@@ -32,6 +42,7 @@ def details_of(profile: Profile, source: Source) -> dict[str, str]:
         "id": profile.id,
         "name": _tidy(profile.name),
         "faction": _tidy(profile.faction),
+        "authority": source.authority.value,
         "source": _tidy(source.words),
         "source_url": source.url,
         "source_date": source.day.isoformat() if source.day else "",
@@ -65,7 +76,8 @@ def source_of(details: Mapping[str, str]) -> Source:
     day = None
     if "source_date" in details:
         day = date.fromisoformat(details["source_date"])
-    return Source(details.get("source", ""), details.get("source_url", ""), day)
+    authority = Authority(details.get("authority", Authority.COMMUNITY))
+    return Source(details.get("source", ""), details.get("source_url", ""), day, authority)
 
 
 def every_ability(profile: Profile) -> list[ProfileAbility]:
@@ -78,6 +90,13 @@ def every_ability(profile: Profile) -> list[ProfileAbility]:
         if ability.name not in by_name or ability.may_bear_on_charge:
             by_name[ability.name] = ability
     return list(by_name.values())
+
+
+def searchable_text(details: Mapping[str, str]) -> str:
+    """The words that a profile is found by, beside its name."""
+    profile = profile_of(details)
+    parts = [*profile.stat_lines, *profile.weapons, *every_ability(profile)]
+    return ", ".join(filter(None, [profile.faction, *(part.name for part in parts)]))
 
 
 def detail_in_words(name: str, value: str) -> str:

@@ -8,6 +8,9 @@ from wiki.views import accounts, army, errors, jobs, search
 from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
 from wiki.views.community import changes, discussion, left_out, reports
 from wiki.views.moderation import hiding, people, queue, replace
+from wiki.views.profiles import lists as profile_lists
+from wiki.views.profiles.ability_page import ability_page
+from wiki.views.profiles.sheet import import_profiles
 from wiki.views.rulebooks import ability_form, draft_items, draft_review, drafts, games, rules
 from wiki.views.site import manual, settings, sitemap
 from wiki.views.transfer import mediawiki_urls, spreadsheets
@@ -51,6 +54,11 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("left-out", left_out.left_out_page, name="left-out"),
     path("left-out/count", left_out.count_left_out, name="count-left-out"),
     path("army", army.army_page, name="army"),
+    # Profiles and abilities. A profile's own pages are an article's.
+    path("profiles", profile_lists.profile_list, name="profiles"),
+    path("import-profiles", import_profiles, name="import-profiles"),
+    path("abilities", profile_lists.ability_list, name="abilities"),
+    path("abilities/<str:id>", ability_page, name="ability"),
     # Published rulebooks
     path("rules", rules.rules, name="rules"),
     path("rules/<str:id>", rules.rule_page, name="rule"),

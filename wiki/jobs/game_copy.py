@@ -25,6 +25,7 @@ from wiki.jobs.batches import (
     next_items,
 )
 from wiki.jobs.models import Item, Job, Stage
+from wiki.profiles.last_import import last_imported, remember_import
 from wiki.rulebooks.compiled import compile_text
 from wiki.rulebooks.operations import document_to_publish, editable_document, publish
 from wiki.search import index
@@ -136,6 +137,8 @@ def _copy_article(job: Job, summary: str, revision: int, title: str, old_titles:
         copy = create_article(job.game, title, Kind(original.article.kind), edit)
     except (ArticleError, TitleError) as error:
         raise JobError(f"“{title}” cannot be copied as it stands. {error}") from None
+    if copy.kind == Kind.PROFILE:
+        remember_import(copy, last_imported(original.article))
     for old_title in old_titles:
         job.game.aliases.create(article=copy, kind=Alias.Kind.TITLE, value=old_title)
 

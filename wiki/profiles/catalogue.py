@@ -106,6 +106,11 @@ class GameCatalogue:
         return NameIndex(names)
 
 
+def ability_page_id(ability: KnownAbility) -> str:
+    """An ability's id or, for one that only profiles name, its name in the form of an id."""
+    return ability.id or name_key(ability.name).replace(" ", "_")
+
+
 def _known(ability: Ability) -> KnownAbility:
     return KnownAbility(ability.id, ability.name, ability.status)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from resolver.names import name_key
 from resolver.profiles import Profile
@@ -12,9 +11,10 @@ from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.profile_details import SOURCE_DETAILS, Source, details_of, profile_of, source_of
 from wiki.articles.titles import title_key
 from wiki.locking import write_lock
+from wiki.profiles.last_import import last_imported
 from wiki.profiles.merging import merge_profiles, merge_value
 from wiki.profiles.models import LastImport
-from wiki.profiles.naming import new_id, new_title
+from wiki.profiles.naming import follow_name, new_id, new_title
 
 # Other writers wait for one batch at most.
 _PROFILES_A_BATCH = 200
@@ -140,7 +140,7 @@ class _Import:
     def _plan_update(self, article: Article, given: Details) -> _Step:
         assert article.current is not None
         current = article.current.details
-        base = _last_imported(article)
+        base = last_imported(article)
         imported = profile_of(given)
         profile = merge_profiles(profile_of(base), profile_of(current), imported)
         source = merge_value(source_of(base), source_of(current), source_of(given))
@@ -168,6 +168,9 @@ class _Import:
                 )
                 histories.append((step.article, [revision]))
         add_histories(self.game, histories)
+        for article, (revision,) in histories:
+            if revision.base is not None:
+                follow_name(article, revision.base.details, None)
         self.matched.update(step.article.pk for step in steps)
         LastImport.objects.bulk_create(
             [LastImport(article_id=step.article.pk, details=step.given) for step in steps],
@@ -175,14 +178,6 @@ class _Import:
             unique_fields=["article"],
             update_fields=["details"],
         )
-
-
-def _last_imported(article: Article) -> Any:
-    """The details that no editor chose: the last import's, or else those from a game's folder."""
-    if hasattr(article, "last_import"):
-        return article.last_import.details
-    first = article.revisions.get(number=1)
-    return {} if first.author_name else first.details
 
 
 def _name_and_faction(details: Details) -> tuple[str, str]:

@@ -1,11 +1,15 @@
 """Gives a new profile an id and a title that nothing else in its game has."""
 
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Mapping
+from typing import Any
 
 from django.utils.text import slugify
 
 from resolver.profiles import Profile
+from wiki.articles import graph, operations
+from wiki.articles.models import Article, Game, Kind
+from wiki.articles.profile_details import profile_of
 from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
 
 # These leave room for a number, or a faction, after them.
@@ -17,7 +21,13 @@ _WITHOUT_LINK_SYNTAX = str.maketrans("[]{}|#", "()()/ ")
 
 def id_from(text: str) -> str:
     """The text in the letters that an id may have, which are safe in a file's name."""
-    return slugify(text)[:_LONGEST_ID].strip("-")
+    return slugify(text.replace("_", " "))[:_LONGEST_ID].strip("-")
+
+
+def taken_ids(game: Game) -> set[str]:
+    """The ids of the game's profiles, deleted ones too."""
+    articles = game.articles.filter(kind=Kind.PROFILE, current__isnull=False)
+    return {details["id"] for details in articles.values_list("current__details", flat=True)}
 
 
 def new_id(profile: Profile, taken: Container[str]) -> str:
@@ -33,6 +43,20 @@ def new_title(profile: Profile, taken_keys: Container[str]) -> str:
         return name
     faction = _fit_for_title(profile.faction[:_LONGEST_FACTION]) or "profile"
     return unused_name(f"{name} ({faction})", lambda title: title_key(title) in taken_keys)
+
+
+def follow_name(article: Article, old_details: Mapping[str, str], actor: Any) -> Article:
+    """Gives a profile whose name has changed a title to match, unless someone chose its title."""
+    assert article.current is not None
+    if article.current.details.get("name") == old_details.get("name"):
+        return article
+    old_title = new_title(profile_of(old_details), ())
+    if article.title != old_title and not article.title.startswith(f"{old_title} ("):
+        return article
+    taken = set(graph.every_title(article.game)) - graph.titles_of([article])
+    return operations.rename(
+        article, new_title(profile_of(article.current.details), taken), "", actor
+    )
 
 
 def _fit_for_title(text: str) -> str:

@@ -76,3 +76,8 @@ def cached_current_rulebook(slug: str) -> CurrentRulebook | None:
         return CurrentRulebook(game)
 
     return cached(game_scope(slug), "current rulebook", read)
+
+
+def cached_catalogue(game: Game) -> GameCatalogue:
+    """The game's catalogue from this worker's cache, for a request that writes nothing."""
+    return (cached_current_rulebook(game.slug) or CurrentRulebook(game)).catalogue

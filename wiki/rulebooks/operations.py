@@ -5,12 +5,14 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from resolver.authoring.abilities import describe_effects
 from resolver.authoring.examples import check_example
 from resolver.errors import Problem, RulebookError
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import fact_paths
 from wiki.articles.changes import Action, record_change
-from wiki.articles.models import Game
+from wiki.articles.listed_abilities import replace_listed_abilities
+from wiki.articles.models import Game, ListedAbility
 from wiki.caching.stamps import invalidate_games
 from wiki.clock import today
 from wiki.locking import write_lock
@@ -57,9 +59,21 @@ def publish(
         published_by=actor,
         publisher_name=actor.get_username() if actor else "",
     )
+    replace_listed_abilities(game, _list_abilities(rulebook))
     invalidate_games(*game.edition_slugs())
     record_change(Action.PUBLISH, actor, game, subject=f"rulebook {published.number}", reason=note)
     return published
+
+
+def _list_abilities(rulebook: Rulebook) -> list[ListedAbility]:
+    listed = []
+    for ability in rulebook.abilities.values():
+        text = ". ".join(filter(None, [*describe_effects(ability, rulebook), ability.note]))
+        spellings = "\n".join(ability.spellings)
+        listed.append(
+            ListedAbility(key=ability.id, name=ability.name, spellings=spellings, text=text)
+        )
+    return listed
 
 
 def _check_examples(rulebook: Rulebook) -> None:

@@ -4,7 +4,7 @@ from django.db import models
 
 
 class Entry(models.Model):
-    """An article as search results show it. The article and its full-text row share this id."""
+    """An article or an ability as search results show it. Its full-text row shares this id."""
 
     id = models.BigIntegerField(primary_key=True)
     game = models.CharField(max_length=80)

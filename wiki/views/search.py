@@ -11,7 +11,7 @@ from resolver.rulebook import Authority, Question
 from wiki.accounts.models import Rank
 from wiki.articles.forms import ShorthandForm
 from wiki.articles.games import update_game
-from wiki.articles.models import Game, Kind
+from wiki.articles.models import ABILITY_KIND, Game, Kind
 from wiki.articles.search.result_pages import ResultsPage, find_results_page, games_by_slug
 from wiki.jobs.unfinished_games import unfinished_slugs
 from wiki.rulebooks.suggestions import suggest_questions
@@ -51,7 +51,7 @@ def search_page(request: HttpRequest) -> HttpResponse:
     context = {
         "game": game,
         "games": games.values(),
-        "kinds": Kind.choices,
+        "kinds": [*Kind.choices, (ABILITY_KIND, "Ability")],
         "authorities": _authority_choices(game),
         "text": text,
         "filters": filters,

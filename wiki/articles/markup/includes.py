@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
-from wiki.articles.graph import find_by_title
+from wiki.articles.graph import find_ability_urls, find_by_title
 from wiki.articles.limits import ArticleLimits, size_text
 from wiki.articles.markup.badges import ruling_badge
 from wiki.articles.markup.html import (
@@ -94,12 +94,16 @@ class _PageReferences(NamedTuple):
     # The articles that are linked to or included, by title key, and the cited rulings, by id.
     linked: dict[str, Article]
     cited: dict[str, Ruling]
+    # The pages of the abilities that are linked to and have no article, by title key.
+    ability_urls: dict[str, str]
 
     def targets_of(self, outline: Outline) -> LinkTargets:
         """What one text points at. It is in order, because it is part of a cache's key."""
         urls = {}
         for key in sorted(outline.links & self.linked.keys()):
             urls[key] = self.linked[key].get_absolute_url()
+        for key in sorted(outline.links & self.ability_urls.keys()):
+            urls[key] = self.ability_urls[key]
         badges = {}
         for key in sorted(outline.citations & self.cited.keys()):
             badges[key] = ruling_badge(self.game, self.cited[key])
@@ -139,7 +143,8 @@ def _fetch_references(game: Game, body: str, limits: ArticleLimits) -> _PageRefe
 
     articles = find_by_title(game, links, Article.objects.published())
     rulings = {ruling.key: ruling for ruling in game.rulings.live().filter(key__in=citations)}
-    return _PageReferences(included, game, articles, rulings)
+    ability_urls = find_ability_urls(game, links - articles.keys())
+    return _PageReferences(included, game, articles, rulings, ability_urls)
 
 
 class _IncludeExpander:

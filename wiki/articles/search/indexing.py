@@ -9,7 +9,8 @@ from wiki.articles import graph
 from wiki.articles.limits import ArticleError, ArticleLimits
 from wiki.articles.markup.outline import outline_of
 from wiki.articles.markup.syntax import ParsedArticle, inline_text, parse
-from wiki.articles.models import Article, Kind, Revision
+from wiki.articles.models import ABILITY_KIND, Article, Kind, ListedAbility, Revision
+from wiki.articles.profile_details import searchable_text
 from wiki.caching.by_content import cached_by_content
 from wiki.search import index
 from wiki.search.models import Entry
@@ -34,8 +35,25 @@ def index_articles(articles: Iterable[Article]) -> None:
     index.put([_indexed_article(article) for article in article_by_pk.values()])
 
 
+def index_abilities(abilities: Iterable[ListedAbility]) -> None:
+    indexed = []
+    for ability in abilities:
+        entry = Entry(
+            id=ability.entry_id,
+            game=ability.game.slug,
+            kind=ABILITY_KIND,
+            title=ability.name,
+            url=ability.get_absolute_url(),
+        )
+        # Its effects rank low, so that they do not outrank the articles on those subjects.
+        indexed.append(index.IndexedArticle(entry, ability.spellings, "", ability.text))
+    if indexed:
+        index.put(indexed)
+
+
 def rebuild() -> None:
     index.clear()
+    index_abilities(ListedAbility.objects.select_related("game"))
     articles = Article.objects.with_text().order_by("pk")
     chunk = list(articles[:_ARTICLES_A_QUERY])
     while chunk:
@@ -56,6 +74,8 @@ def opening_words(article: Article) -> str:
     assert article.current is not None
     first_paragraph = _plain_text(article.current).partition("\n")[0]
     words = Truncator(first_paragraph).chars(_DESCRIPTION_CHARACTERS)
+    if article.kind == Kind.PROFILE:
+        return Truncator(searchable_text(article.current.details)).chars(_DESCRIPTION_CHARACTERS)
     if article.kind != Kind.RULING:
         return words
     label = article.game.authority_label(article.ruling.authority)
@@ -86,6 +106,12 @@ def _indexed_article(article: Article) -> index.IndexedArticle:
     if article.kind == Kind.ARCHIVE:
         # Included text ranks lower, and old talk must not outrank the rules that it is about.
         included_text = f"{text}\n{included_text}"
+        text = ""
+    if article.kind == Kind.PROFILE:
+        # Nor must the models that have an ability outrank the pages about it.
+        details = article.current.details
+        other_names = details.get("name", "")
+        included_text = f"{searchable_text(details)}\n{text}\n{included_text}"
         text = ""
     included_text = included_text[: settings.ARTICLE_LIMITS.expanded_bytes]
     return index.IndexedArticle(entry, other_names, text, included_text)

@@ -1,13 +1,17 @@
 """Finds what a site would accept in a game's folder, and then show as broken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from markdown_it.token import Token
 
+from resolver.errors import Problem
+from resolver.rulebook import Rulebook
 from wiki.articles.models import Game
 from wiki.articles.search.indexing import parse_or_empty
+from wiki.profiles.stats import stat_problem
 from wiki.rulebooks.widget_context import widget_context
-from wiki.transfer.games.read import GameFolder
+from wiki.transfer.games.profile_files import ProfileDetails
+from wiki.transfer.games.read import GameFolder, PageFile
 from wiki.transfer.games.read_images import read_images
 from wiki.widgets.build import build_widget
 from wiki.widgets.context import WidgetContext, WidgetError
@@ -15,7 +19,7 @@ from wiki.widgets.page import read_preset
 
 
 def find_broken_parts(folder: GameFolder, game: Game) -> Iterator[str]:
-    """A line for each broken image, widget or citation. `game` is the folder, imported."""
+    """A line for each broken image, widget, citation or stat. `game` is the folder, imported."""
     _, refusals = read_images(folder.images)
     for file, reason in refusals.items():
         yield f"{file}: {reason}"
@@ -25,6 +29,23 @@ def find_broken_parts(folder: GameFolder, game: Game) -> Iterator[str]:
         document = page.document
         for line, message in _check_text(page.body, context, ruling_keys):
             yield f"{document.file}:{document.body_line + line}: {message}"
+    newest = context.rulebooks.newest
+    for profile_file in folder.profiles.values():
+        yield from _check_stats(profile_file, newest.rulebook if newest else None)
+
+
+def _check_stats(file: PageFile[ProfileDetails], rulebook: Rulebook | None) -> Iterable[str]:
+    details = file.details
+    stats_by_path: dict[tuple[str | int, ...], dict[str, str]] = {(): details.stats}
+    for key, variants in (("stat_lines", details.stat_lines), ("weapons", details.weapons)):
+        for position, variant in enumerate(variants):
+            stats_by_path[key, position] = variant.stats
+    problems = []
+    for path, stats in stats_by_path.items():
+        for name, text in stats.items():
+            if text and (message := stat_problem(rulebook, name, text)):
+                problems.append(Problem((*path, "stats", name), message))
+    return str(file.document.error(problems)).splitlines()
 
 
 def _check_text(

@@ -13,10 +13,12 @@ from django.db.models import Q
 from wiki.articles.edits import DETAILS
 from wiki.articles.models import Alias, Article, Game, Kind
 from wiki.articles.titles import slug_of, unused_name
+from wiki.profiles.last_import import last_imported
 from wiki.rulebooks.operations import editable_document
 from wiki.text.yaml_read import FileError
 from wiki.text.yaml_write import dump_yaml
 from wiki.transfer.backups.snapshot import snapshot
+from wiki.transfer.games.profile_files import profile_front_matter
 from wiki.transfer.games.read import FORMAT, GameDetails, digest, text_digest
 from wiki.uploads.files import read_stored
 from wiki.uploads.models import Upload
@@ -27,6 +29,7 @@ _EXPORTED_PATHS = [
     "exported.yaml",
     "articles",
     "rulings",
+    "profiles",
     "rulebook",
     "examples",
     "images",
@@ -90,7 +93,7 @@ def _write_game(game: Game, folder: Path) -> list[str]:
 
 
 def _write_pages(game: Game, folder: Path) -> tuple[dict[str, str], set[str]]:
-    """Writes the articles and rulings. Returns each file's digest, and the images they show."""
+    """Writes the pages. Returns each file's digest, and the images they show."""
     old_titles = _old_titles(game)
     digests: dict[str, str] = {}
     images_in_use = set()
@@ -116,6 +119,9 @@ def _old_titles(game: Game) -> defaultdict[int, list[str]]:
 def _file_name(article: Article, taken: Container[str]) -> str:
     if article.kind == Kind.RULING:
         return f"rulings/{article.ruling.key}.md"
+    if article.kind == Kind.PROFILE:
+        assert article.current is not None
+        return f"profiles/{article.current.details['id']}.md"
 
     def is_taken(stem: str) -> bool:
         return f"articles/{stem}.md" in taken or bool(_WINDOWS_DEVICE_NAME.fullmatch(stem))
@@ -127,12 +133,15 @@ def _file_name(article: Article, taken: Container[str]) -> str:
 def _page_text(article: Article, old_titles: list[str]) -> str:
     assert article.current is not None
     front_matter: dict[str, object] = {"title": article.title}
-    if article.kind != Kind.RULING:
+    if article.kind not in (Kind.RULING, Kind.PROFILE):
         front_matter["kind"] = article.kind
     front_matter["lead"] = article.lead
     front_matter["formerly"] = old_titles
-    for name in DETAILS:
-        front_matter[name] = article.current.details.get(name)
+    details = article.current.details
+    if article.kind == Kind.PROFILE:
+        front_matter |= profile_front_matter(details, last_imported(article))
+    else:
+        front_matter |= {name: details.get(name) for name in DETAILS}
     return f"---\n{dump_yaml(_without_blanks(front_matter))}---\n{article.body}\n"
 
 

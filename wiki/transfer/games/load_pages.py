@@ -1,4 +1,4 @@
-"""Imports a folder's articles and rulings. A page that both sides changed waits for review."""
+"""Imports a folder's pages. A page that both sides changed waits for review."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,9 @@ from wiki.articles.edits import Edit
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.titles import TitleError, clean_title, title_key
+from wiki.profiles.last_import import remember_import
 from wiki.transfer.games.import_run import QUEUED_NOTE, ImportRun
+from wiki.transfer.games.profile_files import ProfileDetails
 from wiki.transfer.games.read import PageFile, RulingDetails, text_digest
 
 # The target of a Markdown link to the folder's images, as in `![words](../images/name.png)`.
@@ -26,9 +28,27 @@ def import_pages(run: ImportRun) -> None:
     for ruling_id in _successors_first(run.folder.rulings):
         ruling_file = run.folder.rulings[ruling_id]
         _import_page(run, ruling_file, Kind.RULING, _ruling_details(ruling_id, ruling_file))
+    for profile_id, profile_file in run.folder.profiles.items():
+        _import_profile(run, profile_id, profile_file)
     # Old titles come last, so that they never take a title that a page has now.
     for file in run.folder.pages:
         _add_old_titles(run.game, file)
+
+
+def _import_profile(run: ImportRun, profile_id: str, file: PageFile[ProfileDetails]) -> None:
+    details = file.details.to_details(profile_id, default_name=file.details.title)
+    _import_page(run, file, Kind.PROFILE, details)
+    last_import = file.details.last_import
+    if last_import is None:
+        return
+    article = _find_profile(run.game, profile_id)
+    if article and article.current and article.current.details == details:
+        remember_import(article, last_import.to_details(last_import.id))
+
+
+def _find_profile(game: Game, profile_id: str) -> Article | None:
+    profiles = game.articles.filter(kind=Kind.PROFILE).select_related("game", "current")
+    return profiles.filter(current__details__id=profile_id).first()
 
 
 def _successors_first(rulings: dict[str, PageFile[RulingDetails]]) -> Iterator[str]:
@@ -55,7 +75,7 @@ def _import_page(run: ImportRun, file: PageFile[Any], kind: Kind, details: dict[
     edit = Edit(body, file.details.lead, run.summary, details=details)
     try:
         with transaction.atomic():
-            if article := _find_article(run, file, details.get("id")):
+            if article := _find_article(run, file, kind, details.get("id", "")):
                 _update_article(run, article, file, kind, edit)
             else:
                 article = operations.create_article(run.game, file.details.title, kind, edit)
@@ -76,17 +96,20 @@ def _link_to_uploads(body: str, image_urls: dict[str, str]) -> str:
     return _IMAGE_LINK.sub(upload_url, body)
 
 
-def _find_article(run: ImportRun, file: PageFile[Any], ruling_id: str | None) -> Article | None:
-    """Finds the site's copy of a page: a ruling by its id, an article by any title it has had."""
+def _find_article(run: ImportRun, file: PageFile[Any], kind: Kind, page_id: str) -> Article | None:
+    """Finds the site's copy of a page: by its id if it has one, or else by any title it has had."""
     if run.is_new_game:
         return None
     articles = Article.objects.filter(current__isnull=False).select_related("game", "current")
-    if ruling_id:
-        return articles.filter(game=run.game, ruling__key=ruling_id).first()
+    if kind == Kind.RULING:
+        return articles.filter(game=run.game, ruling__key=page_id).first()
+    if kind == Kind.PROFILE:
+        return _find_profile(run.game, page_id)
+    articles = articles.exclude(kind__in=[Kind.RULING, Kind.PROFILE])
     for title in [file.details.title, *file.details.formerly]:
         key = title_key(title)
         for is_deleted in (False, True):
-            candidates = articles.filter(is_deleted=is_deleted).exclude(kind=Kind.RULING)
+            candidates = articles.filter(is_deleted=is_deleted)
             if matches := graph.find_by_title(run.game, [key], candidates):
                 return matches[key]
     return None

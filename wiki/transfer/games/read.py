@@ -3,21 +3,21 @@
 import hashlib
 import re
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from resolver.errors import Problem
 from resolver.loading.checker import schema_problems
 from resolver.loading.schema import Id, Text
 from resolver.rulebook import Authority
-from resolver.typed_input import TypedInputError, parse_date
 from wiki.articles.edits import Edit
 from wiki.articles.models import Revision
 from wiki.text.yaml_read import FileError, ParsedYaml, read_markdown, read_yaml
 from wiki.transfer.games.digests import canonical_text
+from wiki.transfer.games.profile_files import ProfileDetails
+from wiki.transfer.games.shapes import Details, OptionalDate, PageDetails
 
 FORMAT = "1"
 
@@ -25,24 +25,6 @@ _DIGEST_LENGTH = 16
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 # What desktops and editors leave behind, such as ._ twins and Thumbs.db.
 _LITTER = re.compile(r"\..*|.*~|thumbs\.db|desktop\.ini", re.IGNORECASE)
-
-
-def _parse_optional_date(value: object) -> date | None:
-    if not value:
-        return None
-    try:
-        return parse_date(value)
-    except TypedInputError as error:
-        raise ValueError(str(error).rstrip(".")) from None
-
-
-OptionalDate = Annotated[date | None, BeforeValidator(_parse_optional_date)]
-
-
-class Details(BaseModel):
-    """The shape of a YAML file or of front matter. Unknown keys are refused."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
 
 class GameDetails(Details):
@@ -57,14 +39,6 @@ class GameDetails(Details):
     family: Id | Literal[""] = ""
     credit: str = ""
     shorthand: dict[Text, list[Text]] = {}
-
-
-class PageDetails(Details):
-    """The front matter that articles and rulings share. A dump has only a subclass's fields."""
-
-    title: str = Field(exclude=True)
-    lead: str = Field("", max_length=300, exclude=True)
-    formerly: list[Text] = Field([], exclude=True)
 
 
 class ArticleDetails(PageDetails):
@@ -101,7 +75,7 @@ DetailsT = TypeVar("DetailsT", bound=Details)
 
 @dataclass(frozen=True)
 class PageFile(Generic[DetailsT]):
-    """The Markdown file of an article or a ruling."""
+    """The Markdown file of an article, a ruling or a profile."""
 
     document: ParsedYaml
     details: DetailsT
@@ -120,13 +94,14 @@ class GameFolder:
     game: GameDetails
     articles: list[PageFile[ArticleDetails]]
     rulings: dict[str, PageFile[RulingDetails]]  # By id, which is the name of the file.
+    profiles: dict[str, PageFile[ProfileDetails]]  # Likewise.
     rulebook: ParsedYaml
     images: list[Path]
     exported: Exported
 
     @property
     def pages(self) -> list[PageFile[Any]]:
-        return [*self.articles, *self.rulings.values()]
+        return [*self.articles, *self.rulings.values(), *self.profiles.values()]
 
 
 def digest(data: object) -> str:
@@ -149,10 +124,14 @@ def read_folder(folder: Path) -> GameFolder:
     articles = [_read_page(file, ArticleDetails) for file in _list_files(folder, "articles", ".md")]
     rulings = {}
     for file in _list_files(folder, "rulings", ".md"):
-        ruling_id = _ruling_id(file)
+        ruling_id = _id_from_name(file, "ruling")
         rulings[ruling_id] = _read_page(file, RulingDetails)
+    profiles = {}
+    for file in _list_files(folder, "profiles", ".md"):
+        profile_id = _id_from_name(file, "profile")
+        profiles[profile_id] = _read_page(file, ProfileDetails)
     images = _list_files(folder, "images", *_IMAGE_SUFFIXES)
-    return GameFolder(game, articles, rulings, rulebook, images, _read_exported(folder))
+    return GameFolder(game, articles, rulings, profiles, rulebook, images, _read_exported(folder))
 
 
 def _read_game_details(folder: Path) -> GameDetails:
@@ -211,11 +190,11 @@ def _require_plain_file(folder: Path, file: Path) -> None:
         raise FileError([f"{file}: This must be a plain file."])
 
 
-def _ruling_id(file: Path) -> str:
+def _id_from_name(file: Path, noun: str) -> str:
     try:
         return TypeAdapter(Id).validate_python(file.stem)
     except ValidationError:
-        message = "A ruling’s file is named by its id: lower-case letters, digits and hyphens."
+        message = f"A {noun}’s file is named by its id: lower-case letters, digits and hyphens."
         raise FileError([f"{file}: {message}"]) from None
 
 

@@ -1,8 +1,8 @@
-"""Reads rulings from CSV as a spreadsheet saves it, and writes CSV that holds no formula."""
+"""Reads CSV as a spreadsheet saves it, and writes CSV that holds no formula."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from io import StringIO
 
@@ -30,8 +30,20 @@ class SheetError(Exception):
 
 
 @dataclass(frozen=True)
+class Layout:
+    """What a sheet holds. `column_for` gives a heading's column, or "" if it is not known."""
+
+    column_for: Callable[[str], str]
+    naming_column: str  # A sheet needs this column, or else the id.
+    plural: str
+
+
+RULINGS = Layout(column_for, "title", "rulings")
+
+
+@dataclass(frozen=True)
 class SheetRow:
-    """One ruling's cells, by column name."""
+    """One row's cells, by column name."""
 
     number: int  # As a spreadsheet shows it.
     cells: dict[str, str]
@@ -40,7 +52,7 @@ class SheetRow:
 
 @dataclass(frozen=True)
 class Sheet:
-    """The rulings in a CSV file. `passed_over` names the rows and columns that were not read."""
+    """The rows of a CSV file. `passed_over` names the rows and columns that were not read."""
 
     rows: list[SheetRow]
     passed_over: list[str]
@@ -105,11 +117,11 @@ def decode_csv(content: bytes) -> str:
     return text.lstrip(_BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE)
 
 
-def read_sheet(text: str) -> Sheet:
+def read_sheet(text: str, layout: Layout = RULINGS) -> Sheet:
     """Parses CSV into rows. Blank rows and repeats of the headings are skipped."""
     csv.field_size_limit(MAX_BYTES)
     text = _EXCEL_SEPARATOR_LINE.sub("", text)
-    header = _find_header(text)
+    header = _find_header(text, layout)
     _refuse_repeated_columns(header)
 
     rows: list[SheetRow] = []
@@ -121,18 +133,18 @@ def read_sheet(text: str) -> Sheet:
             passed_over.append(f"Row {number}, above the headings")
             continue
         if len(rows) == MAX_ROWS:
-            raise SheetError(f"The file may have at most {MAX_ROWS} rulings.")
+            raise SheetError(f"The file may have at most {MAX_ROWS} {layout.plural}.")
         rows.append(_read_row(number, cells, header))
 
     if not rows:
-        raise SheetError("There are no rulings under the headings.")
+        raise SheetError(f"There are no {layout.plural} under the headings.")
     last_row = rows[-1]
     if len(last_row.cells) < len(header.known_columns) and not text.endswith("\n"):
         raise SheetError(f"Row {last_row.number} stops early, so the file may be cut short.")
     return Sheet(rows, passed_over)
 
 
-def _find_header(text: str) -> _Header:
+def _find_header(text: str, layout: Layout) -> _Header:
     """Returns the first row that names two columns, with the separator that makes it do so.
 
     `csv.Sniffer` cannot choose the separator. It expects rows of equal length, which title rows
@@ -140,28 +152,29 @@ def _find_header(text: str) -> _Header:
     """
     headers = []
     for separator in _SEPARATORS:
-        if header := _find_header_with(separator, text):
+        if header := _find_header_with(separator, text, layout):
             headers.append(header)
     if not headers:
-        raise SheetError("No row of headings was found. It needs Title, or Id, and one more.")
+        needed = layout.naming_column.capitalize()
+        raise SheetError(f"No row of headings was found. It needs {needed}, or Id, and one more.")
     return min(headers, key=lambda header: header.number)
 
 
-def _find_header_with(separator: str, text: str) -> _Header | None:
+def _find_header_with(separator: str, text: str, layout: Layout) -> _Header | None:
     # Not strict: with the wrong separator, quotation marks seem to be out of place.
     for number, cells in _records(text, separator, strict=False):
-        if _is_header(cells):
-            columns = [column_for(heading) for heading in cells]
+        if _is_header(cells, layout):
+            columns = [layout.column_for(heading) for heading in cells]
             return _Header(number, separator, cells, columns)
         if number > _MAX_ROWS_ABOVE_HEADER:
             break
     return None
 
 
-def _is_header(cells: list[str]) -> bool:
-    columns = {column_for(cell) for cell in cells[:_MAX_HEADINGS_CHECKED]}
+def _is_header(cells: list[str], layout: Layout) -> bool:
+    columns = {layout.column_for(cell) for cell in cells[:_MAX_HEADINGS_CHECKED]}
     columns.discard("")
-    return len(columns) > 1 and ("id" in columns or "title" in columns)
+    return len(columns) > 1 and ("id" in columns or layout.naming_column in columns)
 
 
 def _refuse_repeated_columns(header: _Header) -> None:

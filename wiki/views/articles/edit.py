@@ -27,10 +27,12 @@ from wiki.moderation.proposals import (
     submit_new_article,
 )
 from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view, signed_in_user
+from wiki.views.profiles.editor import create_profile, edit_profile
 from wiki.views.responses import (
     YEAR_IN_SECONDS,
     add_error_from,
     form_status,
+    hand_back,
     int_parameter,
     posted_data,
 )
@@ -61,6 +63,8 @@ Context = dict[str, object]
 
 
 def _refuse_edit(request: HttpRequest, article: Article) -> HttpResponse:
+    if article.kind == Kind.PROFILE:
+        return _hand_back_profile(request)
     context: Context = {"game": article.game, "article": article}
     return _hand_back_in_editor(request, _edit_form(request, article, None), context)
 
@@ -72,6 +76,8 @@ def edit(request: HttpRequest, article: Article) -> HttpResponse:
     With `?amend=`, the edit starts from that proposal and takes its place.
     """
     amended = _proposal_to_amend(request, article=article)
+    if article.kind == Kind.PROFILE:
+        return edit_profile(request, article, amended)
     form = _edit_form(request, article, amended)
     context: Context = {"game": article.game, "article": article, "amended": amended}
     if form.is_valid():
@@ -177,6 +183,8 @@ def _show_conflict(
 
 
 def _refuse_creation(request: HttpRequest, game: Game) -> HttpResponse:
+    if request.GET.get("kind") == Kind.PROFILE:
+        return _hand_back_profile(request)
     context = _creation_context(request, game, _ruling_to_supersede(request, game))
     return _hand_back_in_editor(request, _creation_form(request, game, None), context)
 
@@ -188,6 +196,8 @@ def create(request: HttpRequest, game: Game) -> HttpResponse:
     With `?amend=`, the article starts from that proposal and takes its place.
     """
     amended = _proposal_to_amend(request, article__game=game, base=None)
+    if request.GET.get("kind") == Kind.PROFILE:
+        return create_profile(request, game, amended)
     form = _creation_form(request, game, amended)
     older = _ruling_to_supersede(request, game)
     if form.is_valid():
@@ -282,6 +292,12 @@ def _hand_back_in_editor(request: HttpRequest, form: EditorForm, context: Contex
     else:
         form.add_error(None, _SIGNED_OUT)
     return _render_editor(request, form, context, HTTPStatus.FORBIDDEN)
+
+
+def _hand_back_profile(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return hand_back(request, "Your account is blocked.", HTTPStatus.FORBIDDEN)
+    return hand_back(request, "You are no longer signed in.", HTTPStatus.FORBIDDEN, may_resend=True)
 
 
 def _redirect_after_saving(

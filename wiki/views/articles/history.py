@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError
-from wiki.articles.edits import DETAILS, ConflictError
+from wiki.articles.edits import ConflictError, labelled_details
 from wiki.articles.forms import MAX_REVISION_NUMBER, ReasonForm
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Revision
@@ -59,7 +59,7 @@ def revision(request: HttpRequest, article: Article, number: int) -> HttpRespons
     """The article as it was at one revision."""
     old = get_readable_revision(request, article, number)
     old.title = old.public_title
-    details = [(label, old.details[name]) for name, label in DETAILS.items() if name in old.details]
+    details = labelled_details(old)
     context = revision_context(request, article, old) | {"revision": old, "details": details}
     return render(request, "articles/article.html", context)
 

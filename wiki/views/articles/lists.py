@@ -17,8 +17,8 @@ _MAX_CATEGORY_NAME = 300
 
 @checked_view()
 def all_articles(request: HttpRequest, game: Game) -> HttpResponse:
-    """Every article but the rulings, which have a list of their own."""
-    articles = game.articles.published().exclude(kind=Kind.RULING)
+    """Every article but the rulings and the profiles, which have lists of their own."""
+    articles = game.articles.published().exclude(kind__in=[Kind.RULING, Kind.PROFILE])
     page = paginate(request, articles, _TITLES_PER_PAGE)
     context = {"game": game, "title": "All articles", "page": page}
     return render(request, "articles/articles.html", context)
@@ -49,6 +49,7 @@ def wanted(request: HttpRequest, game: Game) -> HttpResponse:
         _published_links(game, Link.Kind.LINK, Link.Kind.INCLUDE)
         .exclude(target__in=titles)
         .exclude(target__in=old_titles.values("value"))
+        .exclude(kind=Link.Kind.LINK, target__in=game.listed_abilities.values("title_key"))
     )
     targets = (
         broken_links.values("target")

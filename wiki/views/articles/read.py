@@ -20,14 +20,18 @@ from wiki.articles.search.indexing import opening_words
 from wiki.articles.titles import title_key
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
+from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
 from wiki.rulebooks.summaries import newest_digest, newest_summary, summarise
 from wiki.rulebooks.widget_context import widget_context
+from wiki.templating.tags import site_environment
 from wiki.views.access import checked_view, rank_of
 from wiki.views.caching.page_parameters import read_query
+from wiki.views.profiles.profile_page import profile_context, profile_preset
 from wiki.views.widgets.in_articles import fill_embeds, html_with_widgets
 from wiki.views.widgets.question import query_pairs
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.page import Preset
+from wiki.widgets.render import render_form
 from wiki.widgets.widget import Widget
 
 _MOST_LISTED = 60
@@ -103,18 +107,32 @@ def article_page(request: HttpRequest, article: Article) -> HttpResponse:
         )
     else:
         body = _render_current_body(request, article)
-    return render(request, "articles/article.html", tools_context(request, article) | body)
+    template = "profiles/profile.html" if article.kind == Kind.PROFILE else "articles/article.html"
+    return render(request, template, tools_context(request, article) | body)
 
 
 def _render_current_body(request: HttpRequest, article: Article) -> dict[str, object]:
     # `article` was read before the cache's stamp, so it may be older than the stamp promises.
     articles = article.game.articles
     article = articles.with_text().filter(pk=article.pk).first() or article
+    if article.kind == Kind.PROFILE:
+        return _render_profile(request, article)
 
     body = render_body(request, article, widget_context(article.game))
     hosts = articles.linking_to(Link.Kind.INCLUDE, graph.titles_of([article]))
     host_links = [(host.title, host.get_absolute_url()) for host in hosts[:_MOST_LISTED]]
     return body.context | {"hosts": host_links}
+
+
+def _render_profile(request: HttpRequest, article: Article) -> dict[str, object]:
+    current = cached_current_rulebook(article.game.slug) or CurrentRulebook(article.game)
+    widgets_context = widget_context(article.game, current)
+    preset = profile_preset(article, widgets_context)
+    body = render_body(request, article, widgets_context, extra_widget=preset)
+    context = body.context | profile_context(article, current.catalogue)
+    if preset is not None:
+        context["widget_html"] = render_form(site_environment(), body.widgets[0])
+    return context
 
 
 def _estimate_bytes(context: dict[str, object]) -> int:

@@ -84,6 +84,8 @@ def ruling_page(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     example = None
     if newest := widgets_context.rulebooks.newest:
         context["rules"] = _rules_citing(newest.rulebook, key)
+        abilities = newest.rulebook.abilities.values()
+        context["abilities"] = [ability for ability in abilities if key in ability.cites]
         if illustration := cached_illustrations(newest.rulebook, newest.as_of).get(key):
             context["illustration"] = illustration
             example = _example_preset(illustration, newest)

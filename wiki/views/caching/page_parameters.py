@@ -18,11 +18,13 @@ from wiki.widgets.form.state import is_tracking_parameter, is_widget_parameter
 _PARAMETERS_BY_ROUTE = {
     "articles": {"page"},
     "rulings": {"q", "authority", "use", "page"},
+    "profiles": {"q", "faction", "page"},
+    "abilities": {"q", "status", "page"},
     "rules": {"rulebook"},
     "rule": {"rulebook"},
     "sitemap": {"page"},
 }
-_ARTICLE_ROUTES = {"article", "ruling"}
+_ARTICLE_ROUTES = {"article", "ruling", "ability"}
 _QUESTION_ROUTES = {"resolver", "embedded-widget"}
 
 

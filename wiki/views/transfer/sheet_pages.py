@@ -11,7 +11,13 @@ from wiki.articles.models import Game
 from wiki.jobs.models import Job
 from wiki.jobs.sheet_import import preview_of
 from wiki.transfer.spreadsheets.columns import HEADINGS
-from wiki.transfer.spreadsheets.csv_file import MAX_BYTES, SheetError, decode_csv, read_sheet
+from wiki.transfer.spreadsheets.csv_file import (
+    MAX_BYTES,
+    RULINGS,
+    SheetError,
+    decode_csv,
+    read_sheet,
+)
 from wiki.transfer.spreadsheets.dates import DAY_FIRST, MONTH_FIRST
 from wiki.views.responses import paginate
 
@@ -20,6 +26,8 @@ _ROWS_A_PAGE = 100
 
 class SheetForm(forms.Form):
     """The upload form. Once it is valid, `cleaned_data` also has the file's `text`."""
+
+    layout = RULINGS
 
     file = forms.FileField(
         label="CSV file", required=False, widget=forms.FileInput({"accept": ".csv,.tsv,.txt"})
@@ -35,7 +43,7 @@ class SheetForm(forms.Form):
             return self.cleaned_data
         try:
             text = decode_csv(self._content())
-            read_sheet(text)
+            read_sheet(text, self.layout)
             self.cleaned_data["text"] = text
         except SheetError as error:
             self.add_error("file", str(error))

@@ -1,0 +1,80 @@
+"""The page that imports profiles from a spreadsheet, with a preview."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+
+from wiki.accounts.models import Rank
+from wiki.articles.models import Game
+from wiki.rulebooks.current import CurrentRulebook
+from wiki.transfer.spreadsheets.csv_file import Layout, SheetError, read_sheet
+from wiki.transfer.spreadsheets.profile_rows import (
+    ProfilePreview,
+    preview_profiles,
+    profile_headings,
+    profile_layout,
+    save_profiles,
+)
+from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
+from wiki.views.responses import posted_data
+from wiki.views.transfer.sheet_pages import SheetForm
+
+_MOST_SHOWN = 200
+
+
+class _ProfileSheetForm(SheetForm):
+    order = None  # type: ignore[assignment]
+    source = forms.CharField(
+        max_length=2000,
+        required=False,
+        help_text="Where the numbers were read, for new profiles whose rows do not say.",
+    )
+
+    def __init__(self, layout: Layout, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.layout = layout
+
+
+@checked_view(Rank.MODERATOR, FORM_METHODS)
+def import_profiles(request: HttpRequest, game: Game) -> HttpResponse:
+    """Previews a spreadsheet, and saves it when the moderator confirms that same preview."""
+    rulebook = CurrentRulebook(game).catalogue.rulebook
+    form = _ProfileSheetForm(profile_layout(rulebook), posted_data(request), request.FILES or None)
+    context: dict[str, object] = {"game": game, "form": form, "columns": profile_headings(rulebook)}
+    if form.is_valid():
+        text = form.cleaned_data["text"]
+        sheet = read_sheet(text, form.layout)
+        source = form.cleaned_data["source"]
+        preview = preview_profiles(game, rulebook, sheet, source, signed_in_user(request))
+        if "save" in request.POST and _save(request, game, preview):
+            return redirect("profiles", game.slug)
+        context |= {
+            "text": text,
+            "sheet": sheet,
+            "seen": preview.digest,
+            "changed": preview.changed,
+            "page": preview.changed[:_MOST_SHOWN],
+            "not_shown": len(preview.changed[_MOST_SHOWN:]),
+            "refused": preview.refused,
+            "same": preview.unchanged_count,
+        }
+    return render(request, "profiles/sheet.html", context)
+
+
+def _save(request: HttpRequest, game: Game, preview: ProfilePreview) -> bool:
+    """Saves the rows if they are what was previewed, and returns whether it did."""
+    if preview.refused or request.POST["save"] != preview.digest:
+        messages.warning(request, "Something has changed since the preview. Check it again.")
+        return False
+    try:
+        save_profiles(game, preview.changed)
+    except SheetError as error:
+        messages.warning(request, str(error))
+        return False
+    count = len(preview.changed)
+    messages.success(request, f"Saved {count} profile{pluralize(count)}.")
+    return True
