@@ -5,22 +5,33 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('articles', '0006_profiles'),
+        ("articles", "0006_profiles"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='ListedAbility',
+            name="ListedAbility",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.TextField()),
-                ('name', models.TextField()),
-                ('title_key', models.TextField()),
-                ('spellings', models.TextField(blank=True)),
-                ('text', models.TextField(blank=True)),
-                ('game', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='listed_abilities', to='articles.game')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                ("name", models.TextField()),
+                ("title_key", models.TextField()),
+                ("spellings", models.TextField(blank=True)),
+                ("text", models.TextField(blank=True)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="listed_abilities",
+                        to="articles.game",
+                    ),
+                ),
             ],
         ),
     ]

@@ -29,5 +29,6 @@ class Command(SiteCommand):
         example_count = len(newest.rulebook.examples) if newest else 0
         self.stdout.write(
             f"{game.name} is sound. Articles: {len(game_folder.articles)}. "
-            f"Rulings: {len(game_folder.rulings)}. Examples that hold: {example_count}."
+            f"Rulings: {len(game_folder.rulings)}. Profiles: {len(game_folder.profiles)}. "
+            f"Examples that hold: {example_count}."
         )
