@@ -231,6 +231,8 @@ class Question:
     premise: Situation
     consequences: tuple[Consequence, ...] = ()
     circumstances: tuple[Circumstance, ...] = ()
+    # The facts and findings that its verdict could read.
+    rests_on: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -369,6 +371,10 @@ class Rulebook:
                 readers[name].append(reader)
         return readers
 
+    def is_read_only_by_effects(self, name: str) -> bool:
+        """Whether a set of abilities counts only through effects, with no rule that names one."""
+        return all(reader in self.effect_kinds for reader in self._read_by[name])
+
     def dependents(self, name: str) -> frozenset[str]:
         """Returns `name`, and the facts and findings that could change when it does."""
         if name not in self._dependents:
@@ -389,6 +395,10 @@ class Rulebook:
 
         The key may number a list's rows, as `moves.1.terrain` does.
         """
+        record, _, field_name = key.partition(".")
+        if field_name and record in self.facts and self.facts[record].is_sparse:
+            # A condition goes when its ability does, or is worded anew.
+            return field_name not in self.facts[record].fields
         if not self.retired:
             return False
         names = []

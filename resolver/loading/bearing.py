@@ -7,7 +7,7 @@ from resolver.rulebook import Consequence, Question, Rulebook, reachable
 
 
 def add_what_bears_on(question: Question, rulebook: Rulebook) -> Question:
-    """The question, with its `consequences` and `circumstances` filled in."""
+    """The question, with its `consequences`, `circumstances` and `rests_on` filled in."""
     rests_on = reachable([*question.findings, *question.odds], rulebook.reads)
     consequences = _find_consequences(question, rests_on, rulebook)
     for consequence in consequences:
@@ -19,7 +19,9 @@ def add_what_bears_on(question: Question, rulebook: Rulebook) -> Question:
         is_featured = circumstance.id in question.featured
         if is_featured or not addable_facts.isdisjoint(circumstance.facts):
             circumstances.append(circumstance)
-    return replace(question, consequences=consequences, circumstances=tuple(circumstances))
+    return replace(
+        question, consequences=consequences, circumstances=tuple(circumstances), rests_on=rests_on
+    )
 
 
 def _find_consequences(

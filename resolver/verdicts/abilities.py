@@ -47,16 +47,18 @@ def _has_lapsed(ability: Ability, rulebook: Rulebook, day: date) -> bool:
     return False
 
 
-def pass_over_idle_conditions(verdict: Verdict, question: Question) -> tuple[Verdict, list[str]]:
-    """Takes as no each unanswered condition that could not change the answer, and lists those.
+def pass_over_idle_conditions(verdict: Verdict, question: Question) -> Verdict:
+    """Takes as no each unanswered condition that could not change the answer.
 
     A bonus that may or may not apply leaves a move's length open, though either length may do.
     """
+    if CONDITIONS not in question.rests_on or not held_abilities(verdict.evaluation):
+        return verdict
     needs = answer_question(verdict, question).needs
     paths = [path for path in needs if path.startswith(f"{CONDITIONS}.")]
     answered = verdict.evaluation.situation.get(CONDITIONS) or {}
     if not paths or len(paths) > _MOST_CONDITIONS_TRIED:
-        return verdict, []
+        return verdict
 
     texts = {}
     for values in product((False, True), repeat=len(paths)):
@@ -68,7 +70,7 @@ def pass_over_idle_conditions(verdict: Verdict, question: Question) -> tuple[Ver
         is_marked_unknown = path.partition(".")[2] in answered
         if not is_marked_unknown and _makes_no_difference(index, texts):
             idle.append(path)
-    return Verdict(_suppose(verdict.evaluation, dict.fromkeys(idle, False))), idle
+    return Verdict(_suppose(verdict.evaluation, dict.fromkeys(idle, False)), idle)
 
 
 def _suppose(evaluation: Evaluation, answers: dict[str, bool]) -> Evaluation:

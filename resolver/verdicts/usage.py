@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from resolver.abilities import AbilityStatus
 from resolver.evaluation.engine import Measured
-from resolver.rulebook import Question, Rule
+from resolver.rulebook import Question, Rule, Rulebook
 from resolver.situations.facts import Fact, FactType
 from resolver.values import Reading, Value
 from resolver.verdicts.support import follow_trail
@@ -37,7 +38,11 @@ def find_usage(verdict: Verdict, question: Question) -> Usage:
         fact = verdict.rulebook.facts[name]
         if value is None or name in question.premise:
             continue
-        if name not in typed_and_read:
+        if fact.abilities_of and verdict.rulebook.is_read_only_by_effects(name):
+            unused += _find_unused_abilities(verdict.rulebook, fact, value, read)
+        elif fact.is_sparse:
+            unused += [Unused(path) for path in _field_paths(fact, value, name) if path not in read]
+        elif name not in typed_and_read:
             unused.append(Unused(name))
         elif fact.type is FactType.SET:
             unused += _find_unused_choices(verdict, question, name)
@@ -77,6 +82,22 @@ def _field_paths(fact: Fact, value: Value, path: str) -> Iterator[str]:
         for name, field_value in record.items():
             if name != fact.key and field_value is not None:
                 yield f"{record_path}.{name}"
+
+
+def _find_unused_abilities(
+    rulebook: Rulebook, fact: Fact, ids: tuple[str, ...], read: frozenset[str]
+) -> Iterator[Unused]:
+    """The abilities none of whose effects was read. A note is shown, and so is never unused."""
+    kinds = []
+    for name in read & rulebook.effect_kinds.keys():
+        kind = rulebook.effect_kinds[name].effect_kind
+        if kind and kind.fact == fact.name:
+            kinds.append(kind)
+    for id in ids:
+        ability = rulebook.abilities[id]
+        is_shown_anyway = ability.note or ability.status is AbilityStatus.NOT_COUNTED
+        if not is_shown_anyway and not any(id in kind.by_ability for kind in kinds):
+            yield Unused(fact.name, id)
 
 
 def _find_unused_choices(verdict: Verdict, question: Question, name: str) -> Iterator[Unused]:

@@ -1,6 +1,6 @@
 """Explains an evaluation. Every sentence and citation here comes from its trace."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
@@ -65,8 +65,10 @@ class Conclusion:
 class Verdict:
     """The findings for a situation. `verdict[name]` works out and explains one, on first use."""
 
-    def __init__(self, evaluation: Evaluation) -> None:
+    def __init__(self, evaluation: Evaluation, passed_over: Sequence[str] = ()) -> None:
         self.evaluation = evaluation
+        # The paths of the conditions that were taken as no, since they make no difference.
+        self.passed_over = passed_over
         self.rulebook = evaluation.rulebook
         self.has_table = evaluation.situation.get(self.rulebook.table) is not None
         self._conclusions: dict[str, Conclusion] = {}

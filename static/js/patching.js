@@ -59,6 +59,7 @@ export function patch(node, model) {
     if (node.nodeValue !== model.nodeValue) node.nodeValue = model.nodeValue;
     return;
   }
+  if ("kept" in model.dataset) return; // It belongs to another script.
   const { value, checked } = model; // Patching takes a select's options away from the model.
   patchAttributes(node, model);
   if ("replaced" in model.dataset) node.replaceChildren(...model.childNodes);

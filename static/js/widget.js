@@ -31,6 +31,9 @@ function stateOf(widget) {
       request: "",
       touched: null, // The element that must not move.
       afterReply: null,
+      asker: Math.random().toString(36).slice(2),
+      linkedNames: leftOutNames(widget),
+      countedNames: "",
     });
   }
   return states.get(widget);
@@ -48,6 +51,8 @@ const findAll = (root, selector) => [...root.querySelectorAll(selector)];
 const controlAt = (widget, path) => widget.querySelector(`[data-path="${CSS.escape(path)}"]`);
 const inputsNamed = (root, name) => findAll(root, `[name="${CSS.escape(name)}"]:not(button)`);
 const bodyOf = (widget) => widget.querySelector(".widget-body");
+const isPicker = (element) => element.matches(".pickers input");
+const leftOutNames = (widget) => widget.querySelector(".answer-bar").dataset.leftOut?.split("\n") ?? [];
 const isStale = (widget) => widget.classList.contains("stale");
 
 // The situation as a query
@@ -55,7 +60,9 @@ const isStale = (widget) => widget.classList.contains("stale");
 // All that the form says of the situation. The other widgets' states are only for use without scripts.
 function formQuery(widget) {
   const isOfSituation = ([name, value]) => value.trim() && !/^_(w|w\..*|seen)$/.test(name);
-  return new URLSearchParams([...new FormData(widget)].filter(isOfSituation)).toString();
+  const pairs = [...new FormData(widget)].filter(isOfSituation);
+  const halfTyped = findAll(widget, ".pickers input").map(({ name, value }) => `${name}=${value}`);
+  return new URLSearchParams(pairs.filter(([name, value]) => !halfTyped.includes(`${name}=${value}`))).toString();
 }
 
 async function compressIfLong(query) {
@@ -260,6 +267,7 @@ function showReply(widget, body) {
   updateAddress(widget);
   setStaleNote(widget, "");
   pointAtSituation(widget, findAll(widget, ".widget-title a"));
+  countLeftOutNames(widget);
   if (widget.querySelector(".awaited, [open] > .unfetched")) sendAfter(widget, HINT_PAUSE_MS);
 
   const { afterReply } = state;
@@ -291,13 +299,12 @@ for (const type of ["pointerdown", "input"]) {
 onWidget("widget:changed", (widget, { detail }) => noteChange(widget, detail.delay));
 
 onWidget("input", (widget, { target }) => {
-  if (target.matches(".tool input")) return; // It waits for its button.
+  if (target.matches(".tool input, .pickers input")) return; // It waits for a button.
   stateOf(widget).afterReply = null;
   clearConflictingAnswers(widget, target);
   renameRowOptions(widget, target);
   noteChange(widget, target.type === "text" ? TYPING_PAUSE_MS : 0);
   noteForm(widget);
-  if (target.name === "_else") countLeftOutNames(widget);
 });
 
 // Typing replaces a number, where it would otherwise add digits to it.
@@ -331,17 +338,37 @@ function renameRowOptions(widget, changed) {
 // Tells the site what players miss. A later report from the same asker replaces an earlier one.
 function countLeftOutNames(widget) {
   const state = stateOf(widget);
-  state.asker ??= Math.random().toString(36).slice(2);
-  state.linkedNames ??= inputsNamed(widget, "_else").map((input) => input.defaultValue);
+  const names = leftOutNames(widget).filter((name) => !state.linkedNames.includes(name));
   clearTimeout(state.namingTimer);
+  if (names.join() === state.countedNames) return;
   state.namingTimer = setTimeout(() => {
-    const report = new URLSearchParams({ asker: state.asker });
-    for (const { value } of inputsNamed(widget, "_else")) {
-      if (!state.linkedNames.includes(value)) report.append("name", value);
-    }
+    state.countedNames = names.join();
+    const report = new URLSearchParams([["asker", state.asker], ...names.map((name) => ["name", name])]);
     navigator.sendBeacon(widget.dataset.leftOutUrl, report);
   }, NAMING_PAUSE_MS);
 }
+
+// Picking
+
+// A name that is still being typed is no part of the situation, until it is entered or left.
+function enterName(widget, box) {
+  if (!box.value.trim()) return false;
+  for (const earlier of findAll(widget, `[type=hidden][name="${box.name}"]`)) earlier.remove();
+  queueValue(widget, box.name, box.value);
+  box.value = "";
+  return true;
+}
+
+onWidget("focusout", (widget, { target, relatedTarget }) => {
+  // The focus goes nowhere when the window loses it, and the player may come back to the name.
+  const hasLeft = document.hasFocus() && !relatedTarget?.closest(".pickers .options");
+  if (isPicker(target) && hasLeft && enterName(widget, target)) noteChange(widget, 0);
+});
+
+// The suggestions are fetched only for those who use them.
+onWidget("focusin", (widget, { target }) => {
+  if (isPicker(target)) import("./pickers.js").then(({ attach }) => attach(target), () => {});
+});
 
 // Pressing
 
@@ -349,7 +376,7 @@ function countLeftOutNames(widget) {
 let lastPress = null;
 
 onWidget("click", (widget, event) => {
-  const button = event.target.closest("button[name]");
+  const button = event.target.closest("button[name], .held input");
   const { timeStamp, clientX, clientY } = event;
   const isSecondTap = lastPress && event.detail > 0
     && timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS
@@ -379,6 +406,12 @@ onWidget("submit", (widget, event) => {
     focusOn(control);
     return;
   }
+  if (button?.name.startsWith("_pick.")) {
+    // It answers whatever was typed into that picker.
+    for (const typed of inputsNamed(widget, button.name.replace("pick", "find"))) typed.value = "";
+    if (button.dataset.unit) queueValue(widget, "_unit", button.dataset.unit);
+  }
+  for (const box of findAll(widget, ".pickers input")) enterName(widget, box);
   if (button?.name === "_set") setValues(widget, new URLSearchParams(button.value));
   else if (button?.name) queuePress(widget, button);
   noteChange(widget, 0);
@@ -408,7 +441,7 @@ function queuePress(widget, button) {
     };
   } else if (name === "_show") {
     const { fact } = button.dataset;
-    state.afterReply = () => focusOn(controlAt(widget, fact));
+    state.afterReply = () => focusOn(controlAt(widget, fact), widget.querySelector("[name='_find.ability']"));
   } else if (name === "_add") {
     state.afterReply = () => {
       const lastRow = controlAt(widget, value)?.querySelector(":scope > .row:last-of-type > .controls");
@@ -417,9 +450,9 @@ function queuePress(widget, button) {
   }
 }
 
-function focusOn(control) {
+function focusOn(control, fallback = null) {
   control?.querySelector(":scope > details")?.setAttribute("open", "");
-  control?.querySelector(FOCUSABLE).focus();
+  (control?.querySelector(FOCUSABLE) ?? fallback)?.focus();
 }
 
 function setValues(widget, changes) {

@@ -15,9 +15,11 @@ from resolver.limits import Limits
 from resolver.rulebook import DatedRulebook, Rulebook
 from resolver.situations.read import Situation, parse_situation
 from resolver.situations.url import too_big_message
+from wiki.api.names import fill_in_names
 from wiki.api.schemas import ResolveRequest
 from wiki.articles.models import Game
 from wiki.rulebooks.compiled import pin_rulebook
+from wiki.widgets.context import Catalogue
 
 _DEEPEST_FACT_PATH = 8
 _MOST_UNKNOWN_FINDINGS = 50
@@ -31,9 +33,13 @@ class ParsedRequest:
     situation: Situation
     findings: list[str]
     retired: list[str]
+    # The abilities that only the game's profiles know, and that may bear on the charge.
+    not_counted: list[str]
 
 
-def parse_request(request: HttpRequest, game: Game, newest: DatedRulebook) -> ParsedRequest:
+def parse_request(
+    request: HttpRequest, game: Game, newest: DatedRulebook, catalogue: Catalogue
+) -> ParsedRequest:
     """Raises `SituationError`, with every problem that the request has."""
     body = _parse_json(request, newest.rulebook.limits)
     known_keys = ResolveRequest.model_fields
@@ -50,8 +56,10 @@ def parse_request(request: HttpRequest, game: Game, newest: DatedRulebook) -> Pa
 
     retired: list[str] = []
     situation: Situation = {}
+    named = fill_in_names(body, dated.rulebook, catalogue)
+    problems += named.problems
     try:
-        situation = _parse_situation(body.get("situation"), dated.rulebook, retired)
+        situation = _parse_situation(named.situation, dated.rulebook, retired)
     except SituationError as error:
         problems += error.problems
 
@@ -63,7 +71,7 @@ def parse_request(request: HttpRequest, game: Game, newest: DatedRulebook) -> Pa
 
     if problems:
         raise SituationError(problems)
-    return ParsedRequest(dated, situation, findings, retired)
+    return ParsedRequest(dated, situation, findings, retired, named.not_counted)
 
 
 def _error(field: str, message: str) -> SituationError:
@@ -79,7 +87,7 @@ def _parse_situation(raw: object, rulebook: Rulebook, retired: list[str]) -> Sit
 
 def _without_retired(raw: Any, prefix: str, rulebook: Rulebook, retired: list[str]) -> Any:
     """A JSON value without the facts that the rulebook no longer has. They go into `retired`."""
-    if not rulebook.retired or prefix.count(".") > _DEEPEST_FACT_PATH:
+    if not (rulebook.retired or rulebook.effect_kinds) or prefix.count(".") > _DEEPEST_FACT_PATH:
         return raw
     if isinstance(raw, list):
         rows = []

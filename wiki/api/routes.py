@@ -9,6 +9,7 @@ from ninja.errors import ValidationError
 
 from resolver.errors import Problem, SituationError, no_such_message
 from resolver.limits import OutOfStepsError
+from resolver.verdicts.abilities import find_not_counted
 from resolver.verdicts.verdict import reach_verdict
 from wiki.api import replies, schemas
 from wiki.api.replies import Json
@@ -22,6 +23,7 @@ from wiki.jobs.unfinished_games import (
     unfinished_slugs,
 )
 from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
+from wiki.rulebooks.widget_context import widget_context
 from wiki.search.index import Filters
 
 api = NinjaAPI(
@@ -113,9 +115,12 @@ def resolve(request: HttpRequest, game: str) -> HttpResponse:
     current = _current_rulebook(game)
     if current.newest is None:
         raise NotFoundError(f"{current.game.name} has no published rulebook.")
-    parsed = parse_request(request, current.game, current.newest)
+    catalogue = widget_context(current.game, current).catalogue
+    parsed = parse_request(request, current.game, current.newest, catalogue)
     verdict = reach_verdict(parsed.dated.rulebook, parsed.situation, parsed.dated.as_of)
     reply = replies.verdict_reply(current.game, parsed.dated, verdict, parsed.findings)
+    not_counted = [ability.name for ability in find_not_counted(verdict.evaluation)]
+    reply["not_counted"] = list(dict.fromkeys(not_counted + parsed.not_counted))
     # Sent as it is: passing it through the schema would cost more than working it out.
     return JsonResponse(reply | {"retired": parsed.retired})
 

@@ -97,6 +97,8 @@ class ResolveRequest(Schema):
     model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"situation": {}}]})
 
     situation: dict[str, Any]
+    charger: str | None = None
+    target: str | None = None
     findings: list[str] | None = None
     as_of: date | Literal[""] | None = None
     rulebook: int | Literal[""] | None = None
@@ -145,6 +147,7 @@ class Verdict(Schema):
     measured: dict[str, Any]
     ignored: dict[str, Any]
     retired: list[str]
+    not_counted: list[str]
     steps: list[StepItem]
     findings: dict[str, Conclusion]
 

@@ -33,6 +33,12 @@ class _Routes:
     def left_out_names(self) -> str:
         return url_of("count-left-out", self.slug)
 
+    def army(self) -> str:
+        return url_of("army", self.slug)
+
+    def ability(self, ability_id: str) -> str:
+        return url_of("ability", self.slug, ability_id)
+
     def rule(self, rule_id: str) -> str:
         return url_of("rule", self.slug, rule_id)
 

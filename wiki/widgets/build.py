@@ -4,11 +4,13 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
+from resolver.abilities import Role
 from resolver.errors import Problem, SituationError, no_such_message
 from resolver.figures.table import draw_fan, draw_overlays
 from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import Question
+from resolver.rulebook import Question, Rulebook
 from resolver.situations.url import QueryPairs, decode, encode
+from resolver.verdicts.abilities import pass_over_idle_conditions
 from resolver.verdicts.verdict import reach_verdict
 from wiki.widgets.context import WidgetContext, WidgetError
 from wiki.widgets.form.controls import ControlBuilder
@@ -17,6 +19,7 @@ from wiki.widgets.form.fields import Form
 from wiki.widgets.form.links import FactLinker
 from wiki.widgets.form.state import ACTIVE, WHOLE_EXAMPLE, WidgetState, read_state
 from wiki.widgets.permalinks import Permalinks, make_permalinks
+from wiki.widgets.picking.pickers import build_pickers
 from wiki.widgets.reading import Input, read_input
 from wiki.widgets.table.editor import TableEditor, TableFigures, link_to_better_lane
 from wiki.widgets.table.pieces import TypedTable, find_table
@@ -51,7 +54,7 @@ def build_from_query(
     named_id = dict(pairs).get(ACTIVE, "")
     # A form always names its widget. If it sends no facts, the player has cleared them.
     if not named_id:
-        state = with_opening_example(question, state)
+        state = with_opening_example(context, question, state)
     widget_id = named_id if _WIDGET_ID.fullmatch(named_id) else question.id
     folds = ALL_FOLDS if is_whole else frozenset(state.tool_values("open"))
     return build_widget(context, widget_id, question, state, folds=folds)
@@ -79,11 +82,28 @@ def _find_pinned_question(context: WidgetContext, name: str, number: str) -> Que
     return pinned.rulebook.find_question(name)
 
 
-def with_opening_example(question: Question, state: WidgetState) -> WidgetState:
+def with_opening_example(
+    context: WidgetContext, question: Question, state: WidgetState
+) -> WidgetState:
     """The state, with the facts of the question's worked example if it has none of its own."""
     if state.facts or state.damage:
         return state
-    return replace(state, facts=encode(question.opens_with), example=WHOLE_EXAMPLE)
+    example = encode(question.opens_with)
+    if state.names_a_model:
+        example = _without_model_facts(example, context.require_newest().rulebook, state)
+    return replace(state, facts=example, example=WHOLE_EXAMPLE)
+
+
+def _without_model_facts(pairs: QueryPairs, rulebook: Rulebook, state: WidgetState) -> QueryPairs:
+    """An example's facts, less those that would overrule the models that are named."""
+    paths = set()
+    for role in Role:
+        if state.tool(role):
+            paths.update(path for stat in rulebook.stats.values() for path in stat.fills[role])
+            if role in rulebook.ability_facts:
+                paths.add(rulebook.ability_facts[role].name)
+    # A piece on the table must have some size.
+    return [pair for pair in pairs if pair[0] not in paths or "." in pair[0]]
 
 
 def new_budget(context: WidgetContext) -> Budget:
@@ -116,6 +136,8 @@ def build_widget(
     )
     relevant = frozenset(state.tool("seen").split()) if read is None else read
 
+    filled = typed.chosen.filled_facts
+
     table_editor = None
     if table is not None:
         table_editor = TableEditor(
@@ -132,11 +154,16 @@ def build_widget(
         id=widget_id,
         url=context.addresses.question(typed.question.id),
         left_out_url=context.addresses.left_out_names(),
+        army_url=context.addresses.army(),
+        game_slug=context.game_slug,
         game_name=context.game_name,
         question=typed.question,
         dated=typed.dated,
         state=typed.state,
-        form=Form(rulebook, typed.question, builder, typed.shown, relevant, typed.undo),
+        form=Form(rulebook, typed.question, builder, typed.shown, relevant, typed.undo, filled),
+        pickers=build_pickers(
+            rulebook, typed.question, typed.entries, typed.chosen, errors.by_path
+        ),
         errors=errors,
         table_editor=table_editor,
         verdict=result.verdict,
@@ -164,8 +191,9 @@ def _evaluate(
         if typed.errors:
             return result
 
+        verdict = pass_over_idle_conditions(verdict, question)
         citer = Citer(context, dated)
-        result = _Result(present_verdict(context, verdict, question, typed.state, linker, citer))
+        result = _Result(present_verdict(context, verdict, typed, linker, citer))
 
         if context.draft is None:
             permalinks = make_permalinks(

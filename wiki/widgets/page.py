@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from resolver.abilities import Role
 from resolver.rulebook import Question
 from resolver.situations.url import QueryPairs
 from wiki.widgets.build import build_widget, find_question, new_budget, with_opening_example
@@ -24,7 +25,7 @@ def read_preset(context: WidgetContext, source: str) -> Preset:
     """What the embed `{{resolver <source>}}` asks for. Raises `WidgetError` if it is broken."""
     name, state = read_embed(source)
     question = find_question(context, name, state)
-    return Preset(question, with_opening_example(question, state))
+    return Preset(question, with_opening_example(context, question, state))
 
 
 def build_page_widgets(
@@ -62,7 +63,8 @@ def _widget_ids(presets: Sequence[Preset]) -> list[str]:
 
 def _names_a_fact(context: WidgetContext, query: QueryPairs) -> bool:
     facts = context.require_newest().rulebook.facts
-    return any(key.partition(".")[0] in facts for key, _ in query)
+    models = [f"_{role}" for role in Role]
+    return any(key.partition(".")[0] in facts or key in models for key, _ in query)
 
 
 def _with_neighbours(widget: Widget, widgets: list[Widget]) -> Widget:

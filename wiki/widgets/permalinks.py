@@ -7,6 +7,7 @@ from resolver.errors import SituationError
 from resolver.limits import Budget
 from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import QueryPairs, decode
+from resolver.verdicts.abilities import pass_over_idle_conditions
 from resolver.verdicts.answer import answer_question, digest
 from resolver.verdicts.verdict import Verdict, reach_verdict
 from wiki.widgets.context import WidgetContext
@@ -97,6 +98,7 @@ def _describe_todays_answer(
     except SituationError as error:
         return f"This situation is no longer accepted. {error.problems[0].message}"
 
+    new_verdict = pass_over_idle_conditions(new_verdict, new_question)
     changed_labels = _changed_findings(old_verdict, new_verdict, old_question)
     headline = answer_question(new_verdict, new_question).text
     headline_differs = headline != answer_question(old_verdict, old_question).text

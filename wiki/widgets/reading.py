@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from resolver.errors import SituationError
-from resolver.rulebook import DatedRulebook, Question
+from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.entries import Entries, as_pairs, sort_entries
 from wiki.widgets.form.example import settle_example
 from wiki.widgets.form.presses import Undo, fill_in, press_buttons
 from wiki.widgets.form.state import WidgetState
+from wiki.widgets.picking.choosing import Chosen, choose
 from wiki.widgets.table.tools import ToolResult, use_tools
 
-_MOST_LEFT_OUT = 10
+_MOST_LEFT_OUT = 40
 _LONGEST_NAME = 100
 
 
@@ -35,6 +36,7 @@ class Input:
     shown: frozenset[str]
     undo: Undo | None
     table_tools: ToolResult
+    chosen: Chosen
     # The digest in the permalink that was followed, if one was.
     link_digest: str
 
@@ -45,20 +47,23 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
     question = rulebook.find_question(question.id, *question.aliases) or question
 
     entries, strays = sort_entries(state.facts, rulebook.facts)
+    _spell_abilities_by_id(entries, rulebook)
     fill_in(question.premise, entries, rulebook)
-    pressed = press_buttons(entries, rulebook, question, state)
+    chosen = choose(entries, rulebook, context.catalogue, state)
+    pressed = press_buttons(entries, rulebook, question, state, chosen.filled_facts)
     table_tools = use_tools(entries, rulebook, state)
-    example = settle_example(entries, rulebook, question, state.example)
+    example = settle_example(entries, rulebook, question, state, chosen)
 
     # A pin that was refused has no control to mend it in, so it is reported and dropped.
     new_state = WidgetState(
         as_pairs(entries),
         as_of="" if pin_errors else state.as_of,
         rulebook="" if pin_errors else state.rulebook,
-        left_out=state.left_out,
+        left_out=tuple(chosen.left_out),
+        picked=chosen.picked_pairs,
         example=example.marker,
     )
-    errors = pin_errors + check_left_out(state.left_out)
+    errors = pin_errors + chosen.errors + check_left_out(chosen.left_out)
     if state.damage:
         errors.append(state.damage)
     retired = dict.fromkeys(key for key, _ in strays if rulebook.is_retired(key))
@@ -73,8 +78,21 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
         shown=pressed.shown - example.dropped_facts,
         undo=example.undo or pressed.undo,
         table_tools=table_tools,
+        chosen=chosen,
         link_digest=state.tool("digest"),
     )
+
+
+def _spell_abilities_by_id(entries: Entries, rulebook: Rulebook) -> None:
+    """Respells the abilities that a link names, so that each is in the form once."""
+    for fact in rulebook.ability_facts.values():
+        ids = []
+        for text in entries[fact.name].texts:
+            parts = [text] if rulebook.find_ability(text) else text.split(",")
+            for part in filter(None, map(str.strip, parts)):
+                ability = rulebook.find_ability(part)
+                ids.append(ability.id if ability else part)
+        entries[fact.name].texts = list(dict.fromkeys(ids))
 
 
 def check_left_out(names: Sequence[str]) -> list[str]:

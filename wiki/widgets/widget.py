@@ -10,6 +10,7 @@ from wiki.widgets.form.errors import FormErrors
 from wiki.widgets.form.fields import Form
 from wiki.widgets.form.state import WidgetState, write_embed
 from wiki.widgets.permalinks import Permalinks
+from wiki.widgets.picking.pickers import Pickers
 from wiki.widgets.table.editor import TableEditor
 from wiki.widgets.verdict.details import Details
 from wiki.widgets.verdict.present import PresentedVerdict
@@ -23,12 +24,15 @@ class Widget:
     # The question's own page, which also answers htmx.
     url: str
     left_out_url: str
+    army_url: str
+    game_slug: str
     game_name: str
     question: Question
     dated: DatedRulebook
     # What was typed, after any button has done its work.
     state: WidgetState
     form: Form
+    pickers: Pickers
     errors: FormErrors
     # None unless a table has been laid out.
     table_editor: TableEditor | None
@@ -74,7 +78,7 @@ class Widget:
     @property
     def hidden_fields(self) -> QueryPairs:
         """What the form sends back that no control holds."""
-        pairs = self.form.hidden_fields
+        pairs = self.form.hidden_fields + self.pickers.hidden_fields
         if self.state.rulebook:
             pairs.append(("_rulebook", self.state.rulebook))
         if self.state.example:

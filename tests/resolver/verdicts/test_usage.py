@@ -83,7 +83,7 @@ def test_every_given_fact_is_used_or_reported_as_unused(game, question_id, data,
         ({"abilities": ["pathfinder"]}, [Unused("abilities", "pathfinder")]),
         (
             {"abilities": ["flight", "pathfinder"], "rough_at": 2, "rough_length": 2},
-            [Unused("abilities", "pathfinder"), Unused("rough_at"), Unused("rough_length")],
+            [Unused("rough_at"), Unused("rough_length")],
         ),
     ],
 )

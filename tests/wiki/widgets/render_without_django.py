@@ -39,6 +39,12 @@ class Addresses:
     def left_out_names(self):
         return f"/games/{self.slug}/left-out/count"
 
+    def army(self):
+        return f"/games/{self.slug}/army"
+
+    def ability(self, ability_id):
+        return f"/games/{self.slug}/abilities/{ability_id}"
+
     def rule(self, rule_id):
         return f"/games/{self.slug}/rules/{rule_id}"
 

@@ -18,7 +18,8 @@ from wiki.widgets.build import build_from_query
 from wiki.widgets.context import WidgetContext, WidgetError
 from wiki.widgets.form.state import SAVED
 from wiki.widgets.models import SavedSituation
-from wiki.widgets.render import render_reply
+from wiki.widgets.picking.suggestions import SUGGEST
+from wiki.widgets.render import render_reply, render_suggestions
 from wiki.widgets.widget import Widget
 
 _DIGEST = re.compile(r"[0-9a-f]{32}")
@@ -42,6 +43,8 @@ def question_page(
 ) -> HttpResponse:
     """The page for a question, or only its widget's body if htmx is asking."""
     is_reply = bool(HtmxDetails(request))
+    if is_reply and SUGGEST in request.GET and context.rulebooks.newest:
+        return HttpResponse(render_suggestions(site_environment(), context, query_pairs(request)))
     widget = get_widget_or_404(context, question, query_pairs(request), is_whole=not is_reply)
     if is_reply:
         return HttpResponse(render_reply(site_environment(), widget))

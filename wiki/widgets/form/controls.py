@@ -151,6 +151,8 @@ class ControlBuilder:
         return [self.build(entry, f"{path}.{name}") for name, entry in fields.items()]
 
     def _build_rows(self, entry: FactEntry, path: str, kind: ControlKind) -> list[ControlRow]:
+        if entry.fact.is_sparse:
+            return [ControlRow(path, "", self.build_fields(self._fields_in_use(entry, path), path))]
         if kind == "record":
             return [ControlRow(path, entry.fact.label, self.build_fields(entry.fields, path))]
         rows = []
@@ -161,6 +163,15 @@ class ControlBuilder:
             controls = [each for each in controls if self._matters(each, fields[each.fact.name])]
             rows.append(ControlRow(row_path, title, controls))
         return rows
+
+    def _fields_in_use(self, entry: FactEntry, path: str) -> Entries:
+        """Those of a sparse record's fields that are given, and those that are needed."""
+        fields = dict(entry.fields)
+        for needed_path in self.needed:
+            record, _, name = needed_path.partition(".")
+            if record == path and name not in fields:
+                fields[name] = FactEntry(entry.fact.fields[name], [])
+        return dict(sorted(fields.items()))
 
     def _matters(self, control: Control, entry: FactEntry) -> bool:
         """A row leaves out a blank field that would have to be asked for, until it is read."""

@@ -82,7 +82,11 @@ def _sort_entry(fact: Fact, pairs: QueryPairs) -> tuple[FactEntry, QueryPairs]:
     texts = list(dict.fromkeys(texts))
 
     if fact.type in RECORD_TYPES:
-        fields, strays = sort_entries(inner_pairs, fact.fields)
+        field_facts = fact.fields
+        if fact.is_sparse:
+            names = {subpath.partition(".")[0] for subpath, _ in inner_pairs}
+            field_facts = {name: fact.fields[name] for name in sorted(names) if name in fact.fields}
+        fields, strays = sort_entries(inner_pairs, field_facts)
         return FactEntry(fact, texts, fields=fields), strays
     if fact.type is FactType.POINTS and inner_pairs:
         return FactEntry(fact, [_join_coordinates(inner_pairs)]), []

@@ -11,8 +11,9 @@ from resolver.errors import SituationError
 from resolver.rulebook import Question, Rulebook
 from resolver.situations.url import decode, encode
 from wiki.widgets.form.entries import Entries, as_pairs
-from wiki.widgets.form.presses import Undo, clear_circumstance, query_to_restore
-from wiki.widgets.form.state import WHOLE_EXAMPLE
+from wiki.widgets.form.presses import Undo, clear_facts, query_to_restore
+from wiki.widgets.form.state import WHOLE_EXAMPLE, WidgetState
+from wiki.widgets.picking.choosing import Chosen
 
 _DIGEST_CHARACTERS = 6
 
@@ -27,25 +28,29 @@ class ExampleStatus:
 
 
 def settle_example(
-    entries: Entries, rulebook: Rulebook, question: Question, marker: str
+    entries: Entries, rulebook: Rulebook, question: Question, state: WidgetState, chosen: Chosen
 ) -> ExampleStatus:
     """Keeps an untouched example whole. Otherwise clears its circumstances, but for any edited."""
+    marker = state.example
     if not marker:
         return ExampleStatus()
     digests = _digest_facts(entries, rulebook)
     changed = set(digests) ^ set(marker.split())
-    if marker == WHOLE_EXAMPLE or not changed:
+    if marker == WHOLE_EXAMPLE or not (changed or chosen.has_new_pick):
         return ExampleStatus(" ".join(digests))
 
     edited_facts = {digest.partition(":")[0] for digest in changed}
+    # Models and abilities are in plain view, and a model's numbers go with its name.
+    kept = {*question.facts, *question.premise, *chosen.filled_facts}
+    kept.update(fact.name for fact in rulebook.ability_facts.values())
     before = as_pairs(entries)
     dropped_facts: set[str] = set()
     labels = []
     for circumstance in rulebook.circumstances.values():
-        extras = set(circumstance.facts) - set(question.facts) - set(question.premise)
+        extras = set(circumstance.facts) - kept
         is_given = any(not entries[name].is_blank for name in extras)
         if is_given and extras.isdisjoint(edited_facts):
-            clear_circumstance(circumstance, entries, question)
+            clear_facts(extras, entries)
             dropped_facts |= extras
             labels.append(circumstance.label)
     if not labels:

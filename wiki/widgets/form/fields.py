@@ -42,6 +42,8 @@ class Form:
     # The facts that the verdict read. While there is no verdict, those that were last on show.
     relevant: Set[str]
     undo: Undo | None
+    # The facts that a picked model gave. They alone do not put a circumstance into the form.
+    filled: Set[str]
 
     @cached_property
     def controls(self) -> list[Control]:
@@ -78,7 +80,8 @@ class Form:
         possible = {}
         for circumstance in self.question.circumstances:
             is_own = circumstance in self._own_circumstances
-            if not is_own and self._has_control(circumstance.facts[0]):
+            lead = self.rulebook.facts[circumstance.facts[0]]
+            if not is_own and not lead.is_sparse and self._has_control(lead.name):
                 possible[circumstance.id] = circumstance
         featured_ids = self.question.featured or list(possible)[:_OFFERED_FIRST]
 
@@ -95,7 +98,7 @@ class Form:
 
     @property
     def hidden_fields(self) -> QueryPairs:
-        """The premise, and what keeps the circumstances as they are until the next reply."""
+        """The premise, what models gave, and what keeps the circumstances as they are."""
         on_show = []
         pairs = []
         for name in sorted(self._fixed_facts.difference(self.question.facts)):
@@ -109,6 +112,9 @@ class Form:
                 if control.is_asked:
                     pairs.append(("_ask", control.path))
         on_show += [each.path for each in self.controls if each.path not in self.question.facts]
+        for name in sorted(self.filled.difference(on_show, self.question.facts)):
+            if name in self.builder.entries:
+                pairs += as_pairs({name: self.builder.entries[name]})
         if on_show:
             pairs.append(("_seen", " ".join(on_show)))
         return pairs
@@ -127,7 +133,9 @@ class Form:
     def _wanted_facts(self) -> set[str]:
         pressing_paths = [*self.builder.needed, *self.builder.errors]
         names = {path.partition(".")[0] for path in pressing_paths}.union(self.shown)
-        names.update(name for name, entry in self.builder.entries.items() if not entry.is_blank)
+        for name, entry in self.builder.entries.items():
+            if not entry.is_blank and name not in self.filled:
+                names.add(name)
         return names - self._fixed_facts
 
     def _facts_that_matter(self, circumstance: Circumstance) -> list[str]:
@@ -154,10 +162,12 @@ class Form:
         return control.within(circumstance, self.builder.entries[name])
 
     def _has_control(self, name: str) -> bool:
-        """The table has its own editor, and what is measured on it is not asked for."""
+        """The table and abilities have their own tools. What is measured is not asked for."""
         if name == self.rulebook.table:
             return False
         entry = self.builder.entries[name]
+        if entry.fact.abilities_of:
+            return False
         measure = entry.fact.measure
         if not self.builder.has_table or measure is None:
             return True

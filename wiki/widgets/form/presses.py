@@ -3,6 +3,7 @@
 A press is sent again, with the same entries, until a reply comes. So a request may hold several.
 """
 
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -33,9 +34,16 @@ class Pressed:
 
 
 def press_buttons(
-    entries: Entries, rulebook: Rulebook, question: Question, state: WidgetState
+    entries: Entries,
+    rulebook: Rulebook,
+    question: Question,
+    state: WidgetState,
+    filled_facts: Set[str],
 ) -> Pressed:
-    """Changes the entries as the buttons ask. The table's own are left to its tools."""
+    """Changes the entries as the buttons ask. The table's own are left to its tools.
+
+    `filled_facts` came from a model, and stay when their circumstance is removed.
+    """
     shown = set(state.tool_values("show"))
     for name in state.tool_values("ask"):
         _ask_for(name, entries)
@@ -47,7 +55,7 @@ def press_buttons(
         before = as_pairs(entries)
         labels = remove_rows(entries, row_paths)
         for circumstance in removed:
-            clear_circumstance(circumstance, entries, question)
+            clear_facts(set(_own_facts(circumstance, question)) - filled_facts, entries)
             shown -= set(circumstance.facts)
             labels.append(circumstance.label)
         if sets := query_to_restore(before, as_pairs(entries)):
@@ -99,8 +107,8 @@ def fill_in(situation: Situation, entries: Entries, rulebook: Rulebook) -> None:
             old.texts += [text for text in new.texts if text not in old.texts]
 
 
-def clear_circumstance(circumstance: Circumstance, entries: Entries, question: Question) -> None:
-    facts = {name: entries[name].fact for name in _own_facts(circumstance, question)}
+def clear_facts(names: Iterable[str], entries: Entries) -> None:
+    facts = {name: entries[name].fact for name in names}
     blank_entries, _ = sort_entries([], facts)
     entries.update(blank_entries)
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
+from resolver.abilities import Role
 from resolver.errors import quoted
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetError
@@ -27,6 +28,7 @@ WHOLE_EXAMPLE = "yes"
 _OWN_PARAMETER = re.compile(
     r"_(as_of|rulebook|digest|else|example|show|seen|ask|open"
     r"|set|add|remove|add_circumstance|remove_circumstance"
+    r"|charger|target|(pick|picked|find)\.(charger|target|ability)|unit|suggest|typed"
     r"|selected|place|from|distance|resize|length|breadth)"
 )
 # Added to links by social networks and newsletters. They would be refused as unknown facts.
@@ -49,6 +51,8 @@ class WidgetState:
     rulebook: str = ""
     # The names of what else applies, which the rulebook does not know.
     left_out: tuple[str, ...] = ()
+    # The models that the facts were filled in from, as `_picked.` parameters. See `picking.py`.
+    picked: QueryPairs = field(default_factory=list)
     # Blank unless the facts began as an example. See `example.py`.
     example: str = ""
     # The other `_` parameters, without the `_`: the buttons pressed, the selected piece.
@@ -69,7 +73,7 @@ class WidgetState:
     @property
     def pairs(self) -> QueryPairs:
         """All that bears on the verdict, as parameters."""
-        return [*self.facts, *(("_else", name) for name in self.left_out), *self.pins]
+        return [*self.facts, *(("_else", name) for name in self.left_out), *self.picked, *self.pins]
 
     @cached_property
     def query(self) -> str:
@@ -83,6 +87,11 @@ class WidgetState:
         if self.example:
             return f"{query}&_example={WHOLE_EXAMPLE}"
         return query
+
+    @property
+    def names_a_model(self) -> bool:
+        """Whether it asks for facts to be filled in from a profile."""
+        return any(self.tool(role) for role in Role)
 
     def tool(self, name: str) -> str:
         return dict(self.tools).get(name, "")
@@ -134,6 +143,7 @@ def read_state(pairs: QueryPairs) -> WidgetState:
         as_of=settings.get("as_of", ""),
         rulebook=settings.get("rulebook", ""),
         left_out=tuple(dict.fromkeys(filter(None, names))),
+        picked=[(f"_{key}", text) for key, text in tools if key.startswith("picked.")],
         example=settings.get("example", ""),
         tools=tools,
     )
@@ -153,7 +163,7 @@ def state_in_url(
         return read_state(parse_qsl(parameters[PACKED + widget_id]))
     if takes_bare_facts and ACTIVE not in parameters:
         state = read_state(query)
-        if state.facts:
+        if state.facts or state.names_a_model:
             return state
     return None
 
@@ -169,8 +179,10 @@ def read_embed(source: str) -> tuple[str, WidgetState]:
             advice = "Write name=value, with single quotes round a value that has spaces."
             raise WidgetError(f"{quoted(setting)} cannot be read. {advice}")
         pairs.append((key, text))
-    # An embed cannot press a button.
-    return question_name, replace(read_state(pairs), tools=[], example=WHOLE_EXAMPLE)
+    state = read_state(pairs)
+    # An embed can name its models, but cannot press a button.
+    models = [(name, text) for name, text in state.tools if name in tuple(Role)]
+    return question_name, replace(state, tools=models, example=WHOLE_EXAMPLE)
 
 
 def _split_words(source: str) -> list[str]:

@@ -5,6 +5,7 @@ Neither can hold all that the other does. What a link drops, it names as left ou
 
 from dataclasses import dataclass, replace
 
+from resolver.abilities import CONDITIONS
 from resolver.expressions.wording import value_text
 from resolver.figures.declarations import Drawing
 from resolver.figures.table import find_better_angle, lay_out
@@ -19,6 +20,7 @@ from wiki.widgets.form.state import WidgetState
 
 _SIMPLE_TYPES = {*NUMERIC_TYPES, FactType.YES_NO}
 _MOST_PIECES_NAMED = 3
+_CONDITION = f"{CONDITIONS}."
 
 
 @dataclass(frozen=True)
@@ -125,5 +127,8 @@ def _only_on_the_table(verdict: Verdict) -> list[str]:
 
 def _url_with_facts(url: str, state: WidgetState, facts: QueryPairs, dropped: list[str]) -> str:
     """The address of other facts under the same pins."""
+    # A condition that was passed over has not been answered.
+    facts = [pair for pair in facts if not pair[0].startswith(_CONDITION)]
+    facts += [pair for pair in state.facts if pair[0].startswith(_CONDITION)]
     new_state = replace(state, facts=facts, left_out=(*state.left_out, *dropped))
     return f"{url}?{new_state.link_query}"

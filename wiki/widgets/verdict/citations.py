@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from resolver.rulebook import DatedRulebook, Ruling
+from resolver.rulebook import DatedRulebook, Rule, Ruling
 from resolver.verdicts.verdict import Reason
 from wiki.templating.badges import badge_html
 from wiki.widgets.context import WidgetContext
@@ -49,7 +49,7 @@ class Citer:
         """The sentence of each rule that fired, with its rulings and a link to the rule."""
         sentences = []
         for reason in reasons:
-            rule_url = self._rule_url(reason.rule.id)
+            rule_url = self._rule_url(reason.rule)
             sentences.append(CitedSentence(reason.because, self.badges(reason.cites), rule_url))
         return sentences
 
@@ -63,7 +63,9 @@ class Citer:
             return frozenset()
         return self._context.rulebooks.unpublished
 
-    def _rule_url(self, rule_id: str) -> str:
+    def _rule_url(self, rule: Rule) -> str:
         if self._context.draft:
             return ""  # A draft's rules have no pages.
-        return self._context.addresses.rule(rule_id) + self._rule_query
+        if rule.ability:
+            return self._context.addresses.ability(rule.ability) if self._is_newest else ""
+        return self._context.addresses.rule(rule.id) + self._rule_query

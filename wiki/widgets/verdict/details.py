@@ -20,7 +20,6 @@ from resolver.verdicts.verdict import Verdict
 from wiki.templating.jinja import capfirst
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.links import FactLink, FactLinker
-from wiki.widgets.form.state import WidgetState
 from wiki.widgets.reading import Input
 from wiki.widgets.table.switching import Measurements, list_measurements
 from wiki.widgets.verdict.charts import DrawnChart, draw_chart
@@ -76,7 +75,7 @@ def present_details(
         return [present_finding(verdict, name, state, linker, citer) for name in names]
 
     if "nearest" in folds:
-        details = replace(details, nearest_change=_nearest_change(verdict, question, state, linker))
+        details = replace(details, nearest_change=_nearest_change(verdict, typed, linker))
     if "steps" in folds:
         findings = present(_findings_in_steps(verdict, question))
         steps = _group_by_step(verdict.rulebook, findings)
@@ -160,15 +159,16 @@ def _list_assumptions(verdict: Verdict, names: list[str], linker: FactLinker) ->
     return links
 
 
-def _nearest_change(
-    verdict: Verdict, question: Question, state: WidgetState, linker: FactLinker
-) -> WhatIf | None:
+def _nearest_change(verdict: Verdict, typed: Input, linker: FactLinker) -> WhatIf | None:
     """The smallest change to a typed fact that gives another answer. A table has none."""
-    if verdict.has_table:
+    question = typed.question
+    # A condition that makes no difference here may make one nearby.
+    if verdict.has_table or verdict.passed_over:
         return None
     # Pressing it would also drop an example's circumstances, and so might give a third answer.
-    own_facts = {*question.facts, *question.premise}
-    if state.example and not own_facts.issuperset(verdict.evaluation.situation):
+    own_facts = {*question.facts, *question.premise, *typed.chosen.filled_facts}
+    own_facts.update(fact.name for fact in verdict.rulebook.ability_facts.values())
+    if typed.state.example and not own_facts.issuperset(verdict.evaluation.situation):
         return None
     flip = find_nearest_change(verdict, question)
     if flip is None:

@@ -7,6 +7,7 @@ from resolver.errors import SituationError
 from resolver.limits import Budget
 from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.url import QueryPairs, decode
+from resolver.verdicts.abilities import pass_over_idle_conditions
 from resolver.verdicts.answer import Answer, answer_question
 from resolver.verdicts.verdict import Verdict, reach_verdict
 from wiki.widgets.context import WidgetContext
@@ -43,7 +44,7 @@ def compare_editions(
 
     An edition that lacks the question, or would refuse any of the facts, is left out.
     """
-    unpinned = replace(state, as_of="", rulebook="")
+    unpinned = replace(state, as_of="", rulebook="", picked=[])
     columns = []
     for edition in context.rulebooks.editions:
         rulebook = edition.dated.rulebook
@@ -57,6 +58,7 @@ def compare_editions(
         if verdict is None:
             continue
 
+        verdict = pass_over_idle_conditions(verdict, edition_question)
         path = context.addresses.question_in_edition(edition.slug, edition_question.id)
         query = f"{ACTIVE}={edition_question.id}&{unpinned.link_query}"
         headline = answer_question(verdict, edition_question)

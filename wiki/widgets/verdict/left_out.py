@@ -2,6 +2,7 @@
 
 from urllib.parse import urlencode
 
+from resolver.names import name_key
 from resolver.situations.facts import Fact, FactType
 from resolver.situations.url import encode
 from resolver.typed_input import TypedInputError, parse_choice
@@ -31,6 +32,8 @@ def suggest_known_choices(verdict: Verdict, state: WidgetState) -> list[FactLink
 def _find_choice(name: str, fact: Fact) -> str:
     if fact.type is not FactType.SET:
         return ""
+    if fact.abilities_of:
+        return fact.spellings.get(name_key(name), "")
     try:
         return parse_choice(name, fact.choices)
     except TypedInputError:

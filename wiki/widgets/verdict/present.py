@@ -1,14 +1,17 @@
 """Turns a verdict into what a widget shows unfolded: the answer, why, and what was left out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from resolver.abilities import Role
 from resolver.expressions.wording import join_words, value_text
 from resolver.figures.lane import measure_lane
 from resolver.rulebook import Authority, Question
 from resolver.situations.facts import label_at
 from resolver.values import Tone, Undecided
+from resolver.verdicts.abilities import find_not_counted, held_abilities
 from resolver.verdicts.answer import Answer, answer_question
 from resolver.verdicts.nearest_change import both_sides
 from resolver.verdicts.usage import Unused, find_usage
@@ -16,6 +19,8 @@ from resolver.verdicts.verdict import Verdict
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.links import FactLink, FactLinker
 from wiki.widgets.form.state import WidgetState
+from wiki.widgets.picking.choosing import Chosen
+from wiki.widgets.reading import Input
 from wiki.widgets.table.switching import TableOffer, offer_table
 from wiki.widgets.verdict.citations import Citer
 from wiki.widgets.verdict.findings import find_deciding_yes_no
@@ -41,6 +46,10 @@ class PresentedVerdict:
     answer: Answer
     # The names of what else applies. The answer holds only if they make no difference.
     left_out: tuple[str, ...]
+    # Each ability's reminder of what no rule works out: its name, and the note.
+    notes: list[tuple[str, str]]
+    # The conditions that were not asked about, because they could not change the answer.
+    passed_over: list[str]
     # Buttons that count such a name, where it is one of a fact's choices after all.
     known_choices: list[FactLink]
     why: Why
@@ -77,23 +86,26 @@ class PresentedVerdict:
 def present_verdict(
     context: WidgetContext,
     verdict: Verdict,
-    question: Question,
-    state: WidgetState,
+    typed: Input,
     linker: FactLinker,
     citer: Citer,
 ) -> PresentedVerdict:
     """Words, cites and draws a question's verdict."""
+    question = typed.question
+    state = typed.state
     answer = answer_question(verdict, question)
     usage = find_usage(verdict, question)
     lane = _draw_lane(verdict, question)
     url = context.addresses.question(question.id)
     return PresentedVerdict(
         answer=answer,
-        left_out=state.left_out,
+        left_out=_list_left_out(verdict, typed),
+        notes=_list_notes(verdict),
+        passed_over=[label_at(verdict.rulebook.facts, path) for path in verdict.passed_over],
         known_choices=suggest_known_choices(verdict, state),
         why=explain_answer(verdict, question, answer, citer),
         needs=_link_needs(answer, verdict, linker),
-        unused=[_describe_unused(unused, verdict) for unused in usage.unused],
+        unused=_describe_unused(usage.unused, verdict, typed.chosen),
         read_paths=usage.read,
         scope=question.scope or verdict.scope,
         yes_no_answers=_yes_no_answers(verdict, question, answer, state, linker),
@@ -118,11 +130,29 @@ def _link_needs(answer: Answer, verdict: Verdict, linker: FactLinker) -> list[Fa
     return list(links_by_label.values())
 
 
-def _describe_unused(unused: Unused, verdict: Verdict) -> str:
+def _list_left_out(verdict: Verdict, typed: Input) -> tuple[str, ...]:
+    names = list(typed.state.left_out)
+    names += [ability.name for ability in find_not_counted(verdict.evaluation)]
+    names += [unmatched.text for unmatched in typed.chosen.unmatched]
+    return tuple(dict.fromkeys(names))
+
+
+def _list_notes(verdict: Verdict) -> list[tuple[str, str]]:
+    return [(each.name, each.note) for each in held_abilities(verdict.evaluation) if each.note]
+
+
+def _describe_unused(unused: Sequence[Unused], verdict: Verdict, chosen: Chosen) -> list[str]:
+    """Names what the player gave to no purpose. A model gives all it has, so that is left out."""
     facts = verdict.rulebook.facts
-    if unused.choice:
-        return facts[unused.path].choices[unused.choice]
-    return label_at(facts, unused.path)
+    labels = []
+    for path, choice in unused:
+        if choice:
+            filling = chosen.fillings.get(facts[path].abilities_of or Role.CHARGER)
+            if not filling or choice not in filling.abilities:
+                labels.append(facts[path].choices[choice])
+        elif path not in chosen.filled_facts and path not in verdict.passed_over:
+            labels.append(label_at(facts, path))
+    return labels
 
 
 def _list_decided_odds(verdict: Verdict, question: Question) -> list[tuple[str, str]]:

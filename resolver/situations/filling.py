@@ -1,0 +1,78 @@
+"""Works out what a profile fills in, when its model is the charger or the target."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from resolver.abilities import AbilityStatus, Affects, Role
+from resolver.profiles import Profile, ProfileAbility, Variant
+from resolver.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class Filling:
+    """Facts as text by their paths, the ids of abilities, and names that cannot be counted."""
+
+    facts: Mapping[str, str]
+    abilities: tuple[str, ...]
+    not_counted: tuple[str, ...]
+
+
+def fill_from(
+    profile: Profile,
+    role: Role,
+    rulebook: Rulebook,
+    stat_line: Variant | None = None,
+    weapon: Variant | None = None,
+) -> Filling:
+    """What a profile gives. Until a stat line or a weapon is chosen, only what all share counts."""
+    stats = dict(profile.stats)
+    certain = list(profile.abilities)
+    possible: list[ProfileAbility] = []
+    for chosen, variants in ((stat_line, profile.stat_lines), (weapon, profile.weapons)):
+        candidates = [chosen] if chosen else variants
+        stats = _shared_stats(stats, candidates)
+        for variant in candidates:
+            for ability in variant.abilities:
+                is_shared = all(ability in other.abilities for other in candidates)
+                (certain if is_shared else possible).append(ability)
+
+    facts = {}
+    for name, text in stats.items():
+        if name in rulebook.stats and text:
+            facts.update(dict.fromkeys(rulebook.stats[name].fills[role], text))
+
+    ids, not_counted = _sort_abilities(certain, role, rulebook)
+    possible_ids, possible_names = _sort_abilities(possible, role, rulebook)
+    not_counted += [rulebook.abilities[id].name for id in possible_ids if id not in ids]
+    not_counted += possible_names
+    return Filling(facts, tuple(dict.fromkeys(ids)), tuple(dict.fromkeys(not_counted)))
+
+
+def _shared_stats(base: Mapping[str, str], variants: Sequence[Variant]) -> dict[str, str]:
+    """The stats that come out the same whichever of the variants is laid over the base."""
+    first, *others = [{**base, **variant.stats} for variant in variants] or [dict(base)]
+    shared = {}
+    for name, text in first.items():
+        if all(other.get(name) == text for other in others):
+            shared[name] = text
+    return shared
+
+
+def _sort_abilities(
+    abilities: Sequence[ProfileAbility], role: Role, rulebook: Rulebook
+) -> tuple[list[str], list[str]]:
+    """The ids of those that the rulebook knows, and the names of the others that may matter."""
+    ids = []
+    names = []
+    for each in abilities:
+        known = rulebook.find_ability(each.name)
+        if known is None:
+            if each.may_bear_on_charge:
+                names.append(each.name)
+        # A caster's spell is not on the caster.
+        elif known.affects is Affects.HOLDER and known.status is not AbilityStatus.IRRELEVANT:
+            if role in rulebook.ability_facts:
+                ids.append(known.id)
+            else:
+                names.append(known.name)
+    return ids, names

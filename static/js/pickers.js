@@ -1,0 +1,180 @@
+// Makes a picker's box a combobox. Its options are the player's army, their recent picks, and the
+// site's suggestions. Each option is a button of the widget's form, which widget.js sends.
+
+const PAUSE_MS = 80;
+const MOST_RECENT = 6;
+const MOST_FROM_ARMY = 30;
+
+const attached = new WeakSet();
+
+// As `name_key` in resolver/names.py, near enough for picking out of a short list.
+const keyOf = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N} ]/gu, "");
+
+// A browser may refuse storage, and anything may be in it.
+function stored(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+// Whether the name holds the text, or would but for one wrong, missing or extra letter.
+function nearlyHolds(name, text) {
+  if (name.includes(text)) return true;
+  if (text.length < 4) return false;
+  const withOneTypo = [...text].map((_, index) => `${text.slice(0, index)}.{0,2}${text.slice(index + 1)}`);
+  return new RegExp(withOneTypo.join("|"), "u").test(name);
+}
+
+class Picker {
+  constructor(box) {
+    this.box = box;
+    this.row = box.closest(".pickers");
+    this.kind = box.name.replace("_find.", "");
+    this.isForModels = this.kind !== "ability";
+    this.recentKey = `recent:${this.row.dataset.game}:${this.isForModels ? "models" : "abilities"}`;
+    this.suggested = { text: "", options: [] };
+    this.timer = 0;
+
+    const id = `${box.form.getAttribute("id")}-${this.kind}-options`;
+    this.panel = Object.assign(document.createElement("div"), { className: "options", hidden: true });
+    this.list = Object.assign(document.createElement("div"), { id, role: "listbox", ariaLabel: box.ariaLabel });
+    this.panel.append(this.list);
+    if (this.isForModels) {
+      this.panel.append(Object.assign(document.createElement("a"), { href: this.row.dataset.army, text: "My army…" }));
+    }
+    box.after(this.panel);
+    Object.assign(box, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false", spellcheck: false });
+    box.setAttribute("aria-controls", id);
+    this.listen();
+  }
+
+  get options() { return [...this.list.children]; }
+
+  listen() {
+    const { box, panel } = this;
+    for (const type of ["focus", "click", "input"]) box.addEventListener(type, () => this.update());
+    box.addEventListener("keydown", (event) => this.onKey(event));
+    for (const element of [box, panel]) {
+      element.addEventListener("focusout", ({ relatedTarget }) => {
+        if (relatedTarget !== box && !panel.contains(relatedTarget)) this.close();
+      });
+    }
+    // The box keeps the focus, or its half-typed name would be entered before the tap lands.
+    panel.addEventListener("mousedown", (event) => event.preventDefault());
+    this.list.addEventListener("click", ({ target }) => {
+      const option = target.closest("button");
+      if (!option) return;
+      this.remember(option);
+      setTimeout(() => this.close()); // Once the form has been sent.
+    });
+  }
+
+  update() {
+    const text = this.box.value.trim();
+    this.show();
+    clearTimeout(this.timer);
+    if (text && text !== this.suggested.text) this.timer = setTimeout(() => this.fetchSuggestions(text), PAUSE_MS);
+  }
+
+  async fetchSuggestions(text) {
+    const query = new URLSearchParams({ _suggest: this.kind, _typed: text });
+    const template = document.createElement("template");
+    try {
+      const reply = await fetch(`${this.box.form.getAttribute("hx-get")}?${query}`, { headers: { "HX-Request": "true" } });
+      template.innerHTML = await reply.text();
+    } catch {
+      return; // Entering the name still works, once there is a network.
+    }
+    if (text !== this.box.value.trim() || document.activeElement !== this.box) return;
+    const options = [...template.content.querySelectorAll(".options button")].map((button) => (
+      { name: button.firstChild.textContent.trim(), detail: button.lastChild.textContent, value: button.value }
+    ));
+    this.suggested = { text, options };
+    this.show();
+  }
+
+  ownOptions() {
+    const units = this.isForModels ? stored(`army:${this.row.dataset.game}`)?.units : [];
+    const army = (Array.isArray(units) ? units : []).map((unit) => (
+      { name: unit.name, detail: "My army", value: `army:${unit.id.replaceAll("|", "/")}`, unit: JSON.stringify(unit) }
+    ));
+    const recent = stored(this.recentKey);
+    return [...army.slice(0, MOST_FROM_ARMY), ...(Array.isArray(recent) ? recent : [])];
+  }
+
+  show() {
+    const text = this.box.value.trim();
+    const own = this.ownOptions().filter(({ name }) => nearlyHolds(keyOf(name), keyOf(text)));
+    const suggested = this.suggested.text === text ? this.suggested.options : [];
+    const byValue = new Map([...own, ...suggested].map((option) => [option.value, option]));
+    this.list.replaceChildren(...[...byValue.values()].map((option, index) => this.draw(option, index)));
+    this.list.hidden = !byValue.size;
+    this.panel.hidden = !byValue.size && !this.isForModels;
+    this.box.ariaExpanded = String(byValue.size > 0);
+    // Enter takes a name that was typed in full. It never takes a guess.
+    const exact = [...byValue.values()].filter(({ name }) => text && keyOf(name) === keyOf(text));
+    const isPlain = exact.length === 1 || exact[0]?.unit;
+    this.highlight(isPlain ? [...byValue.values()].indexOf(exact[0]) : -1);
+  }
+
+  draw({ name, detail, value, unit }, index) {
+    const button = document.createElement("button");
+    Object.assign(button, { name: `_pick.${this.kind}`, value, id: `${this.list.id}-${index}`, role: "option", tabIndex: -1 });
+    if (unit) button.dataset.unit = unit;
+    button.append(name, " ", Object.assign(document.createElement("small"), { textContent: detail }));
+    return button;
+  }
+
+  highlight(index) {
+    this.active = index;
+    for (const [position, option] of this.options.entries()) option.ariaSelected = String(position === index);
+    if (index < 0) {
+      this.box.removeAttribute("aria-activedescendant");
+    } else {
+      this.box.setAttribute("aria-activedescendant", this.options[index].id);
+      this.options[index].scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  close() {
+    this.panel.hidden = true;
+    this.box.ariaExpanded = "false";
+    this.highlight(-1);
+  }
+
+  onKey(event) {
+    const count = this.options.length;
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      if (this.panel.hidden) this.show();
+      const next = event.key === "ArrowDown" ? this.active + 1 : Math.max(this.active, 0) - 1 + count;
+      if (count) this.highlight(next % count);
+    } else if (event.key === "Enter" && this.active >= 0) {
+      this.options[this.active].click();
+    } else {
+      if (event.key === "Escape" || event.key === "Enter") this.close();
+      return;
+    }
+    event.preventDefault();
+  }
+
+  // A unit of the army is offered anyway.
+  remember(option) {
+    if (option.dataset.unit) return;
+    const picked = { name: option.firstChild.textContent, detail: option.lastChild.textContent, value: option.value };
+    const earlier = this.ownOptions().filter(({ unit, value }) => !unit && value !== picked.value);
+    try {
+      localStorage.setItem(this.recentKey, JSON.stringify([picked, ...earlier].slice(0, MOST_RECENT)));
+    } catch {
+      // Picking works without it.
+    }
+  }
+}
+
+export function attach(box) {
+  if (attached.has(box)) return;
+  attached.add(box);
+  const picker = new Picker(box);
+  if (document.activeElement === box) picker.update();
+}

@@ -1,0 +1,1 @@
+"""Picking a charger, a target and abilities by name."""

@@ -1,0 +1,223 @@
+"""Applies what a request says of models and abilities to the typed entries.
+
+| Parameter | Says |
+|---|---|
+| `_charger=name` | Fill in what is left out from this profile. Links and embeds use it |
+| `_pick.charger=…` | The player has chosen this model, in place of any other. `-` is none |
+| `_find.charger=text` | The player typed this, and chose nothing |
+| `_picked.charger=…` | The facts have been filled in from this model already |
+
+The target has the same four, and `ability` has a `_pick.` and a `_find.`.
+"""
+
+from dataclasses import dataclass, field
+
+from resolver.abilities import AbilityStatus, Role
+from resolver.errors import quoted
+from resolver.expressions.wording import join_words
+from resolver.rulebook import Rulebook
+from resolver.situations.filling import Filling
+from resolver.situations.url import QueryPairs
+from wiki.widgets.context import Catalogue
+from wiki.widgets.form.entries import Entries
+from wiki.widgets.form.state import WidgetState
+from wiki.widgets.picking.picks import (
+    Pick,
+    add_ability,
+    fillable_entries,
+    put_in,
+    read_pick,
+    read_units,
+    take_out,
+)
+from wiki.widgets.picking.suggestions import (
+    ABILITY,
+    Suggestion,
+    suggest,
+    suggest_ability,
+    suggest_profile,
+)
+
+NO_MODEL = "-"
+
+_LONGEST_NAME = 100
+_MOST_CANDIDATES_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    """A typed name that is not just one model or ability, with those that it may mean."""
+
+    picker: str
+    text: str
+    suggestions: list[Suggestion]
+
+
+@dataclass
+class Chosen:
+    """The models of a situation, and what else came of the names in its request."""
+
+    left_out: list[str]
+    picks: dict[Role, Pick] = field(default_factory=dict)
+    fillings: dict[Role, Filling] = field(default_factory=dict)
+    # The names of the facts that still hold just what a model filled in.
+    filled_facts: set[str] = field(default_factory=set)
+    # The JSON of each picked unit of the player's army.
+    units: list[str] = field(default_factory=list)
+    unmatched: list[Unmatched] = field(default_factory=list)
+    # The abilities that were just picked, and are known to have no bearing on a charge.
+    irrelevant: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    has_new_pick: bool = False
+
+    @property
+    def picked_pairs(self) -> QueryPairs:
+        return [(f"_picked.{role}", pick.text) for role, pick in self.picks.items()]
+
+
+def choose(
+    entries: Entries, rulebook: Rulebook, catalogue: Catalogue, state: WidgetState
+) -> Chosen:
+    chooser = _Chooser(entries, rulebook, catalogue, state)
+    if state.tools or state.picked:
+        for role in Role:
+            chooser.choose_model(role)
+        chooser.choose_abilities()
+    return chooser.chosen
+
+
+class _Chooser:
+    def __init__(
+        self, entries: Entries, rulebook: Rulebook, catalogue: Catalogue, state: WidgetState
+    ) -> None:
+        self.entries = entries
+        self.rulebook = rulebook
+        self.catalogue = catalogue
+        self.state = state
+        self.units = read_units(state.tool_values("unit"))
+        self.chosen = Chosen(list(state.left_out))
+
+    def choose_model(self, role: Role) -> None:
+        pick = self._read_pick(dict(self.state.picked).get(f"_picked.{role}", ""))
+        if name := self.state.tool(role):
+            pick = self._fill_in_named(name, role)
+        if text := self.state.tool(f"pick.{role}") or self._match_typed_model(role):
+            old = pick
+            pick = self._read_pick(text)
+            self._replace(old, pick, role)
+        if pick is not None:
+            self._note(pick, role)
+
+    def _read_pick(self, text: str) -> Pick | None:
+        if text in ("", NO_MODEL):
+            return None
+        return read_pick(text, self.catalogue, self.units)
+
+    def _fill_in_named(self, name: str, role: Role) -> Pick | None:
+        profiles = self.catalogue.find_profiles(name)
+        if len(profiles) != 1:
+            self.chosen.errors.append(describe_bad_name(name, self.catalogue))
+            return None
+        pick = Pick(profiles[0].id, profiles[0].name, profiles[0])
+        self._put_in(pick.filling(role, self.rulebook), role)
+        return pick
+
+    def _match_typed_model(self, role: Role) -> str:
+        """The pick that a typed name means, or blank if that is not plain."""
+        text = self._typed(role)
+        if not text:
+            return ""
+        suggestions = [suggest_profile(each) for each in self.catalogue.find_profiles(text)]
+        return self._only_match(role, text, suggestions)
+
+    def _typed(self, picker: str) -> str:
+        texts = [text for text in self.state.tool_values(f"find.{picker}") if text.strip()]
+        return " ".join(texts[-1].split())[:_LONGEST_NAME] if texts else ""
+
+    def _only_match(self, picker: str, text: str, exact: list[Suggestion]) -> str:
+        if len(exact) == 1:
+            return exact[0].value
+        suggestions = exact or suggest(picker, text, self.catalogue, self.rulebook)
+        self.chosen.unmatched.append(Unmatched(picker, text, suggestions))
+        return ""
+
+    def _replace(self, old: Pick | None, new: Pick | None, role: Role) -> None:
+        self.chosen.has_new_pick = True
+        if new is not None and new.profile is None:
+            self.chosen.errors.append(f"{quoted(new.name)} is no longer there. Pick it again.")
+        nothing = Filling({}, (), ())
+        old_filling = old.filling(role, self.rulebook) if old else nothing
+        new_filling = new.filling(role, self.rulebook) if new else nothing
+        is_same_model = old is not None and new is not None and old.id == new.id
+        wholly = new is not None and not is_same_model
+        take_out(old_filling, new_filling, self.entries, role, self.rulebook, wholly=wholly)
+
+        fact = self.rulebook.ability_facts.get(role)
+        if fact and wholly and self.state.example:
+            self.entries[fact.name].texts = []
+        # The other side may have an ability of the same name.
+        still_had = [name for each in self.chosen.fillings.values() for name in each.not_counted]
+        still_had += self._not_counted_of_later_side(role)
+        gone = set(old_filling.not_counted).difference(still_had)
+        self.chosen.left_out = [name for name in self.chosen.left_out if name not in gone]
+        self._put_in(new_filling, role)
+
+    def _not_counted_of_later_side(self, role: Role) -> tuple[str, ...]:
+        target = self._read_pick(dict(self.state.picked).get(f"_picked.{Role.TARGET}", ""))
+        if role is Role.TARGET or target is None:
+            return ()
+        return target.filling(Role.TARGET, self.rulebook).not_counted
+
+    def _put_in(self, filling: Filling, role: Role) -> None:
+        put_in(filling, self.entries, role, self.rulebook)
+        for name in filling.not_counted:
+            self._leave_out(name)
+
+    def _leave_out(self, name: str) -> None:
+        if name[:_LONGEST_NAME] not in self.chosen.left_out:
+            self.chosen.left_out.append(name[:_LONGEST_NAME])
+
+    def _note(self, pick: Pick, role: Role) -> None:
+        filling = pick.filling(role, self.rulebook)
+        self.chosen.picks[role] = pick
+        self.chosen.fillings[role] = filling
+        if pick.id in self.units:
+            self.chosen.units.append(self.units[pick.id][1])
+        for path, entry in fillable_entries(self.entries, role, self.rulebook).items():
+            if entry.texts == [filling.facts.get(path)]:
+                self.chosen.filled_facts.add(path)
+
+    def choose_abilities(self) -> None:
+        values = self.state.tool_values(f"pick.{ABILITY}")
+        if not values and (text := self._typed(ABILITY)):
+            known = self.catalogue.find_ability(text)
+            exact = suggest_ability(known, self.rulebook) if known else []
+            values = [self._only_match(ABILITY, text, exact)]
+        for value in filter(None, values):
+            self._add_ability(*value.partition(":")[::2])
+
+    def _add_ability(self, side: str, name: str) -> None:
+        self.chosen.has_new_pick = True
+        ability = self.rulebook.find_ability(name)
+        role = Role.TARGET if side == Role.TARGET else Role.CHARGER
+        if ability and role in self.rulebook.ability_facts:
+            add_ability(ability.id, self.entries, role, self.rulebook)
+            return
+        known = self.catalogue.find_ability(name)
+        if known and known.status is AbilityStatus.IRRELEVANT:
+            self.chosen.irrelevant.append(known.name)
+        elif name:
+            self._leave_out(known.name if known else name)
+
+
+def describe_bad_name(name: str, catalogue: Catalogue) -> str:
+    """The error for a name that no profile has, or that several have."""
+    profiles = catalogue.find_profiles(name)
+    if profiles:
+        candidates = [f"{each.id} ({each.faction or each.name})" for each in profiles]
+        listed = join_words(candidates[:_MOST_CANDIDATES_NAMED])
+        return f"{len(profiles)} profiles are called {quoted(name)}. Give one’s id: {listed}."
+    message = f"There is no profile called {quoted(name)}."
+    for nearest in catalogue.search_profiles(name[:_LONGEST_NAME], 1):
+        message += f" Did you mean {quoted(nearest.name)}?"
+    return message

@@ -1,0 +1,154 @@
+"""The part of a form that names things: the type-aheads, and what has been picked with them."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from resolver.abilities import Role
+from resolver.profiles import Variant
+from resolver.rulebook import Question, Rulebook
+from resolver.situations.read import EMPTY, UNKNOWN
+from resolver.situations.url import QueryPairs
+from wiki.widgets.form.entries import Entries
+from wiki.widgets.picking.choosing import Chosen, Unmatched
+from wiki.widgets.picking.picks import ARMY, Pick, fillable_entries
+from wiki.widgets.picking.suggestions import ABILITY
+
+_LABELS = {Role.CHARGER: "Charger", Role.TARGET: "Target", ABILITY: "Add an ability"}
+
+
+class HeldAbility(NamedTuple):
+    """A checkbox for an ability that is in the set `path`."""
+
+    path: str
+    value: str
+    label: str
+    is_on_target: bool
+
+
+class VariantButton(NamedTuple):
+    label: str
+    value: str
+    is_chosen: bool
+
+
+class FilledStat(NamedTuple):
+    """A stat that a model gave. `fact_name` is where a player would overrule it."""
+
+    label: str
+    text: str
+    fact_name: str
+
+
+@dataclass(frozen=True)
+class PickedModel:
+    role: Role
+    name: str
+    url: str
+    # A row of buttons for its stat lines, and one for its weapons, where it has several.
+    choices: list[tuple[str, list[VariantButton]]]
+    stats: list[FilledStat]
+    # The labels of the stats that the game has and the model's profile lacks.
+    missing: list[str]
+    abilities: list[HeldAbility]
+
+
+@dataclass(frozen=True)
+class Pickers:
+    # The name and the label of each type-ahead.
+    boxes: list[tuple[str, str]]
+    models: list[PickedModel]
+    # The abilities that no picked model accounts for.
+    abilities: list[HeldAbility]
+    unmatched: list[Unmatched]
+    irrelevant: list[str]
+    errors: list[str]
+    hidden_fields: QueryPairs
+
+
+def build_pickers(
+    rulebook: Rulebook, question: Question, entries: Entries, chosen: Chosen, errors: dict[str, str]
+) -> Pickers:
+    models = []
+    added = []
+    for role in Role:
+        held = _held_abilities(role, rulebook, entries)
+        filled = chosen.fillings[role].abilities if role in chosen.picks else ()
+        added += [each for each in held if each.value not in filled]
+        if role in chosen.picks:
+            own = [each for each in held if each.value in filled]
+            models.append(_describe_model(role, chosen, own, rulebook, entries))
+
+    hidden_fields = chosen.picked_pairs + [("_unit", unit) for unit in chosen.units]
+    hidden_fields += [(f"_find.{each.picker}", each.text) for each in chosen.unmatched]
+    ability_names = [fact.name for fact in rulebook.ability_facts.values()]
+    return Pickers(
+        boxes=[(name, _LABELS[name]) for name in _pickers_for(question, rulebook)],
+        models=models,
+        abilities=added,
+        unmatched=chosen.unmatched,
+        irrelevant=chosen.irrelevant,
+        errors=[errors[name] for name in ability_names if name in errors],
+        hidden_fields=hidden_fields,
+    )
+
+
+def _pickers_for(question: Question, rulebook: Rulebook) -> list[str]:
+    """The type-aheads that could change this question's verdict."""
+    names: list[str] = []
+    has_abilities = False
+    for role in Role:
+        fact = rulebook.ability_facts.get(role)
+        reads_abilities = fact is not None and fact.name in question.rests_on
+        paths = [path for stat in rulebook.stats.values() for path in stat.fills[role]]
+        reads_stats = any(path in question.facts for path in paths)
+        if rulebook.stats and (reads_abilities or reads_stats):
+            names.append(role)
+        has_abilities = has_abilities or reads_abilities
+    if has_abilities:
+        names.append(ABILITY)
+    return names
+
+
+def _held_abilities(role: Role, rulebook: Rulebook, entries: Entries) -> list[HeldAbility]:
+    fact = rulebook.ability_facts.get(role)
+    if fact is None:
+        return []
+    held = []
+    for text in entries[fact.name].texts:
+        label = "Abilities not known" if text == UNKNOWN else fact.choices.get(text, text)
+        if text != EMPTY:
+            held.append(HeldAbility(fact.name, text, label, role is Role.TARGET))
+    return held
+
+
+def _describe_model(
+    role: Role, chosen: Chosen, abilities: list[HeldAbility], rulebook: Rulebook, entries: Entries
+) -> PickedModel:
+    pick = chosen.picks[role]
+    filling = chosen.fillings[role]
+    fillable = fillable_entries(entries, role, rulebook)
+    stats = []
+    missing = []
+    for stat in rulebook.stats.values():
+        paths = [path for path in stat.fills[role] if path in fillable]
+        if paths and paths[0] in chosen.filled_facts:
+            stats.append(FilledStat(stat.label, filling.facts[paths[0]], paths[0]))
+        elif paths and paths[0] not in filling.facts and pick.profile:
+            missing.append(stat.label)
+    url = pick.profile.url if pick.profile and not pick.id.startswith(ARMY) else ""
+    return PickedModel(role, pick.name, url, _variant_choices(pick), stats, missing, abilities)
+
+
+def _variant_choices(pick: Pick) -> list[tuple[str, list[VariantButton]]]:
+    if pick.profile is None:
+        return []
+
+    def button(variant: Variant, other: Pick) -> VariantButton:
+        return VariantButton(variant.name, other.text, other.text == pick.text)
+
+    stat_lines = [
+        button(each, replace(pick, stat_line=each.name)) for each in pick.profile.stat_lines
+    ]
+    weapons = [button(each, replace(pick, weapon=each.name)) for each in pick.profile.weapons]
+    rows = [("Which stat line?", stat_lines), ("Which weapon?", weapons)]
+    return [(label, buttons) for label, buttons in rows if len(buttons) > 1]

@@ -1,0 +1,126 @@
+"""A picked model: how a query spells it, and what it puts into a form and takes out again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter, ValidationError
+
+from resolver.abilities import Role
+from resolver.profiles import Profile, Variant
+from resolver.rulebook import Rulebook
+from resolver.situations.filling import Filling, fill_from
+from resolver.situations.read import EMPTY, UNKNOWN
+from wiki.widgets.context import Catalogue
+from wiki.widgets.form.entries import Entries, FactEntry, walk
+
+# Before the id of a unit from the player's own army, which comes with the request as `_unit`.
+ARMY = "army:"
+
+_SEPARATOR = "|"
+_PROFILE_JSON = TypeAdapter(Profile)
+_NOTHING = Filling({}, (), ())
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A model, with the names of its stat line and weapon if the player has chosen them.
+
+    `profile` is None if it has gone since a link was made. The link still has the model's facts.
+    """
+
+    id: str
+    name: str
+    profile: Profile | None
+    stat_line: str = ""
+    weapon: str = ""
+
+    @property
+    def text(self) -> str:
+        """The pick as `_pick.` and `_picked.` spell it."""
+        parts = (self.id, self.name, self.stat_line, self.weapon)
+        return _SEPARATOR.join(_without_separator(part) for part in parts).rstrip(_SEPARATOR)
+
+    def filling(self, role: Role, rulebook: Rulebook) -> Filling:
+        if self.profile is None:
+            return _NOTHING
+        stat_line = _find_variant(self.profile.stat_lines, self.stat_line)
+        weapon = _find_variant(self.profile.weapons, self.weapon)
+        return fill_from(self.profile, role, rulebook, stat_line, weapon)
+
+
+def _without_separator(text: str) -> str:
+    return text.replace(_SEPARATOR, "/")
+
+
+def _find_variant(variants: Sequence[Variant], name: str) -> Variant | None:
+    for variant in variants:
+        if name and _without_separator(variant.name) == _without_separator(name):
+            return variant
+    return None
+
+
+def read_units(texts: Sequence[str]) -> dict[str, tuple[Profile, str]]:
+    """The army's units that came with a request, each with its JSON, by id. Bad ones are skipped."""
+    units = {}
+    for text in texts:
+        try:
+            profile = _PROFILE_JSON.validate_json(text)
+        except ValidationError:
+            continue
+        units[ARMY + _without_separator(profile.id)] = (profile, text)
+    return units
+
+
+def read_pick(text: str, catalogue: Catalogue, units: Mapping[str, tuple[Profile, str]]) -> Pick:
+    id, name, stat_line, weapon, *_ = [*text.split(_SEPARATOR), "", "", ""]
+    profile = None
+    if id in units:
+        profile, _ = units[id]
+    elif not id.startswith(ARMY):
+        profile = next((each for each in catalogue.find_profiles(id) if each.id == id), None)
+    return Pick(id, profile.name if profile else name or id, profile, stat_line, weapon)
+
+
+def fillable_entries(entries: Entries, role: Role, rulebook: Rulebook) -> dict[str, FactEntry]:
+    """The entries that a model on this side describes, by path. A table's only if there is one."""
+    entries_by_path = {}
+    for stat in rulebook.stats.values():
+        for path in stat.fills[role]:
+            name, is_field, _ = path.partition(".")
+            if not is_field:
+                entries_by_path[path] = entries[name]
+            elif name != rulebook.table or not entries[name].is_blank:
+                entries_by_path[path] = dict(walk({name: entries[name]}))[path]
+    return entries_by_path
+
+
+def put_in(filling: Filling, entries: Entries, role: Role, rulebook: Rulebook) -> None:
+    """Fills in the facts that are blank, and adds the abilities."""
+    for path, entry in fillable_entries(entries, role, rulebook).items():
+        if entry.is_blank and path in filling.facts:
+            entry.texts = [filling.facts[path]]
+    for id in filling.abilities:
+        add_ability(id, entries, role, rulebook)
+
+
+def take_out(
+    old: Filling, new: Filling, entries: Entries, role: Role, rulebook: Rulebook, *, wholly: bool
+) -> None:
+    """Makes way for a new filling. With `wholly`, typed numbers go too: they were another model's."""
+    for path, entry in fillable_entries(entries, role, rulebook).items():
+        # A piece on the table must have some size.
+        is_required = path.startswith(f"{rulebook.table}.") and path not in new.facts
+        changes = old.facts.get(path) != new.facts.get(path)
+        if (wholly or changes) and not is_required:
+            entry.texts = []
+    if fact := rulebook.ability_facts.get(role):
+        entry = entries[fact.name]
+        entry.texts = [text for text in entry.texts if text not in old.abilities]
+
+
+def add_ability(id: str, entries: Entries, role: Role, rulebook: Rulebook) -> None:
+    entry = entries[rulebook.ability_facts[role].name]
+    entry.texts = [text for text in entry.texts if text not in (id, EMPTY)]
+    # Abilities that are not known stay so, whatever is added to them.
+    if UNKNOWN not in entry.texts:
+        entry.texts.append(id)

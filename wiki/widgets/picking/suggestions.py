@@ -1,0 +1,71 @@
+"""The models and abilities that a few typed letters may mean."""
+
+from typing import NamedTuple
+
+from resolver.abilities import Ability, AbilityStatus, Role
+from resolver.profiles import Profile
+from resolver.rulebook import Rulebook
+from wiki.widgets.context import Catalogue, KnownAbility
+from wiki.widgets.picking.picks import Pick
+
+# The name of the picker for abilities. Each of the other two is named for its role.
+ABILITY = "ability"
+# The parameter that asks for a picker's options, in place of a verdict.
+SUGGEST = "_suggest"
+
+_MOST_SUGGESTIONS = 6
+_LONGEST_TEXT = 100
+_STATUS_WORDS = {
+    AbilityStatus.COUNTED: "",
+    AbilityStatus.IRRELEVANT: "does not bear on a charge",
+    AbilityStatus.NOT_COUNTED: "not counted",
+}
+
+
+class Suggestion(NamedTuple):
+    """Something to pick. `value` is what its button sends as `_pick.` and the picker's name."""
+
+    name: str
+    detail: str
+    value: str
+
+
+def suggest(picker: str, text: str, catalogue: Catalogue, rulebook: Rulebook) -> list[Suggestion]:
+    text = text[:_LONGEST_TEXT]
+    if picker != ABILITY:
+        return [
+            suggest_profile(each) for each in catalogue.search_profiles(text, _MOST_SUGGESTIONS)
+        ]
+    suggestions = []
+    for known in catalogue.search_abilities(text, _MOST_SUGGESTIONS):
+        suggestions += suggest_ability(known, rulebook)
+    return suggestions
+
+
+def suggest_profile(profile: Profile) -> Suggestion:
+    return Suggestion(profile.name, profile.faction, Pick(profile.id, profile.name, profile).text)
+
+
+def suggest_ability(known: KnownAbility, rulebook: Rulebook) -> list[Suggestion]:
+    """A suggestion for each side on which the ability would do something."""
+    ability = rulebook.find_ability(known.name)
+    if ability is None:
+        # A pinned rulebook may be older than the ability.
+        is_irrelevant = known.status is AbilityStatus.IRRELEVANT
+        status = known.status if is_irrelevant else AbilityStatus.NOT_COUNTED
+        return [Suggestion(known.name, _STATUS_WORDS[status], f"{Role.CHARGER}:{known.name}")]
+
+    suggestions = []
+    for role in _roles_of(ability, rulebook):
+        detail = _STATUS_WORDS[ability.status] or f"on the {role}"
+        suggestions.append(Suggestion(ability.name, detail, f"{role}:{ability.id}"))
+    return suggestions
+
+
+def _roles_of(ability: Ability, rulebook: Rulebook) -> list[Role]:
+    with_effects = set()
+    for finding in rulebook.effect_kinds.values():
+        if finding.effect_kind and ability.id in finding.effect_kind.by_ability:
+            with_effects.add(finding.effect_kind.role)
+    roles = [role for role in Role if role in rulebook.ability_facts]
+    return [role for role in roles if role in with_effects] or roles[:1]
