@@ -189,7 +189,7 @@ def _embed_outcomes(source: str, rulebook: Rulebook, day: date) -> _Outcomes:
 
         if state.as_of:
             day = parse_date(state.as_of)
-        facts = with_opening_example(question, state).facts
+        facts = with_opening_example(question, state, rulebook).facts
         budget = Budget(rulebook.limits.steps)
         verdict = evaluate_typed_facts(DatedRulebook(rulebook, 0, day), facts, budget)
         headline = _Outcome(question.title, answer_question(verdict, question).text)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
-from resolver.abilities import Role
 from resolver.errors import Problem, SituationError, no_such_message
 from resolver.figures.table import draw_fan, draw_overlays
 from resolver.limits import Budget, OutOfStepsError
@@ -54,7 +53,7 @@ def build_from_query(
     named_id = dict(pairs).get(ACTIVE, "")
     # A form always names its widget. If it sends no facts, the player has cleared them.
     if not named_id:
-        state = with_opening_example(context, question, state)
+        state = with_opening_example(question, state, context.require_newest().rulebook)
     widget_id = named_id if _WIDGET_ID.fullmatch(named_id) else question.id
     folds = ALL_FOLDS if is_whole else frozenset(state.tool_values("open"))
     return build_widget(context, widget_id, question, state, folds=folds)
@@ -82,28 +81,12 @@ def _find_pinned_question(context: WidgetContext, name: str, number: str) -> Que
     return pinned.rulebook.find_question(name)
 
 
-def with_opening_example(
-    context: WidgetContext, question: Question, state: WidgetState
-) -> WidgetState:
+def with_opening_example(question: Question, state: WidgetState, rulebook: Rulebook) -> WidgetState:
     """The state, with the facts of the question's worked example if it has none of its own."""
-    if state.facts or state.damage:
+    if state.with_named_models(rulebook).facts or state.damage:
         return state
-    example = encode(question.opens_with)
-    if state.names_a_model:
-        example = _without_model_facts(example, context.require_newest().rulebook, state)
-    return replace(state, facts=example, example=WHOLE_EXAMPLE)
-
-
-def _without_model_facts(pairs: QueryPairs, rulebook: Rulebook, state: WidgetState) -> QueryPairs:
-    """An example's facts, less those that would overrule the models that are named."""
-    paths = set()
-    for role in Role:
-        if state.tool(role):
-            paths.update(path for stat in rulebook.stats.values() for path in stat.fills[role])
-            if role in rulebook.ability_facts:
-                paths.add(rulebook.ability_facts[role].name)
-    # A piece on the table must have some size.
-    return [pair for pair in pairs if pair[0] not in paths or "." in pair[0]]
+    facts = state.facts + encode(question.opens_with)
+    return replace(state, facts=facts, example=WHOLE_EXAMPLE, is_opening_example=True)
 
 
 def new_budget(context: WidgetContext) -> Budget:

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from resolver.abilities import Role
 from resolver.rulebook import Question
 from resolver.situations.url import QueryPairs
 from wiki.widgets.build import build_widget, find_question, new_budget, with_opening_example
 from wiki.widgets.context import WidgetContext
-from wiki.widgets.form.state import PACKED, WidgetState, read_embed, state_in_url
+from wiki.widgets.form.state import MODEL_PARAMETERS, PACKED, WidgetState, read_embed, state_in_url
 from wiki.widgets.widget import Widget
 
 
@@ -25,7 +24,8 @@ def read_preset(context: WidgetContext, source: str) -> Preset:
     """What the embed `{{resolver <source>}}` asks for. Raises `WidgetError` if it is broken."""
     name, state = read_embed(source)
     question = find_question(context, name, state)
-    return Preset(question, with_opening_example(context, question, state))
+    rulebook = context.require_newest().rulebook
+    return Preset(question, with_opening_example(question, state, rulebook))
 
 
 def build_page_widgets(
@@ -63,8 +63,10 @@ def _widget_ids(presets: Sequence[Preset]) -> list[str]:
 
 def _names_a_fact(context: WidgetContext, query: QueryPairs) -> bool:
     facts = context.require_newest().rulebook.facts
-    models = [f"_{role}" for role in Role]
-    return any(key.partition(".")[0] in facts or key in models for key, _ in query)
+    for key, _ in query:
+        if key.partition(".")[0] in facts or key.removeprefix("_") in MODEL_PARAMETERS:
+            return True
+    return False
 
 
 def _with_neighbours(widget: Widget, widgets: list[Widget]) -> Widget:

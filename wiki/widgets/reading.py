@@ -45,6 +45,7 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
     dated, pin_errors = _choose_rulebook(context, question, state)
     rulebook = dated.rulebook
     question = rulebook.find_question(question.id, *question.aliases) or question
+    state = state.with_named_models(rulebook)
 
     entries, strays = sort_entries(state.facts, rulebook.facts)
     _spell_abilities_by_id(entries, rulebook)

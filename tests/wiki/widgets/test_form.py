@@ -74,7 +74,8 @@ def test_a_link_is_no_example_and_keeps_all_that_it_gives(widget_at):
         "",
         "The charge succeeds, with a charge attack.",
     )
-    assert paths_shown(widget)[3:] == ["rough_at", "rough_length", "abilities"]
+    assert paths_shown(widget)[3:] == ["rough_at", "rough_length"]
+    assert [each.label for each in widget.pickers.abilities] == ["Weapon Master"]
 
 
 def test_editing_one_of_an_examples_circumstances_keeps_that_one(client, widget_at):

@@ -12,7 +12,7 @@ from django.urls import ResolverMatch
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
 from wiki.rulebooks.summaries import newest_summary
-from wiki.widgets.form.state import is_tracking_parameter, is_widget_parameter
+from wiki.widgets.form.state import MODEL_PARAMETERS, is_tracking_parameter, is_widget_parameter
 
 # A cached route that is not named in this file reads no parameters.
 _PARAMETERS_BY_ROUTE = {
@@ -35,8 +35,8 @@ def read_query(route: ResolverMatch, query: str) -> tuple[str, bool]:
     is_worth_caching = True
 
     if route.url_name in _ARTICLE_ROUTES | _QUESTION_ROUTES:
-        facts, strays = _sort_possible_facts(route.kwargs["game"], names)
-        wanted = facts | set(filter(is_widget_parameter, names))
+        facts, strays = _sort_possible_facts(route.kwargs["game"], names - MODEL_PARAMETERS)
+        wanted = facts | set(filter(is_widget_parameter, names)) | (names & MODEL_PARAMETERS)
         is_a_situation = bool(wanted) or route.url_name in _QUESTION_ROUTES
         if strays and is_a_situation:
             # There, a stray may be a misspelt fact. The widget names it, and gives no verdict.

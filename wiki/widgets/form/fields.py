@@ -112,7 +112,7 @@ class Form:
                 if control.is_asked:
                     pairs.append(("_ask", control.path))
         on_show += [each.path for each in self.controls if each.path not in self.question.facts]
-        for name in sorted(self.filled.difference(on_show, self.question.facts)):
+        for name in sorted(self.filled - {*on_show, *self.question.facts}):
             if name in self.builder.entries:
                 pairs += as_pairs({name: self.builder.entries[name]})
         if on_show:

@@ -12,6 +12,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from resolver.abilities import Role
 from resolver.errors import quoted
+from resolver.rulebook import Rulebook
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetError
 from wiki.widgets.form.packing import COMPRESSED, DamagedQueryError, compress_if_long, expand
@@ -23,6 +24,9 @@ SAVED = "_saved"
 
 # The value of `_example` that says that the facts beside it are an example, whatever they are.
 WHOLE_EXAMPLE = "yes"
+
+# Each names a profile to fill facts in from. It may be written with a `_` before it, or without.
+MODEL_PARAMETERS = frozenset(Role)
 
 # The other `_` parameters: pins, what the form shows, its buttons, and the table's controls.
 _OWN_PARAMETER = re.compile(
@@ -51,10 +55,12 @@ class WidgetState:
     rulebook: str = ""
     # The names of what else applies, which the rulebook does not know.
     left_out: tuple[str, ...] = ()
-    # The models that the facts were filled in from, as `_picked.` parameters. See `picking.py`.
+    # The models that the facts were filled in from, as `_picked.` parameters. See `picking/`.
     picked: QueryPairs = field(default_factory=list)
     # Blank unless the facts began as an example. See `example.py`.
     example: str = ""
+    # Whether the facts are the question's own example, and so give way to a model that is named.
+    is_opening_example: bool = False
     # The other `_` parameters, without the `_`: the buttons pressed, the selected piece.
     tools: QueryPairs = field(default_factory=list)
     # Why the query could not be read, if it could not.
@@ -93,6 +99,17 @@ class WidgetState:
         """Whether it asks for facts to be filled in from a profile."""
         return any(self.tool(role) for role in Role)
 
+    def with_named_models(self, rulebook: Rulebook) -> "WidgetState":
+        """Reads a bare `charger` or `target` as a profile's name, unless it is one of the facts."""
+        facts = []
+        tools = list(self.tools)
+        for key, text in self.facts:
+            if key in MODEL_PARAMETERS and not _is_fact(key, rulebook):
+                tools.append((key, text))
+            else:
+                facts.append((key, text))
+        return replace(self, facts=facts, tools=tools)
+
     def tool(self, name: str) -> str:
         return dict(self.tools).get(name, "")
 
@@ -102,6 +119,12 @@ class WidgetState:
     def tool_values(self, name: str) -> list[str]:
         """Each value of a parameter that may be repeated, as when presses wait for the network."""
         return [text for key, text in self.tools if key == name]
+
+
+def _is_fact(name: str, rulebook: Rulebook) -> bool:
+    if name in rulebook.facts or rulebook.is_retired(name):
+        return True
+    return any(name in fact.aliases for fact in rulebook.facts.values())
 
 
 def is_widget_parameter(name: str) -> bool:
@@ -181,7 +204,7 @@ def read_embed(source: str) -> tuple[str, WidgetState]:
         pairs.append((key, text))
     state = read_state(pairs)
     # An embed can name its models, but cannot press a button.
-    models = [(name, text) for name, text in state.tools if name in tuple(Role)]
+    models = [(name, text) for name, text in state.tools if name in MODEL_PARAMETERS]
     return question_name, replace(state, tools=models, example=WHOLE_EXAMPLE)
 
 

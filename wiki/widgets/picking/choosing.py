@@ -2,7 +2,7 @@
 
 | Parameter | Says |
 |---|---|
-| `_charger=name` | Fill in what is left out from this profile. Links and embeds use it |
+| `charger=name` | Fill in what is left out from this profile. `_charger` is the same |
 | `_pick.charger=…` | The player has chosen this model, in place of any other. `-` is none |
 | `_find.charger=text` | The player typed this, and chose nothing |
 | `_picked.charger=…` | The facts have been filled in from this model already |
@@ -119,7 +119,10 @@ class _Chooser:
             self.chosen.errors.append(describe_bad_name(name, self.catalogue))
             return None
         pick = Pick(profiles[0].id, profiles[0].name, profiles[0])
-        self._put_in(pick.filling(role, self.rulebook), role)
+        if self.state.is_opening_example:
+            self._replace(None, pick, role)
+        else:
+            self._put_in(pick.filling(role, self.rulebook), role)
         return pick
 
     def _match_typed_model(self, role: Role) -> str:

@@ -60,7 +60,7 @@ def _find_variant(variants: Sequence[Variant], name: str) -> Variant | None:
 
 
 def read_units(texts: Sequence[str]) -> dict[str, tuple[Profile, str]]:
-    """The army's units that came with a request, each with its JSON, by id. Bad ones are skipped."""
+    """The army's units that came with a request, and their JSON, by id. Bad ones are skipped."""
     units = {}
     for text in texts:
         try:
@@ -106,7 +106,7 @@ def put_in(filling: Filling, entries: Entries, role: Role, rulebook: Rulebook) -
 def take_out(
     old: Filling, new: Filling, entries: Entries, role: Role, rulebook: Rulebook, *, wholly: bool
 ) -> None:
-    """Makes way for a new filling. With `wholly`, typed numbers go too: they were another model's."""
+    """Makes way for a new filling. With `wholly`, numbers typed for the last model go too."""
     for path, entry in fillable_entries(entries, role, rulebook).items():
         # A piece on the table must have some size.
         is_required = path.startswith(f"{rulebook.table}.") and path not in new.facts
