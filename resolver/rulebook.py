@@ -114,11 +114,15 @@ class Fan:
 
 @dataclass(frozen=True, eq=False)
 class Consequence:
-    """A sentence about a finding, which is added to every answer that it bears on."""
+    """A sentence about a finding, which is added to every answer that it bears on.
+
+    An aside adds to an answer and takes nothing from it, so it leaves the tone alone.
+    """
 
     finding: str
     when: Expression
     say: Sentence
+    is_aside: bool = False
 
 
 @dataclass(frozen=True)

@@ -162,7 +162,8 @@ def _build_consequences(
         if compiled and name not in when.names:
             message = f"A consequence must test its own finding, {quoted(name)}."
             checker.refuse((*path, "when"), message)
-        consequences.append(Consequence(name, when, checker.sentence((*path, "say"), written.say)))
+        say = checker.sentence((*path, "say"), written.say)
+        consequences.append(Consequence(name, when, say, written.aside))
     return tuple(consequences)
 
 

@@ -119,6 +119,7 @@ class CircumstanceSchema(Schema):
 class ConsequenceSchema(Schema):
     when: Source
     say: Text
+    aside: bool = False
 
 
 class FindingSchema(Schema):

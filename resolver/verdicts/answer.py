@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Set
 from dataclasses import dataclass, replace
 
 from resolver.evaluation.engine import Evaluation
 from resolver.expressions.wording import value_text
 from resolver.rulebook import Consequence, Question
-from resolver.values import Status, Tone, Undecided, Value
+from resolver.values import Reading, Status, Tone, Undecided, Value
 from resolver.verdicts.verdict import Verdict, sort_fact_paths
 
 _UNDECIDED_TEXTS = {
@@ -24,8 +25,8 @@ class Answer:
     """A question's headline, followed by its consequences.
 
     `needs` are the facts that could settle or sharpen it. `findings` are those that the headline
-    reports, and `consequences` those that the sentences after it report. `open_needs` are the
-    facts that an answer is incomplete without.
+    reports, and `consequences` and `asides` those that the sentences after it report.
+    `open_needs` are the facts that an answer is incomplete without.
     """
 
     text: str
@@ -35,6 +36,12 @@ class Answer:
     findings: tuple[str, ...]
     consequences: tuple[str, ...] = ()
     open_needs: tuple[str, ...] = ()
+    asides: tuple[str, ...] = ()
+
+    @property
+    def reported(self) -> tuple[str, ...]:
+        """Every finding that the text speaks of."""
+        return (*self.findings, *self.consequences, *self.asides)
 
 
 def answer_question(verdict: Verdict, question: Question) -> Answer:
@@ -42,46 +49,65 @@ def answer_question(verdict: Verdict, question: Question) -> Answer:
     answer = _choose_headline(verdict, question)
     if not answer.settled:
         answer = replace(answer, open_needs=answer.needs)
-    for consequence in question.consequences:
+    # Asides come last, whatever the order of play.
+    for consequence in sorted(question.consequences, key=lambda each: each.is_aside):
         # A headline that tests the finding has put it in its own words.
-        if consequence.finding not in answer.findings:
+        if consequence.finding in answer.findings:
+            continue
+        if consequence.is_aside:
+            answer = _add_aside(answer, consequence, verdict)
+        else:
             answer = _add_consequence(answer, consequence, verdict)
     return answer
 
 
+def _add_aside(answer: Answer, aside: Consequence, verdict: Verdict) -> Answer:
+    holds, _ = verdict.evaluation.trace(aside.when)
+    if holds is not True:
+        return answer
+    text = f"{answer.text} {aside.say.fill(verdict.evaluation)}"
+    return replace(answer, text=text, asides=(*answer.asides, aside.finding))
+
+
 def _add_consequence(answer: Answer, consequence: Consequence, verdict: Verdict) -> Answer:
     """Adds the consequence's sentence if it holds, or a warning if it may hold."""
+    name = consequence.finding
     holds, _ = verdict.evaluation.trace(consequence.when)
     if holds is True:
-        sentence = consequence.say.fill(verdict.evaluation)
-    elif holds is False or not answer.settled or consequence.finding in answer.consequences:
+        return _qualify(answer, name, consequence.say.fill(verdict.evaluation))
+    if holds is False or not answer.settled or name in answer.consequences:
         return answer
-    else:
-        sentence = _warn_of(consequence, holds, verdict)
-        if not sentence:
-            return answer
-        answer = replace(
-            answer,
-            needs=sort_fact_paths(verdict.rulebook, holds.needs.union(answer.needs)),
-            open_needs=sort_fact_paths(verdict.rulebook, holds.needs.union(answer.open_needs)),
-        )
+
+    value = verdict.decision(name).value
+    if isinstance(value, Undecided) and value.status is Status.NOT_APPLICABLE:
+        return answer
+    if holds.status is Status.NEEDS_FACTS:
+        if any(_is_half_given(path, verdict) for path in holds.needs):
+            return _say_not_known(answer, name, holds.needs, verdict)
+    elif holds.status is not Status.NOT_APPLICABLE and holds.origin == name:
+        label = verdict.rulebook.findings[name].label
+        return _qualify(answer, name, f"The rulings do not settle “{label}”.")
+    return answer
+
+
+def _qualify(answer: Answer, name: str, sentence: str) -> Answer:
+    """Adds a sentence about the finding `name`, after which the answer is no plain yes."""
     return replace(
         answer,
         text=f"{answer.text} {sentence}",
         tone=Tone.PARTLY if answer.tone is Tone.YES else answer.tone,
-        consequences=(*answer.consequences, consequence.finding),
+        consequences=(*answer.consequences, name),
     )
 
 
-def _warn_of(consequence: Consequence, undecided: Undecided, verdict: Verdict) -> str:
-    """The warning for a consequence that is undecided, or blank if nothing points to it."""
-    label = verdict.rulebook.findings[consequence.finding].label
-    if undecided.status is Status.NEEDS_FACTS:
-        if any(_is_half_given(path, verdict) for path in undecided.needs):
-            return f"Not known yet: “{label}”."
-    elif undecided.status is not Status.NOT_APPLICABLE and undecided.origin == consequence.finding:
-        return f"The rulings do not settle “{label}”."
-    return ""
+def _say_not_known(answer: Answer, name: str, needs: Set[str], verdict: Verdict) -> Answer:
+    """Warns that the finding `name` is still open, and asks for the facts that would settle it."""
+    rulebook = verdict.rulebook
+    return replace(
+        _qualify(answer, name, f"Not known yet: “{rulebook.findings[name].label}”."),
+        needs=sort_fact_paths(rulebook, {*needs, *answer.needs}),
+        open_needs=sort_fact_paths(rulebook, {*needs, *answer.open_needs}),
+    )
 
 
 def _is_half_given(path: str, verdict: Verdict) -> bool:
@@ -96,19 +122,39 @@ def _choose_headline(verdict: Verdict, question: Question) -> Answer:
     """Answers with the first headline that certainly holds, or else with the main finding."""
     evaluation = verdict.evaluation
     needs: set[str] = set()
+    passed_over: list[Reading] = []
     for headline in question.headlines:
         holds, reads = evaluation.trace(headline.when)
         if holds is True:
-            return Answer(
+            answer = Answer(
                 text=headline.say.fill(evaluation),
                 tone=headline.tone,
                 settled=True,
                 needs=sort_fact_paths(verdict.rulebook, needs),
                 findings=tuple(dict.fromkeys(reading.name for reading in reads)),
             )
+            return _warn_of_better_headline(answer, passed_over, verdict)
         if isinstance(holds, Undecided):
             needs |= holds.needs
+            passed_over += reads
     return _answer_from_main_finding(verdict, question, needs)
+
+
+def _warn_of_better_headline(
+    answer: Answer, passed_over: list[Reading], verdict: Verdict
+) -> Answer:
+    """Names a finding that an earlier headline waits for, if the player has put it in doubt.
+
+    A fact that has an assumption is missing only if it was marked unknown, or half entered.
+    """
+    facts = verdict.rulebook.facts
+    for reading in passed_over:
+        if not isinstance(reading.value, Undecided):
+            continue
+        needs = reading.value.needs
+        if any(facts[path.partition(".")[0]].has_assumption for path in needs):
+            return _say_not_known(answer, reading.name, needs, verdict)
+    return answer
 
 
 def _answer_from_main_finding(

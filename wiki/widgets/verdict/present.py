@@ -175,7 +175,7 @@ def _has_editions(context: WidgetContext, question: Question) -> bool:
 
 def _cite_unconfirmed(verdict: Verdict, answer: Answer, citer: Citer) -> list[Markup]:
     rulings = {}
-    for name in (*answer.findings, *answer.consequences):
+    for name in answer.reported:
         for ruling in verdict[name].rulings:
             if ruling.authority is Authority.UNCONFIRMED:
                 rulings[ruling.id] = ruling
@@ -188,7 +188,7 @@ def _cite_outdated(
     if not citer.outdated_keys:
         return []
     rulings = {}
-    for name in (*question.findings, *question.odds, *answer.consequences):
+    for name in (*question.findings, *question.odds, *answer.reported):
         beaten_rulings = [ruling for reason in verdict.beaten(name) for ruling in reason.cites]
         for ruling in (*verdict[name].rulings, *beaten_rulings):
             if ruling.id in citer.outdated_keys:
