@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from resolver.errors import SituationError
@@ -13,6 +14,7 @@ from resolver.limits import OutOfStepsError
 from resolver.rulebook import Example, Expectation, Finding, Question, Rule, Rulebook
 from resolver.situations.read import Situation, parse_situation
 from resolver.values import Status, Value
+from resolver.verdicts.answer import Answer, answer_question
 from resolver.verdicts.verdict import Conclusion, Verdict, reach_verdict
 
 # A finding with any other status is still waiting for facts, or never reached its rules.
@@ -44,12 +46,13 @@ class _Drawbacks(NamedTuple):
 
     rule_is_beaten: bool
     question_is_undecided: bool
+    answer_does_not_rest_on_rule: bool
     rule_is_for_another_public_finding: bool
     ruling_is_not_cited_first: bool
     rule_is_for_another_finding: bool
-    finding_is_not_the_answer: bool
+    finding_is_not_reported: bool
+    fields_left_blank: int
     findings_in_example: int
-    findings_in_question: int
 
 
 def example_verdict(rulebook: Rulebook, example: Example, today: date) -> Verdict:
@@ -136,15 +139,24 @@ def find_rule_uses(rulebook: Rulebook, today: date) -> Iterator[RuleUse]:
 
 
 def find_illustrations(rulebook: Rulebook, today: date) -> dict[str, Illustration]:
-    """Returns, for each ruling's id, the example in which it most plainly decides something."""
+    """Returns, for each ruling's id, the example in which it most plainly decides something.
+
+    Of questions that show it equally well, the one that comes first in the rulebook is taken.
+    """
     questions_by_finding = _index_questions(rulebook)
+    answer_of = cache(answer_question)
     best: dict[str, Illustration] = {}
     least_drawbacks: dict[str, _Drawbacks] = {}
     for use in find_rule_uses(rulebook, today):
+        situation = use.verdict.evaluation.situation
         for question in questions_by_finding.get(use.finding_name, []):
+            # The widget would add the premise, and so show some other situation.
+            if not question.premise.items() <= situation.items():
+                continue
+            answer = answer_of(use.verdict, question)
             cited = use.rule.cites_on(use.verdict.evaluation.as_of)
             for position, ruling in enumerate(cited):
-                drawbacks = _find_drawbacks(use, question, position)
+                drawbacks = _find_drawbacks(use, question, answer, position)
                 if ruling.id not in best or drawbacks < least_drawbacks[ruling.id]:
                     best[ruling.id] = _illustrate(use, question)
                     least_drawbacks[ruling.id] = drawbacks
@@ -160,19 +172,24 @@ def _index_questions(rulebook: Rulebook) -> dict[str, list[Question]]:
     return questions_by_finding
 
 
-def _find_drawbacks(use: RuleUse, question: Question, citation_position: int) -> _Drawbacks:
+def _find_drawbacks(
+    use: RuleUse, question: Question, answer: Answer, citation_position: int
+) -> _Drawbacks:
     verdict = use.verdict
     is_for_another_finding = use.rule.finding != use.finding_name
     is_internal = verdict.rulebook.findings[use.rule.finding].internal
+    supports = [verdict.support(verdict.decision(name)) for name in answer.reported]
+    blank_facts = set(question.facts) - set(verdict.evaluation.situation)
     return _Drawbacks(
         rule_is_beaten=use.rule in verdict.decision(use.finding_name).beaten,
-        question_is_undecided=verdict[question.answer].status is not Status.DECIDED,
+        question_is_undecided=not answer.settled,
+        answer_does_not_rest_on_rule=not any(use.rule in support.rules for support in supports),
         rule_is_for_another_public_finding=is_for_another_finding and not is_internal,
         ruling_is_not_cited_first=citation_position > 0,
         rule_is_for_another_finding=is_for_another_finding,
-        finding_is_not_the_answer=question.answer != use.finding_name,
+        finding_is_not_reported=use.finding_name not in answer.reported,
+        fields_left_blank=len(blank_facts),
         findings_in_example=len(use.example.expectations),
-        findings_in_question=len(question.findings),
     )
 
 

@@ -21,6 +21,8 @@ from wiki.widgets.form.state import WidgetState
 _SIMPLE_TYPES = {*NUMERIC_TYPES, FactType.YES_NO}
 _MOST_PIECES_NAMED = 3
 _CONDITION = f"{CONDITIONS}."
+# A lane gives no widths, so a verdict on its table is unsure until the player has set them.
+_TRUE_SIZES = "the pieces’ true sizes and places"
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,10 @@ def offer_table(verdict: Verdict, url: str, state: WidgetState) -> TableOffer | 
     # Whatever is around a lane becomes a row in one of the table's lists.
     table = situation[verdict.rulebook.table]
     has_rows = any(isinstance(value, tuple) for value in table.values())
-    table_url = _url_with_facts(url, state, facts, _not_laid_out(verdict, drawing, situation))
+    left_out = _not_laid_out(verdict, drawing, situation)
+    if has_rows:
+        left_out.append(_TRUE_SIZES)
+    table_url = _url_with_facts(url, state, facts, left_out)
     return TableOffer(table_url, better_outcome, has_stand_ins=has_rows)
 
 
@@ -130,5 +135,6 @@ def _url_with_facts(url: str, state: WidgetState, facts: QueryPairs, dropped: li
     # A condition that was passed over has not been answered.
     facts = [pair for pair in facts if not pair[0].startswith(_CONDITION)]
     facts += [pair for pair in state.facts if pair[0].startswith(_CONDITION)]
-    new_state = replace(state, facts=facts, left_out=(*state.left_out, *dropped))
+    kept = [name for name in state.left_out if name != _TRUE_SIZES]
+    new_state = replace(state, facts=facts, left_out=(*kept, *dropped))
     return f"{url}?{new_state.link_query}"
