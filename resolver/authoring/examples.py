@@ -13,7 +13,7 @@ from resolver.expressions.wording import value_text
 from resolver.limits import OutOfStepsError
 from resolver.rulebook import Example, Expectation, Finding, Question, Rule, Rulebook
 from resolver.situations.read import Situation, parse_situation
-from resolver.values import Status, Value
+from resolver.values import Status, Tone, Value
 from resolver.verdicts.answer import Answer, answer_question
 from resolver.verdicts.verdict import Conclusion, Verdict, reach_verdict
 
@@ -46,12 +46,15 @@ class _Drawbacks(NamedTuple):
 
     rule_is_beaten: bool
     question_is_undecided: bool
+    question_is_about_something_else: bool
     answer_does_not_rest_on_rule: bool
     rule_is_for_another_public_finding: bool
     ruling_is_not_cited_first: bool
     rule_is_for_another_finding: bool
     finding_is_not_reported: bool
     fields_left_blank: int
+    answer_is_no: bool
+    facts_added: int
     findings_in_example: int
 
 
@@ -179,18 +182,30 @@ def _find_drawbacks(
     is_for_another_finding = use.rule.finding != use.finding_name
     is_internal = verdict.rulebook.findings[use.rule.finding].internal
     supports = [verdict.support(verdict.decision(name)) for name in answer.reported]
-    blank_facts = set(question.facts) - set(verdict.evaluation.situation)
+    situation = verdict.evaluation.situation
     return _Drawbacks(
         rule_is_beaten=use.rule in verdict.decision(use.finding_name).beaten,
         question_is_undecided=not answer.settled,
+        question_is_about_something_else=_lacks_choices(situation, question.opens_with),
         answer_does_not_rest_on_rule=not any(use.rule in support.rules for support in supports),
         rule_is_for_another_public_finding=is_for_another_finding and not is_internal,
         ruling_is_not_cited_first=citation_position > 0,
         rule_is_for_another_finding=is_for_another_finding,
         finding_is_not_reported=use.finding_name not in answer.reported,
-        fields_left_blank=len(blank_facts),
+        facts_added=len(set(situation) - set(question.facts) - set(question.premise)),
+        fields_left_blank=len(set(question.facts) - set(situation)),
+        answer_is_no=answer.tone is Tone.NO,
         findings_in_example=len(use.example.expectations),
     )
+
+
+def _lacks_choices(situation: Situation, opening: Situation) -> bool:
+    """Whether a question opens with some choice of a set, such as an ability, that is not here."""
+    for name, value in opening.items():
+        if isinstance(value, tuple) and all(isinstance(choice, str) for choice in value):
+            if not set(value) <= set(situation.get(name) or ()):
+                return True
+    return False
 
 
 def _illustrate(use: RuleUse, question: Question) -> Illustration:

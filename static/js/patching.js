@@ -66,6 +66,8 @@ export function patch(node, model) {
   else patchChildren(node, model);
 
   if (!node.matches("input, select, textarea")) return;
+  // A tool's field is sent only with its button, so a reply knows nothing of what is being typed.
+  if (node.matches(".tool input:focus")) return;
   // The server trims what was typed, and a space may be the start of the next word.
   if (singleSpaced(node.value) !== singleSpaced(value)) node.value = value;
   if (node.matches("input")) node.checked = checked;

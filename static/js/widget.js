@@ -173,6 +173,7 @@ onWidget("htmx:configRequest", (widget, { detail }) => {
 // A verdict that is up to date stays so, even if its details cannot be had.
 function noteFailure(widget, cause) {
   if (isStale(widget)) setStaleNote(widget, `Out of date: ${cause}`, { hasFailed: true });
+  for (const part of findAll(widget, "[open] > .unfetched, .awaited")) part.textContent = `Not fetched: ${cause}`;
 }
 
 function retry(widget) {
@@ -249,7 +250,8 @@ function showReply(widget, body) {
   const state = stateOf(widget);
   state.failures = 0;
   // Only the details were missing, so an offer to undo stays, and a piece stays where it is.
-  if (!isStale(widget) && "query" in bodyOf(widget).dataset) {
+  // A reply with no details says why it has none, and is shown whole.
+  if (!isStale(widget) && "query" in bodyOf(widget).dataset && body.querySelector(".outcome")) {
     const parts = [widget, body].map((root) => root.querySelector(".details-of"));
     holdingStill(state.touched, () => patch(...parts));
     return;

@@ -56,5 +56,5 @@ def test_todays_40k_shows_both_editions_side_by_side(visit, game, needed):
     widget = visit(f"/games/{game}/articles/charges").locator("form.widget").first
     widget.get_by_label("Gap", exact=True).fill("8.5")
     expect(widget.locator(".headline")).to_contain_text(f"It needs {needed} or more")
-    widget.get_by_text("The same in each edition").click()
+    widget.get_by_text("Compare the editions").click()
     expect(widget.locator(".comparison")).to_contain_text(re.compile(r"Roll needed\s*8\s*9"))

@@ -125,7 +125,7 @@ def test_half_a_circumstance_is_a_question_and_removing_it_can_be_undone(visit):
     expect(headline).to_have_text("It depends.")
     expect(widget.get_by_label("Rough terrain starts at")).to_be_focused()
     widget.get_by_label("Rough terrain lasts").fill("2")
-    expect(widget.locator(".answer-note")).to_have_text("Give Rough terrain starts at.")
+    expect(widget.locator(".answer-note")).to_have_text("Still to enter: Rough terrain starts at.")
     widget.get_by_label("Rough terrain starts at").fill("2")
     expect(headline).to_have_text("The charge fails.")
     widget.get_by_role("button", name="Remove Rough terrain").click()

@@ -56,7 +56,7 @@ def _allow_framing(view: View) -> View:
 @_allow_framing
 @checked_view()
 def embedded_widget(request: HttpRequest, game: Game, question: str) -> HttpResponse:
-    widget = get_widget_or_404(widget_context(game), question, query_pairs(request))
+    widget = get_widget_or_404(widget_context(game), question, query_pairs(request), is_whole=True)
     return render(request, "widgets/embedded_widget.html", {"game": game, "widget": widget})
 
 
