@@ -202,9 +202,9 @@ def _find_drawbacks(
 def _lacks_choices(situation: Situation, opening: Situation) -> bool:
     """Whether a question opens with some choice of a set, such as an ability, that is not here."""
     for name, value in opening.items():
-        if isinstance(value, tuple) and all(isinstance(choice, str) for choice in value):
-            if not set(value) <= set(situation.get(name) or ()):
-                return True
+        is_set = isinstance(value, tuple) and all(isinstance(choice, str) for choice in value)
+        if is_set and not set(value) <= set(situation.get(name) or ()):
+            return True
     return False
 
 

@@ -67,7 +67,7 @@ def a_drop_pod(thumb):
 
 
 def assert_on_screen(page, target):
-    """Wholly within the first screen, and not under the answer where that has stuck."""
+    """Wholly within the first screen, with the page not scrolled."""
     box = target.bounding_box()
     assert page.evaluate("scrollY") == 0
     assert box["y"] >= 0

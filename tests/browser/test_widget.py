@@ -69,7 +69,8 @@ def test_a_mistake_is_shown_beside_its_field_and_goes_when_mended(visit):
 
 def test_the_nearest_change_and_an_assumption_are_each_one_tap(visit):
     widget, gap, headline = first_widget(visit(CHARGE))
-    widget.get_by_role("button", name="0.3″ closer").click()
+    gap.fill("10.4")
+    widget.get_by_role("button", name="0.4″ closer").click()
     expect(headline).to_contain_text("The charge succeeds")
     expect(gap).to_have_value("10")
     widget.get_by_text("What it assumes").click()
@@ -92,17 +93,14 @@ def test_a_tap_on_a_number_selects_it(visit):
     expect(page.get_by_label("Gap", exact=True)).to_have_value("5")
 
 
-def test_the_first_edit_drops_an_examples_circumstances_and_one_tap_keeps_them(visit):
+def test_the_first_edit_makes_an_example_the_players_own(visit):
     page = visit(f"{WARMACHINE}/resolve/path")
     widget, gap, headline = first_widget(page)
     widget.get_by_text("Step by step").click()
     expect(widget.locator(".answer")).to_contain_text("An example")
-    gap.fill("9")
-    expect(headline).to_have_text("The move is legal.")
+    gap.fill("11")
+    expect(headline).to_have_text("The move is legal, but the charge fails.")
     expect(widget.locator(".answer")).not_to_contain_text("An example")
-    assert "advance" not in page.url
-    widget.get_by_role("button", name="Keep").click()
-    expect(widget.get_by_label("Chosen advance", exact=True)).to_have_value("6.5")
 
 
 def test_opening_a_fold_fetches_it_and_leaves_an_example_as_it_is(visit):

@@ -17,9 +17,9 @@ from wiki.widgets.form.errors import place_errors
 from wiki.widgets.form.fields import Form
 from wiki.widgets.form.links import FactLinker
 from wiki.widgets.form.state import ACTIVE, WHOLE_EXAMPLE, WidgetState, read_state
+from wiki.widgets.input import Input, read_input
 from wiki.widgets.permalinks import Permalinks, make_permalinks
 from wiki.widgets.picking.pickers import build_pickers
-from wiki.widgets.reading import Input, read_input
 from wiki.widgets.table.editor import TableEditor, TableFigures, link_to_better_lane
 from wiki.widgets.table.pieces import TypedTable, find_table
 from wiki.widgets.verdict.citations import Citer

@@ -25,7 +25,7 @@ def test_a_free_strike_shows_under_every_question_that_it_bears_on(question):
     given = LANE | {"abilities": ["assault", "drag"], "assault_result": "hit"}
     assert answer(MK3, question, **given).tone is Tone.YES
     struck = answer(MK3, question, **given, passes_enemy="yes")
-    assert (struck.text.endswith("survive a free strike."), struck.tone) == (True, Tone.PARTLY)
+    assert ("survive a free strike." in struck.text, struck.tone) == (True, Tone.PARTLY)
 
 
 @pytest.mark.parametrize("question", ["declare", "trigger"])
@@ -44,6 +44,74 @@ def test_a_consequence_that_may_hold_is_asked_about():
 def test_a_consequence_that_the_rulings_do_not_cover_says_so():
     given = LANE | {"abilities": ["cavalry", "flight"], "blocker": "model", "blocker_at": 4}
     assert "do not settle “Impact attacks”" in answer(MK3, "charge", **given).text
+
+
+ASSAULT = {"abilities": ["assault"]}
+FLYING_OVER = {"abilities": ["flight"], "blocker": "model", "blocker_at": 3.5}
+STATS = {"mat": 6, "target_def": 13, "p_plus_s": 12, "target_arm": 16}
+BONUSES = {"from_behind": "yes", "abilities": ["powerful_charge", "brutal_charge"]}
+
+
+@pytest.mark.parametrize(
+    ("question", "more", "ending", "tone"),
+    [
+        ("charge", ASSAULT, "with a charge attack. It gets an Assault shot.", Tone.YES),
+        ("charge", ASSAULT | {"gap": 12}, "fails. It gets an Assault shot.", Tone.NO),
+        ("charge", ASSAULT | {"gap": 0.5}, "It gets no Assault shot.", Tone.PARTLY),
+        ("charge", {"target_after_move": None}, "Not known yet: “Melee attacks”.", Tone.PARTLY),
+        ("charge", {"blocker": "model", "blocker_at": 12}, "beyond the target.", Tone.YES),
+        ("charge", FLYING_OVER | {"gap": 5}, "so enter its depth.", Tone.PARTLY),
+        ("charge", FLYING_OVER | {"gap": 5, "blocker_depth": 1.2}, "The charge fails.", Tone.NO),
+        (
+            "assault",
+            ASSAULT | {"gap": 12, "target_engaged_by_friend": "yes"},
+            "+4 DEF against the shot.",
+            Tone.PARTLY,
+        ),
+        (
+            "first-attack",
+            {"target_state": "knocked_down"},
+            "hits automatically, with 3 dice for damage.",
+            Tone.YES,
+        ),
+        ("first-attack", BONUSES, "It has +4 to hit. It has +2 to damage.", Tone.YES),
+        ("first-attack", BONUSES | STATS, "make 3 to hit. Damage is the dice minus 2.", Tone.YES),
+        (
+            "countercharge",
+            {"countercharging": "yes", "gap": 4, "countercharger_engaged": "yes"},
+            "may not Countercharge.",
+            Tone.NO,
+        ),
+        (
+            "reactions",
+            {"reaction": "countercharge", "reactor_gap": 4, "countercharger_engaged": "yes"},
+            "The enemy may not react.",
+            Tone.YES,
+        ),
+    ],
+)
+def test_the_headline_has_what_the_players_would_argue_about(question, more, ending, tone):
+    found = answer(MK3, question, **(LANE | more))
+    assert (found.text[-len(ending) :], found.tone) == (ending, tone)
+
+
+@pytest.mark.parametrize(("game", "chance"), [("wh40k-10e", "41.7%"), ("wh40k-11e", "27.8%")])
+def test_a_failed_roll_is_not_the_end_while_there_is_a_re_roll(game, chance):
+    found = answer(starter(game), "charge", gap=9, charge_roll=7, reroll="yes")
+    assert (found.text.endswith(f"a chance of {chance}."), found.tone) == (True, Tone.PARTLY)
+
+
+@pytest.mark.parametrize(
+    ("more", "sentence"),
+    [
+        ({"disorder_roll": 1}, "The opponent places the other pods."),
+        ({"placed_clearance": 3, "landed_clearance": 0}, "may move the first pod up to 18″."),
+        ({"leaves_room_to_disembark": "no"}, "A pod is boxed in"),
+    ],
+)
+def test_a_drop_that_goes_wrong_is_no_plain_yes(more, sentence):
+    found = answer(HERESY, "drop", pod="kharybdis", **more)
+    assert (sentence in found.text, found.tone) == (True, Tone.PARTLY)
 
 
 def test_a_gunfighters_first_attack_leads_with_the_no():

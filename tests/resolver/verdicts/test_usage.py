@@ -71,6 +71,10 @@ def test_every_given_fact_is_used_or_reported_as_unused(game, question_id, data,
     for name in (*question.findings, *question.odds):
         if found[name].status is Status.DECIDED:
             assert (name, again[name].value) == (name, found[name].value)
+    for consequence in question.consequences:
+        holds = consequence.when.run(found.evaluation)
+        if isinstance(holds, bool):
+            assert consequence.when.run(again.evaluation) is holds, consequence.finding
 
 
 @pytest.mark.parametrize(

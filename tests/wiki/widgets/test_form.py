@@ -7,6 +7,7 @@ from html import unescape
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
+from django.urls import reverse
 
 from benchmarks.table import query as random_table
 from tests.support.rulebooks import GAMES, otherwise, small, starter
@@ -78,12 +79,18 @@ def test_a_link_is_no_example_and_keeps_all_that_it_gives(widget_at):
     assert [each.label for each in widget.pickers.abilities] == ["Weapon Master"]
 
 
-def test_editing_one_of_an_examples_circumstances_keeps_that_one(client, widget_at):
+def test_every_value_that_outlives_an_example_is_in_view(client, widget_at):
     page = client.get(f"{CHARGE}?{LANE}&rough_at=1&rough_length=1&has_los=yes&_example=yes")
-    sent = dict(fields_sent(page.text)) | {"rough_length": ""}
+    sent = dict(fields_sent(page.text)) | {"gap": "9"}
     widget = widget_at(f"{CHARGE}?{urlencode(sent)}")
-    assert widget.state.query == f"{LANE}&rough_at=1&rough_length=%3F"
-    assert widget.form.undo.note == "Not kept from the example: No line of sight."
+    assert not widget.state.example
+    assert {name for name, _ in widget.state.facts} == set(paths_shown(widget))
+    assert {"rough_at", "rough_length", "has_los"} < set(paths_shown(widget))
+
+
+def test_a_framed_widget_comes_with_its_nearest_change(client):
+    url = reverse("embedded-widget", args=["warmachine-mk3", "charge"])
+    assert "0.3″ closer" in client.get(url).text
 
 
 @pytest.mark.parametrize(
@@ -151,6 +158,9 @@ def test_opening_a_lane_on_the_table_names_what_it_drops_and_what_it_adds(widget
 
     assert on_table("passes_enemy=yes").headline.startswith("Leaving out “Passes through")
     assert on_table("in_melee_with_other=yes").headline.endswith("survive a free strike.")
+    round_a_wall = on_table("blocker=obstacle&blocker_at=3.9")
+    assert round_a_wall.headline.startswith("Leaving out the pieces’ true sizes and places: ")
+    assert round_a_wall.tone == "open"
 
 
 def test_a_large_table_has_short_links_that_lead_to_the_same_verdict(widget_at):

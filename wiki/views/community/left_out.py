@@ -12,7 +12,7 @@ from wiki.articles.models import Game
 from wiki.community.left_out import DAYS_KEPT, most_asked, record_names
 from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view
 from wiki.views.errors import error_response
-from wiki.widgets.reading import check_left_out
+from wiki.widgets.input import check_left_out
 
 _LONGEST_ASKER = 40
 

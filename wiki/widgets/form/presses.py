@@ -21,7 +21,6 @@ class Undo:
     """A note of what has just gone from the form, and the `_set` query that brings it back."""
 
     note: str
-    button_label: str
     sets: str
 
 
@@ -55,11 +54,11 @@ def press_buttons(
         before = as_pairs(entries)
         labels = remove_rows(entries, row_paths)
         for circumstance in removed:
-            clear_facts(set(_own_facts(circumstance, question)) - filled_facts, entries)
+            _clear_facts(set(_own_facts(circumstance, question)) - filled_facts, entries)
             shown -= set(circumstance.facts)
             labels.append(circumstance.label)
-        if sets := query_to_restore(before, as_pairs(entries)):
-            undo = Undo(f"Removed: {', '.join(labels)}.", "Undo", sets)
+        if sets := _query_to_restore(before, as_pairs(entries)):
+            undo = Undo(f"Removed: {', '.join(labels)}.", sets)
 
     for circumstance in _find_circumstances(rulebook, state.tool_values("add_circumstance")):
         fill_in(circumstance.sets, entries, rulebook)
@@ -107,13 +106,13 @@ def fill_in(situation: Situation, entries: Entries, rulebook: Rulebook) -> None:
             old.texts += [text for text in new.texts if text not in old.texts]
 
 
-def clear_facts(names: Iterable[str], entries: Entries) -> None:
+def _clear_facts(names: Iterable[str], entries: Entries) -> None:
     facts = {name: entries[name].fact for name in names}
     blank_entries, _ = sort_entries([], facts)
     entries.update(blank_entries)
 
 
-def query_to_restore(before: QueryPairs, after: QueryPairs) -> str:
+def _query_to_restore(before: QueryPairs, after: QueryPairs) -> str:
     """The `_set` query that turns one list of pairs back into another."""
     changed_keys = {key for key, _ in set(before) ^ set(after)}
     pairs = [(key, text) for key, text in before if key in changed_keys]

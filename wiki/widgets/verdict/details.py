@@ -20,7 +20,7 @@ from resolver.verdicts.verdict import Verdict
 from wiki.templating.jinja import capfirst
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.links import FactLink, FactLinker
-from wiki.widgets.reading import Input
+from wiki.widgets.input import Input
 from wiki.widgets.table.switching import Measurements, list_measurements
 from wiki.widgets.verdict.charts import DrawnChart, draw_chart
 from wiki.widgets.verdict.citations import Citer

@@ -19,8 +19,8 @@ from resolver.verdicts.verdict import Verdict
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.links import FactLink, FactLinker
 from wiki.widgets.form.state import WidgetState
+from wiki.widgets.input import Input
 from wiki.widgets.picking.choosing import Chosen
-from wiki.widgets.reading import Input
 from wiki.widgets.table.switching import TableOffer, offer_table
 from wiki.widgets.verdict.citations import Citer
 from wiki.widgets.verdict.findings import find_deciding_yes_no

@@ -8,7 +8,7 @@ from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.entries import Entries, as_pairs, sort_entries
-from wiki.widgets.form.example import settle_example
+from wiki.widgets.form.example import next_example_marker
 from wiki.widgets.form.presses import Undo, fill_in, press_buttons
 from wiki.widgets.form.state import WidgetState
 from wiki.widgets.picking.choosing import Chosen, choose
@@ -53,7 +53,9 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
     chosen = choose(entries, rulebook, context.catalogue, state)
     pressed = press_buttons(entries, rulebook, question, state, chosen.filled_facts)
     table_tools = use_tools(entries, rulebook, state)
-    example = settle_example(entries, rulebook, question, state, chosen)
+    example = next_example_marker(
+        state.example, entries, rulebook, has_new_pick=chosen.has_new_pick
+    )
 
     # A pin that was refused has no control to mend it in, so it is reported and dropped.
     new_state = WidgetState(
@@ -62,7 +64,7 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
         rulebook="" if pin_errors else state.rulebook,
         left_out=tuple(chosen.left_out),
         picked=chosen.picked_pairs,
-        example=example.marker,
+        example=example,
     )
     errors = pin_errors + chosen.errors + check_left_out(chosen.left_out)
     if state.damage:
@@ -76,8 +78,8 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
         state=new_state,
         strays=[(key, text) for key, text in strays if key not in retired],
         retired_facts=list(retired),
-        shown=pressed.shown - example.dropped_facts,
-        undo=example.undo or pressed.undo,
+        shown=pressed.shown,
+        undo=pressed.undo,
         table_tools=table_tools,
         chosen=chosen,
         link_digest=state.tool("digest"),
