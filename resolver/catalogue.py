@@ -61,6 +61,8 @@ class CatalogueMapping:
     ability_types: frozenset[str]
     weapon_types: frozenset[str]
     ignored_types: frozenset[str]
+    # The ids or names of the game systems whose rosters are this game's.
+    systems: frozenset[str]
     stats: Mapping[str, StatSource]
     charge_words: tuple[str, ...]
     unrelated_phrases: tuple[str, ...]

@@ -209,6 +209,7 @@ class CatalogueSchema(Schema):
     abilities: list[ShortText] = []
     weapons: list[ShortText] = []
     ignored: list[ShortText] = []
+    systems: list[ShortText] = Field([], max_length=20)
     stats: dict[Name, StatSourceSchema] = {}
     charge_words: list[ShortText] = Field(min_length=1, max_length=200)
     unrelated_phrases: list[ShortText] = Field([], max_length=200)

@@ -23,3 +23,4 @@ class CommunityLimits:
     costly_seconds_a_minute: int = 12
     upload_bytes: int = 10 * 1024 * 1024
     upload_pixels: int = 40_000_000
+    army_bytes: int = 5_000_000

@@ -16,6 +16,11 @@ def is_form_post(environ: Environ) -> bool:
     )
 
 
+def is_army_post(environ: Environ) -> bool:
+    """Whether it carries a player's army, which is only read, and must never reach a disk."""
+    return is_form_post(environ) and route_name(environ) == "army"
+
+
 def route_name(environ: Environ) -> str:
     """The name of the route that the request is for, or blank."""
     try:

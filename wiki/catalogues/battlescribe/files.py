@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from wiki.catalogues.battlescribe.from_json import parse_json
 from wiki.catalogues.battlescribe.from_xml import parse_xml
 from wiki.catalogues.battlescribe.tree import (
+    MAX_NODES,
     Document,
     ForeignFileError,
     UnreadableFileError,
@@ -24,7 +25,9 @@ _MAX_ZIP_MEMBERS = 5000
 _ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
 
-def read_documents(file_name: str, content: bytes, max_bytes: int) -> Iterator[Document]:
+def read_documents(
+    file_name: str, content: bytes, max_bytes: int, max_nodes: int = MAX_NODES
+) -> Iterator[Document]:
     """Yields the file's document, or each of a zip's. The form is told from the content.
 
     `max_bytes` limits the file, and all that a zip unpacks to. Raises `UnreadableFileError`, with
@@ -33,13 +36,13 @@ def read_documents(file_name: str, content: bytes, max_bytes: int) -> Iterator[D
     if len(content) > max_bytes:
         raise UnreadableFileError(f"{file_name}: It is larger than {_size(max_bytes)}.")
     if not _is_zip(content):
-        yield _parse(file_name, content)
+        yield _parse(file_name, content, max_nodes)
         return
 
     found_any = False
     for member_name, member in _Unpacker(max_bytes).unpack(file_name, content):
         try:
-            yield _parse(member_name, member)
+            yield _parse(member_name, member, max_nodes)
         except ForeignFileError:
             if not may_be_foreign(member_name):
                 raise
@@ -69,15 +72,15 @@ def _size(byte_count: int) -> str:
     return f"{byte_count / MEGABYTE:.3g} MB"
 
 
-def _parse(file_name: str, content: bytes) -> Document:
+def _parse(file_name: str, content: bytes, max_nodes: int) -> Document:
     content = content.removeprefix(codecs.BOM_UTF8).lstrip()
     # UTF-16 has a mark of its own, and a zero beside each letter.
     start = content[:100].lstrip(b"\xff\xfe\x00 \t\r\n")
     try:
         if start.startswith(b"<"):
-            kind, root = parse_xml(content)
+            kind, root = parse_xml(content, max_nodes)
         elif start.startswith((b"{", b"[")):
-            kind, root = parse_json(content)
+            kind, root = parse_json(content, max_nodes)
         elif not content:
             raise ForeignFileError("It is empty.")
         else:

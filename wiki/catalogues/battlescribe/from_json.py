@@ -6,7 +6,6 @@ from sys import intern
 
 from wiki.catalogues.battlescribe.tree import (
     MAX_DEPTH,
-    MAX_NODES,
     Kind,
     Node,
     UnreadableFileError,
@@ -19,9 +18,9 @@ from wiki.catalogues.battlescribe.tree import (
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 
 
-def parse_json(content: bytes) -> tuple[Kind, Node]:
-    if content.count(b"{") + content.count(b"[") > MAX_NODES:
-        raise too_many_nodes()
+def parse_json(content: bytes, max_nodes: int) -> tuple[Kind, Node]:
+    if content.count(b"{") + content.count(b"[") > max_nodes:
+        raise too_many_nodes(max_nodes)
     try:
         top = json.loads(
             content, object_hook=_as_node, parse_int=str, parse_float=str, parse_constant=str

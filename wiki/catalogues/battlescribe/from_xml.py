@@ -6,7 +6,6 @@ from xml.parsers import expat
 
 from wiki.catalogues.battlescribe.tree import (
     MAX_DEPTH,
-    MAX_NODES,
     Kind,
     Node,
     UnreadableFileError,
@@ -16,8 +15,8 @@ from wiki.catalogues.battlescribe.tree import (
 )
 
 
-def parse_xml(content: bytes) -> tuple[Kind, Node]:
-    builder = _TreeBuilder()
+def parse_xml(content: bytes, max_nodes: int) -> tuple[Kind, Node]:
+    builder = _TreeBuilder(max_nodes)
     parser = expat.ParserCreate()
     parser.buffer_text = True
     parser.StartDoctypeDeclHandler = _refuse_doctype
@@ -44,7 +43,8 @@ class _TreeBuilder:
     kind: Kind
     root: Node
 
-    def __init__(self) -> None:
+    def __init__(self, max_nodes: int) -> None:
+        self.max_nodes = max_nodes
         self.open_nodes: list[Node] = []
         self.open_lists: list[list[Node]] = []
         self.open_texts: list[list[str]] = []
@@ -52,8 +52,8 @@ class _TreeBuilder:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.element_count += 1
-        if self.element_count > MAX_NODES:
-            raise too_many_nodes()
+        if self.element_count > self.max_nodes:
+            raise too_many_nodes(self.max_nodes)
         self.open_texts.append([])
         if len(self.open_nodes) > len(self.open_lists):
             self.open_lists.append([])

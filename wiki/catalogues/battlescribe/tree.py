@@ -78,8 +78,8 @@ def too_deep() -> UnreadableFileError:
     return UnreadableFileError(f"It is nested more than {MAX_DEPTH} levels deep.")
 
 
-def too_many_nodes() -> UnreadableFileError:
-    return UnreadableFileError(f"It has more than {MAX_NODES:,} elements.")
+def too_many_nodes(max_nodes: int) -> UnreadableFileError:
+    return UnreadableFileError(f"It has more than {max_nodes:,} elements.")
 
 
 def foreign_file() -> ForeignFileError:

@@ -12,12 +12,22 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, nullcontext
 from http import HTTPStatus
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple
 from urllib.parse import unquote_to_bytes
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
-from wiki.config.requests import body_length, is_form_post, largest_body, request_size, route_name
+from django.conf import settings
+
+from wiki.config.requests import (
+    body_length,
+    is_army_post,
+    is_form_post,
+    largest_body,
+    request_size,
+    route_name,
+)
 
 # The parts of an ASGI call.
 Scope = dict[str, Any]
@@ -52,7 +62,7 @@ class BufferingServer:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ = _environ(scope)
-        with SpooledTemporaryFile(_BODY_BYTES_IN_MEMORY) as body:
+        with _buffer_for(environ) as body:
             try:
                 await _receive_body(environ, receive, body)
             except (TimeoutError, EOFError):
@@ -78,11 +88,17 @@ class BufferingServer:
             return await loop.run_in_executor(self._threads, _run, self._application, environ)
 
     def _queue_for(self, environ: WSGIEnvironment) -> AbstractAsyncContextManager[None]:
-        if is_form_post(environ) and route_name(environ) != "preview":
+        if is_form_post(environ) and route_name(environ) not in ("preview", "army"):
             return self._writers  # It may have to wait for the write lock.
         if request_size(environ) > _LARGE_REQUEST_BYTES:
             return self._large_requests
         return nullcontext()
+
+
+def _buffer_for(environ: WSGIEnvironment) -> IO[bytes]:
+    if is_army_post(environ):
+        return BytesIO()
+    return SpooledTemporaryFile(_BODY_BYTES_IN_MEMORY)
 
 
 def _environ(scope: Scope) -> WSGIEnvironment:
@@ -126,8 +142,9 @@ async def _receive_body(environ: WSGIEnvironment, receive: Receive, body: IO[byt
     stated_length = body_length(environ)
     has_more = stated_length > 0 or "HTTP_TRANSFER_ENCODING" in environ
     has_more = has_more or environ["REQUEST_METHOD"] == "POST"  # HTTP/2 need state neither.
+    most = settings.COMMUNITY_LIMITS.army_bytes if is_army_post(environ) else largest_body()
     length = 0
-    while has_more and max(length, stated_length) <= largest_body():
+    while has_more and max(length, stated_length) <= most:
         async with asyncio.timeout(_SILENCE_SECONDS):
             message = await receive()
         if message["type"] != "http.request":
