@@ -375,6 +375,12 @@ class Rulebook:
                 readers[name].append(reader)
         return readers
 
+    @cached_property
+    def assumed_if_named(self) -> Mapping[str, str]:
+        """What is taken for granted of any charger that is picked by name, as text by fact."""
+        facts = self.facts.values()
+        return {fact.name: fact.assume_if_named for fact in facts if fact.assume_if_named}
+
     def is_read_only_by_effects(self, name: str) -> bool:
         """Whether a set of abilities counts only through effects, with no rule that names one."""
         return all(reader in self.effect_kinds for reader in self._read_by[name])

@@ -25,6 +25,7 @@ _ALLOWED_IN = {
     **_REQUIRED_BY,
     "of": {FactType.NAME, FactType.NAMES, FactType.ANGLE},
     "abilities_of": {FactType.SET},
+    "assume_if_named": {FactType.YES_NO, FactType.CHOICE},
     "towards": {FactType.ANGLE},
     "reserved": {FactType.TABLE},
     "key": {FactType.LIST},
@@ -111,6 +112,7 @@ def _declare(
         item=schema.item or "Entry",
         of=schema.of,
         assume_label=schema.assume_label,
+        assume_if_named=schema.assume_if_named or "",
         aliases=tuple(schema.aliases),
         less=schema.less,
         more=schema.more,
@@ -119,6 +121,8 @@ def _declare(
         placing=build_placing(schema),
     )
     # The assumed value is read like a player's input, which takes the fact itself.
+    with checker.at(*path, "assume_if_named"):
+        parse_value(schema.assume_if_named, fact, checker.limits)
     with checker.at(*path, "assume"):
         return replace(fact, assume=parse_value(schema.assume, fact, checker.limits))
     return fact
@@ -164,6 +168,8 @@ def _check_record(path: Path, schema: FactSchema, checker: Checker) -> None:
         checker.refuse(path, "A field of a record cannot hold an expression.")
     if nesting and schema.ask_once_given:
         checker.refuse(path, "A field of a record takes no “ask_once_given”.")
+    if nesting and schema.assume_if_named:
+        checker.refuse(path, "A field of a record takes no “assume_if_named”.")
     if nesting > _MAX_NESTING:
         checker.refuse(path, f"Records may nest at most {_MAX_NESTING} deep.")
 

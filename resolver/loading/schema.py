@@ -82,6 +82,7 @@ class FactSchema(Schema):
     assume: Any = None
     assume_from: Source | None = None
     assume_label: str = ""
+    assume_if_named: Source | None = None
     ask_once_given: list[Name] = []
     dice: Source | None = None
     aliases: list[Name] = []

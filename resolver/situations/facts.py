@@ -94,6 +94,8 @@ class Fact:
     assume: Value = None
     assume_from: Expression | None = None
     assume_label: str = ""
+    # As a player would type it: what is filled in when the charger is picked by name.
+    assume_if_named: str = ""
     ask_once_given: tuple[str, ...] = ()
     dice: Expression | None = None
     aliases: tuple[str, ...] = ()

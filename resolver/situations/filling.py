@@ -1,5 +1,6 @@
 """Works out what a profile fills in, when its model is the charger or the target."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -31,12 +32,15 @@ def fill_from(
     for chosen, variants in ((stat_line, profile.stat_lines), (weapon, profile.weapons)):
         candidates = [chosen] if chosen else variants
         stats = _shared_stats(stats, candidates)
-        for variant in candidates:
-            for ability in variant.abilities:
-                is_shared = all(ability in other.abilities for other in candidates)
-                (certain if is_shared else possible).append(ability)
+        for ability, is_shared in _abilities_among(candidates):
+            if is_shared:
+                certain.append(ability)
+            else:
+                possible.append(ability)
 
-    facts = {}
+    facts: dict[str, str] = {}
+    if role is Role.CHARGER:
+        facts.update(rulebook.assumed_if_named)
     for name, text in stats.items():
         if name in rulebook.stats and text:
             facts.update(dict.fromkeys(rulebook.stats[name].fills[role], text))
@@ -46,6 +50,14 @@ def fill_from(
     not_counted += [rulebook.abilities[id].name for id in possible_ids if id not in ids]
     not_counted += possible_names
     return Filling(facts, tuple(dict.fromkeys(ids)), tuple(dict.fromkeys(not_counted)))
+
+
+def _abilities_among(variants: Sequence[Variant]) -> list[tuple[ProfileAbility, bool]]:
+    """Each ability that any of the variants has, and whether they all have it."""
+    holders: Counter[ProfileAbility] = Counter()
+    for variant in variants:
+        holders.update(dict.fromkeys(variant.abilities, 1))
+    return [(ability, count == len(variants)) for ability, count in holders.items()]
 
 
 def _shared_stats(base: Mapping[str, str], variants: Sequence[Variant]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import product
 
-from resolver.abilities import CONDITIONS, Ability, AbilityStatus
+from resolver.abilities import CONDITIONS, Ability, AbilityStatus, Role
 from resolver.evaluation.engine import Evaluation
 from resolver.rulebook import Question, Rulebook
 from resolver.verdicts.answer import answer_question
@@ -13,12 +13,13 @@ from resolver.verdicts.verdict import Verdict
 _MOST_CONDITIONS_TRIED = 4
 
 
-def held_abilities(evaluation: Evaluation) -> list[Ability]:
-    """The abilities of both sides, and all that those may grant, once each."""
+def held_abilities(evaluation: Evaluation, side: Role | None = None) -> list[Ability]:
+    """The abilities of one side or of both, and all that those may grant, once each."""
     rulebook = evaluation.rulebook
     held = []
-    for fact in rulebook.ability_facts.values():
-        held += [rulebook.abilities[id] for id in evaluation.situation.get(fact.name) or ()]
+    for role, fact in rulebook.ability_facts.items():
+        if side in (None, role):
+            held += [rulebook.abilities[id] for id in evaluation.situation.get(fact.name) or ()]
     held = list(dict.fromkeys(held))
     for ability in held:  # The list grows as it is walked.
         for effect in ability.effects:

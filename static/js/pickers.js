@@ -3,7 +3,6 @@
 
 const PAUSE_MS = 80;
 const MOST_RECENT = 6;
-const MOST_FROM_ARMY = 30;
 
 const attached = new WeakSet();
 
@@ -18,6 +17,8 @@ function stored(key) {
     return null;
   }
 }
+
+const named = (items) => (Array.isArray(items) ? items.filter((item) => typeof item?.name === "string") : []);
 
 // Whether the name holds the text, or would but for one wrong, missing or extra letter.
 function nearlyHolds(name, text) {
@@ -36,6 +37,7 @@ class Picker {
     this.recentKey = `recent:${this.row.dataset.game}:${this.isForModels ? "models" : "abilities"}`;
     this.suggested = { text: "", options: [] };
     this.timer = 0;
+    this.active = -1;
 
     const id = `${box.form.getAttribute("id")}-${this.kind}-options`;
     this.panel = Object.assign(document.createElement("div"), { className: "options", hidden: true });
@@ -58,16 +60,18 @@ class Picker {
     box.addEventListener("keydown", (event) => this.onKey(event));
     for (const element of [box, panel]) {
       element.addEventListener("focusout", ({ relatedTarget }) => {
-        if (relatedTarget !== box && !panel.contains(relatedTarget)) this.close();
+        if (relatedTarget === box || panel.contains(relatedTarget)) return;
+        // Leaving the box enters its name, and only this script knows the names in the army.
+        if (document.hasFocus() && box.value.trim()) this.options[this.active]?.click();
+        this.close();
       });
     }
+    box.form.addEventListener("widget:updated", () => this.remember());
     // The box keeps the focus, or its half-typed name would be entered before the tap lands.
     panel.addEventListener("mousedown", (event) => event.preventDefault());
-    this.list.addEventListener("click", ({ target }) => {
-      const option = target.closest("button");
-      if (!option) return;
-      this.remember(option);
-      setTimeout(() => this.close()); // Once the form has been sent.
+    this.list.addEventListener("click", ({ detail }) => {
+      // Once the form has been sent. After a tap, the keyboard would hide the answer.
+      setTimeout(() => (detail ? box.blur() : this.close()));
     });
   }
 
@@ -95,27 +99,27 @@ class Picker {
     this.show();
   }
 
-  ownOptions() {
+  armyOptions() {
     const units = this.isForModels ? stored(`army:${this.row.dataset.game}`)?.units : [];
-    const army = (Array.isArray(units) ? units : []).map((unit) => (
-      { name: unit.name, detail: "My army", value: `army:${unit.id.replaceAll("|", "/")}`, unit: JSON.stringify(unit) }
+    return named(units).map((unit) => (
+      { name: unit.name, detail: "My army", value: `army:${String(unit.id).replaceAll("|", "/")}`, unit: JSON.stringify(unit) }
     ));
-    const recent = stored(this.recentKey);
-    return [...army.slice(0, MOST_FROM_ARMY), ...(Array.isArray(recent) ? recent : [])];
   }
 
   show() {
     const text = this.box.value.trim();
-    const own = this.ownOptions().filter(({ name }) => nearlyHolds(keyOf(name), keyOf(text)));
+    const known = [...this.armyOptions(), ...named(stored(this.recentKey))];
+    const own = known.filter(({ name }) => nearlyHolds(keyOf(name), keyOf(text)));
     const suggested = this.suggested.text === text ? this.suggested.options : [];
     const byValue = new Map([...own, ...suggested].map((option) => [option.value, option]));
     this.list.replaceChildren(...[...byValue.values()].map((option, index) => this.draw(option, index)));
     this.list.hidden = !byValue.size;
     this.panel.hidden = !byValue.size && !this.isForModels;
     this.box.ariaExpanded = String(byValue.size > 0);
-    // Enter takes a name that was typed in full. It never takes a guess.
+    // Enter takes a name that was typed in full, and of two the army's. It never takes a guess.
     const exact = [...byValue.values()].filter(({ name }) => text && keyOf(name) === keyOf(text));
-    const isPlain = exact.length === 1 || exact[0]?.unit;
+    const inArmy = exact.filter(({ unit }) => unit);
+    const isPlain = inArmy.length === 1 || (exact.length === 1 && suggested.length > 0);
     this.highlight(isPlain ? [...byValue.values()].indexOf(exact[0]) : -1);
   }
 
@@ -159,13 +163,15 @@ class Picker {
     event.preventDefault();
   }
 
-  // A unit of the army is offered anyway.
-  remember(option) {
-    if (option.dataset.unit) return;
-    const picked = { name: option.firstChild.textContent, detail: option.lastChild.textContent, value: option.value };
-    const earlier = this.ownOptions().filter(({ unit, value }) => !unit && value !== picked.value);
+  // A reply says what was picked, however that was done.
+  remember() {
+    let recent = named(stored(this.recentKey));
+    const picks = this.box.form.querySelectorAll(`data[data-picker="${this.kind}"]`);
+    for (const { value, dataset: { name, detail } } of picks) {
+      recent = [{ name, detail, value }, ...recent.filter((earlier) => earlier.value !== value)];
+    }
     try {
-      localStorage.setItem(this.recentKey, JSON.stringify([picked, ...earlier].slice(0, MOST_RECENT)));
+      if (picks.length) localStorage.setItem(this.recentKey, JSON.stringify(recent.slice(0, MOST_RECENT)));
     } catch {
       // Picking works without it.
     }

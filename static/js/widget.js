@@ -355,7 +355,6 @@ function countLeftOutNames(widget) {
 // A name that is still being typed is no part of the situation, until it is entered or left.
 function enterName(widget, box) {
   if (!box.value.trim()) return false;
-  for (const earlier of findAll(widget, `[type=hidden][name="${box.name}"]`)) earlier.remove();
   queueValue(widget, box.name, box.value);
   box.value = "";
   return true;
@@ -367,7 +366,7 @@ onWidget("focusout", (widget, { target, relatedTarget }) => {
   if (isPicker(target) && hasLeft && enterName(widget, target)) noteChange(widget, 0);
 });
 
-// The suggestions are fetched only for those who use them.
+// The type-ahead's script is fetched only for those who use them.
 onWidget("focusin", (widget, { target }) => {
   if (isPicker(target)) import("./pickers.js").then(({ attach }) => attach(target), () => {});
 });
@@ -410,7 +409,7 @@ onWidget("submit", (widget, event) => {
   }
   if (button?.name.startsWith("_pick.")) {
     // It answers whatever was typed into that picker.
-    for (const typed of inputsNamed(widget, button.name.replace("pick", "find"))) typed.value = "";
+    for (const box of findAll(widget, `.pickers [name="${button.name.replace("pick", "find")}"]`)) box.value = "";
     if (button.dataset.unit) queueValue(widget, "_unit", button.dataset.unit);
   }
   for (const box of findAll(widget, ".pickers input")) enterName(widget, box);

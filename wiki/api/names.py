@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from resolver.abilities import AbilityStatus, Role
+from resolver.abilities import Ability, AbilityStatus, Role
 from resolver.errors import Problem
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import Fact
 from resolver.situations.filling import fill_from
-from resolver.situations.read import UNKNOWN
+from resolver.situations.read import EMPTY, UNKNOWN
 from wiki.widgets.context import Catalogue
 from wiki.widgets.picking.choosing import describe_bad_name
 
@@ -19,6 +19,8 @@ class NamedSituation:
 
     situation: Any
     not_counted: list[str] = field(default_factory=list)
+    # The facts that were filled in only because the charger was named.
+    taken_for_granted: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -39,7 +41,9 @@ def _set_aside_catalogue_abilities(
 ) -> None:
     """Takes out the names that the site knows and the rulebook does not. Others are errors."""
     given = named.situation.get(fact.name)
-    if isinstance(given, str) and given.strip() != UNKNOWN:
+    if isinstance(given, str) and given.strip() == EMPTY:
+        given = []
+    elif isinstance(given, str) and given.strip() != UNKNOWN:
         given = [given] if catalogue.find_ability(given) else given.split(",")
     if not isinstance(given, list) or len(given) > rulebook.limits.list_items:
         return
@@ -67,22 +71,42 @@ def _fill_in_model(
         return
 
     filling = fill_from(profiles[0], role, rulebook)
-    named.not_counted += filling.not_counted
     for path, text in filling.facts.items():
-        _fill_in_fact(named.situation, path, text, rulebook)
+        was_left_out = _fill_in_fact(named.situation, path, text, rulebook)
+        if was_left_out and path in rulebook.assumed_if_named:
+            named.taken_for_granted.append(path)
+
+    given = _given_abilities(named.situation, role, rulebook)
+    for name in filling.not_counted:
+        # It may be on only one of the weapons, and the request may have said that it applies.
+        ability = rulebook.find_ability(name)
+        if ability is None or ability not in given:
+            named.not_counted.append(name)
     if filling.abilities:
-        given = named.situation.setdefault(rulebook.ability_facts[role].name, [])
-        if isinstance(given, list):
-            given += filling.abilities
+        names = named.situation.setdefault(rulebook.ability_facts[role].name, [])
+        if isinstance(names, list):
+            names += filling.abilities
 
 
-def _fill_in_fact(situation: dict[str, Any], path: str, text: str, rulebook: Rulebook) -> None:
-    """Gives a fact that was left out. A field is given only if its record is there."""
+def _given_abilities(situation: dict[str, Any], role: Role, rulebook: Rulebook) -> list[Ability]:
+    fact = rulebook.ability_facts.get(role)
+    names = situation.get(fact.name) if fact else None
+    abilities = []
+    for name in names if isinstance(names, list) else ():
+        if isinstance(name, str) and (ability := rulebook.find_ability(name)):
+            abilities.append(ability)
+    return abilities
+
+
+def _fill_in_fact(situation: dict[str, Any], path: str, text: str, rulebook: Rulebook) -> bool:
+    """Gives a fact if it was left out, and says whether it was. A field needs its record."""
     *record_names, name = path.split(".")
     record: Any = situation
     facts = rulebook.facts
     for record_name in record_names:
         record = record.get(record_name) if isinstance(record, dict) else None
         facts = facts[record_name].fields
-    if isinstance(record, dict) and record.keys().isdisjoint((name, *facts[name].aliases)):
-        record[name] = text
+    if not isinstance(record, dict) or record.keys() & {name, *facts[name].aliases}:
+        return False
+    record[name] = text
+    return True

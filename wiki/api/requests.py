@@ -35,6 +35,8 @@ class ParsedRequest:
     retired: list[str]
     # The abilities that only the game's profiles know, and that may bear on the charge.
     not_counted: list[str]
+    # The facts that were filled in only because the charger was named.
+    taken_for_granted: list[str]
 
 
 def parse_request(
@@ -71,7 +73,9 @@ def parse_request(
 
     if problems:
         raise SituationError(problems)
-    return ParsedRequest(dated, situation, findings, retired, named.not_counted)
+    return ParsedRequest(
+        dated, situation, findings, retired, named.not_counted, named.taken_for_granted
+    )
 
 
 def _error(field: str, message: str) -> SituationError:

@@ -9,7 +9,6 @@ from ninja.errors import ValidationError
 
 from resolver.errors import Problem, SituationError, no_such_message
 from resolver.limits import OutOfStepsError
-from resolver.verdicts.abilities import find_not_counted
 from resolver.verdicts.verdict import reach_verdict
 from wiki.api import replies, schemas
 from wiki.api.replies import Json
@@ -25,6 +24,7 @@ from wiki.jobs.unfinished_games import (
 from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
 from wiki.rulebooks.widget_context import widget_context
 from wiki.search.index import Filters
+from wiki.widgets.verdict.left_out import list_left_out
 
 api = NinjaAPI(
     title="Chargewiki",
@@ -119,8 +119,10 @@ def resolve(request: HttpRequest, game: str) -> HttpResponse:
     parsed = parse_request(request, current.game, current.newest, catalogue)
     verdict = reach_verdict(parsed.dated.rulebook, parsed.situation, parsed.dated.as_of)
     reply = replies.verdict_reply(current.game, parsed.dated, verdict, parsed.findings)
-    not_counted = [ability.name for ability in find_not_counted(verdict.evaluation)]
-    reply["not_counted"] = list(dict.fromkeys(not_counted + parsed.not_counted))
+    reply["not_counted"] = list_left_out(verdict, parsed.not_counted)
+    for name in parsed.taken_for_granted:
+        if name in verdict.evaluation.readings:
+            reply["assumed"][name] = parsed.situation[name]
     # Sent as it is: passing it through the schema would cost more than working it out.
     return JsonResponse(reply | {"retired": parsed.retired})
 

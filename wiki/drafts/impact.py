@@ -24,10 +24,12 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game
 from wiki.clock import today
+from wiki.rulebooks.current import CurrentRulebook
 from wiki.widgets.build import with_opening_example
-from wiki.widgets.context import WidgetError
+from wiki.widgets.context import Catalogue, WidgetError
 from wiki.widgets.form.state import ACTIVE, read_embed
 from wiki.widgets.permalinks import evaluate_typed_facts
+from wiki.widgets.picking.choosing import facts_with_models
 from wiki.widgets.verdict.findings import outcome_text
 
 
@@ -157,12 +159,13 @@ def _example_outcomes(
 
 def _changed_embeds(game: Game, old: Rulebook, new: Rulebook, day: date) -> list[ChangedEmbed]:
     changed = []
+    catalogue = CurrentRulebook(game).catalogue
     changes_by_source: dict[str, list[BeforeAndAfter]] = {}
     for article in game.articles.with_text().filter(current__body__icontains="resolver"):
         for source in _embed_sources(article):
             if source not in changes_by_source:
-                before = _embed_outcomes(source, old, day)
-                after = _embed_outcomes(source, new, day)
+                before = _embed_outcomes(source, old, day, catalogue)
+                after = _embed_outcomes(source, new, day, catalogue)
                 changes_by_source[source] = _compare(before, after)
             if changes := changes_by_source[source]:
                 changed.append(ChangedEmbed(article, changes))
@@ -177,7 +180,7 @@ def _embed_sources(article: Article) -> list[str]:
     return [token.content for token in document.tokens_of_type("resolver")]
 
 
-def _embed_outcomes(source: str, rulebook: Rulebook, day: date) -> _Outcomes:
+def _embed_outcomes(source: str, rulebook: Rulebook, day: date, catalogue: Catalogue) -> _Outcomes:
     """The headline and the findings that an embed's widget would show under a rulebook."""
     try:
         name, state = read_embed(source)
@@ -189,7 +192,8 @@ def _embed_outcomes(source: str, rulebook: Rulebook, day: date) -> _Outcomes:
 
         if state.as_of:
             day = parse_date(state.as_of)
-        facts = with_opening_example(question, state, rulebook).facts
+        state = with_opening_example(question, state, rulebook)
+        facts = facts_with_models(state, rulebook, catalogue)
         budget = Budget(rulebook.limits.steps)
         verdict = evaluate_typed_facts(DatedRulebook(rulebook, 0, day), facts, budget)
         headline = _Outcome(question.title, answer_question(verdict, question).text)

@@ -179,8 +179,10 @@ def _evaluate(
         result = _Result(present_verdict(context, verdict, typed, linker, citer))
 
         if context.draft is None:
+            # A link cannot ask what a name meant, so it says that the name was left out.
+            linked = replace(typed.state, left_out=typed.chosen.set_aside)
             permalinks = make_permalinks(
-                context, verdict, question, dated, typed.state, typed.link_digest
+                context, verdict, question, dated, linked, typed.link_digest
             )
             result = replace(result, permalinks=permalinks)
 

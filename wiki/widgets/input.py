@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from resolver.errors import SituationError
-from resolver.rulebook import DatedRulebook, Question, Rulebook
+from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.entries import Entries, as_pairs, sort_entries
@@ -48,7 +48,6 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
     state = state.with_named_models(rulebook)
 
     entries, strays = sort_entries(state.facts, rulebook.facts)
-    _spell_abilities_by_id(entries, rulebook)
     fill_in(question.premise, entries, rulebook)
     chosen = choose(entries, rulebook, context.catalogue, state)
     pressed = press_buttons(entries, rulebook, question, state, chosen.filled_facts)
@@ -84,18 +83,6 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
         chosen=chosen,
         link_digest=state.tool("digest"),
     )
-
-
-def _spell_abilities_by_id(entries: Entries, rulebook: Rulebook) -> None:
-    """Respells the abilities that a link names, so that each is in the form once."""
-    for fact in rulebook.ability_facts.values():
-        ids = []
-        for text in entries[fact.name].texts:
-            parts = [text] if rulebook.find_ability(text) else text.split(",")
-            for part in filter(None, map(str.strip, parts)):
-                ability = rulebook.find_ability(part)
-                ids.append(ability.id if ability else part)
-        entries[fact.name].texts = list(dict.fromkeys(ids))
 
 
 def check_left_out(names: Sequence[str]) -> list[str]:

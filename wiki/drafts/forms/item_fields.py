@@ -111,6 +111,7 @@ _FACT_FIELDS = [
         InputKind.YAML,
         help_text="Leave it blank if players must be asked.",
     ),
+    ItemField("assume_if_named", "Assumed value, once the charger is picked by name"),
     ItemField(
         "ask_once_given",
         "But ask once any of these is given",

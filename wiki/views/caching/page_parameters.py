@@ -42,6 +42,8 @@ def read_query(route: ResolverMatch, query: str) -> tuple[str, bool]:
             # There, a stray may be a misspelt fact. The widget names it, and gives no verdict.
             wanted |= strays
             is_worth_caching = False
+        if "_unit" in names:
+            is_worth_caching = False  # A unit of a player's army is never kept on the site.
     else:
         wanted = _PARAMETERS_BY_ROUTE.get(route.url_name or "", set())
 

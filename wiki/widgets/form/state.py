@@ -32,7 +32,8 @@ MODEL_PARAMETERS = frozenset(Role)
 _OWN_PARAMETER = re.compile(
     r"_(as_of|rulebook|digest|else|example|show|seen|ask|open"
     r"|set|add|remove|add_circumstance|remove_circumstance"
-    r"|charger|target|(pick|picked|find)\.(charger|target|ability)|unit|suggest|typed"
+    r"|charger|target|unit|suggest|typed"
+    r"|(pick|picked|find|unmatched)\.(charger|target|ability)"
     r"|selected|place|from|distance|resize|length|breadth)"
 )
 # Added to links by social networks and newsletters. They would be refused as unknown facts.

@@ -5,9 +5,10 @@
 | `charger=name` | Fill in what is left out from this profile. `_charger` is the same |
 | `_pick.charger=…` | The player has chosen this model, in place of any other. `-` is none |
 | `_find.charger=text` | The player typed this, and chose nothing |
+| `_unmatched.charger=text` | That was not plain, and the player has yet to say what it meant |
 | `_picked.charger=…` | The facts have been filled in from this model already |
 
-The target has the same four, and `ability` has a `_pick.` and a `_find.`.
+The target has the same five, and `ability` has the middle three.
 """
 
 from dataclasses import dataclass, field
@@ -17,11 +18,13 @@ from resolver.errors import quoted
 from resolver.expressions.wording import join_words
 from resolver.rulebook import Rulebook
 from resolver.situations.filling import Filling
+from resolver.situations.read import EMPTY, UNKNOWN
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import Catalogue
-from wiki.widgets.form.entries import Entries
+from wiki.widgets.form.entries import Entries, as_pairs, sort_entries
 from wiki.widgets.form.state import WidgetState
 from wiki.widgets.picking.picks import (
+    NOTHING,
     Pick,
     add_ability,
     fillable_entries,
@@ -35,12 +38,15 @@ from wiki.widgets.picking.suggestions import (
     Suggestion,
     suggest,
     suggest_ability,
+    suggest_leaving_out,
     suggest_profile,
 )
 
 NO_MODEL = "-"
 
 _LONGEST_NAME = 100
+# Several may have waited for the network.
+_MOST_REQUESTS = 40
 _MOST_CANDIDATES_NAMED = 6
 
 
@@ -69,6 +75,13 @@ class Chosen:
     irrelevant: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     has_new_pick: bool = False
+    # What was just picked, with its picker's name, for the browser to offer first next time.
+    to_remember: list[tuple[str, Suggestion]] = field(default_factory=list)
+
+    @property
+    def set_aside(self) -> tuple[str, ...]:
+        """The names that the verdict leaves out, with those whose meaning is still to be chosen."""
+        return (*self.left_out, *(each.text for each in self.unmatched))
 
     @property
     def picked_pairs(self) -> QueryPairs:
@@ -79,11 +92,19 @@ def choose(
     entries: Entries, rulebook: Rulebook, catalogue: Catalogue, state: WidgetState
 ) -> Chosen:
     chooser = _Chooser(entries, rulebook, catalogue, state)
-    if state.tools or state.picked:
-        for role in Role:
-            chooser.choose_model(role)
-        chooser.choose_abilities()
+    chooser.respell_abilities()
+    for role in Role:
+        chooser.choose_model(role)
+    chooser.choose_abilities()
     return chooser.chosen
+
+
+def facts_with_models(state: WidgetState, rulebook: Rulebook, catalogue: Catalogue) -> QueryPairs:
+    """A state's facts, and those that the models that it names fill in."""
+    state = state.with_named_models(rulebook)
+    entries, strays = sort_entries(state.facts, rulebook.facts)
+    choose(entries, rulebook, catalogue, state)
+    return as_pairs(entries) + strays
 
 
 class _Chooser:
@@ -94,17 +115,43 @@ class _Chooser:
         self.rulebook = rulebook
         self.catalogue = catalogue
         self.state = state
-        self.units = read_units(state.tool_values("unit"))
+        self.units = read_units(state.tool_values("unit"), rulebook.limits.list_items)
         self.chosen = Chosen(list(state.left_out))
+
+    def respell_abilities(self) -> None:
+        """Spells each typed ability by its id. One that only profiles name is set aside."""
+        for fact in self.rulebook.ability_facts.values():
+            entry = self.entries[fact.name]
+            kept = []
+            for name in self._split_names(entry.texts):
+                if ability := self.rulebook.find_ability(name):
+                    kept.append(ability.id)
+                elif name not in (UNKNOWN, EMPTY) and self.catalogue.find_ability(name):
+                    self._set_aside(name)
+                else:
+                    kept.append(name)
+            entry.texts = list(dict.fromkeys(kept))
+
+    def _split_names(self, texts: list[str]) -> list[str]:
+        names = []
+        for text in texts:
+            # An ability's own name may have a comma in it.
+            if "," in text and not self.catalogue.find_ability(text):
+                names += filter(None, map(str.strip, text.split(",")))
+            else:
+                names.append(text)
+        return names
 
     def choose_model(self, role: Role) -> None:
         pick = self._read_pick(dict(self.state.picked).get(f"_picked.{role}", ""))
         if name := self.state.tool(role):
             pick = self._fill_in_named(name, role)
-        if text := self.state.tool(f"pick.{role}") or self._match_typed_model(role):
+        if text := self._newly_picked_model(role):
             old = pick
             pick = self._read_pick(text)
             self._replace(old, pick, role)
+            if pick and pick.profile and pick.id not in self.units:
+                self.chosen.to_remember.append((role, suggest_profile(pick.profile)))
         if pick is not None:
             self._note(pick, role)
 
@@ -125,32 +172,41 @@ class _Chooser:
             self._put_in(pick.filling(role, self.rulebook), role)
         return pick
 
-    def _match_typed_model(self, role: Role) -> str:
-        """The pick that a typed name means, or blank if that is not plain."""
-        text = self._typed(role)
-        if not text:
+    def _newly_picked_model(self, role: Role) -> str:
+        """The pick that the player last made or typed, or blank if there is no plain one."""
+        requests = self._requests(role)
+        if not requests:
             return ""
-        suggestions = [suggest_profile(each) for each in self.catalogue.find_profiles(text)]
-        return self._only_match(role, text, suggestions)
-
-    def _typed(self, picker: str) -> str:
-        texts = [text for text in self.state.tool_values(f"find.{picker}") if text.strip()]
-        return " ".join(texts[-1].split())[:_LONGEST_NAME] if texts else ""
-
-    def _only_match(self, picker: str, text: str, exact: list[Suggestion]) -> str:
+        is_typed, text = requests[-1]
+        if not is_typed:
+            return text
+        exact = [suggest_profile(each) for each in self.catalogue.find_profiles(text)]
         if len(exact) == 1:
             return exact[0].value
-        suggestions = exact or suggest(picker, text, self.catalogue, self.rulebook)
-        self.chosen.unmatched.append(Unmatched(picker, text, suggestions))
+        suggestions = exact or suggest(role, text, self.catalogue, self.rulebook)
+        self.chosen.unmatched.append(Unmatched(role, text, suggestions))
         return ""
+
+    def _requests(self, picker: str) -> list[tuple[bool, str]]:
+        """What was picked or typed in one picker, in order, and whether each was typed."""
+        requests = []
+        for key, text in self.state.tools:
+            if key == f"pick.{picker}" and text:
+                requests.append((False, text))
+            elif key == f"find.{picker}" and text.strip():
+                requests.append((True, _tidy(text)))
+        # An open question stands until the player answers it, or tries another name.
+        unmatched = _tidy(self.state.tool(f"unmatched.{picker}"))
+        if unmatched and not requests:
+            requests.append((True, unmatched))
+        return requests[-_MOST_REQUESTS:]
 
     def _replace(self, old: Pick | None, new: Pick | None, role: Role) -> None:
         self.chosen.has_new_pick = True
         if new is not None and new.profile is None:
             self.chosen.errors.append(f"{quoted(new.name)} is no longer there. Pick it again.")
-        nothing = Filling({}, (), ())
-        old_filling = old.filling(role, self.rulebook) if old else nothing
-        new_filling = new.filling(role, self.rulebook) if new else nothing
+        old_filling = old.filling(role, self.rulebook) if old else NOTHING
+        new_filling = new.filling(role, self.rulebook) if new else NOTHING
         is_same_model = old is not None and new is not None and old.id == new.id
         wholly = new is not None and not is_same_model
         take_out(old_filling, new_filling, self.entries, role, self.rulebook, wholly=wholly)
@@ -161,7 +217,7 @@ class _Chooser:
         # The other side may have an ability of the same name.
         still_had = [name for each in self.chosen.fillings.values() for name in each.not_counted]
         still_had += self._not_counted_of_later_side(role)
-        gone = set(old_filling.not_counted).difference(still_had)
+        gone = set(map(_tidy, old_filling.not_counted)).difference(map(_tidy, still_had))
         self.chosen.left_out = [name for name in self.chosen.left_out if name not in gone]
         self._put_in(new_filling, role)
 
@@ -177,8 +233,8 @@ class _Chooser:
             self._leave_out(name)
 
     def _leave_out(self, name: str) -> None:
-        if name[:_LONGEST_NAME] not in self.chosen.left_out:
-            self.chosen.left_out.append(name[:_LONGEST_NAME])
+        if _tidy(name) not in self.chosen.left_out:
+            self.chosen.left_out.append(_tidy(name))
 
     def _note(self, pick: Pick, role: Role) -> None:
         filling = pick.filling(role, self.rulebook)
@@ -191,26 +247,54 @@ class _Chooser:
                 self.chosen.filled_facts.add(path)
 
     def choose_abilities(self) -> None:
-        values = self.state.tool_values(f"pick.{ABILITY}")
-        if not values and (text := self._typed(ABILITY)):
-            known = self.catalogue.find_ability(text)
-            exact = suggest_ability(known, self.rulebook) if known else []
-            values = [self._only_match(ABILITY, text, exact)]
-        for value in filter(None, values):
-            self._add_ability(*value.partition(":")[::2])
+        for is_typed, text in self._requests(ABILITY):
+            if is_typed:
+                self._add_typed_ability(text)
+            else:
+                self._add_ability(text)
 
-    def _add_ability(self, side: str, name: str) -> None:
+    def _add_typed_ability(self, text: str) -> None:
+        known = self.catalogue.find_ability(text)
+        exact = suggest_ability(known, self.rulebook) if known else []
+        if len(exact) == 1:
+            self._add_ability(exact[0].value)
+            return
+        suggestions = exact or suggest(ABILITY, text, self.catalogue, self.rulebook)
+        is_asking = any(each.picker == ABILITY for each in self.chosen.unmatched)
+        if not suggestions or is_asking:
+            self.chosen.has_new_pick = True
+            self._leave_out(text)
+            return
+        if not known:
+            suggestions.append(suggest_leaving_out(text))
+        self.chosen.unmatched.append(Unmatched(ABILITY, text, suggestions))
+
+    def _add_ability(self, value: str) -> None:
         self.chosen.has_new_pick = True
-        ability = self.rulebook.find_ability(name)
+        side, _, name = value.partition(":")
         role = Role.TARGET if side == Role.TARGET else Role.CHARGER
+        ability = self.rulebook.find_ability(name)
         if ability and role in self.rulebook.ability_facts:
             add_ability(ability.id, self.entries, role, self.rulebook)
-            return
+        elif name.strip():
+            self._set_aside(_tidy(name))
+
+        if known := self.catalogue.find_ability(name):
+            for suggestion in suggest_ability(known, self.rulebook):
+                if suggestion.value == value:
+                    self.chosen.to_remember.append((ABILITY, suggestion))
+
+    def _set_aside(self, name: str) -> None:
+        """Names an ability that the rulebook lacks beside the answer, unless it is irrelevant."""
         known = self.catalogue.find_ability(name)
         if known and known.status is AbilityStatus.IRRELEVANT:
             self.chosen.irrelevant.append(known.name)
-        elif name:
+        else:
             self._leave_out(known.name if known else name)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split())[:_LONGEST_NAME]
 
 
 def describe_bad_name(name: str, catalogue: Catalogue) -> str:

@@ -1,17 +1,17 @@
 """The part of a form that names things: the type-aheads, and what has been picked with them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from resolver.abilities import Role
-from resolver.profiles import Variant
 from resolver.rulebook import Question, Rulebook
 from resolver.situations.read import EMPTY, UNKNOWN
 from resolver.situations.url import QueryPairs
 from wiki.widgets.form.entries import Entries
 from wiki.widgets.picking.choosing import Chosen, Unmatched
 from wiki.widgets.picking.picks import ARMY, Pick, fillable_entries
-from wiki.widgets.picking.suggestions import ABILITY
+from wiki.widgets.picking.suggestions import ABILITY, Suggestion
 
 _LABELS = {Role.CHARGER: "Charger", Role.TARGET: "Target", ABILITY: "Add an ability"}
 
@@ -32,11 +32,11 @@ class VariantButton(NamedTuple):
 
 
 class FilledStat(NamedTuple):
-    """A stat that a model gave. `fact_name` is where a player would overrule it."""
+    """A stat that a model gave. `path` is where a player would overrule it."""
 
     label: str
     text: str
-    fact_name: str
+    path: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class PickedModel:
     stats: list[FilledStat]
     # The labels of the stats that the game has and the model's profile lacks.
     missing: list[str]
+    # Those of them for which its piece on the table has kept a value that was not the model's.
+    stand_ins: list[str]
     abilities: list[HeldAbility]
 
 
@@ -62,6 +64,7 @@ class Pickers:
     unmatched: list[Unmatched]
     irrelevant: list[str]
     errors: list[str]
+    to_remember: list[tuple[str, Suggestion]]
     hidden_fields: QueryPairs
 
 
@@ -79,7 +82,7 @@ def build_pickers(
             models.append(_describe_model(role, chosen, own, rulebook, entries))
 
     hidden_fields = chosen.picked_pairs + [("_unit", unit) for unit in chosen.units]
-    hidden_fields += [(f"_find.{each.picker}", each.text) for each in chosen.unmatched]
+    hidden_fields += [(f"_unmatched.{each.picker}", each.text) for each in chosen.unmatched]
     ability_names = [fact.name for fact in rulebook.ability_facts.values()]
     return Pickers(
         boxes=[(name, _LABELS[name]) for name in _pickers_for(question, rulebook)],
@@ -88,6 +91,7 @@ def build_pickers(
         unmatched=chosen.unmatched,
         irrelevant=chosen.irrelevant,
         errors=[errors[name] for name in ability_names if name in errors],
+        to_remember=chosen.to_remember,
         hidden_fields=hidden_fields,
     )
 
@@ -129,26 +133,44 @@ def _describe_model(
     fillable = fillable_entries(entries, role, rulebook)
     stats = []
     missing = []
+    stand_ins = []
     for stat in rulebook.stats.values():
         paths = [path for path in stat.fills[role] if path in fillable]
-        if paths and paths[0] in chosen.filled_facts:
-            stats.append(FilledStat(stat.label, filling.facts[paths[0]], paths[0]))
-        elif paths and paths[0] not in filling.facts and pick.profile:
+        if not paths:
+            continue
+        path = paths[-1]
+        if path in chosen.filled_facts:
+            stats.append(FilledStat(stat.label, filling.facts[path], path))
+        elif path not in filling.facts and pick.profile:
             missing.append(stat.label)
-    url = pick.profile.url if pick.profile and not pick.id.startswith(ARMY) else ""
-    return PickedModel(role, pick.name, url, _variant_choices(pick), stats, missing, abilities)
+            if path.startswith(f"{rulebook.table}."):
+                stand_ins.append(stat.label)
+    url = ""
+    if pick.profile and not pick.id.startswith(ARMY):
+        url = pick.profile.url
+    choices = _variant_choices(pick, role, rulebook)
+    return PickedModel(role, pick.name, url, choices, stats, missing, stand_ins, abilities)
 
 
-def _variant_choices(pick: Pick) -> list[tuple[str, list[VariantButton]]]:
+def _variant_choices(
+    pick: Pick, role: Role, rulebook: Rulebook
+) -> list[tuple[str, list[VariantButton]]]:
+    """The stat lines and the weapons, where it matters which is chosen."""
     if pick.profile is None:
         return []
+    stat_lines = {each.name: replace(pick, stat_line=each.name) for each in pick.profile.stat_lines}
+    weapons = {each.name: replace(pick, weapon=each.name) for each in pick.profile.weapons}
+    rows = []
+    for label, picks in (("Which stat line?", stat_lines), ("Which weapon?", weapons)):
+        if len(picks) > 1 and _fillings_differ(picks.values(), role, rulebook):
+            buttons = []
+            for name, other in picks.items():
+                buttons.append(VariantButton(name, other.text, other.text == pick.text))
+            rows.append((label, buttons))
+    return rows
 
-    def button(variant: Variant, other: Pick) -> VariantButton:
-        return VariantButton(variant.name, other.text, other.text == pick.text)
 
-    stat_lines = [
-        button(each, replace(pick, stat_line=each.name)) for each in pick.profile.stat_lines
-    ]
-    weapons = [button(each, replace(pick, weapon=each.name)) for each in pick.profile.weapons]
-    rows = [("Which stat line?", stat_lines), ("Which weapon?", weapons)]
-    return [(label, buttons) for label, buttons in rows if len(buttons) > 1]
+def _fillings_differ(picks: Iterable[Pick], role: Role, rulebook: Rulebook) -> bool:
+    fillings = (pick.filling(role, rulebook) for pick in picks)
+    first = next(fillings)
+    return any(filling != first for filling in fillings)

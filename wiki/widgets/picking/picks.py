@@ -18,7 +18,7 @@ ARMY = "army:"
 
 _SEPARATOR = "|"
 _PROFILE_JSON = TypeAdapter(Profile)
-_NOTHING = Filling({}, (), ())
+NOTHING = Filling({}, (), ())
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Pick:
 
     def filling(self, role: Role, rulebook: Rulebook) -> Filling:
         if self.profile is None:
-            return _NOTHING
+            return NOTHING
         stat_line = _find_variant(self.profile.stat_lines, self.stat_line)
         weapon = _find_variant(self.profile.weapons, self.weapon)
         return fill_from(self.profile, role, rulebook, stat_line, weapon)
@@ -59,13 +59,15 @@ def _find_variant(variants: Sequence[Variant], name: str) -> Variant | None:
     return None
 
 
-def read_units(texts: Sequence[str]) -> dict[str, tuple[Profile, str]]:
+def read_units(texts: Sequence[str], most_items: int) -> dict[str, tuple[Profile, str]]:
     """The army's units that came with a request, and their JSON, by id. Bad ones are skipped."""
     units = {}
     for text in texts:
         try:
             profile = _PROFILE_JSON.validate_json(text)
         except ValidationError:
+            continue
+        if max(map(len, (profile.abilities, profile.stat_lines, profile.weapons))) > most_items:
             continue
         units[ARMY + _without_separator(profile.id)] = (profile, text)
     return units
@@ -84,6 +86,8 @@ def read_pick(text: str, catalogue: Catalogue, units: Mapping[str, tuple[Profile
 def fillable_entries(entries: Entries, role: Role, rulebook: Rulebook) -> dict[str, FactEntry]:
     """The entries that a model on this side describes, by path. A table's only if there is one."""
     entries_by_path = {}
+    if role is Role.CHARGER:
+        entries_by_path = {name: entries[name] for name in rulebook.assumed_if_named}
     for stat in rulebook.stats.values():
         for path in stat.fills[role]:
             name, is_field, _ = path.partition(".")

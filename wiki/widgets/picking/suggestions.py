@@ -56,13 +56,19 @@ def suggest_ability(known: KnownAbility, rulebook: Rulebook) -> list[Suggestion]
         return [Suggestion(known.name, _STATUS_WORDS[status], f"{Role.CHARGER}:{known.name}")]
 
     suggestions = []
-    for role in _roles_of(ability, rulebook):
+    for role in roles_of(ability, rulebook):
         detail = _STATUS_WORDS[ability.status] or f"on the {role}"
         suggestions.append(Suggestion(ability.name, detail, f"{role}:{ability.id}"))
     return suggestions
 
 
-def _roles_of(ability: Ability, rulebook: Rulebook) -> list[Role]:
+def suggest_leaving_out(text: str) -> Suggestion:
+    """The option to keep a name as it was typed, for something that the site does not know."""
+    return Suggestion(text, "as typed: not counted", f"{Role.CHARGER}:{text}")
+
+
+def roles_of(ability: Ability, rulebook: Rulebook) -> list[Role]:
+    """The sides on which an ability has effects, or else the charger's."""
     with_effects = set()
     for finding in rulebook.effect_kinds.values():
         if finding.effect_kind and ability.id in finding.effect_kind.by_ability:

@@ -9,7 +9,7 @@ from resolver.abilities import CONDITIONS
 from resolver.expressions.wording import value_text
 from resolver.figures.declarations import Drawing
 from resolver.figures.table import find_better_angle, lay_out
-from resolver.rulebook import Question
+from resolver.rulebook import Question, Rulebook
 from resolver.situations.facts import NUMERIC_TYPES, FactType
 from resolver.situations.read import Situation
 from resolver.situations.url import QueryPairs, encode, format_value
@@ -71,7 +71,7 @@ def offer_table(verdict: Verdict, url: str, state: WidgetState) -> TableOffer | 
     left_out = _not_laid_out(verdict, drawing, situation)
     if has_rows:
         left_out.append(_TRUE_SIZES)
-    table_url = _url_with_facts(url, state, facts, left_out)
+    table_url = _url_with_facts(url, verdict.rulebook, state, facts, left_out)
     return TableOffer(table_url, better_outcome, has_stand_ins=has_rows)
 
 
@@ -110,7 +110,8 @@ def list_measurements(
     if question.lane is None:
         return Measurements(readings, typed_url="", dropped=[])
     dropped = _only_on_the_table(verdict)
-    return Measurements(readings, _url_with_facts(url, state, encode(situation), dropped), dropped)
+    typed_url = _url_with_facts(url, verdict.rulebook, state, encode(situation), dropped)
+    return Measurements(readings, typed_url, dropped)
 
 
 def _only_on_the_table(verdict: Verdict) -> list[str]:
@@ -130,11 +131,25 @@ def _only_on_the_table(verdict: Verdict) -> list[str]:
     return piece_names + angles
 
 
-def _url_with_facts(url: str, state: WidgetState, facts: QueryPairs, dropped: list[str]) -> str:
+def _url_with_facts(
+    url: str, rulebook: Rulebook, state: WidgetState, facts: QueryPairs, dropped: list[str]
+) -> str:
     """The address of other facts under the same pins."""
     # A condition that was passed over has not been answered.
     facts = [pair for pair in facts if not pair[0].startswith(_CONDITION)]
     facts += [pair for pair in state.facts if pair[0].startswith(_CONDITION)]
+    if state.picked:
+        facts += _dropped_stats(rulebook, state.facts, facts)
     kept = [name for name in state.left_out if name != _TRUE_SIZES]
     new_state = replace(state, facts=facts, left_out=(*kept, *dropped))
     return f"{url}?{new_state.link_query}"
+
+
+def _dropped_stats(rulebook: Rulebook, old: QueryPairs, new: QueryPairs) -> QueryPairs:
+    """The models' figures that a table has no use for. They are wanted again on the way back."""
+    names: set[str] = set()
+    for stat in rulebook.stats.values():
+        for paths in stat.fills.values():
+            names.update(path for path in paths if path in rulebook.facts)
+    names.difference_update(key for key, _ in new)
+    return [(key, text) for key, text in old if key in names]

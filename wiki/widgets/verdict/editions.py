@@ -8,11 +8,12 @@ from resolver.limits import Budget
 from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.url import QueryPairs, decode
 from resolver.verdicts.abilities import pass_over_idle_conditions
-from resolver.verdicts.answer import Answer, answer_question
+from resolver.verdicts.answer import answer_question
 from resolver.verdicts.verdict import Verdict, reach_verdict
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.state import ACTIVE, WidgetState
 from wiki.widgets.verdict.findings import outcome_text
+from wiki.widgets.verdict.left_out import leaving_out, list_left_out
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Column:
 
     game_name: str
     url: str
-    answer: Answer
+    headline: str
     verdict: Verdict
 
 
@@ -61,7 +62,8 @@ def compare_editions(
         verdict = pass_over_idle_conditions(verdict, edition_question)
         path = context.addresses.question_in_edition(edition.slug, edition_question.id)
         query = f"{ACTIVE}={edition_question.id}&{unpinned.link_query}"
-        headline = answer_question(verdict, edition_question)
+        answer = answer_question(verdict, edition_question)
+        headline = leaving_out(list_left_out(verdict, state.left_out), answer)
         columns.append(Column(edition.name, f"{path}?{query}", headline, verdict))
 
     if len(columns) < 2:

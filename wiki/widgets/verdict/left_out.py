@@ -1,14 +1,33 @@
-"""Notices when "something else" is a choice that the rulebook does know."""
+"""What a verdict leaves out, and the buttons for "something else" that the rulebook does know."""
 
+from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode
 
-from resolver.names import name_key
+from resolver.abilities import AbilityStatus
+from resolver.expressions.wording import join_words
+from resolver.rulebook import Rulebook
 from resolver.situations.facts import Fact, FactType
 from resolver.situations.url import encode
 from resolver.typed_input import TypedInputError, parse_choice
+from resolver.verdicts.abilities import find_not_counted
+from resolver.verdicts.answer import Answer
 from resolver.verdicts.verdict import Verdict
 from wiki.widgets.form.links import FactLink
 from wiki.widgets.form.state import WidgetState
+from wiki.widgets.picking.suggestions import roles_of
+
+
+def list_left_out(verdict: Verdict, names: Iterable[str]) -> tuple[str, ...]:
+    """The names that were set aside, and then the verdict's abilities that are not counted."""
+    not_counted = [ability.name for ability in find_not_counted(verdict.evaluation)]
+    return tuple(dict.fromkeys([*names, *not_counted]))
+
+
+def leaving_out(names: Sequence[str], answer: Answer) -> str:
+    """An answer's text, which begins with what it leaves out."""
+    if names:
+        return f"Leaving out {join_words(names)}: {answer.text}"
+    return answer.text
 
 
 def suggest_known_choices(verdict: Verdict, state: WidgetState) -> list[FactLink]:
@@ -16,7 +35,7 @@ def suggest_known_choices(verdict: Verdict, state: WidgetState) -> list[FactLink
     buttons = []
     for name in state.left_out:
         for fact in verdict.rulebook.facts.values():
-            choice = _find_choice(name, fact)
+            choice = _find_choice(name, fact, verdict.rulebook)
             if not choice:
                 continue
             chosen = verdict.evaluation.situation.get(fact.name) or ()
@@ -29,11 +48,14 @@ def suggest_known_choices(verdict: Verdict, state: WidgetState) -> list[FactLink
     return buttons
 
 
-def _find_choice(name: str, fact: Fact) -> str:
+def _find_choice(name: str, fact: Fact, rulebook: Rulebook) -> str:
     if fact.type is not FactType.SET:
         return ""
     if fact.abilities_of:
-        return fact.spellings.get(name_key(name), "")
+        ability = rulebook.find_ability(name)
+        if ability is None or ability.status is AbilityStatus.NOT_COUNTED:
+            return ""
+        return ability.id if fact.abilities_of in roles_of(ability, rulebook) else ""
     try:
         return parse_choice(name, fact.choices)
     except TypedInputError:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from resolver.abilities import Role
-from resolver.expressions.wording import join_words, value_text
+from resolver.expressions.wording import value_text
 from resolver.figures.lane import measure_lane
 from resolver.rulebook import Authority, Question
 from resolver.situations.facts import label_at
 from resolver.values import Tone, Undecided
-from resolver.verdicts.abilities import find_not_counted, held_abilities
+from resolver.verdicts.abilities import held_abilities
 from resolver.verdicts.answer import Answer, answer_question
 from resolver.verdicts.nearest_change import both_sides
 from resolver.verdicts.usage import Unused, find_usage
@@ -25,7 +25,7 @@ from wiki.widgets.table.switching import TableOffer, offer_table
 from wiki.widgets.verdict.citations import Citer
 from wiki.widgets.verdict.findings import find_deciding_yes_no
 from wiki.widgets.verdict.lane import DrawnLane, draw_lane
-from wiki.widgets.verdict.left_out import suggest_known_choices
+from wiki.widgets.verdict.left_out import leaving_out, list_left_out, suggest_known_choices
 from wiki.widgets.verdict.why import Why, explain_answer
 
 _MOST_OPTIONAL_FACTS = 2
@@ -46,6 +46,8 @@ class PresentedVerdict:
     answer: Answer
     # The names of what else applies. The answer holds only if they make no difference.
     left_out: tuple[str, ...]
+    # Links to the facts that naming the charger assumed, where the verdict read them.
+    taken_for_granted: list[FactLink]
     # Each ability's reminder of what no rule works out: its name, and the note.
     notes: list[tuple[str, str]]
     # The conditions that were not asked about, because they could not change the answer.
@@ -74,9 +76,7 @@ class PresentedVerdict:
 
     @property
     def headline(self) -> str:
-        if self.left_out:
-            return f"Leaving out {join_words(self.left_out)}: {self.answer.text}"
-        return self.answer.text
+        return leaving_out(self.left_out, self.answer)
 
     @property
     def tone(self) -> Tone:
@@ -99,7 +99,8 @@ def present_verdict(
     url = context.addresses.question(question.id)
     return PresentedVerdict(
         answer=answer,
-        left_out=_list_left_out(verdict, typed),
+        left_out=list_left_out(verdict, typed.chosen.set_aside),
+        taken_for_granted=_link_taken_for_granted(verdict, typed.chosen, usage.read, linker),
         notes=_list_notes(verdict),
         passed_over=[label_at(verdict.rulebook.facts, path) for path in verdict.passed_over],
         known_choices=suggest_known_choices(verdict, state),
@@ -130,15 +131,23 @@ def _link_needs(answer: Answer, verdict: Verdict, linker: FactLinker) -> list[Fa
     return list(links_by_label.values())
 
 
-def _list_left_out(verdict: Verdict, typed: Input) -> tuple[str, ...]:
-    names = list(typed.state.left_out)
-    names += [ability.name for ability in find_not_counted(verdict.evaluation)]
-    names += [unmatched.text for unmatched in typed.chosen.unmatched]
-    return tuple(dict.fromkeys(names))
+def _link_taken_for_granted(
+    verdict: Verdict, chosen: Chosen, read: frozenset[str], linker: FactLinker
+) -> list[FactLink]:
+    links = []
+    for name in verdict.rulebook.assumed_if_named:
+        if name in chosen.filled_facts and name in read:
+            links.append(linker.setter(name, verdict.evaluation.situation[name]))
+    return links
 
 
 def _list_notes(verdict: Verdict) -> list[tuple[str, str]]:
-    return [(each.name, each.note) for each in held_abilities(verdict.evaluation) if each.note]
+    notes = []
+    for role, owner in ((Role.CHARGER, ""), (Role.TARGET, "The target’s ")):
+        for ability in held_abilities(verdict.evaluation, role):
+            if ability.note:
+                notes.append((owner + ability.name, ability.note))
+    return notes
 
 
 def _describe_unused(unused: Sequence[Unused], verdict: Verdict, chosen: Chosen) -> list[str]:
