@@ -59,6 +59,7 @@ class Ability:
     """Anything named that is on a model. `condition` is in words, and applies to every effect.
 
     `note` is a reminder of what it does that no rule works out. `cites` has the ids of rulings.
+    `not_counted_on` has the sides on which it does more to a charge than its effects say.
     """
 
     id: str
@@ -70,9 +71,18 @@ class Ability:
     note: str
     is_irrelevant: bool
     cites: tuple[str, ...]
+    not_counted_on: tuple[Role, ...] = ()
 
     @property
     def status(self) -> AbilityStatus:
+        if self.not_counted_on and not self.effects:
+            return AbilityStatus.NOT_COUNTED
         if self.effects or self.note:
             return AbilityStatus.COUNTED
         return AbilityStatus.IRRELEVANT if self.is_irrelevant else AbilityStatus.NOT_COUNTED
+
+    def is_left_out_on(self, role: Role) -> bool:
+        """Whether a verdict must name it as not counted when it is on that side."""
+        if self.not_counted_on:
+            return role in self.not_counted_on
+        return self.status is AbilityStatus.NOT_COUNTED

@@ -64,6 +64,8 @@ def _build_ability(
     if does_something and schema.irrelevant:
         message = "An ability with an effect or a note is not irrelevant."
         checker.refuse((*path, "irrelevant"), message)
+    if schema.not_counted_on and not schema.note.strip():
+        checker.refuse((*path, "note"), "Say what it does that is not counted.")
 
     effects = []
     for index, written in enumerate(schema.effects):
@@ -81,6 +83,7 @@ def _build_ability(
         note=schema.note.strip(),
         is_irrelevant=schema.irrelevant,
         cites=checker.keep_known((*path, "cites"), "ruling", schema.cites, book.rulings),
+        not_counted_on=tuple(schema.not_counted_on),
     )
 
 

@@ -174,6 +174,7 @@ class AbilitySchema(Schema):
     condition: str = Field("", max_length=300)
     effects: list[EffectSchema] = Field([], max_length=20)
     note: str = Field("", max_length=300)
+    not_counted_on: list[Role] = Field([], max_length=2)
     irrelevant: bool = False
     cites: list[Id] = []
 

@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import product
 
-from resolver.abilities import CONDITIONS, Ability, AbilityStatus, Role
+from resolver.abilities import CONDITIONS, Ability, Role
 from resolver.evaluation.engine import Evaluation
 from resolver.rulebook import Question, Rulebook
 from resolver.verdicts.answer import answer_question
@@ -29,13 +29,14 @@ def held_abilities(evaluation: Evaluation, side: Role | None = None) -> list[Abi
 
 
 def find_not_counted(evaluation: Evaluation) -> list[Ability]:
-    """The abilities that may bear on the charge, and that the verdict does not take in."""
+    """The abilities that may bear on the charge, and that the verdict does not wholly take in."""
     not_counted = []
-    for ability in held_abilities(evaluation):
-        is_lapsed = _has_lapsed(ability, evaluation.rulebook, evaluation.as_of)
-        if ability.status is AbilityStatus.NOT_COUNTED or is_lapsed:
-            not_counted.append(ability)
-    return not_counted
+    for role in evaluation.rulebook.ability_facts:
+        for ability in held_abilities(evaluation, role):
+            is_lapsed = _has_lapsed(ability, evaluation.rulebook, evaluation.as_of)
+            if ability.is_left_out_on(role) or is_lapsed:
+                not_counted.append(ability)
+    return list(dict.fromkeys(not_counted))
 
 
 def _has_lapsed(ability: Ability, rulebook: Rulebook, day: date) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from resolver.abilities import Affects
+from resolver.abilities import Affects, Role
 from resolver.errors import Problem, quoted
 from resolver.names import name_key
 from resolver.rulebook import Authority
@@ -58,6 +58,13 @@ class AbilityForm(forms.Form):
         label="Reminder",
         help_text="What else it does, which the resolver does not work out.",
         max_length=LONGEST_SENTENCE,
+        required=False,
+    )
+    not_counted_on = forms.MultipleChoiceField(
+        label="Warn that it is not counted, when it is on",
+        help_text="Where its effects leave out something that changes the charge.",
+        choices=[(role.value, f"The {role}") for role in Role],
+        widget=forms.CheckboxSelectMultiple,
         required=False,
     )
     irrelevant = forms.BooleanField(label="It does not bear on a charge", required=False)
@@ -174,6 +181,8 @@ class AbilityForm(forms.Form):
         does_something = has_effects or bool(data["note"])
         if data["condition"] and not has_effects:
             self.add_error("condition", "A condition needs an effect to apply to.")
+        if data["not_counted_on"] and not data["note"]:
+            self.add_error("note", "Say what it does that is not counted.")
         if does_something and data["irrelevant"]:
             self.add_error("irrelevant", "An ability with an effect or a reminder bears on one.")
         if data.get("ruling_text"):
@@ -200,6 +209,7 @@ class AbilityForm(forms.Form):
             "condition": data["condition"],
             "effects": self._effects(),
             "note": data["note"],
+            "not_counted_on": data["not_counted_on"],
             "irrelevant": "yes" if data["irrelevant"] else "",
             "cites": [id for id in cites if id],
         }
@@ -233,6 +243,7 @@ class AbilityForm(forms.Form):
 def _initial_values(saved: dict[str, Any]) -> dict[str, Any]:
     return saved | {
         "spellings": "\n".join(map(str, listed_under(saved, "spellings"))),
+        "not_counted_on": [str(role) for role in listed_under(saved, "not_counted_on")],
         "irrelevant": str(saved.get("irrelevant")).lower() in TRUE_WORDS,
         "cites": [str(id) for id in listed_under(saved, "cites")],
         "ruling_authority": Authority.COMMUNITY.value,
