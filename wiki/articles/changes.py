@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from wiki.articles.models import HIDDEN, Article, Change, Game, Revision
+from wiki.articles.models import HIDDEN, Article, Change, Game, Kind, Revision
 
 Action = Change.Action
 
@@ -55,6 +55,11 @@ def record_change(
 def recent_changes(*, hidden_too: bool = False) -> QuerySet[Change]:
     changes = _listed_changes(hidden_too=hidden_too).filter(action__in=_CONTENT_ACTIONS)
     return changes.exclude(action=Action.COMMENT, article__is_deleted=True)
+
+
+def without_imported_profiles(changes: QuerySet[Change]) -> QuerySet[Change]:
+    """Leaves out what imports did to profiles, since one catalogue can update thousands."""
+    return changes.exclude(article__kind=Kind.PROFILE, revision__author_name="")
 
 
 def moderation_log(*, hidden_too: bool = False) -> QuerySet[Change]:

@@ -125,14 +125,19 @@ def add_old_title(article: Article, key: str) -> None:
         invalidate_games(article.game.slug)
 
 
-def check_edit(article: Article, edit: Edit) -> None:
-    """Raises `ArticleError` if this cannot be the article's content."""
-    if has_conflict_markers(edit.body):
+def check_text(article: Article, body: str) -> None:
+    """Raises `ArticleError` if this cannot be the article's text."""
+    if has_conflict_markers(body):
         raise ArticleError(
             "The text still has a conflict’s markers. Keep what is right, and take them out."
         )
-    if problems := expand_article(article.game, article.title, edit.body, own=article).problems:
+    if problems := expand_article(article.game, article.title, body, own=article).problems:
         raise ArticleError(" ".join(problems))
+
+
+def check_edit(article: Article, edit: Edit) -> None:
+    """Raises `ArticleError` if this cannot be the article's content."""
+    check_text(article, edit.body)
     if article.kind == Kind.RULING:
         check_details(article, edit.details)
     if article.kind == Kind.PROFILE and article.current is None:

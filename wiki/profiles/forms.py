@@ -14,7 +14,14 @@ from wiki.articles.forms import MAX_REVISION_NUMBER, IsoDateField
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.outline import check_typed_text
 from wiki.articles.models import Game, Revision
-from wiki.articles.profile_details import STAT_PREFIX, Source, details_of, profile_of, source_of
+from wiki.articles.profile_details import (
+    STAT_PREFIX,
+    VARIANT_DETAILS,
+    Source,
+    details_of,
+    profile_of,
+    source_of,
+)
 from wiki.profiles import typed_lists
 from wiki.profiles.stats import (
     declared_stats,
@@ -100,10 +107,20 @@ class ProfileForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         for name, text in self._stats().items():
-            is_changed = text != self.old.stats.get(name)
-            if is_changed and (problem := stat_problem(self.rulebook, name, text)):
+            if text == self.old.stats.get(name):
+                continue
+            if problem := stat_problem(self.rulebook, name, text) or self._overruled(name, text):
                 self.add_error(STAT_PREFIX + name, problem)
         return self.cleaned_data
+
+    def _overruled(self, stat: str, text: str) -> str:
+        """A message if no verdict would use this value, since every variant has another."""
+        for field in VARIANT_DETAILS:
+            values = [variant.stats.get(stat) for variant in self.cleaned_data.get(field, ())]
+            if values and all(values) and text not in values:
+                label = self.fields[field].label
+                return f"This would never be used, since “{label}” overrules it. Change it there."
+        return ""
 
     def _stats(self) -> dict[str, str]:
         texts = {name: self.cleaned_data.get(STAT_PREFIX + name) for name in self.stat_names}

@@ -99,7 +99,7 @@ def _write_pages(game: Game, folder: Path) -> tuple[dict[str, str], set[str]]:
     images_in_use = set()
     # Sorted here, since databases differ in how they order text.
     for _, pk in sorted(game.articles.published().values_list("title_key", "pk")):
-        article = game.articles.with_text().get(pk=pk)
+        article = game.articles.with_text().select_related("last_import").get(pk=pk)
         assert article.current is not None
         name = _file_name(article, taken=digests)
         _write_text(folder / name, _page_text(article, sorted(old_titles[pk])))

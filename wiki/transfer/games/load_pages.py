@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -9,17 +10,20 @@ from django.db import transaction
 
 from resolver.errors import Problem
 from wiki.articles import graph, operations
+from wiki.articles.bulk_import import History, add_histories
 from wiki.articles.edits import Edit
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
+from wiki.articles.profile_details import profile_of
 from wiki.articles.titles import TitleError, clean_title, title_key
 from wiki.profiles.last_import import remember_import
+from wiki.profiles.naming import new_title
 from wiki.transfer.games.import_run import QUEUED_NOTE, ImportRun
-from wiki.transfer.games.profile_files import ProfileDetails
 from wiki.transfer.games.read import PageFile, RulingDetails, text_digest
 
 # The target of a Markdown link to the folder's images, as in `![words](../images/name.png)`.
 _IMAGE_LINK = re.compile(r"(?<=\]\()(?:\.\./)?images/(?P<name>[^\s()]+)")
+_PROFILES_A_BATCH = 200
 
 
 def import_pages(run: ImportRun) -> None:
@@ -28,27 +32,55 @@ def import_pages(run: ImportRun) -> None:
     for ruling_id in _successors_first(run.folder.rulings):
         ruling_file = run.folder.rulings[ruling_id]
         _import_page(run, ruling_file, Kind.RULING, _ruling_details(ruling_id, ruling_file))
-    for profile_id, profile_file in run.folder.profiles.items():
-        _import_profile(run, profile_id, profile_file)
+    _import_profiles(run)
     # Old titles come last, so that they never take a title that a page has now.
     for file in run.folder.pages:
         _add_old_titles(run.game, file)
 
 
-def _import_profile(run: ImportRun, profile_id: str, file: PageFile[ProfileDetails]) -> None:
-    details = file.details.to_details(profile_id, default_name=file.details.title)
-    _import_page(run, file, Kind.PROFILE, details)
-    last_import = file.details.last_import
-    if last_import is None:
-        return
-    article = _find_profile(run.game, profile_id)
-    if article and article.current and article.current.details == details:
-        remember_import(article, last_import.to_details(last_import.id))
+def _import_profiles(run: ImportRun) -> None:
+    """A profile is known by its id. There may be thousands, so the ids are read only once."""
+    profiles = run.game.articles.filter(kind=Kind.PROFILE, current__isnull=False)
+    pk_by_id = {details["id"]: pk for pk, details in profiles.values_list("pk", "current__details")}
+    titles = set(graph.every_title(run.game))
+    added: list[History] = []
+    last_imports = []
+    for profile_id, file in run.folder.profiles.items():
+        details = file.details.to_details(profile_id, default_name=file.details.title)
+        edit = _edit_from(run, file, details)
+        with _reporting_errors(run, file):
+            if profile_id in pk_by_id:
+                article = profiles.select_related("game", "current").get(pk=pk_by_id[profile_id])
+                _update_article(run, article, file, Kind.PROFILE, edit)
+            else:
+                article = _new_profile(run, file, edit, titles)
+                revision = Revision(
+                    lead=edit.lead,
+                    body=edit.body,
+                    details=details,
+                    summary=edit.summary,
+                    origin=run.origin,
+                )
+                added.append((article, [revision]))
+                run.report.added.append(file.name)
+            if last_import := file.details.last_import:
+                last_imports.append((article, details, last_import.to_details(last_import.id)))
+
+    for start in range(0, len(added), _PROFILES_A_BATCH):
+        add_histories(run.game, added[start : start + _PROFILES_A_BATCH])
+    for article, details, imported in last_imports:
+        if article.current and article.current.details == details:
+            remember_import(article, imported)
 
 
-def _find_profile(game: Game, profile_id: str) -> Article | None:
-    profiles = game.articles.filter(kind=Kind.PROFILE).select_related("game", "current")
-    return profiles.filter(current__details__id=profile_id).first()
+def _new_profile(run: ImportRun, file: PageFile[Any], edit: Edit, titles: set[str]) -> Article:
+    """An unsaved article for a profile. If its title is taken, the faction is added to it."""
+    title = clean_title(file.details.title)
+    if title_key(title) in titles:
+        title = new_title(profile_of(edit.details), titles)
+    operations.check_text(Article(game=run.game, title=title), edit.body)
+    titles.add(title_key(title))
+    return Article(game=run.game, kind=Kind.PROFILE, title=title, lead=edit.lead)
 
 
 def _successors_first(rulings: dict[str, PageFile[RulingDetails]]) -> Iterator[str]:
@@ -71,16 +103,27 @@ def _ruling_details(ruling_id: str, file: PageFile[RulingDetails]) -> dict[str, 
 
 
 def _import_page(run: ImportRun, file: PageFile[Any], kind: Kind, details: dict[str, str]) -> None:
+    edit = _edit_from(run, file, details)
+    with _reporting_errors(run, file):
+        if article := _find_article(run, file, details.get("id")):
+            _update_article(run, article, file, kind, edit)
+        else:
+            article = operations.create_article(run.game, file.details.title, kind, edit)
+            _record_origin(run, article)
+            run.report.added.append(file.name)
+
+
+def _edit_from(run: ImportRun, file: PageFile[Any], details: dict[str, str]) -> Edit:
     body = _link_to_uploads(file.body, run.image_urls)
-    edit = Edit(body, file.details.lead, run.summary, details=details)
+    return Edit(body, file.details.lead, run.summary, details=details)
+
+
+@contextmanager
+def _reporting_errors(run: ImportRun, file: PageFile[Any]) -> Iterator[None]:
+    """Undoes the import of one page if it is refused, and reports that."""
     try:
         with transaction.atomic():
-            if article := _find_article(run, file, kind, details.get("id", "")):
-                _update_article(run, article, file, kind, edit)
-            else:
-                article = operations.create_article(run.game, file.details.title, kind, edit)
-                _record_origin(run, article)
-                run.report.added.append(file.name)
+            yield
     except (TitleError, ArticleError) as error:
         # A new game has nothing to conflict with, so the fault is the folder's.
         if run.is_new_game:
@@ -96,15 +139,13 @@ def _link_to_uploads(body: str, image_urls: dict[str, str]) -> str:
     return _IMAGE_LINK.sub(upload_url, body)
 
 
-def _find_article(run: ImportRun, file: PageFile[Any], kind: Kind, page_id: str) -> Article | None:
-    """Finds the site's copy of a page: by its id if it has one, or else by any title it has had."""
+def _find_article(run: ImportRun, file: PageFile[Any], ruling_id: str | None) -> Article | None:
+    """Finds the site's copy of a page: a ruling by its id, an article by any title it has had."""
     if run.is_new_game:
         return None
     articles = Article.objects.filter(current__isnull=False).select_related("game", "current")
-    if kind == Kind.RULING:
-        return articles.filter(game=run.game, ruling__key=page_id).first()
-    if kind == Kind.PROFILE:
-        return _find_profile(run.game, page_id)
+    if ruling_id:
+        return articles.filter(game=run.game, ruling__key=ruling_id).first()
     articles = articles.exclude(kind__in=[Kind.RULING, Kind.PROFILE])
     for title in [file.details.title, *file.details.formerly]:
         key = title_key(title)
@@ -130,6 +171,10 @@ def _update_article(
 
     # If the article had the folder's title before, the site renamed it, and the new name stands.
     is_renamed = title != article.title and not article.revisions.filter(title=title).exists()
+    if is_renamed and kind == Kind.PROFILE:
+        # Its title may differ from the folder's because another page has that one.
+        others = run.game.articles.published().exclude(pk=article.pk)
+        is_renamed = not graph.find_by_title(run.game, [title_key(title)], others)
     if is_renamed:
         article = operations.rename(article, title, run.summary, None)
     if is_renamed or kind != article.kind or not is_same_text:

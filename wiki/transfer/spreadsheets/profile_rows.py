@@ -28,7 +28,7 @@ _HEADINGS = {
     "name": ["Name", "Model", "Unit", "Profile", "Title"],
     "id": ["Id"],
     "faction": ["Faction", "Army"],
-    "abilities": ["Abilities", "Ability", "Special rules"],
+    "abilities": ["Abilities", "Ability", "Special rules", "Abilities that bear on a charge"],
     "irrelevant": ["Abilities with no bearing on a charge"],
     "stat_lines": ["Stat lines", "Stat line"],
     "weapons": ["Weapons", "Weapon"],

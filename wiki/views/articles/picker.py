@@ -16,6 +16,7 @@ from wiki.widgets.form.state import WidgetState, write_embed
 
 _MAX_PICKS = 12
 _MAX_QUERY_LENGTH = 200
+_LINK_SYNTAX = set("[]{}|#")
 
 
 class Pick(NamedTuple):
@@ -39,7 +40,7 @@ def picker(request: HttpRequest, game: Game) -> HttpResponse:
     elif sort == "include":
         picks = _article_picks(game, words, "{{include ", "}}")
     else:
-        picks = _article_picks(game, words, "[[", "]]")
+        picks = _link_picks(game, words)
     # Widgets and includes must stand on a line of their own.
     context = {"picks": picks, "is_block": sort in ("widget", "include")}
     return render(request, "articles/editing/picks.html", context)
@@ -66,10 +67,29 @@ def _citation_picks(game: Game, words: list[str]) -> list[Pick]:
     return picks
 
 
+def _link_picks(game: Game, words: list[str]) -> list[Pick]:
+    """Articles, then abilities, then profiles. Each has its own limit, so none hides another."""
+    picks = _article_picks(game, words, "[[", "]]")
+    if not words:
+        return picks
+    abilities = game.listed_abilities.exclude(
+        title_key__in=game.articles.published().values("title_key")
+    )
+    for word in words:
+        abilities = abilities.filter(title_key__contains=word)
+    for ability in abilities.order_by("title_key")[:_MAX_PICKS]:
+        if _LINK_SYNTAX.isdisjoint(ability.name):
+            picks.append(Pick(ability.name, "Ability", f"[[{ability.name}]]"))
+    for profile in _articles_titled(game, words).filter(kind=Kind.PROFILE)[:_MAX_PICKS]:
+        picks.append(Pick(profile.title, "Profile", f"[[{profile.title}]]"))
+    return picks
+
+
 def _article_picks(game: Game, words: list[str], opening: str, closing: str) -> list[Pick]:
     """Picks that insert an article's title between an opening and a closing mark."""
     picks = []
-    for article in _articles_titled(game, words).order_by("kind", "title_key")[:_MAX_PICKS]:
+    articles = _articles_titled(game, words).exclude(kind=Kind.PROFILE)
+    for article in articles.order_by("kind", "title_key")[:_MAX_PICKS]:
         markup = opening + article.title + closing
         picks.append(Pick(article.title, article.get_kind_display(), markup))
     return picks

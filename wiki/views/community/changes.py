@@ -10,7 +10,7 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 
 from wiki.accounts.models import Rank, Site, User
-from wiki.articles.changes import moderation_log, recent_changes
+from wiki.articles.changes import moderation_log, recent_changes, without_imported_profiles
 from wiki.articles.models import Article, Change, Game
 from wiki.community.watching import set_watching, watched_changes
 from wiki.views.access import POST_ONLY, checked_view, signed_in_user
@@ -22,7 +22,7 @@ _FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 @checked_view()
 def recent(request: HttpRequest) -> HttpResponse:
-    changes = _readable(request, recent_changes(hidden_too=True))
+    changes = _readable(request, without_imported_profiles(recent_changes(hidden_too=True)))
     return _changes_page(request, "Recent changes", changes, has_feed=True)
 
 
@@ -51,7 +51,7 @@ def watch(request: HttpRequest, article: Article) -> HttpResponse:
 def feed(request: HttpRequest) -> HttpResponse:
     """Recent changes as an Atom feed."""
     game = _chosen_game(request)
-    changes = recent_changes()
+    changes = without_imported_profiles(recent_changes())
     page_path = reverse("changes")
     if game:
         name = game.name

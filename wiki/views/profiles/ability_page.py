@@ -3,24 +3,21 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from resolver.abilities import Ability, Affects, Role
-from resolver.rulebook import Rulebook
+from resolver.abilities import Ability, AbilityStatus, Role
+from resolver.rulebook import Question, Rulebook
+from resolver.situations.url import encode
 from wiki.accounts.models import Rank
 from wiki.articles.models import Game
 from wiki.profiles.catalogue import ability_page_id
-from wiki.rulebooks.current import cached_catalogue
+from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
 from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import checked_view, rank_of
-from wiki.views.profiles.presenting import (
-    cited_rulings,
-    find_clarification,
-    included_html,
-    preset_or_none,
-    show_ability,
-)
+from wiki.views.profiles.clarifications import find_explanations, include_articles
+from wiki.views.profiles.presenting import show_ability
+from wiki.views.widgets.in_articles import html_without_widgets
 from wiki.views.widgets.question import query_pairs
-from wiki.widgets.page import build_page_widgets
-from wiki.widgets.widget import Widget
+from wiki.widgets.form.state import WidgetState
+from wiki.widgets.page import Preset, build_page_widgets
 
 _MOST_HOLDERS = 300
 
@@ -28,7 +25,8 @@ _MOST_HOLDERS = 300
 @checked_view()
 def ability_page(request: HttpRequest, game: Game, id: str) -> HttpResponse:
     """An ability of the rulebook, or one that only profiles name. Any spelling leads here."""
-    catalogue = cached_catalogue(game)
+    current = cached_current_rulebook(game.slug) or CurrentRulebook(game)
+    catalogue = current.catalogue
     known = catalogue.find_ability(id)
     if known is None or not ability_page_id(known):
         raise Http404
@@ -38,47 +36,53 @@ def ability_page(request: HttpRequest, game: Game, id: str) -> HttpResponse:
         return redirect(shown.url)
 
     holder_ids = catalogue.holder_ids(known)
-    rulings = cited_rulings(game, rulebook, known)
+    [(clarification, rulings)] = find_explanations(game, rulebook, [known])
     context = {
         "game": game,
         "ability": shown,
         "rulings": [(ruling, game.authority_label(ruling.authority)) for ruling in rulings],
         "holders": [catalogue.index.profile(holder) for holder in holder_ids[:_MOST_HOLDERS]],
         "more_holders": len(holder_ids[_MOST_HOLDERS:]),
-        "moderates": rank_of(request, game) >= Rank.MODERATOR,
+        "may_edit": rulebook is not None and rank_of(request, game) >= Rank.CONTRIBUTOR,
     }
-    if article := find_clarification(game, rulebook, known):
-        context["clarification"] = included_html(game, [article], is_open=True)
+    if clarification:
+        included = include_articles(game, [clarification], is_open=True)
+        context["clarification"] = html_without_widgets(list(included.values()))
     if rulebook and known.id:
         declared = rulebook.abilities[known.id]
         context["declared"] = declared
-        context["affects_others"] = declared.affects is Affects.OTHERS
-        context["widget"] = _build_widget(request, game, rulebook, declared)
+        if preset := _ability_preset(rulebook, declared):
+            widgets_context = widget_context(game, current)
+            [widget] = build_page_widgets(widgets_context, [preset], query_pairs(request))
+            context["widget"] = widget
     return render(request, "profiles/ability.html", context)
 
 
-def _build_widget(
-    request: HttpRequest, game: Game, rulebook: Rulebook, ability: Ability
-) -> Widget | None:
-    context = widget_context(game)
-    source = _embed_source(rulebook, ability)
-    preset = preset_or_none(context, source) if source else None
-    if preset is None:
+def _ability_preset(rulebook: Rulebook, ability: Ability) -> Preset | None:
+    """A question's worked example, with the ability added on the side that it needs."""
+    if ability.status is AbilityStatus.IRRELEVANT or not rulebook.questions:
         return None
-    return build_page_widgets(context, [preset], query_pairs(request))[0]
+    question, role = _question_affected(rulebook, ability)
+    if role not in rulebook.ability_facts:
+        return None
+    situation = {**question.opens_with, rulebook.ability_facts[role].name: [ability.id]}
+    return Preset(question, WidgetState(encode(situation)))
 
 
-def _embed_source(rulebook: Rulebook, ability: Ability) -> str:
-    """The first question that the ability's effects bear on, with it on the side that they need.
+def _question_affected(rulebook: Rulebook, ability: Ability) -> tuple[Question, Role]:
+    """The first question whose answer the ability may change, or else any of whose findings.
 
-    It is blank if the ability bears on no question.
+    An ability that changes nothing is a reminder, which the game's first question shows.
     """
     roles: dict[str, Role] = {}
     for name, finding in rulebook.findings.items():
         if finding.effect_kind and ability.id in finding.effect_kind.by_ability:
             roles[name] = finding.effect_kind.role
-    for question in rulebook.questions.values():
+    questions = list(rulebook.questions.values())
+    wanted = [(question, [question.answer]) for question in questions]
+    wanted += [(question, [*question.findings, *question.odds]) for question in questions]
+    for question, findings in wanted:
         for kind, role in roles.items():
-            if not rulebook.dependents(kind).isdisjoint(question.findings):
-                return f"{question.id} {rulebook.ability_facts[role].name}={ability.id}"
-    return ""
+            if not rulebook.dependents(kind).isdisjoint(findings):
+                return question, role
+    return questions[0], Role.CHARGER

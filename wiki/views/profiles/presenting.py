@@ -1,25 +1,20 @@
-"""What the pages of profiles and abilities show: tables of stats, and abilities explained."""
+"""What the pages of profiles and abilities show: tables of stats, and abilities in words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from resolver.abilities import AbilityStatus
+from resolver.abilities import AbilityStatus, Affects
 from resolver.authoring.abilities import describe_effects
 from resolver.profiles import Variant
 from resolver.rulebook import Rulebook
-from wiki.articles import graph
-from wiki.articles.markup.includes import ArticlePart, Embed, IncludedArticle, expand_article
-from wiki.articles.models import Article, Game, Kind, Ruling
-from wiki.articles.titles import title_key
+from wiki.articles.models import Game
 from wiki.profiles.catalogue import ability_page_id
 from wiki.profiles.stats import in_rulebook_order, stat_label
 from wiki.templating.urls import url_of
-from wiki.views.widgets.in_articles import html_with_widgets
-from wiki.widgets.context import KnownAbility, WidgetContext, WidgetError
-from wiki.widgets.page import Preset, read_preset
+from wiki.widgets.context import KnownAbility
 
 STATUS_LABELS = {
     AbilityStatus.COUNTED: "Counted",
@@ -49,6 +44,7 @@ class ShownAbility:
     status: AbilityStatus
     effects: Sequence[str] = ()
     note: str = ""
+    affects_others: bool = False
     clarification: SafeString | None = None
 
     @property
@@ -72,50 +68,5 @@ def show_ability(game: Game, rulebook: Rulebook | None, known: KnownAbility) -> 
         return ShownAbility(known.name, url, known.status)
     ability = rulebook.abilities[known.id]
     effects = describe_effects(ability, rulebook)
-    return ShownAbility(known.name, url, known.status, effects, ability.note)
-
-
-def find_clarification(
-    game: Game, rulebook: Rulebook | None, known: KnownAbility
-) -> Article | None:
-    """The article whose title is the ability's name, or one of its other spellings."""
-    names = [known.name]
-    if rulebook and known.id:
-        ability = rulebook.abilities[known.id]
-        names += [ability.name, *ability.spellings]
-    keys = [title_key(name) for name in names]
-    articles = Article.objects.with_text().exclude(kind=Kind.PROFILE)
-    found = graph.find_by_title(game, keys, articles)
-    return next((found[key] for key in keys if key in found), None)
-
-
-def cited_rulings(game: Game, rulebook: Rulebook | None, known: KnownAbility) -> list[Ruling]:
-    if rulebook is None or not known.id:
-        return []
-    keys = rulebook.abilities[known.id].cites
-    rulings = {ruling.key: ruling for ruling in game.rulings.live().filter(key__in=keys)}
-    return [rulings[key] for key in keys if key in rulings]
-
-
-def included_html(game: Game, articles: Sequence[Article], *, is_open: bool = False) -> SafeString:
-    """Articles as `{{include}}` shows them, but without their widgets: the page has its own."""
-    option = " | open" if is_open else ""
-    text = "\n\n".join(f"{{{{include {article.title}{option}}}}}" for article in articles)
-    return html_with_widgets(game, _without_embeds(expand_article(game, "", text).parts))
-
-
-def _without_embeds(parts: list[ArticlePart]) -> list[ArticlePart]:
-    kept: list[ArticlePart] = []
-    for part in parts:
-        if isinstance(part, IncludedArticle):
-            kept.append(replace(part, parts=_without_embeds(part.parts)))
-        elif not isinstance(part, Embed):
-            kept.append(part)
-    return kept
-
-
-def preset_or_none(context: WidgetContext, source: str) -> Preset | None:
-    try:
-        return read_preset(context, source)
-    except WidgetError:
-        return None
+    affects_others = ability.affects is Affects.OTHERS
+    return ShownAbility(known.name, url, known.status, effects, ability.note, affects_others)

@@ -1,6 +1,7 @@
 """What a profile's page has beside its text: numbers, source, abilities and a widget."""
 
 from dataclasses import replace
+from itertools import chain
 
 from resolver.profiles import Profile
 from resolver.rulebook import Rulebook
@@ -8,20 +9,14 @@ from wiki.articles.models import Article, Game
 from wiki.articles.profile_details import every_ability, profile_of, source_of
 from wiki.profiles.catalogue import GameCatalogue
 from wiki.profiles.stats import in_rulebook_order, lacks_base_size, stat_label
-from wiki.views.profiles.presenting import (
-    ShownAbility,
-    cited_rulings,
-    find_clarification,
-    included_html,
-    preset_or_none,
-    show_ability,
-    stat_table,
-)
+from wiki.views.profiles.clarifications import find_explanations, include_articles
+from wiki.views.profiles.presenting import ShownAbility, show_ability, stat_table
+from wiki.views.widgets.in_articles import html_without_widgets
 from wiki.widgets.context import WidgetContext
-from wiki.widgets.page import Preset
+from wiki.widgets.page import Preset, read_preset
 
-# Later abilities have only a link to their own page.
-_MOST_CLARIFIED = 40
+# Past this many articles, an ability has only the link to its own page.
+_MOST_INCLUDED = 40
 
 
 def profile_preset(article: Article, context: WidgetContext) -> Preset | None:
@@ -31,7 +26,7 @@ def profile_preset(article: Article, context: WidgetContext) -> Preset | None:
     if newest is None or not newest.rulebook.questions or not newest.rulebook.stats:
         return None
     question = next(iter(newest.rulebook.questions))
-    return preset_or_none(context, f"{question} _charger={article.current.details['id']}")
+    return read_preset(context, f"{question} _charger={article.current.details['id']}")
 
 
 def profile_context(article: Article, catalogue: GameCatalogue) -> dict[str, object]:
@@ -60,19 +55,20 @@ def _labelled_stats(profile: Profile, rulebook: Rulebook | None) -> list[tuple[s
 
 
 def _show_abilities(game: Game, profile: Profile, catalogue: GameCatalogue) -> list[ShownAbility]:
-    """Each ability with the article of its name and its rulings. No article is shown twice."""
-    rulebook = catalogue.rulebook
-    included: set[Article] = set()
-    abilities: list[ShownAbility] = []
-    for held in every_ability(profile):
-        known = catalogue.identify(held)
-        shown = show_ability(game, rulebook, known)
-        if len(abilities) < _MOST_CLARIFIED:
-            found = [find_clarification(game, rulebook, known)]
-            found += [ruling.article for ruling in cited_rulings(game, rulebook, known)]
-            articles = [each for each in dict.fromkeys(found) if each and each not in included]
-            included.update(articles)
-            if articles:
-                shown = replace(shown, clarification=included_html(game, articles))
-        abilities.append(shown)
-    return abilities
+    """Each ability with its clarification and its rulings. No article is shown twice."""
+    abilities = [catalogue.identify(held) for held in every_ability(profile)]
+    explaining = []
+    for clarification, rulings in find_explanations(game, catalogue.rulebook, abilities):
+        articles = [ruling.article for ruling in rulings]
+        if clarification:
+            articles.insert(0, clarification)
+        explaining.append(articles)
+    distinct = list(dict.fromkeys(chain.from_iterable(explaining)))
+    not_yet_shown = include_articles(game, distinct[:_MOST_INCLUDED])
+
+    shown_abilities = []
+    for ability, articles in zip(abilities, explaining, strict=True):
+        parts = [not_yet_shown.pop(each) for each in articles if each in not_yet_shown]
+        shown = show_ability(game, catalogue.rulebook, ability)
+        shown_abilities.append(replace(shown, clarification=html_without_widgets(parts)))
+    return shown_abilities

@@ -35,6 +35,11 @@ def html_with_widgets(game: Game, parts: list[ArticlePart]) -> SafeString:
     return fill_embeds(widget_context(game), parts, query=[]).html
 
 
+def html_without_widgets(parts: list[ArticlePart]) -> SafeString:
+    """The HTML of parts that have no embeds among them."""
+    return _render_parts(parts, {})
+
+
 def fill_embeds(
     context: WidgetContext, parts: list[ArticlePart], query: QueryPairs, extra: Preset | None = None
 ) -> FilledArticle:
