@@ -65,9 +65,14 @@ def read_variants(
     # An imported name may hold a semicolon, and would not be read back as it was.
     unchanged = {variant_line(variant, rulebook): variant for variant in before}
     held = {ability.name: ability for variant in before for ability in variant.abilities}
-    return tuple(
-        unchanged.get(line) or _read_variant(line, rulebook, held) for line in read_lines(text)
-    )
+    variants: list[Variant] = []
+    for line in read_lines(text):
+        variant = unchanged.get(line) or _read_variant(line, rulebook, held)
+        is_repeat = any(name_key(variant.name) == name_key(other.name) for other in variants)
+        if is_repeat and line not in unchanged:
+            raise TypedListError(f"{quoted(variant.name)} is listed twice. Give each its own name.")
+        variants.append(variant)
+    return tuple(variants)
 
 
 def _read_variant(line: str, rulebook: Rulebook | None, held: dict[str, ProfileAbility]) -> Variant:
