@@ -112,7 +112,7 @@ def test_a_new_name_keeps_the_id_and_the_old_address(moderator, warmachine, clie
 def test_a_name_that_an_article_has_gets_the_faction_in_its_title(moderator, warmachine):
     write(moderator, "Fen Ogre", "A guide.")
     moderator.post(NEW, {"name": "Fen Ogre", "faction": "Fenfolk", "source": "A card"})
-    assert article_of(warmachine, "fen-ogre").title == "Fen Ogre (Fenfolk)"
+    assert article_of(warmachine, "fenfolk-fen-ogre").title == "Fen Ogre (Fenfolk)"
 
 
 def test_a_deleted_profile_is_no_longer_offered(moderator, client):

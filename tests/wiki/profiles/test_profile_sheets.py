@@ -36,7 +36,7 @@ def test_a_sheet_adds_and_changes_profiles_after_a_preview(moderator, warmachine
     assert stored(warmachine, "riders") == RIDERS
 
     assert "Saved 2 profiles" in words(confirm(moderator, page))
-    ogre = stored(warmachine, "fen-ogre")
+    ogre = stored(warmachine, "fenfolk-fen-ogre")
     assert (ogre.name, ogre.stats) == ("Fen Ögre", {"move": "5", "melee_range": "0,5"})
     assert ogre.weapons == (Variant("Club"),)
     assert ogre.abilities == (ProfileAbility("Ghostly"), ProfileAbility("Hatred [Elves, Dwarfs]"))

@@ -51,7 +51,7 @@ def test_an_export_keeps_profiles_and_which_edits_were_a_moderators(game, modera
 
 
 def test_a_newer_folder_updates_a_profile_unless_it_was_edited(game, folder, moderator):
-    assert "profiles/newt.md" in command("import-game", folder)
+    assert "Added: 1" in command("import-game", folder)
     (folder / "profiles/newt.md").write_text(NEWT.replace("6", "7"))
     command("import-game", folder)
     assert stored(game, "newt").stats == {"move": "7"}
