@@ -37,13 +37,15 @@ def ability_page(request: HttpRequest, game: Game, id: str) -> HttpResponse:
 
     holder_ids = catalogue.holder_ids(known)
     [(clarification, rulings)] = find_explanations(game, rulebook, [known])
+    rank = rank_of(request, game)
     context = {
         "game": game,
         "ability": shown,
         "rulings": [(ruling, game.authority_label(ruling.authority)) for ruling in rulings],
         "holders": [catalogue.index.profile(holder) for holder in holder_ids[:_MOST_HOLDERS]],
         "more_holders": len(holder_ids[_MOST_HOLDERS:]),
-        "may_edit": rulebook is not None and rank_of(request, game) >= Rank.CONTRIBUTOR,
+        "may_edit": rulebook is not None and rank >= Rank.CONTRIBUTOR,
+        "moderates": rank >= Rank.MODERATOR,
     }
     if clarification:
         included = include_articles(game, [clarification], is_open=True)
