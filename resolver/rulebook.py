@@ -146,6 +146,7 @@ class EffectKind:
     fact: str
     combining: Combining
     by_ability: Mapping[str, tuple[AbilityEffect, ...]]
+    cites: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from resolver.abilities import Ability, Combining, Effect
 from resolver.expressions.wording import value_text
-from resolver.rulebook import Rulebook
+from resolver.rulebook import Finding, Rulebook
 
 
 def describe_effects(ability: Ability, rulebook: Rulebook) -> list[str]:
@@ -25,3 +25,14 @@ def _describe_effect(effect: Effect, ability: Ability, rulebook: Rulebook) -> st
     if conditions:
         text += f", if {' and '.join(conditions)}"
     return text
+
+
+def describe_kind(finding: Finding) -> str:
+    """How a kind of effect is worked out, in a sentence."""
+    kind = finding.effect_kind
+    assert kind is not None
+    if finding.type_name == "yes_no":
+        return f"Yes if any ability on the {kind.role} has this effect."
+    if kind.combining is Combining.SUM:
+        return f"The total of what the abilities on the {kind.role} give."
+    return f"The {kind.combining} amount that any ability on the {kind.role} gives."

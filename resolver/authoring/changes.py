@@ -14,6 +14,7 @@ from resolver.values import Number, Value
 
 # A finding's gate is compared along with its rules, under an id that no rule can have.
 _GATE_ID = ""
+_ABILITIES_PER_KIND = 2
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Changes:
     `affected_findings` are the public findings of both rulebooks that could now differ.
     `mentioned_facts` were changed, or are named in a changed rule or a changed finding's gate, as
     the `constants` are. `underlying_facts` are all that those rules and findings rest on.
+    `abilities` has the ids of those that are worth trying: their effects are read by those rules.
     """
 
     rule_ids: frozenset[str]
@@ -30,6 +32,7 @@ class Changes:
     constants: list[Number]
     mentioned_facts: list[Fact]
     underlying_facts: list[Fact]
+    abilities: list[str]
 
 
 class _RuleMeaning(NamedTuple):
@@ -68,6 +71,8 @@ def find_changes(old: Rulebook, new: Rulebook, day: date) -> Changes:
     mentioned = set(changed_names)
     for expression in expressions:
         mentioned |= expression.names
+    for name in mentioned & new.effect_kinds.keys():
+        mentioned |= new.reads[name]
     underlying = reachable(mentioned & new.reads.keys(), new.reads)
 
     return Changes(
@@ -76,12 +81,29 @@ def find_changes(old: Rulebook, new: Rulebook, day: date) -> Changes:
         constants=_find_constants(expressions),
         mentioned_facts=[fact for name, fact in new.facts.items() if name in mentioned],
         underlying_facts=[fact for name, fact in new.facts.items() if name in underlying],
+        abilities=_sample_abilities(old, new, mentioned) or _sample_abilities(old, new, underlying),
     )
+
+
+def _sample_abilities(old: Rulebook, new: Rulebook, names: Collection[str]) -> list[str]:
+    """For each named kind of effect, a few unconditional abilities that both rulebooks have."""
+    ids = []
+    for name, finding in new.effect_kinds.items():
+        if name not in names or finding.effect_kind is None:
+            continue
+        usable = []
+        for id, effects in finding.effect_kind.by_ability.items():
+            if id in old.abilities and not any(effect.conditions for effect in effects):
+                usable.append(id)
+        ids += usable[:_ABILITIES_PER_KIND]
+    return ids
 
 
 def _find_changed_facts(old: Rulebook, new: Rulebook) -> set[str]:
     names = set()
     for name, fact in new.facts.items():
+        if fact.is_sparse:
+            continue  # Its fields are abilities' conditions, which are tried with their abilities.
         if name in old.facts and _fact_meaning(fact) != _fact_meaning(old.facts[name]):
             names.add(name)
     return names

@@ -95,6 +95,28 @@ def convert_situation(
     return parse_situation(raw, target.facts, target.limits)
 
 
+def collect_seeds(old: Rulebook | None, new: Rulebook) -> list[Situation]:
+    """Returns the empty situation, both rulebooks' examples, and what the widgets open with.
+
+    Situations that the new rulebook refuses are left out, and so are those with a table.
+    """
+    written = [(example.given, new) for example in new.examples]
+    if old is not None:
+        kept = {example.name: example.given for example in new.examples}
+        for example in old.examples:
+            if kept.get(example.name) != example.given:
+                written.append((example.given, old))
+    for question in new.questions.values():
+        written.append((question.opens_with, new))
+
+    seeds: list[Situation] = [{}]
+    for raw, rulebook in written:
+        if rulebook.table not in raw:
+            with suppress(SituationError):
+                seeds.append(convert_situation(raw, rulebook, new))
+    return seeds
+
+
 class _DifferenceSearch:
     """Tries situations under both rulebooks. Situations are held under the new one's names."""
 
@@ -119,29 +141,11 @@ class _DifferenceSearch:
             yield self.describe(smallest, disagreement.finding_name)
 
     def generate_situations(self) -> Iterator[Situation]:
-        seeds = self.collect_seeds()
+        seeds = collect_seeds(self.old, self.new)
         yield from seeds
         variations = Variations(self.changes)
         for _ in range(_VARIATIONS_TRIED):
             yield variations.vary_one_of(seeds)
-
-    def collect_seeds(self) -> list[Situation]:
-        """Returns the empty situation, both rulebooks' examples, and what the widgets open with.
-
-        Situations that the new rulebook refuses are left out, and so are those with a table.
-        """
-        written = []
-        for rulebook in (self.new, self.old):
-            for example in rulebook.examples:
-                written.append((example.given, rulebook))
-        for question in self.new.questions.values():
-            written.append((question.opens_with, self.new))
-
-        seeds: list[Situation] = [{}]
-        for raw, rulebook in written:
-            with suppress(SituationError):
-                seeds.append(convert_situation(raw, rulebook, self.new))
-        return [seed for seed in seeds if self.new.table not in seed]
 
     def make_verdict(self, rulebook: Rulebook, situation: Situation) -> Verdict:
         situation = convert_situation(situation, self.new, rulebook)

@@ -139,14 +139,21 @@ class _Translator:
 
     def describe_condition(self, node: ast.expr) -> str:
         """Describes an expression as a test, so that a bare name reads "… is yes"."""
+        if self.is_effect(node):
+            return f"an ability has {self.describe(node)}"
         if _is_bare_name(node):
             return f"{self.describe(node)} is yes"
         return self.describe(node)
 
     def describe_negation(self, node: ast.expr) -> str:
+        if self.is_effect(node):
+            return f"no ability has {self.describe(node)}"
         if _is_bare_name(node):
             return f"{self.describe(node)} is no"
         return f"it is not so that {self.describe_operand(node)}"
+
+    def is_effect(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.Name) and node.id in self.rulebook.effect_kinds
 
     def join_conditions(self, conjunction: str, operands: list[ast.expr]) -> str:
         clauses = []
@@ -160,6 +167,8 @@ class _Translator:
     def describe_name(self, name: str) -> str:
         """Describes a fact or a finding by its label. A loop's variable keeps its name."""
         declared = self.rulebook.facts.get(name) or self.rulebook.findings.get(name)
+        if declared and name in self.rulebook.effect_kinds:
+            return f"the effect “{declared.label}”"
         if declared:
             return f"“{declared.label}”"
         return name

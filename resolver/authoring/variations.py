@@ -71,8 +71,12 @@ class Variations:
         """Picks a new value for a fact. Returns None for a kind of fact that is not varied."""
         if fact.type in NUMERIC_TYPES:
             return self._pick_number(fact, numbers)
-        if fact.type is FactType.SET:
-            toggled = self._pick(list(fact.choices))
+        if fact.type is FactType.SET and fact.choices:
+            choices = list(fact.choices)
+            # Among a thousand abilities, one picked blindly would seldom bear on the change.
+            if fact.abilities_of and self._changes.abilities and self._pick([True, True, False]):
+                choices = self._changes.abilities
+            toggled = self._pick(choices)
             chosen = set(old_value or ()) ^ {toggled}
             return tuple(sorted(chosen))
         if fact.type is FactType.YES_NO:
@@ -81,8 +85,8 @@ class Variations:
             fields = [field for field in fact.fields.values() if field.name != fact.key]
             if fields:
                 return self._vary_one_row(old_value, fields, numbers)
-        choices: Sequence[str | None] = list(fact.choices)
-        return self._pick(choices or [None])
+        options: Sequence[str | None] = list(fact.choices)
+        return self._pick(options or [None])
 
     def _pick_number(self, fact: Fact, numbers: list[Number]) -> Number:
         """Picks a number near a rule's constant, or near that plus a number in the situation."""

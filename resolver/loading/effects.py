@@ -71,7 +71,7 @@ def build_effect_kinds(
             by_ability[holder] = (*by_ability.get(holder, ()), effect)
 
         kind = EffectKind(
-            schema.on, fact_names.get(schema.on, CONDITIONS), schema.combine, by_ability
+            schema.on, fact_names.get(schema.on, CONDITIONS), schema.combine, by_ability, kind_cites
         )
         findings[name] = _as_finding(name, schema, kind)
 

@@ -15,6 +15,7 @@ from wiki.accounts.models import User
 from wiki.articles.models import Game
 from wiki.articles.titles import unused_name
 from wiki.drafts.checking import check_draft
+from wiki.drafts.citing import CitingItem, carry_to_successors, lapsing_items
 from wiki.drafts.documents import (
     NamedItems,
     RulebookDocument,
@@ -33,10 +34,11 @@ _LONGEST_SUGGESTED_NAME = 150
 
 
 class EncodedRuling(NamedTuple):
-    """The draft in which a ruling is being encoded, and the ids of the rules copied for it."""
+    """The draft in which a ruling is being encoded, and the items that now cite it."""
 
     draft: Draft
     copied_rules: list[str]
+    carried: list[CitingItem]
 
 
 class AddedExample(NamedTuple):
@@ -56,7 +58,8 @@ class ReviewChoices:
     accepted_examples: frozenset[str]
     # The day as of which those examples' old answers are kept too. Blank keeps none.
     old_answers_day: str
-    # The lapsing rules that still hold, each as "rule-id successor-id".
+    # The lapsing rules that still hold, each as "rule-id successor-id", and each such
+    # ability or kind of effect as its `LapsingItem.choice`.
     carried_rules: frozenset[str]
 
 
@@ -119,16 +122,19 @@ def _is_name_taken(document: RulebookDocument, section: str, name: str) -> bool:
 def encode_ruling(game: Game, author: User, ruling_id: str) -> EncodedRuling:
     """Readies the author's draft for a ruling, by copying the rules of any that it supersedes.
 
-    Nothing is copied in a draft that has errors.
+    An ability or a kind of effect cannot have a copy, so it cites both rulings. Nothing is changed
+    in a draft that has errors.
     """
     draft = resume_or_start_draft(game, author)
     rulebook = check_draft(draft).rulebook
     if rulebook is None:
-        return EncodedRuling(draft, [])
+        return EncodedRuling(draft, [], [])
     document, copied_rules = copy_rules_to_successor(draft.data, rulebook, ruling_id)
+    lapses = [lapse for lapse in lapsing_items(rulebook) if lapse.successor.id == ruling_id]
+    document = carry_to_successors(document, lapses)
     if document != draft.data:
         save_document(draft, draft.version, document)
-    return EncodedRuling(draft, copied_rules)
+    return EncodedRuling(draft, copied_rules, [lapse.item for lapse in lapses])
 
 
 @transaction.atomic
@@ -192,7 +198,8 @@ def _carry_rules(draft: Draft, choices: ReviewChoices) -> None:
     for rule, _, successor in lapsing_rules(rulebook, rulebook.rulings):
         if f"{rule.id} {successor.id}" in choices.carried_rules:
             document = add_citation(document, rule.id, successor.id)
-    save_document(draft, draft.version, document)
+    lapses = [lapse for lapse in lapsing_items(rulebook) if lapse.choice in choices.carried_rules]
+    save_document(draft, draft.version, carry_to_successors(document, lapses))
 
 
 def _require_rulebook(draft: Draft) -> Rulebook:

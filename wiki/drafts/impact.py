@@ -4,19 +4,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from django.conf import settings
 
-from resolver.authoring.differences import Difference, convert_situation, find_differences
+from resolver.authoring.differences import convert_situation, find_differences
 from resolver.authoring.examples import check_example
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import DatedRulebook, Example, Question, Rulebook
-from resolver.situations.facts import fact_at, label_at
-from resolver.situations.read import Situation
-from resolver.situations.url import encode
+from resolver.rulebook import DatedRulebook, Example, Rulebook
 from resolver.typed_input import TypedInputError, parse_date
 from resolver.verdicts.answer import answer_question
 from resolver.verdicts.verdict import Verdict
@@ -24,21 +20,15 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game
 from wiki.clock import today
+from wiki.drafts.ability_impact import try_abilities
+from wiki.drafts.changed_situations import BeforeAndAfter, ChangedSituation, describe_situation
 from wiki.rulebooks.current import CurrentRulebook
 from wiki.widgets.build import with_opening_example
 from wiki.widgets.context import Catalogue, WidgetError
-from wiki.widgets.form.state import ACTIVE, read_embed
+from wiki.widgets.form.state import read_embed
 from wiki.widgets.permalinks import evaluate_typed_facts
 from wiki.widgets.picking.choosing import facts_with_models
 from wiki.widgets.verdict.findings import outcome_text
-
-
-class BeforeAndAfter(NamedTuple):
-    """A finding or a headline in words, under the published rules and under the draft."""
-
-    label: str
-    before: str
-    after: str
 
 
 class _Outcome(NamedTuple):
@@ -69,21 +59,6 @@ class ChangedEmbed:
     changes: list[BeforeAndAfter]
 
 
-@dataclass(frozen=True)
-class ChangedSituation:
-    """A situation, found by searching, in which the draft gives another finding."""
-
-    # Each fact's label and value.
-    facts: list[tuple[str, str]]
-    changes: list[BeforeAndAfter]
-    because: str
-    rules: tuple[str, ...]
-    day: date
-    # A question that shows the finding, or blank if none does, and the query that fills it in.
-    question_id: str
-    query: str
-
-
 class Impact:
     """The differences between the published rulebook, if there is one, and a draft's."""
 
@@ -97,18 +72,25 @@ class Impact:
         self.examples = _changed_examples(old, new, self.day)
         self.failing = [example for example in self.examples if example.failures]
 
+        self.abilities, self.kinds = try_abilities(old, new, self.day)
+
         self.embeds: list[ChangedEmbed] = []
         self.found: list[ChangedSituation] = []
-        # What the draft drops: questions by title, public findings by name, facts by path.
+        # What the draft drops: questions by title, public findings by name, facts by path,
+        # abilities by name.
         self.lost_questions: list[str] = []
         self.lost: list[str] = []
         self.retired: list[str] = []
+        self.lost_abilities: list[str] = []
         if old is not None:
             self.embeds = _changed_embeds(game, old, new, self.day)
             self.found = _search_situations(old, new, self.day)
             self.lost_questions = _lost_question_titles(old, new)
             self.lost = [name for name in old.public_findings if name not in new.public_findings]
             self.retired = sorted(new.retired - old.retired)
+            for id, ability in old.abilities.items():
+                if new.find_ability(id) is None:
+                    self.lost_abilities.append(ability.name)
 
 
 def _days_of_changed_rulings(old: Rulebook | None, new: Rulebook) -> list[date]:
@@ -208,53 +190,11 @@ def _search_situations(old: Rulebook, new: Rulebook, last_day: date) -> list[Cha
     situations = []
     for day in sorted({today(), last_day}):
         for difference in find_differences(old, new, day):
-            situations.append(_describe_difference(difference, new, day))
+            conclusions = [(difference.before, difference.after)]
+            situations.append(
+                describe_situation(new, day, difference.situation, conclusions, difference.rules)
+            )
     return situations
-
-
-def _describe_difference(difference: Difference, new: Rulebook, day: date) -> ChangedSituation:
-    finding = difference.after.finding
-    change = BeforeAndAfter(
-        finding.label, outcome_text(difference.before), outcome_text(difference.after)
-    )
-
-    question_id = ""
-    query = ""
-    if question := _best_question_for(finding.name, new):
-        question_id = question.id
-        facts = encode(difference.situation)
-        query = urlencode([(ACTIVE, question.id), *facts, ("_as_of", day.isoformat())])
-
-    return ChangedSituation(
-        facts=_label_facts(new, difference.situation),
-        changes=[change],
-        because=difference.after.because,
-        rules=difference.rules,
-        day=day,
-        question_id=question_id,
-        query=query,
-    )
-
-
-def _best_question_for(finding_name: str, rulebook: Rulebook) -> Question | None:
-    """The first question that the finding answers, or else the first that shows it at all."""
-    fallback = None
-    for question in rulebook.questions.values():
-        if finding_name not in (*question.findings, *question.odds):
-            continue
-        if question.answer == finding_name:
-            return question
-        if fallback is None:
-            fallback = question
-    return fallback
-
-
-def _label_facts(rulebook: Rulebook, situation: Situation) -> list[tuple[str, str]]:
-    labelled = []
-    for path, text in encode(situation):
-        choices = fact_at(rulebook.facts, path).choices
-        labelled.append((label_at(rulebook.facts, path), choices.get(text, text)))
-    return labelled
 
 
 def _word_findings(verdict: Verdict, names: Iterable[str]) -> _Outcomes:

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from resolver.authoring.plain_english import rule_text
-from resolver.rulebook import Rule, Rulebook, Ruling
+from resolver.rulebook import Rulebook, Ruling
 from wiki.articles.models import Game
 from wiki.drafts.checking import CheckedDraft, check_draft
+from wiki.drafts.citing import citing_items, newly_lapsing_items
 from wiki.drafts.documents import compare_documents
 from wiki.drafts.impact import Impact
 from wiki.drafts.merging import ItemClash, is_mergeable, merge_draft
@@ -19,16 +20,17 @@ from wiki.rulebooks.ruling_copies import edited_since
 
 
 class EditedRuling(NamedTuple):
-    """A ruling that has changed since the newest rulebook, and the rules that cite it."""
+    """A ruling that has changed since the newest rulebook, and all that cites it."""
 
     ruling: Ruling
-    rule_ids: list[str]
+    cited_by: list[str]
 
 
 class LapsingRuleRow(NamedTuple):
-    """A rule that would lapse, its English text, its superseded ruling and the successor."""
+    """A rule, ability or kind of effect that would lapse, with its old and new rulings."""
 
-    rule: Rule
+    # What its checkbox sends.
+    choice: str
     text: str
     ruling: Ruling
     successor: Ruling
@@ -86,12 +88,16 @@ def _edited_rulings(
     for ruling_id, ruling in rulebook.rulings.items():
         if ruling_id in edited_ids:
             rule_ids = [rule.id for rule in rulebook.rules.values() if ruling in rule.cites]
-            edited.append(EditedRuling(ruling, rule_ids))
+            labels = [item.label for item in citing_items(rulebook, [ruling_id])]
+            edited.append(EditedRuling(ruling, rule_ids + labels))
     return edited
 
 
 def _lapsing_rows(rulebook: Rulebook, published: Rulebook | None) -> list[LapsingRuleRow]:
     rows = []
     for rule, ruling, successor in newly_lapsing_rules(rulebook, published):
-        rows.append(LapsingRuleRow(rule, rule_text(rule, rulebook), ruling, successor))
+        choice = f"{rule.id} {successor.id}"
+        rows.append(LapsingRuleRow(choice, rule_text(rule, rulebook), ruling, successor))
+    for lapse in newly_lapsing_items(rulebook, published):
+        rows.append(LapsingRuleRow(lapse.choice, lapse.text, lapse.ruling, lapse.successor))
     return rows

@@ -6,6 +6,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from resolver.authoring.abilities import describe_kind
 from resolver.authoring.examples import find_rule_uses
 from resolver.authoring.plain_english import condition_text, rule_text
 from resolver.rulebook import DatedRulebook, Example, Finding, Rule, Rulebook
@@ -13,12 +14,14 @@ from resolver.situations.url import encode
 from resolver.verdicts.verdict import Verdict
 from wiki.articles.markup.badges import game_badge
 from wiki.articles.models import Game
+from wiki.drafts.citing import citing_items
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
 from wiki.templating.urls import url_of
 from wiki.widgets.form.state import WidgetState
 
 _MOST_EXAMPLES = 12
+_MOST_ABILITIES = 8
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,17 @@ class FindingListing(NamedTuple):
     lines: list[RuleLine]
 
 
+class KindListing(NamedTuple):
+    """A kind of effect, how it is worked out, the rules that read it and who has it."""
+
+    finding: Finding
+    text: str
+    rule_ids: list[str]
+    # The first few abilities' names, and how many more there are.
+    names: list[str]
+    more: int
+
+
 def browse_rulebook(game: Game, number: int | None) -> BrowsedRulebook:
     """Looks up a game's rulebook by number. Without a number it is the newest."""
     newest = find_rulebook(game)
@@ -87,10 +101,28 @@ def rule_list_context(browsed: BrowsedRulebook) -> dict[str, object]:
     listings = []
     flagged = []
     for finding in sorted(rulebook.findings.values(), key=lambda finding: finding.internal):
+        if finding.effect_kind:
+            continue
         lines = [_rule_line(browsed, rule) for rule in finding.rules]
         listings.append(FindingListing(finding, _gate_text(finding, rulebook), lines))
         flagged += [line for line in lines if line.is_flagged]
-    return context | {"findings": listings, "flagged": flagged}
+    return context | {
+        "findings": listings,
+        "kinds": [_list_kind(finding, rulebook) for finding in rulebook.effect_kinds.values()],
+        "flagged": flagged,
+        "flagged_items": citing_items(rulebook, browsed.edited_rulings),
+    }
+
+
+def _list_kind(finding: Finding, rulebook: Rulebook) -> KindListing:
+    assert finding.effect_kind is not None
+    rule_ids = []
+    for rule in rulebook.rules.values():
+        if any(finding.name in expression.names for expression in rule.expressions):
+            rule_ids.append(rule.id)
+    names = sorted(rulebook.abilities[id].name for id in finding.effect_kind.by_ability)
+    shown = names[:_MOST_ABILITIES]
+    return KindListing(finding, describe_kind(finding), rule_ids, shown, len(names) - len(shown))
 
 
 def rule_context(browsed: BrowsedRulebook, rule: Rule) -> dict[str, object]:

@@ -13,6 +13,7 @@ from resolver.situations.url import encode
 from wiki.accounts.models import Rank
 from wiki.articles.models import Game, Link, Ruling
 from wiki.articles.titles import title_key
+from wiki.drafts.citing import citing_items
 from wiki.rulebooks.compiled import cached_illustrations
 from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import checked_view, get_ruling_or_404, rank_of
@@ -84,8 +85,7 @@ def ruling_page(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     example = None
     if newest := widgets_context.rulebooks.newest:
         context["rules"] = _rules_citing(newest.rulebook, key)
-        abilities = newest.rulebook.abilities.values()
-        context["abilities"] = [ability for ability in abilities if key in ability.cites]
+        context["citing_items"] = citing_items(newest.rulebook, [key])
         if illustration := cached_illustrations(newest.rulebook, newest.as_of).get(key):
             context["illustration"] = illustration
             example = _example_preset(illustration, newest)

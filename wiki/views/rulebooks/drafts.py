@@ -67,7 +67,12 @@ def _begin_change(request: HttpRequest, game: Game) -> HttpResponse:
 
 
 def _encode(request: HttpRequest, game: Game, ruling_id: str) -> HttpResponse:
-    draft, copied_rules = encode_ruling(game, signed_in_user(request), ruling_id)
+    draft, copied_rules, carried = encode_ruling(game, signed_in_user(request), ruling_id)
+    if carried:
+        labels = ", ".join(item.label for item in carried)
+        messages.success(request, f"These now cite both rulings: {labels}. Change any that differ.")
+    if carried and not copied_rules:
+        return redirect(item_url(draft, *carried[0].key))
     if not copied_rules:
         return redirect(new_rule_url(draft, ruling_id))
     messages.success(

@@ -1,0 +1,90 @@
+"""What a draft's new and changed abilities, and kinds of effect, do to verdicts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from resolver.abilities import Ability
+from resolver.authoring.abilities import describe_effects
+from resolver.authoring.ability_changes import find_changed_abilities, find_changed_kinds
+from resolver.authoring.ability_trials import AbilityTrials
+from resolver.limits import OutOfStepsError
+from resolver.rulebook import Finding, Rulebook
+from wiki.drafts.changed_situations import ChangedSituation, describe_situation
+
+# Two abilities together show how their amounts combine.
+_ABILITIES_TRIED_TOGETHER = 2
+
+
+class TriedEffect(NamedTuple):
+    """A kind of effect, and a situation that it changes or else the reason why none is shown."""
+
+    label: str
+    situation: ChangedSituation | None = None
+    why_none: str = ""
+
+
+@dataclass(frozen=True)
+class TriedAbility:
+    """A new or changed ability, its effects in words, and the trial of each that changed."""
+
+    ability: Ability
+    is_new: bool
+    lines: list[str]
+    effects: list[TriedEffect]
+
+
+class TriedAbilities(NamedTuple):
+    abilities: list[TriedAbility]
+    kinds: list[TriedEffect]
+
+
+def try_abilities(old: Rulebook | None, new: Rulebook, day: date) -> TriedAbilities:
+    """Tries each new or changed ability and kind of effect. The list of each may be empty."""
+    changed_abilities = find_changed_abilities(old, new, day)
+    changed_kinds = find_changed_kinds(old, new)
+    if not changed_abilities and not changed_kinds:
+        return TriedAbilities([], [])
+
+    trials = AbilityTrials(old, new, day)
+    abilities = []
+    for id, kind_names in changed_abilities.items():
+        ability = new.abilities[id]
+        # A kind that the draft removes or renames has nothing left to try.
+        kinds = [new.effect_kinds[name] for name in kind_names if name in new.effect_kinds]
+        abilities.append(
+            TriedAbility(
+                ability=ability,
+                is_new=old is None or id not in old.abilities,
+                lines=describe_effects(ability, new),
+                effects=[_try_effect(trials, [id], kind) for kind in kinds],
+            )
+        )
+    kinds_tried = [_try_kind(trials, new.effect_kinds[name]) for name in changed_kinds]
+    return TriedAbilities(abilities, kinds_tried)
+
+
+def _try_kind(trials: AbilityTrials, kind: Finding) -> TriedEffect:
+    assert kind.effect_kind is not None
+    ids = list(kind.effect_kind.by_ability)
+    if trials.old is not None:
+        ids = [id for id in ids if id in trials.old.abilities] or ids
+    if not ids:
+        return TriedEffect(kind.label, why_none="No ability has it yet.")
+    return _try_effect(trials, ids[:_ABILITIES_TRIED_TOGETHER], kind)
+
+
+def _try_effect(trials: AbilityTrials, ids: Sequence[str], kind: Finding) -> TriedEffect:
+    if trials.new.dependents(kind.name) == {kind.name}:
+        return TriedEffect(kind.label, why_none="No rule reads it, so it changes no verdict.")
+    try:
+        trial = trials.try_effect(ids, kind.name)
+    except OutOfStepsError:
+        return TriedEffect(kind.label, why_none="Not tried: the draft changes too much at once.")
+    if trial is None:
+        return TriedEffect(
+            kind.label, why_none="No situation was found in which it changes a verdict."
+        )
+    situation = describe_situation(trials.new, trials.day, trial.situation, trial.conclusions)
+    return TriedEffect(kind.label, situation)
