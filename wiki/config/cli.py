@@ -18,6 +18,7 @@ Usage: chargewiki COMMAND [options]
   serve              Serve the site, setting it up first if it is new
   set-up             Only set it up, for another WSGI server
   run-tasks          Send mail and do long jobs, beside another WSGI server
+  update-starter     Take newer starter content, and keep the site's edits
   adduser            Create an account
   backup, restore    Save the whole site in one file, or bring it back
   export-game        Write one game as plain files

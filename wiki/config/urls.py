@@ -12,7 +12,7 @@ from wiki.views.profiles import lists as profile_lists
 from wiki.views.profiles.ability_page import ability_page
 from wiki.views.profiles.sheet import import_profiles
 from wiki.views.rulebooks import ability_form, draft_items, draft_review, drafts, games, rules
-from wiki.views.site import manual, settings, sitemap
+from wiki.views.site import manual, settings, sitemap, starter
 from wiki.views.transfer import mediawiki_urls, spreadsheets
 from wiki.views.widgets import share
 from wiki.views.widgets.question import resolver_page
@@ -120,6 +120,7 @@ urlpatterns = [
     path("people/<int:pk>/role", people.role, name="role"),
     path("people/<int:pk>/reset", people.reset_link, name="reset-link"),
     path("new-game", games.new_game, name="new-game"),
+    path("starter-content", starter.starter_page, name="starter"),
     path("jobs/<int:pk>", jobs.job_page, name="job"),
     path("settings", settings.site_settings, name="settings"),
     # Accounts

@@ -40,9 +40,12 @@ class MergedDocument(NamedTuple):
 
 
 def base_document(draft: Draft) -> RulebookDocument:
-    """The document that a draft began from. It is empty if the game had no rulebook."""
+    """The document that a draft began from. It is empty if the game had no rulebook.
+
+    Newer starter rules began from the older ones, which the site may never have published as such.
+    """
     if draft.base is None:
-        return {}
+        return dict(json.loads(draft.began_from or "{}"))
     return editable_document(draft.base.data)
 
 

@@ -68,6 +68,8 @@ class Draft(models.Model):
         PUBLISHED = "published"
         CLOSED = "closed"
 
+    LONG_FIELDS = ("document", "text", "starter_rules", "began_from")  # Lists leave these out.
+
     game = models.ForeignKey(Game, models.PROTECT, related_name="drafts")
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="drafts"
@@ -80,6 +82,8 @@ class Draft(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.OPEN)
     note = models.TextField(blank=True)
     changed_at = models.DateTimeField(default=timezone.now)
+    starter_rules = models.TextField(blank=True, help_text="The starter’s JSON, if it brings that.")
+    began_from = models.TextField(blank=True, help_text="The older starter’s JSON, while no base.")
 
     class Meta:
         ordering = ["-changed_at"]

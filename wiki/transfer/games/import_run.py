@@ -15,9 +15,20 @@ class ImportReport:
     game: Game
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
+    merged: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+
+    @property
+    def sections(self) -> list[tuple[str, list[str]]]:
+        """The lists that are shown in full, with their headings."""
+        return [
+            ("Updated", self.updated),
+            ("Merged with edits made here", self.merged),
+            ("Kept as they are here", self.kept),
+            ("Conflicts", self.conflicts),
+        ]
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from wiki.transfer.games.load_pages import import_pages
 from wiki.transfer.games.load_rulebook import has_unpublished_ruling_edits, import_rulebook
 from wiki.transfer.games.read import GameFolder, digest, read_folder
 from wiki.transfer.games.read_images import FolderImage, read_images
+from wiki.transfer.games.starter_files import record_taken, starter_folders
 from wiki.uploads.images import ImageError
 from wiki.uploads.operations import save_image
 
@@ -29,8 +30,9 @@ def load_starter_content(fixtures: Path) -> None:
     with write_lock():
         if Game.objects.exists():
             return
-        for file in sorted(fixtures.glob("*/game.yaml")):
-            import_game(read_folder(file.parent), STARTER_SUMMARY)
+        for folder in starter_folders(fixtures).values():
+            report = import_game(read_folder(folder), STARTER_SUMMARY)
+            record_taken(report.game, folder)
 
 
 def import_game(folder: GameFolder, summary: str) -> ImportReport:

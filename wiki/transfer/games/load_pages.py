@@ -13,12 +13,13 @@ from wiki.articles import graph, operations
 from wiki.articles.bulk_import import History, add_histories
 from wiki.articles.edits import Edit
 from wiki.articles.limits import ArticleError
-from wiki.articles.models import Article, Game, Kind, Revision
+from wiki.articles.models import Article, Game, Kind, Origin, Revision
 from wiki.articles.profile_details import profile_of
 from wiki.articles.titles import TitleError, clean_title, title_key
 from wiki.profiles.last_import import remember_import
 from wiki.profiles.naming import new_title
 from wiki.transfer.games.import_run import QUEUED_NOTE, ImportRun
+from wiki.transfer.games.merge_starter_page import last_starter_text, merge_starter_page
 from wiki.transfer.games.read import PageFile, RulingDetails, text_digest
 
 # The target of a Markdown link to the folder's images, as in `![words](../images/name.png)`.
@@ -165,7 +166,11 @@ def _update_article(
         run.report.kept.append(f"{file.name}: It was deleted here.")
         return
     is_same_text = edit.says_the_same(article.current)
-    if not is_same_text and _was_edited_on_site(run, article, file):
+    is_edited = not is_same_text and _was_edited_on_site(run, article, file)
+    starter_base = None
+    if is_edited and run.origin == Origin.STARTER:
+        starter_base = last_starter_text(article)
+    if is_edited and starter_base is None:
         _keep_site_text(run, article, file, edit)
         return
 
@@ -177,7 +182,9 @@ def _update_article(
         is_renamed = not graph.find_by_title(run.game, [title_key(title)], others)
     if is_renamed:
         article = operations.rename(article, title, run.summary, None)
-    if is_renamed or kind != article.kind or not is_same_text:
+    if starter_base is not None:
+        merge_starter_page(run, article, file.name, starter_base, edit)
+    elif is_renamed or kind != article.kind or not is_same_text:
         article.kind = kind
         operations.publish(article, edit)
         _record_origin(run, article)

@@ -27,6 +27,7 @@ from wiki.templating.tags import site_environment
 from wiki.views.access import checked_view, rank_of
 from wiki.views.caching.page_parameters import read_query
 from wiki.views.profiles.profile_page import profile_context, profile_preset
+from wiki.views.site.starter import newer_starter_names
 from wiki.views.widgets.in_articles import fill_embeds, html_with_widgets
 from wiki.views.widgets.question import query_pairs
 from wiki.widgets.context import WidgetContext
@@ -63,6 +64,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "welcome": site_html(parse(Site.get().home_text, settings.ARTICLE_LIMITS)),
         "games": [(game, summarise(game.digest).questions) for game in games],
+        "newer_starter": newer_starter_names(request),
     }
     return render(request, "site/home.html", context)
 
@@ -77,6 +79,7 @@ def game_page(request: HttpRequest, game: Game) -> HttpResponse:
             ("Guides", articles.filter(kind=Kind.GUIDE)[:_MOST_LISTED]),
             ("Clarifications", articles.filter(kind=Kind.CLARIFICATION)[:_MOST_LISTED]),
         ],
+        "newer_starter": newer_starter_names(request, game.slug),
         "authorities": _count_by_authority(game),
         "moderates": rank_of(request, game) >= Rank.MODERATOR,
     }

@@ -28,6 +28,7 @@ from wiki.views.access import (
     signed_in_user,
 )
 from wiki.views.responses import add_error_from, int_parameter, is_undo, paginate, posted_data
+from wiki.views.site.starter import newer_starter_names
 from wiki.views.widgets.in_articles import html_with_widgets
 
 
@@ -44,7 +45,8 @@ def queue(request: HttpRequest) -> HttpResponse:
     drafts = Draft.objects.filter(game__in=games, state=Draft.State.PROPOSED)
     context = {
         "page": paginate(request, proposals),
-        "drafts": drafts.defer("document", "text"),
+        "drafts": drafts.defer(*Draft.LONG_FIELDS),
+        "newer_starter": newer_starter_names(request),
         "open_reports": Report.objects.filter(game__in=games, is_closed=False).count(),
     }
     return render(request, "moderation/queue.html", context)

@@ -43,7 +43,7 @@ def drafts(request: HttpRequest, game: Game) -> HttpResponse:
         except (ThrottledError, DraftError) as error:
             messages.warning(request, str(error))
 
-    visible = game.drafts.defer("document", "text").select_related("author")
+    visible = game.drafts.defer(*Draft.LONG_FIELDS).select_related("author")
     if rank_of(request, game) < Rank.MODERATOR:
         visible = visible.filter(author=signed_in_user(request))
     return render(request, "drafts/drafts.html", {"game": game, "page": paginate(request, visible)})

@@ -6,9 +6,11 @@ from typing import Any
 from django.conf import settings
 
 from wiki.config.management.base import SiteCommand, migrate, path
+from wiki.config.management.import_report import print_report
 from wiki.jobs.unfinished_games import UnfinishedGameError, require_finished_if_exists
+from wiki.starter.operations import take_starter_game
 from wiki.text.yaml_read import FileError
-from wiki.transfer.games.load import STARTER_SUMMARY, import_game
+from wiki.transfer.games.load import import_game
 from wiki.transfer.games.read import read_folder
 
 
@@ -24,22 +26,12 @@ class Command(SiteCommand):
         is_here = os.path.exists(folder)  # noqa: PTH110
         if not is_here and (settings.STARTER_DIR / folder).is_dir():
             folder = settings.STARTER_DIR / folder
-        game_folder = read_folder(folder)
-        migrate()
-        require_finished_if_exists(game_folder.game.slug)
-        is_starter = folder.resolve().parent == settings.STARTER_DIR
-        outcome = import_game(
-            game_folder, STARTER_SUMMARY if is_starter else "Imported from a folder"
-        )
-        self.stdout.write(f"Imported {outcome.game.name}.")
-        self.stdout.write(f"Added: {len(outcome.added)}")
-        self._list("Updated", outcome.updated)
-        self._list("Kept as they are here", outcome.kept)
-        self._list("Conflicts", outcome.conflicts)
-        for line in outcome.left_out:
-            self.stderr.write(f"Left out {line}")
-
-    def _list(self, heading: str, lines: list[str]) -> None:
-        self.stdout.write(f"{heading}: {len(lines)}")
-        for line in lines:
-            self.stdout.write(f"    {line}")
+        if folder.resolve().parent == settings.STARTER_DIR:
+            migrate()
+            report = take_starter_game(folder)
+        else:
+            game_folder = read_folder(folder)
+            migrate()
+            require_finished_if_exists(game_folder.game.slug)
+            report = import_game(game_folder, "Imported from a folder")
+        print_report(self, report)

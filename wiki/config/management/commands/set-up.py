@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management import call_command
 
 from wiki.config.management.base import SiteCommand, migrate, skipped_on_a_full_disk
+from wiki.starter.offers import starter_offers
 from wiki.text.yaml_read import FileError
 from wiki.transfer.games.load import load_starter_content
 
@@ -21,6 +22,11 @@ class Command(SiteCommand):
         with skipped_on_a_full_disk("collecting the static files"):
             _collect_static_files()
         load_starter_content(settings.STARTER_DIR)
+        if newer := [offer.slug for offer in starter_offers() if offer.is_newer]:
+            self.stdout.write(
+                f"There is newer starter content for {', '.join(newer)}."
+                " “chargewiki update-starter” takes it, and keeps this site’s edits."
+            )
 
 
 def _collect_static_files() -> None:
