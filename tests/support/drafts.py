@@ -4,9 +4,10 @@ from tests.support.site import WARMACHINE
 
 
 class Drafting:
-    def __init__(self, client, game=WARMACHINE):
+    def __init__(self, client, game=WARMACHINE, url=None):
+        """Starts a draft, unless it is given the address of one."""
         self.client = client
-        self.url = client.post(f"{game}/drafts").url
+        self.url = url or client.post(f"{game}/drafts").url
 
     def get(self, end="", **query):
         return self.client.get(self.url + end, query)

@@ -83,7 +83,7 @@ ROUTES = {
     ),
     "game-settings": ("{game}/settings", MODERATOR, MODERATOR, {"name": "N"}),
     "new-game": ("/new-game", ANY_MODERATOR, ANY_MODERATOR, {"name": "N", "slug": "n"}),
-    "starter": ("/starter-content", ANY_MODERATOR, MODERATOR, None),
+    "starter": ("/starter-content", ANY_MODERATOR, ANY_MODERATOR, None),
     "job": ("{job}", MODERATOR, MODERATOR, {}),
     "help": ("/help/rule-language", ANYONE),
     "categories": ("{game}/categories", ANYONE),

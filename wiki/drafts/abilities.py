@@ -102,8 +102,9 @@ def why_no_abilities(document: Mapping[str, Any]) -> str:
     """What must be done before a rulebook can take abilities. It is blank if nothing need be."""
     if str(document.get("language")) == "1":
         return (
-            "This game’s rules are in language 1, which has no abilities. Take the newer starter"
-            " content if there is any, or else add a kind of effect to a draft."
+            "This game’s rules are written in language 1, which has no abilities made of effects."
+            " A moderator can take the newer starter content, if the game has any. Otherwise, add a"
+            " kind of effect to a draft, with a rule that reads it."
         )
     if not items_by_name(document, "effects"):
         return (

@@ -20,6 +20,9 @@ _ABSENT: Any = object()
 # The result of merging a value that the two sides changed differently.
 _CLASHING: Any = object()
 
+# A side to choose in a clash: theirs for the keys that clash, and the merge for an item's others.
+THEIR_KEYS = "their keys"
+
 _Key = TypeVar("_Key")
 
 
@@ -71,7 +74,7 @@ def merge_documents(
 ) -> MergedDocument:
     """Merges item by item, and within an item key by key.
 
-    `chosen_sides` settles clashes: it maps a clash's label to "mine" or "theirs".
+    `chosen_sides` settles clashes: it maps a clash's label to "mine", "theirs" or `THEIR_KEYS`.
     """
     base_items = flatten(base)
     my_items = flatten(mine)
@@ -83,7 +86,7 @@ def merge_documents(
     for my_key, their_key in _find_twins(base_items, my_items, their_items):
         label = f"{my_key.label}, added meanwhile as {their_key.name}"
         side = chosen_sides.get(label)
-        left_out.add(my_key if side == "theirs" else their_key)
+        left_out.add(my_key if side in ("theirs", THEIR_KEYS) else their_key)
         if side is None:
             my_text = _item_text(my_items[my_key])
             clashes.append(ItemClash(label, my_text, _item_text(their_items[their_key])))
@@ -93,9 +96,10 @@ def merge_documents(
             continue
         my_item = my_items.get(key, _ABSENT)
         their_item = their_items.get(key, _ABSENT)
-        item = _merge_values(base_items.get(key, _ABSENT), my_item, their_item)
+        base_item = base_items.get(key, _ABSENT)
+        side = chosen_sides.get(key.label)
+        item = _merge_values(base_item, my_item, their_item, theirs_wins=side == THEIR_KEYS)
         if item is _CLASHING:
-            side = chosen_sides.get(key.label)
             item = their_item if side == "theirs" else my_item
             if side is None:
                 clashes.append(ItemClash(key.label, _item_text(my_item), _item_text(their_item)))
@@ -175,21 +179,20 @@ def _interleave(leading: list[_Key], other: list[_Key]) -> list[_Key]:
     return order
 
 
-def _merge_values(base: Any, mine: Any, theirs: Any) -> Any:
+def _merge_values(base: Any, mine: Any, theirs: Any, *, theirs_wins: bool) -> Any:
     """Returns the merged value, which may be `_ABSENT`, or else `_CLASHING`."""
     # Mappings are merged even if they are equal, since equality ignores the order of their keys.
     if not all(isinstance(value, dict) for value in (base, mine, theirs)):
         if theirs == base:
             return mine
-        if mine in (base, theirs):
+        if theirs_wins or mine in (base, theirs):
             return theirs
         return _CLASHING
 
     merged = {}
     for key in _merge_order(list(base), list(mine), list(theirs)):
-        value = _merge_values(
-            base.get(key, _ABSENT), mine.get(key, _ABSENT), theirs.get(key, _ABSENT)
-        )
+        sides = [side.get(key, _ABSENT) for side in (base, mine, theirs)]
+        value = _merge_values(*sides, theirs_wins=theirs_wins)
         if value is _CLASHING:
             return _CLASHING
         if value is not _ABSENT:

@@ -8,10 +8,12 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import QuerySet
+
 from resolver.errors import RulebookError
 from wiki.articles.models import Game, Origin
 from wiki.drafts.documents import RulebookDocument
-from wiki.drafts.merging import ItemClash, merge_draft
+from wiki.drafts.merging import THEIR_KEYS, ItemClash, merge_draft
 from wiki.drafts.operations import close_draft
 from wiki.rulebooks.models import Draft, PublishedRulebook
 from wiki.rulebooks.operations import editable_document, publish
@@ -43,7 +45,7 @@ def take_rules(report: ImportReport, data: Mapping[str, Any], *, had_ruling_edit
         return
 
     starter_text = json.dumps(starter)
-    waiting = game.drafts.filter(state=Draft.State.PROPOSED).exclude(starter_rules="")
+    waiting = waiting_drafts().filter(game=game)
     if draft := waiting.filter(starter_rules=starter_text).first():
         report.conflicts.append(f"rulebook: The newer rules still wait for review, as {draft}.")
         return
@@ -58,6 +60,11 @@ def take_rules(report: ImportReport, data: Mapping[str, Any], *, had_ruling_edit
         note=STARTER_SUMMARY,
     )
     _merge_and_publish(report, draft, newest, had_ruling_edits=had_ruling_edits)
+
+
+def waiting_drafts() -> QuerySet[Draft]:
+    """The drafts that hold starter rules which a site has not put to use yet."""
+    return Draft.objects.filter(state=Draft.State.PROPOSED).exclude(starter_rules="")
 
 
 def _last_taken_rules(game: Game) -> RulebookDocument:
@@ -75,7 +82,7 @@ def _merge_and_publish(
 ) -> None:
     """Publishes the merge, with the site's side of each clash, or leaves the draft for review."""
     with_starters_sides, clashes = merge_draft(draft, newest, {})
-    sites_sides = {clash.label: "theirs" for clash in clashes}
+    sites_sides = {clash.label: THEIR_KEYS for clash in clashes}
     merged = merge_draft(draft, newest, sites_sides).document
     for clash in clashes:
         report.conflicts.append(f"rulebook: The {clash.label} was changed here too, and is kept.")

@@ -47,7 +47,7 @@ def import_game(folder: GameFolder, summary: str) -> ImportReport:
         game = Game.objects.filter(slug=folder.game.slug).first()
         if game is None:
             game = Game(slug=folder.game.slug)
-        else:
+        elif summary != STARTER_SUMMARY:  # A release's own folders have been checked already.
             _try_as_new_game(folder, summary, image_urls)
         report = _import_into(game, folder, summary, image_urls)
         _save_images(images, folder, report)
