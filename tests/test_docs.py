@@ -9,6 +9,7 @@ from resolver.expressions.functions import FUNCTIONS
 from resolver.figures.table import draw_fan, draw_overlays, lay_out
 from resolver.limits import Limits
 from resolver.loading import load_rulebook
+from resolver.loading.schema import all_keys
 from resolver.values import Status
 from tests.support.rulebooks import ROOT, TODAY, starter, verdict
 from wiki.accounts.limits import CommunityLimits
@@ -50,7 +51,7 @@ def table_sample(tmp_path):
 
 def test_the_sample_rulebook_loads_and_its_examples_hold(tmp_path):
     book = sample_rulebook("rule-language.md", ["the-roll", "pinning"], tmp_path)
-    assert [check_example(book, example, TODAY) for example in book.examples] == [[], []]
+    assert [check_example(book, example, TODAY) for example in book.examples] == [[]] * 5
 
 
 def test_the_sample_tables_examples_hold(table_sample):
@@ -101,3 +102,8 @@ def test_every_limit_is_listed_with_its_default():
 def test_links_lead_to_files(file):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", re.sub("`.*?`", "", file.read_text()))
     assert [each for each in targets if not (file.parent / each).exists()] == []
+
+
+def test_every_key_of_a_rulebook_is_described():
+    text = "".join(file.read_text() for file in PAGES)
+    assert [key for key in sorted(all_keys()) if not re.search(rf"`{key}[`:]", text)] == []
