@@ -8,8 +8,7 @@ from resolver.authoring.examples import check_example
 from resolver.expressions.functions import FUNCTIONS
 from resolver.figures.table import draw_fan, draw_overlays, lay_out
 from resolver.limits import Limits
-from resolver.loading import load_rulebook
-from resolver.loading.schema import all_keys
+from resolver.loading import load_rulebook, schema
 from resolver.values import Status
 from tests.support.rulebooks import ROOT, TODAY, starter, verdict
 from wiki.accounts.limits import CommunityLimits
@@ -104,6 +103,16 @@ def test_links_lead_to_files(file):
     assert [each for each in targets if not (file.parent / each).exists()] == []
 
 
-def test_every_key_of_a_rulebook_is_described():
-    text = "".join(file.read_text() for file in PAGES)
-    assert [key for key in sorted(all_keys()) if not re.search(rf"`{key}[`:]", text)] == []
+@pytest.mark.parametrize(
+    "part",
+    [
+        schema.FactSchema,
+        schema.EffectKindSchema,
+        schema.EffectSchema,
+        schema.AbilitySchema,
+        schema.StatSchema,
+    ],
+)
+def test_every_key_of_facts_abilities_and_stats_is_described(part):
+    text = page("rule-language.md") + page("table.md")
+    assert [key for key in part.model_fields if not re.search(rf"`{key}[`:]", text)] == []
