@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks import busy, content, parts
+from benchmarks import busy, content, names, parts
 from benchmarks.measuring import print_row
 from benchmarks.servers import USERNAME, Usage, run_command, serving
 
@@ -27,6 +27,7 @@ _PARTS = {
     "growth": parts.growth,
     "rules": parts.rules,
     "table": parts.tables,
+    "names": lambda sites: names.many_names(sites.small_data.parent),
     "busy": busy.busy_site,
 }
 

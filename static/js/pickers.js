@@ -40,12 +40,11 @@ class Picker {
     this.active = -1;
 
     const id = `${box.form.getAttribute("id")}-${this.kind}-options`;
-    this.panel = Object.assign(document.createElement("div"), { className: "options", hidden: true });
+    this.panel = Object.assign(document.createElement("div"), { className: "options", hidden: true, tabIndex: -1 });
     this.list = Object.assign(document.createElement("div"), { id, role: "listbox", ariaLabel: box.ariaLabel });
+    this.armyLink = Object.assign(document.createElement("a"), { href: this.row.dataset.army, text: "My army…" });
     this.panel.append(this.list);
-    if (this.isForModels) {
-      this.panel.append(Object.assign(document.createElement("a"), { href: this.row.dataset.army, text: "My army…" }));
-    }
+    if (this.isForModels) this.panel.append(this.armyLink);
     box.after(this.panel);
     Object.assign(box, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false", spellcheck: false });
     box.setAttribute("aria-controls", id);
@@ -115,6 +114,7 @@ class Picker {
     this.list.replaceChildren(...[...byValue.values()].map((option, index) => this.draw(option, index)));
     this.list.hidden = !byValue.size;
     this.panel.hidden = !byValue.size && !this.isForModels;
+    this.armyLink.tabIndex = text ? -1 : 0; // Tab must leave a typed name, and so enter it.
     this.box.ariaExpanded = String(byValue.size > 0);
     // Enter takes a name that was typed in full, and of two the army's. It never takes a guess.
     const exact = [...byValue.values()].filter(({ name }) => text && keyOf(name) === keyOf(text));
