@@ -61,11 +61,12 @@ class CatalogueMapping:
     ability_types: frozenset[str]
     weapon_types: frozenset[str]
     ignored_types: frozenset[str]
-    # The ids or names of the game systems whose rosters are this game's.
+    # The ids or names of the game systems whose files are this game's.
     systems: frozenset[str]
     stats: Mapping[str, StatSource]
     charge_words: tuple[str, ...]
     unrelated_phrases: tuple[str, ...]
+    reversing_words: tuple[str, ...]
     patterns: tuple[TextPattern, ...]
 
     def bears_on_charge(self, text: str) -> bool:

@@ -7,10 +7,11 @@ from resolver.rulebook import Finding, Rulebook
 
 def describe_effects(ability: Ability, rulebook: Rulebook) -> list[str]:
     """A line for each effect, such as "Adds to the charge move: +2″, if the target is living"."""
-    return [_describe_effect(effect, ability, rulebook) for effect in ability.effects]
+    return [describe_effect(effect, ability.condition, rulebook) for effect in ability.effects]
 
 
-def _describe_effect(effect: Effect, ability: Ability, rulebook: Rulebook) -> str:
+def describe_effect(effect: Effect, condition: str, rulebook: Rulebook) -> str:
+    """One effect's line. `condition` is that of the whole ability."""
     if effect.grants:
         text = f"Grants {rulebook.abilities[effect.grants].name}"
     else:
@@ -21,7 +22,7 @@ def _describe_effect(effect: Effect, ability: Ability, rulebook: Rulebook) -> st
             is_bonus = finding.effect_kind.combining is Combining.SUM and effect.amount >= 0
             amount = value_text(effect.amount, finding.type).replace("-", "−")
             text += f": {'+' if is_bonus else ''}{amount}"
-    conditions = [words for words in (ability.condition, effect.condition) if words]
+    conditions = [words for words in (condition, effect.condition) if words]
     if conditions:
         text += f", if {' and '.join(conditions)}"
     return text

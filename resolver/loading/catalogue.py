@@ -35,6 +35,7 @@ def build_catalogue(book: RulebookSchema, checker: Checker) -> CatalogueMapping 
         stats=stats,
         charge_words=_keys(section.charge_words),
         unrelated_phrases=_keys(section.unrelated_phrases),
+        reversing_words=_keys(section.reversing_words),
         patterns=tuple(patterns),
     )
 

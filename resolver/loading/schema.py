@@ -215,6 +215,7 @@ class CatalogueSchema(Schema):
     stats: dict[Name, StatSourceSchema] = {}
     charge_words: list[ShortText] = Field(min_length=1, max_length=200)
     unrelated_phrases: list[ShortText] = Field([], max_length=200)
+    reversing_words: list[ShortText] = Field([], max_length=200)
     patterns: list[TextPatternSchema] = Field([], max_length=100)
 
 

@@ -44,6 +44,7 @@ ROUTES = {
     "new-report": ("{game}/resolve/charge/report", UNBLOCKED, UNBLOCKED, {"body": "Wrong."}),
     "left-out": ("{game}/left-out", MODERATOR, MODERATOR, {"forget": "fog"}),
     "count-left-out": ("{game}/left-out/count", None, ANYONE, None),
+    "proposed-effects": ("{game}/proposed-effects", MODERATOR, MODERATOR, {}),
     "army": ("{game}/army", ANYONE, ANYONE, None),
     "share-ruling": ("{game}/rulings/attack/share", ANYONE),
     "embedded-ruling": ("{game}/rulings/attack/embed", ANYONE),

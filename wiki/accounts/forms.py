@@ -149,6 +149,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
             "is_open",
             "question",
             "answers",
+            "shows_catalogue_text",
         ]
         widgets = {"home_text": forms.Textarea({"rows": 5}), "answers": forms.Textarea({"rows": 3})}
 

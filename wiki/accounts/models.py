@@ -179,6 +179,11 @@ class Site(models.Model):
     answers = models.TextField(
         blank=True, help_text="One to a line. Case and spacing do not count."
     )
+    shows_catalogue_text = models.BooleanField(
+        "show catalogues’ rule text to everyone",
+        default=False,
+        help_text="The text is the publisher’s. Otherwise only moderators see it.",
+    )
 
     def __str__(self) -> str:
         return self.name

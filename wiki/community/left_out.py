@@ -1,25 +1,32 @@
-"""Counts the names that players give under "Something else applies"."""
+"""Counts the names that verdicts leave out, and lists them with the abilities not counted."""
 
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Min
 from django.utils import timezone
 
+from resolver.abilities import AbilityStatus
+from resolver.names import name_key
 from wiki.accounts.throttle import throttle
 from wiki.articles.models import Game
 from wiki.community.models import LeftOutName
+from wiki.profiles.catalogue import GameCatalogue
 
 DAYS_KEPT = 90
-_MOST_LISTED = 200
+_MOST_NAMES = 1000
 
 
-class NameCount(NamedTuple):
+class LeftOut(NamedTuple):
+    """A name, with how many players asked for it and how many profiles have it."""
+
     key: str
     name: str
     askers: int
+    holders: int
+    is_decided: bool
 
 
 @transaction.atomic
@@ -38,13 +45,48 @@ def record_names(game: Game, asker: str, names: Iterable[str], address: str) -> 
     )
 
 
-def most_asked(game: Game) -> list[NameCount]:
-    """The names, by how many askers gave them and then by how lately."""
-    counts = game.left_out_names.values("key").annotate(
-        spelling=Min("name"), askers=Count("pk"), latest=Max("asked_at")
-    )
-    rows = counts.order_by("-askers", "-latest").values_list("key", "spelling", "askers")
-    return [NameCount(*row) for row in rows[:_MOST_LISTED]]
+def most_asked(game: Game, catalogue: GameCatalogue) -> list[LeftOut]:
+    """The names that were asked for, and every ability that is not counted.
+
+    They are in order of askers, and then of the profiles that have them. Any that the rulebook
+    has since decided come last.
+    """
+    rows: dict[str, LeftOut] = {}
+    for ability in catalogue.list_abilities(""):
+        if ability.status is AbilityStatus.NOT_COUNTED:
+            row = _describe(ability.name, catalogue)
+            rows[row.key] = row
+
+    counts = game.left_out_names.values("key").annotate(spelling=Min("name"), askers=Count("pk"))
+    most = counts.order_by("-askers", "key")[:_MOST_NAMES]
+    for name, askers in most.values_list("spelling", "askers"):
+        row = _describe(name, catalogue)
+        row = rows.get(row.key, row)
+        rows[row.key] = row._replace(askers=row.askers + askers)
+    return sorted(rows.values(), key=lambda row: (row.is_decided, -row.askers, -row.holders))
+
+
+def _describe(name: str, catalogue: GameCatalogue) -> LeftOut:
+    """A row with no askers. The spellings of an ability all give the same row."""
+    known = catalogue.find_ability(name)
+    if known is None:
+        return LeftOut(_row_key(name, catalogue), name, 0, 0, is_decided=False)
+    is_decided = bool(known.id) and known.status is not AbilityStatus.NOT_COUNTED
+    holders = len(catalogue.holder_ids(known))
+    return LeftOut(_row_key(name, catalogue), known.name, 0, holders, is_decided)
+
+
+def _row_key(name: str, catalogue: GameCatalogue) -> str:
+    known = catalogue.find_ability(name)
+    return name_key(known.name if known else name) or name.casefold()
+
+
+@transaction.atomic
+def forget_name(game: Game, key: str, catalogue: GameCatalogue) -> None:
+    """Forgets the askers of one row of `most_asked`, however they spelt its name."""
+    names = game.left_out_names.values_list("name", flat=True).distinct()
+    spellings = [name for name in names if _row_key(name, catalogue) == key]
+    game.left_out_names.filter(name__in=spellings).delete()
 
 
 def forget_old_names() -> None:

@@ -72,6 +72,7 @@ INSTALLED_APPS = [
     "wiki.community",
     "wiki.mediawiki",
     "wiki.jobs",
+    "wiki.catalogues",
     "wiki.submissions",
     "wiki.api",
     "django.contrib.auth",

@@ -12,6 +12,7 @@ from wiki.views.profiles import lists as profile_lists
 from wiki.views.profiles.ability_page import ability_page
 from wiki.views.profiles.sheet import import_profiles
 from wiki.views.rulebooks import ability_form, draft_items, draft_review, drafts, games, rules
+from wiki.views.rulebooks.proposed_effects import proposed_effects
 from wiki.views.site import manual, settings, sitemap, starter
 from wiki.views.transfer import mediawiki_urls, spreadsheets
 from wiki.views.widgets import share
@@ -53,6 +54,7 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("resolve/<slug:question>/report", reports.new_report, name="new-report"),
     path("left-out", left_out.left_out_page, name="left-out"),
     path("left-out/count", left_out.count_left_out, name="count-left-out"),
+    path("proposed-effects", proposed_effects, name="proposed-effects"),
     path("army", army.army_page, name="army"),
     # Profiles and abilities. A profile's own pages are an article's.
     path("profiles", profile_lists.profile_list, name="profiles"),

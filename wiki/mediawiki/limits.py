@@ -9,3 +9,5 @@ class ImportLimits:
 
     import_bytes: int = 16 * 1024**3
     import_item_bytes: int = 16 * 1024**2
+    # All the catalogues of one import. They are held in memory, to follow their links.
+    catalogue_bytes: int = 120_000_000

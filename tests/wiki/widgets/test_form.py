@@ -197,7 +197,7 @@ def test_moderators_see_which_names_are_asked_for_most(client, moderator):
     for asker, name in [("a", "Bound"), ("a", "Boundless"), ("b", "BOUNDLESS"), ("c", "Fog")]:
         assert client.post(COUNT, {"asker": asker, "name": name}).status_code == 204
     page = moderator.get(f"{WARMACHINE}/left-out")
-    assert [(each.key, each.askers) for each in page.context["names"]] == [
+    assert [(each.key, each.askers) for each in page.context["page"][:2]] == [
         ("boundless", 2),
         ("fog", 1),
     ]

@@ -87,7 +87,7 @@ def _parse(file_name: str, content: bytes, max_nodes: int) -> Document:
             raise foreign_file()
     except UnreadableFileError as error:
         raise type(error)(f"{file_name}: {error}") from None
-    return Document(file_name, kind, root)
+    return Document(file_name, kind, root, len(content))
 
 
 class _Unpacker:

@@ -67,6 +67,7 @@ class Document:
     file_name: str
     kind: Kind
     root: Node
+    byte_count: int = 0
 
 
 def plain_text(text: str) -> str:

@@ -13,6 +13,7 @@ from django.db.models import Model
 _APPS = {
     "accounts",
     "articles",
+    "catalogues",
     "community",
     "jobs",
     "mediawiki",

@@ -1,4 +1,4 @@
-"""“Something else applies”: counting the names that players give, and listing them."""
+"""Counts the names that verdicts leave out, and lists them for moderators."""
 
 from http import HTTPStatus
 
@@ -9,9 +9,12 @@ from django.views.decorators.csrf import csrf_exempt
 from wiki.accounts.models import Rank
 from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.articles.models import Game
-from wiki.community.left_out import DAYS_KEPT, most_asked, record_names
+from wiki.catalogues.texts import stored_wordings
+from wiki.community.left_out import DAYS_KEPT, forget_name, most_asked, record_names
+from wiki.rulebooks.current import CurrentRulebook, cached_catalogue
 from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view
 from wiki.views.errors import error_response
+from wiki.views.responses import paginate
 from wiki.widgets.input import check_left_out
 
 _LONGEST_ASKER = 40
@@ -38,9 +41,17 @@ def count_left_out(request: HttpRequest, game: Game) -> HttpResponse:
 
 @checked_view(Rank.MODERATOR, FORM_METHODS)
 def left_out_page(request: HttpRequest, game: Game) -> HttpResponse:
-    """The names that are asked for most. A POST forgets one, once it is dealt with."""
+    """What verdicts leave out, most asked for first. A POST forgets the askers of one name."""
     if request.method == "POST":
-        game.left_out_names.filter(key=request.POST.get("forget", "")).delete()
+        forget_name(game, request.POST.get("forget", ""), CurrentRulebook(game).catalogue)
         return redirect("left-out", game.slug)
-    context = {"game": game, "names": most_asked(game), "days": DAYS_KEPT}
+    page = paginate(request, most_asked(game, cached_catalogue(game)))
+    wordings = stored_wordings(game, [each.name for each in page])
+    context = {
+        "game": game,
+        "page": page,
+        "rows": [(each, wordings.get(each.key, [])) for each in page],
+        "days": DAYS_KEPT,
+        "has_catalogues": game.imported_catalogues.exists(),
+    }
     return render(request, "community/left_out.html", context)

@@ -1,0 +1,132 @@
+"""Reads the units that a set of catalogues offers, each as a profile."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from resolver.catalogue import CatalogueMapping
+from resolver.names import name_key
+from resolver.profiles import Profile, Variant
+from wiki.catalogues.battlescribe.meaning import (
+    WrittenAbility,
+    profile_as_ability,
+    read_stats,
+    rule_as_ability,
+    type_of,
+)
+from wiki.catalogues.battlescribe.tree import Document, Node, plain_text
+from wiki.catalogues.units.contents import Contents, UnitWalk, rule_key
+from wiki.catalogues.units.library import Library
+from wiki.catalogues.units.modifiers import Setting, modified, picks_that_show
+from wiki.catalogues.units.offers import Offer, find_offers
+
+_PROFILE_LISTS = ("profiles", "sharedProfiles")
+_RULE_LISTS = ("rules", "sharedRules")
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A unit as it was read. Its profile's id is the catalogue's own, which outlasts a rename."""
+
+    profile: Profile
+    abilities: tuple[WrittenAbility, ...]
+
+
+def id_prefix(document: Document) -> str:
+    """How the ids of a file's units begin. Entries' own ids repeat across files."""
+    return f"{document.root.get('id') or document.root.name}-"
+
+
+class UnitFinder:
+    def __init__(self, library: Library, mapping: CatalogueMapping) -> None:
+        self.library = library
+        self.mapping = mapping
+        stat_lines = []
+        weapon_keywords: set[str] = set()
+        for profile in every_profile(library):
+            if type_of(profile) in mapping.stat_line_types:
+                stat_lines.append(profile)
+            elif type_of(profile) in mapping.weapon_types:
+                for characteristic in profile.children("characteristics"):
+                    weapon_keywords.update(characteristic.text.split(","))
+        self.with_stat_lines = library.leading_to(stat_lines)
+        self.weapon_rules = set(map(rule_key, weapon_keywords))
+
+    def offers(self) -> list[Offer]:
+        return find_offers(self.library, self.with_stat_lines)
+
+    def read(self, offer: Offer) -> Unit | None:
+        """The unit, unless it has no stat line after all. Raises `TangledUnitError`."""
+        # Whatever shows a hidden unit is picked in every army that has it.
+        picks = picks_that_show(offer.item.nodes, offer.setting.within(offer.item.ids))
+        # Conditions count the unit's own models, so a first walk finds which it must have.
+        counts = self._walk(offer, replace(offer.setting, counts=picks)).counts
+        contents = self._walk(offer, replace(offer.setting, counts={**picks, **counts}))
+        entry = offer.item.target.node
+        name = plain_text(modified(entry.get("name"), "name", offer.item.nodes, None))
+        if not contents.stat_lines or not name_key(name):
+            return None
+
+        weapons = []
+        other_profiles = []
+        for each in contents.profiles:
+            if type_of(each) in self.mapping.weapon_types:
+                weapons.append(each)
+            else:
+                other_profiles.append(each)
+        # The line that most of its models have is the usual one.
+        by_models = sorted(contents.stat_lines, key=lambda line: -line.models)
+        stat_lines = self._variants([line.profile for line in by_models])
+        stats = read_stats(other_profiles, contents.rules, self.mapping)
+        if stat_lines:
+            stats |= stat_lines[0].stats
+
+        abilities = tuple(contents.abilities.values())
+        profile = Profile(
+            id=id_prefix(offer.item.target.document) + (entry.get("id") or name),
+            name=name,
+            faction=offer.faction.root.name,
+            stats=stats,
+            abilities=tuple(ability.without_text() for ability in abilities),
+            stat_lines=tuple(stat_lines) if len(stat_lines) > 1 else (),
+            weapons=tuple(self._variants(weapons)),
+        )
+        return Unit(profile, abilities)
+
+    def abilities_in(self, document: Document) -> Iterator[WrittenAbility]:
+        """Every ability that a file has, whether of a unit, an option or an army."""
+        for plural, node in document.root.descendants():
+            ability = None
+            if plural in _PROFILE_LISTS:
+                ability = profile_as_ability(node, self.mapping)
+            elif plural in _RULE_LISTS:
+                ability = rule_as_ability(node, self.mapping)
+            if ability:
+                yield ability
+
+    def _walk(self, offer: Offer, setting: Setting) -> Contents:
+        walk = UnitWalk(self.library, self.mapping, self.with_stat_lines, self.weapon_rules)
+        return walk.contents(offer.item, setting)
+
+    def _variants(self, profiles: list[Node]) -> list[Variant]:
+        """Those of the stat lines, or of the weapons, that differ in some stat."""
+        variants: dict[tuple[tuple[str, str], ...], Variant] = {}
+        names = set()
+        for profile in profiles:
+            stats = read_stats([profile], [], self.mapping)
+            figures = tuple(stats.items())
+            # A rider has a dash for its move, and so gives way to its mount.
+            if not stats or figures in variants:
+                continue
+            name = profile.name
+            if name_key(name) in names or not name_key(name):
+                name = f"{name} ({', '.join(stats.values())})".strip()
+            names.add(name_key(name))
+            variants[figures] = Variant(name, stats)
+        return list(variants.values())
+
+
+def every_profile(library: Library) -> Iterator[Node]:
+    for document in library.documents:
+        for plural, node in document.root.descendants():
+            if plural in _PROFILE_LISTS:
+                yield node
