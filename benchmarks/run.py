@@ -10,15 +10,16 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import busy, content, names, parts
+from benchmarks import busy, catalogues, content, names, parts
 from benchmarks.measuring import print_row
 from benchmarks.servers import USERNAME, Usage, run_command, serving
 
 _PAGES = 10_000
 _FEWER_PAGES = 1000
-_PARTS = {
+_PARTS: dict[str, Callable[[parts.Sites], None]] = {
     "verdicts": parts.verdicts,
     "articles": parts.articles,
     "search": parts.search,
@@ -29,6 +30,7 @@ _PARTS = {
     "table": parts.tables,
     "names": lambda sites: names.many_names(sites.small_data.parent),
     "busy": busy.busy_site,
+    "catalogues": lambda sites: catalogues.measure(sites.large_data.parent),
 }
 
 

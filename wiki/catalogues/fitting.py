@@ -60,5 +60,3 @@ def refuse_another_game(
         f"No unit in these files has the characteristics that the rules of {game.name} read."
         " Are they another game’s, or is the faction’s catalogue missing?"
     )
-
-

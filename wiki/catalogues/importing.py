@@ -8,16 +8,13 @@ from resolver.catalogue import CatalogueMapping
 from resolver.names import name_key
 from resolver.rulebook import Rulebook
 from wiki.articles.models import Game
-from wiki.catalogues.battlescribe.meaning import type_of
 from wiki.catalogues.fitting import find_mapping, refuse_another_edition, refuse_another_game
 from wiki.catalogues.proposals import find_proposals
 from wiki.catalogues.reading import Harvest, read_library
 from wiki.catalogues.texts import Wording, group_wordings, store_texts, stored_wordings, wordings_of
-from wiki.catalogues.units.finding import every_profile
 from wiki.catalogues.units.library import DanglingLink, Library
 from wiki.profiles.importing import Details, ImportReport, import_profiles
 from wiki.profiles.models import LastImport
-from wiki.rulebooks.compiled import find_rulebook
 
 Wordings = Mapping[str, list[Wording]]
 

@@ -78,7 +78,9 @@ def test_a_newer_catalogue_is_taken_and_edits_are_kept(game, tmp_path, administr
 
 
 def test_an_allys_import_does_not_take_a_factions_unit(game, tmp_path):
-    library = catalogue(name="Fenfolk Library", library=True, sharedSelectionEntries=[unit("Riders")])
+    library = catalogue(
+        name="Fenfolk Library", library=True, sharedSelectionEntries=[unit("Riders")]
+    )
     links = {"catalogueLinks": [link("Fenfolk Library")], "entryLinks": [link("Riders")]}
     factions = []
     for name in ("Allies", "Fenfolk", "Allies"):

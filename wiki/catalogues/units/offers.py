@@ -29,7 +29,7 @@ class Offer:
 
 def find_offers(library: Library, with_stat_lines: set[Node]) -> list[Offer]:
     """One offer of each entry that may be a unit, from the faction that it is most at home in."""
-    offers = []
+    offers: list[Offer] = []
     for document in library.documents:
         for item in _root_items(library, document):
             if with_stat_lines.intersection(item.nodes):
