@@ -340,7 +340,10 @@ function renameRowOptions(widget, changed) {
 // Tells the site what players miss. A later report from the same asker replaces an earlier one.
 function countLeftOutNames(widget) {
   const state = stateOf(widget);
-  const names = leftOutNames(widget).filter((name) => !state.linkedNames.includes(name));
+  // The site keeps nothing of a player's army, not even the names of its abilities.
+  const units = findAll(widget, '[name="_unit"]').map((field) => field.value).join();
+  const isFromArmy = (name) => units.includes(JSON.stringify(name));
+  const names = leftOutNames(widget).filter((name) => !state.linkedNames.includes(name) && !isFromArmy(name));
   clearTimeout(state.namingTimer);
   if (names.join() === state.countedNames) return;
   state.namingTimer = setTimeout(() => {

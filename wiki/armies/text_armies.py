@@ -79,16 +79,17 @@ def _join_attached(
     listed: list[ListedUnit], profiles: list[Profile], catalogue: Catalogue
 ) -> Iterator[Profile]:
     """Names on each attached unit those of its partners' abilities that may bear on a charge."""
-    by_section: dict[int, list[ProfileAbility]] = {}
+    by_section: dict[int, tuple[ProfileAbility, ...]] = {}
     for unit, profile in zip(listed, profiles, strict=True):
         if unit.is_attached:
-            by_section.setdefault(unit.section, []).extend(profile.abilities)
+            earlier = by_section.get(unit.section, ())
+            by_section[unit.section] = once_each([*earlier, *profile.abilities])
 
     for unit, profile in zip(listed, profiles, strict=True):
         own = {name_key(ability.name) for ability in profile.abilities}
         borrowed = []
         if unit.is_attached:
-            for ability in once_each(by_section[unit.section]):
+            for ability in by_section[unit.section]:
                 if name_key(ability.name) not in own and _may_matter(ability, catalogue):
                     borrowed.append(attached_ability(ability.name))
         yield with_abilities(profile, borrowed)
@@ -158,8 +159,8 @@ def _read_details(
     """The abilities that a unit's enhancements and wargear give it, and what matched nothing."""
     enhancements, items = _split_details(unit)
     abilities = [_find_ability(name, catalogue) or ProfileAbility(name) for name in enhancements]
-    parts = [profile, *profile.weapons, *profile.stat_lines]
-    expected = _MARKS | {name_key(part.name) for part in parts}
+    variants = (*profile.weapons, *profile.stat_lines)
+    expected = {*_MARKS, name_key(profile.name), *(name_key(each.name) for each in variants)}
     unused = []
     for item in items:
         if name_key(item.name) in expected:

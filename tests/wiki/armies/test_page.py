@@ -4,13 +4,16 @@ import logging
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from urllib.parse import quote_plus, urlencode
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import resolve
 
 from tests.support.rosters import as_xml, roster, send, unit
 from wiki.config.server.buffering import BufferingServer
+from wiki.views.caching.page_parameters import read_query
 
 pytestmark = pytest.mark.django_db
 ROSTER = as_xml(roster(unit("Secret Riders")))
@@ -48,6 +51,16 @@ def test_the_server_keeps_a_large_roster_out_of_temporary_files(monkeypatch):
     with ThreadPoolExecutor() as threads:
         threads.submit(asyncio.run, BufferingServer(echo)(scope, receive, record)).result()
     assert sent[-1]["body"] == body
+
+
+@pytest.mark.parametrize("prefix", ["", "_w.w2="])
+def test_a_page_with_a_unit_of_the_army_is_not_cached(prefix):
+    route = resolve("/games/wh40k-10e/resolve/charge")
+    for pick, is_cached in (("riders", True), ("army:army-1|Secret Riders", False)):
+        query = urlencode({"_picked.charger": pick})
+        if prefix:
+            query = prefix + quote_plus(query)
+        assert read_query(route, query) == (query, is_cached)
 
 
 def test_a_file_over_the_limit_is_refused(client, settings):

@@ -13,6 +13,7 @@ from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
 from wiki.rulebooks.summaries import newest_summary
 from wiki.widgets.form.state import MODEL_PARAMETERS, is_tracking_parameter, is_widget_parameter
+from wiki.widgets.picking.picks import ARMY
 
 # A cached route that is not named in this file reads no parameters.
 _PARAMETERS_BY_ROUTE = {
@@ -32,7 +33,8 @@ def read_query(route: ResolverMatch, query: str) -> tuple[str, bool]:
     """The part of a query that the route's page reads, and whether that page is worth caching."""
     parameters = [(_name_of(parameter), parameter) for parameter in query.split("&") if parameter]
     names = {name for name, _ in parameters}
-    is_worth_caching = True
+    # The site keeps nothing of a player's army. A second widget's parameters are quoted twice.
+    is_worth_caching = ARMY not in unquote_plus(unquote_plus(query))
 
     if route.url_name in _ARTICLE_ROUTES | _QUESTION_ROUTES:
         facts, strays = _sort_possible_facts(route.kwargs["game"], names - MODEL_PARAMETERS)
