@@ -14,6 +14,7 @@ from django.urls import resolve
 from tests.support.rosters import as_xml, roster, send, unit
 from wiki.config.server.buffering import BufferingServer
 from wiki.views.caching.page_parameters import read_query
+from wiki.widgets.form.packing import compress_if_long
 
 pytestmark = pytest.mark.django_db
 ROSTER = as_xml(roster(unit("Secret Riders")))
@@ -56,8 +57,9 @@ def test_the_server_keeps_a_large_roster_out_of_temporary_files(monkeypatch):
 @pytest.mark.parametrize("prefix", ["", "_w.w2="])
 def test_a_page_with_a_unit_of_the_army_is_not_cached(prefix):
     route = resolve("/games/wh40k-10e/resolve/charge")
-    for pick, is_cached in (("riders", True), ("army:army-1|Secret Riders", False)):
-        query = urlencode({"_picked.charger": pick})
+    own = urlencode({"_picked.charger": "army:army-1|Secret Riders"})
+    compressed = compress_if_long(f"{own}&_else={'a' * 3000}")
+    for query, is_cached in (("_picked.charger=riders", True), (own, False), (compressed, False)):
         if prefix:
             query = prefix + quote_plus(query)
         assert read_query(route, query) == (query, is_cached)

@@ -12,6 +12,7 @@ from django.urls import ResolverMatch
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
 from wiki.rulebooks.summaries import newest_summary
+from wiki.widgets.form.packing import COMPRESSED
 from wiki.widgets.form.state import MODEL_PARAMETERS, is_tracking_parameter, is_widget_parameter
 from wiki.widgets.picking.picks import ARMY
 
@@ -33,8 +34,7 @@ def read_query(route: ResolverMatch, query: str) -> tuple[str, bool]:
     """The part of a query that the route's page reads, and whether that page is worth caching."""
     parameters = [(_name_of(parameter), parameter) for parameter in query.split("&") if parameter]
     names = {name for name, _ in parameters}
-    # The site keeps nothing of a player's army. A second widget's parameters are quoted twice.
-    is_worth_caching = ARMY not in unquote_plus(unquote_plus(query))
+    is_worth_caching = not _may_hold_army(query)
 
     if route.url_name in _ARTICLE_ROUTES | _QUESTION_ROUTES:
         facts, strays = _sort_possible_facts(route.kwargs["game"], names - MODEL_PARAMETERS)
@@ -51,6 +51,12 @@ def read_query(route: ResolverMatch, query: str) -> tuple[str, bool]:
 
     kept = [parameter for name, parameter in parameters if name in wanted]
     return "&".join(kept), is_worth_caching
+
+
+def _may_hold_army(query: str) -> bool:
+    """Whether it could have a unit of a player's army, of which the site keeps nothing."""
+    plain = unquote_plus(unquote_plus(query))  # A second widget's parameters are quoted twice.
+    return ARMY in plain or f"{COMPRESSED}=" in plain
 
 
 def _name_of(parameter: str) -> str:
