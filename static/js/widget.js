@@ -158,7 +158,23 @@ async function send(widget) {
   htmx.trigger(widget, "resolve");
 }
 
+// An address names a unit of the player's army without its profile, which only this browser has.
+function restoreArmyUnits(widget) {
+  const picked = findAll(widget, '[name^="_picked."]').map(({ value }) => value.split("|")[0]);
+  if (!picked.some((id) => id.startsWith("army:"))) return;
+  const sent = inputsNamed(widget, "_unit").map(({ value }) => value);
+  try {
+    for (const unit of JSON.parse(localStorage.getItem(`army:${widget.querySelector(".pickers").dataset.game}`)).units) {
+      const json = JSON.stringify(unit);
+      if (picked.includes(`army:${unit.id}`) && !sent.includes(json)) queueValue(widget, "_unit", json);
+    }
+  } catch {
+    // It is someone else's link, and has the unit's facts anyway.
+  }
+}
+
 function noteChange(widget, delay) {
+  restoreArmyUnits(widget);
   widget.dataset.changed = "";
   if (!isStale(widget) || !stateOf(widget).failures) setStaleNote(widget, "Updating…");
   sendAfter(widget, delay);

@@ -16,6 +16,7 @@ _MARKUP_OR_JSON = re.compile(rb'PK[\x03\x05]|<[?!]|<\w+(?:>\s*<| [\w:]+=)|<roste
 _BEFORE_CONTENT = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 
 _EMPTY = "There is nothing to read. Choose a roster file, or paste a list."
+_WRAPPED = "This is a roster with other text before it. Give the file as it was exported."
 _NOT_TEXT = "This file is neither a roster nor text. Give a .ros, .rosz or .json file, or a list."
 
 
@@ -30,6 +31,8 @@ def read_army(content: bytes, game: ArmyGame, most_bytes: int) -> ArmyReport:
         raise ArmyError(_NOT_TEXT)
     if not text.strip():
         raise ArmyError(_EMPTY)
+    if '"roster"' in text or "<roster " in text:
+        raise ArmyError(_WRAPPED)
     return read_text_list(text, game.name, game.catalogue)
 
 

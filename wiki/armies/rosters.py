@@ -151,7 +151,7 @@ def _read_stat_lines(selections: list[Node], mapping: CatalogueMapping) -> list[
 
 
 def _model_count(selection: Node) -> int:
-    number = selection.get("number")[:6]
+    number = selection.get("number")[:6].partition(".")[0]
     return int(number) if number.isdecimal() else 1
 
 

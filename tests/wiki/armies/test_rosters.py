@@ -139,6 +139,7 @@ BAD_FILES = {
     "neither a roster nor text": b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x81",
     "XML is broken at line": GOOD[:-20],
     "JSON is broken at line": b'{"roster": {',
+    "other text before it": b"```json\n" + as_json(roster()),
     "can declare entities": b'<!DOCTYPE roster [<!ENTITY a "aaaa">]><roster name="&a;"/>',
     "unpacks to more than 5 MB": zipped({"a.ros": b" " * 5_000_001}),
     "zip is damaged": zipped({"a.ros": GOOD})[:-30],

@@ -212,7 +212,9 @@ class _Chooser:
         take_out(old_filling, new_filling, self.entries, role, self.rulebook, wholly=wholly)
 
         fact = self.rulebook.ability_facts.get(role)
-        if fact and wholly and self.state.example:
+        # Without the old model's profile, its abilities cannot be told from those that were added.
+        is_old_unknown = old is not None and old.profile is None
+        if fact and wholly and (self.state.example or is_old_unknown):
             self.entries[fact.name].texts = []
         # The other side may have an ability of the same name.
         still_had = [name for each in self.chosen.fillings.values() for name in each.not_counted]
