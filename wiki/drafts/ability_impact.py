@@ -15,6 +15,8 @@ from wiki.drafts.changed_situations import ChangedSituation, describe_situation
 
 # Two abilities together show how their amounts combine.
 _ABILITIES_TRIED_TOGETHER = 2
+# A bulk change has hundreds of like abilities. After this many, each kind is tried only once.
+_MOST_TRIED_IN_FULL = 30
 
 
 class TriedEffect(NamedTuple):
@@ -33,6 +35,8 @@ class TriedAbility:
     is_new: bool
     lines: list[str]
     effects: list[TriedEffect]
+    # Some of its effects were left out, since they were tried in an earlier ability.
+    is_partly_tried: bool
 
 
 class TriedAbilities(NamedTuple):
@@ -48,17 +52,24 @@ def try_abilities(old: Rulebook | None, new: Rulebook, day: date) -> TriedAbilit
         return TriedAbilities([], [])
 
     trials = AbilityTrials(old, new, day)
-    abilities = []
+    abilities: list[TriedAbility] = []
+    tried_kinds: set[Finding] = set()
     for id, kind_names in changed_abilities.items():
         ability = new.abilities[id]
         # A kind that the draft removes or renames has nothing left to try.
         kinds = [new.effect_kinds[name] for name in kind_names if name in new.effect_kinds]
+        untried = []
+        if len(abilities) >= _MOST_TRIED_IN_FULL:
+            untried = [kind for kind in kinds if kind in tried_kinds]
+        tried_kinds.update(kinds)
+        effects = [_try_effect(trials, [id], kind) for kind in kinds if kind not in untried]
         abilities.append(
             TriedAbility(
                 ability=ability,
                 is_new=old is None or id not in old.abilities,
                 lines=describe_effects(ability, new),
-                effects=[_try_effect(trials, [id], kind) for kind in kinds],
+                effects=effects,
+                is_partly_tried=bool(untried),
             )
         )
     kinds_tried = [_try_kind(trials, new.effect_kinds[name]) for name in changed_kinds]

@@ -5,6 +5,7 @@ import pytest
 from tests.support.drafts import Drafting
 from tests.support.site import WARMACHINE, words
 from tests.wiki.drafts.test_ability_form import ADD, TAIL_WIND, change, publish
+from wiki.drafts.abilities import AbilityEntry, save_abilities
 
 pytestmark = pytest.mark.django_db
 
@@ -51,7 +52,9 @@ def test_an_ability_with_no_effects_is_said_to_be_not_counted(moderator):
 
 
 def test_an_effect_that_no_rule_reads_is_pointed_out(moderator):
-    Drafting(moderator).item("effects", name="glows", label="Glows", type="yes_no")
+    Drafting(moderator).item(
+        "effects", name="glows", label="Glows", type="yes_no", says="{ability} glows."
+    )
     form = {"name": "Lantern", "effect1-kind": "glows", "cite": "pathfinder"}
     assert "No rule reads it" in words(moderator.post(ADD, form, follow=True))
 
@@ -71,3 +74,14 @@ def test_an_ability_whose_ruling_is_superseded_can_be_carried_to_the_successor(m
     review = draft.review(carry="abilities/tail_wind winds")
     assert "winds" in review.context["draft"].data["abilities"]["tail_wind"]["cites"]
     assert review.context["impact"].abilities == []
+
+
+def test_a_bulk_change_lists_every_ability_and_tries_each_kind(moderator, warmachine):
+    effects = [[{"kind": "move_bonus", "amount": "1"}]] * 40 + [[{"kind": "charges_free"}]]
+    entries = []
+    for number, each in enumerate(effects):
+        entries.append(AbilityEntry({"name": f"Wind {number}", "effects": each, "cites": ["drag"]}))
+    draft = save_abilities(warmachine, moderator.user, entries).draft
+    review = moderator.get(f"{draft.get_absolute_url()}/review")
+    assert "Wind 39 New Adds to the charge move: +1″. Effects that are shown above" in words(review)
+    assert changes_of(tried(review, "wind_40"))

@@ -255,7 +255,8 @@ def _count_rows(effects: list[Any], data: QueryDict | None) -> int:
     """The rows to show: those that were sent, or else the saved effects and some spare."""
     if data is None:
         return min(len(effects) + _SPARE_EFFECTS, _MOST_EFFECTS)
-    sent = [number for number in range(1, _MOST_EFFECTS + 1) if f"effect{number}-kind" in data]
+    prefixes = {name.partition("-")[0] for name in data}
+    sent = [number for number in range(1, _MOST_EFFECTS + 1) if f"effect{number}" in prefixes]
     count = max(sent, default=_SPARE_EFFECTS)
     if "more" in data:
         count += _SPARE_EFFECTS
