@@ -24,7 +24,7 @@ def content(data):
     return [rows(data, f"SELECT * FROM {table}") for table in tables]
 
 
-def edit_page(post, data, slug, change):
+def edit_page(post, data, slug, opening, **changes):
     ((body, lead, details),) = rows(
         data,
         "SELECT body, revision.lead, details FROM articles_revision revision"
@@ -33,7 +33,7 @@ def edit_page(post, data, slug, change):
         " WHERE game.slug = 'warmachine-mk3' AND article.slug = ?",
         slug,
     )
-    form = json.loads(details) | {"body": change(body), "lead": lead, "base": 1}
+    form = json.loads(details) | {"body": f"{opening}\n\n{body}", "lead": lead, "base": 1} | changes
     _, path = post(f"{WARMACHINE}/articles/{slug}/edit", **form)
     assert not path.endswith("/edit")
 
@@ -61,13 +61,13 @@ def test_it_is_told_and_takes_it_and_loses_no_edit_and_no_permalink(tmp_path):
         assert "chargewiki update-starter" in (tmp_path / "serve.log").read_text()
         assert "newer starter content" in post.get(WARMACHINE)
         assert "written in language 1" in post.get(f"{WARMACHINE}/add-ability")
-        edit_page(post, data, "charges", lambda body: f"Our club’s opening.\n\n{body}")
+        edit_page(post, data, "charges", "Our club’s opening.")
         ((lance,),) = rows(
             data,
             "SELECT slug FROM articles_article article"
             " JOIN articles_ruling ON article_id = article.id WHERE key = 'lance'",
         )
-        edit_page(post, data, lance, lambda body: "Our own words for a Lance.")
+        edit_page(post, data, lance, "Our own words.", source="Our own source.")
         edit_rule(post, data, "caster-unit-charge", "Our own reason.")
 
         result = run(data, "update-starter", "warmachine-mk3", **SQLITE)
