@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import date
 from typing import NamedTuple
 
+from resolver.abilities import Ability
 from resolver.rulebook import Finding, Rulebook
 from resolver.values import Value
 
@@ -32,9 +33,14 @@ def find_changed_abilities(old: Rulebook | None, new: Rulebook, day: date) -> di
         was = before.get(id, {})
         now = after.get(id, {})
         kinds = [kind for kind in now | was if was.get(kind) != now.get(kind)]
-        if kinds or id not in old_abilities or old_abilities[id].status is not ability.status:
+        if kinds or id not in old_abilities or _standing(old_abilities[id]) != _standing(ability):
             changed[id] = kinds
     return changed
+
+
+def _standing(ability: Ability) -> tuple[object, ...]:
+    """Whom an ability reaches, and what a verdict says of it besides its effects."""
+    return ability.status, ability.not_counted_on, ability.affects, ability.note
 
 
 def _find_meanings(rulebook: Rulebook, day: date) -> _Meanings:

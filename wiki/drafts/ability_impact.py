@@ -17,6 +17,10 @@ from wiki.drafts.changed_situations import ChangedSituation, describe_situation
 _ABILITIES_TRIED_TOGETHER = 2
 # A bulk change has hundreds of like abilities. After this many, each kind is tried only once.
 _MOST_TRIED_IN_FULL = 30
+_NONE_FOUND = (
+    "No situation was found in which it changes a verdict. Try it yourself: the search is not a"
+    " proof, and lays out no table."
+)
 
 
 class TriedEffect(NamedTuple):
@@ -94,8 +98,6 @@ def _try_effect(trials: AbilityTrials, ids: Sequence[str], kind: Finding) -> Tri
     except OutOfStepsError:
         return TriedEffect(kind.label, why_none="Not tried: the draft changes too much at once.")
     if trial is None:
-        return TriedEffect(
-            kind.label, why_none="No situation was found in which it changes a verdict."
-        )
+        return TriedEffect(kind.label, why_none=_NONE_FOUND)
     situation = describe_situation(trials.new, trials.day, trial.situation, trial.conclusions)
     return TriedEffect(kind.label, situation)

@@ -51,6 +51,12 @@ def test_an_ability_with_no_effects_is_said_to_be_not_counted(moderator):
     assert "name it as not counted" in words(moderator.post(ADD, {"name": "Fog"}, follow=True))
 
 
+def test_a_change_that_is_not_to_an_effect_is_said_too(moderator):
+    review = change(moderator, "parry", affects="others", not_counted_on=["target"])
+    assert "It affects others" in words(review)
+    assert "not counted on the target" in words(review)
+
+
 def test_an_effect_that_no_rule_reads_is_pointed_out(moderator):
     Drafting(moderator).item(
         "effects", name="glows", label="Glows", type="yes_no", says="{ability} glows."
