@@ -133,7 +133,7 @@ class _Chooser:
             entry.texts = list(dict.fromkeys(kept))
 
     def _split_names(self, texts: list[str]) -> list[str]:
-        names = []
+        names: list[str] = []
         for text in texts:
             # An ability's own name may have a comma in it.
             if "," in text and not self.catalogue.find_ability(text):
