@@ -54,9 +54,10 @@ def _measure_mark(mark: Mark, evaluation: Evaluation) -> MeasuredMark | None:
     position = _distance(mark.at, evaluation)
     if position is None:
         return None
-    label = mark.label.fill(evaluation)
-    length = _distance(mark.length, evaluation) or 0
-    return MeasuredMark(mark.kind, label, position, length)
+    length = _distance(mark.length, evaluation)
+    if mark.length and length is None:
+        return None
+    return MeasuredMark(mark.kind, mark.label.fill(evaluation), position, length or 0)
 
 
 def _distance(expression: Expression | None, evaluation: Evaluation) -> Number | None:

@@ -36,15 +36,18 @@ def may_charge(client, **situation):
     ("id", "text"),
     [
         (
-            "flier-passes-models",
-            "When “Abilities” includes Flight, or “Abilities” includes Incorporeal: "
-            "“Models stop it” is no.",
+            "flier-sees-over-models",
+            "When an ability has the effect “Sees past models”:",
         ),
         (
             "run-without-order",
             "When “Model type” is Trooper and “Has Press Forward” is no: “May run” is no.",
         ),
-        ("brutal-charge", "“Charge attack” is yes: add 2 to “What is added to the damage dice”."),
+        (
+            "abilities-add-charge-damage",
+            "When “Charge attack” is yes: add the effect “Adds to the charge attack’s damage” "
+            "to “Modifier to damage”.",
+        ),
         (
             "gap_after:otherwise",
             "says otherwise: “The gap after the move” is “Gap” minus “Advances”.",
@@ -114,7 +117,7 @@ def test_the_review_shows_examples_widgets_and_small_new_situations_and_blocks_u
     assert "This unit may not charge." in words(draft.get("/try/charge", gap=7))
     page = draft.get("/review")
     impact = page.context["impact"]
-    assert ("May charge", "Yes", "No") in impact.failing[0].changes
+    assert any(("May charge", "Yes", "No") in each.changes for each in impact.failing)
     assert {each.article.title for each in impact.embeds} == {"Charges", "Charges in 10th and 11th"}
     assert [label for label, _ in impact.found[0].facts] == ["Gap"]
     assert "engaged-with-the-target" in impact.found[0].rules
@@ -185,21 +188,21 @@ def test_a_stale_form_does_not_overwrite_a_newer_save(draft):
 
 def test_renaming_or_removing_a_fact_breaks_no_link_or_embed(draft, client):
     draft.item("facts", "gap", name="distance")
-    draft.item("facts", "fell_back", remove="")
-    draft.item("rules", "fell-back", remove="")
-    draft.item("examples", "After Falling Back", remove="")
-    draft.item("questions", "declare", name="eligible", facts="distance, engaged")
+    draft.item("facts", "engaged", remove="")
+    draft.item("rules", "engaged-with-another", remove="")
+    draft.item("examples", "Engaged with someone else", remove="")
+    draft.item("questions", "declare", name="eligible", facts="distance, fell_back")
     page = draft.get("/review")
     assert (page.context["problems"], page.context["impact"].embeds) == ([], [])
     draft.publish(page)
-    text = words(client.get(f"{GAME}/resolve/declare?gap=13&fell_back=yes"))
-    assert all(part in text for part in ("This unit may not charge.", "no longer use: fell_back"))
-    assert resolve(client, situation={"gap": 7, "fell_back": True})["retired"] == ["fell_back"]
+    text = words(client.get(f"{GAME}/resolve/declare?gap=13&engaged=yes"))
+    assert all(part in text for part in ("This unit may not charge.", "no longer use: engaged"))
+    assert resolve(client, situation={"gap": 7, "engaged": True})["retired"] == ["engaged"]
     assert "It needs 7 or more" in words(client.get(f"{GAME}/articles/charges"))
 
 
 def test_a_roll_back_is_a_new_rulebook_and_the_old_ones_still_answer(draft, administrator, client):
-    draft.item("rules", "advanced", when="advanced_this_turn or reroll and gap < 4")
+    draft.item("rules", "engaged-with-another", when="engaged or reroll and gap < 4")
     draft.publish()
     draft.url = administrator.post(f"{GAME}/drafts", {"roll_back": 1}).url.removesuffix("/review")
     draft.publish()
