@@ -8,7 +8,7 @@ from resolver.authoring.examples import check_example
 from resolver.expressions.functions import FUNCTIONS
 from resolver.figures.table import draw_fan, draw_overlays, lay_out
 from resolver.limits import Limits
-from resolver.loading import load_rulebook
+from resolver.loading import load_rulebook, schema
 from resolver.values import Status
 from tests.support.rulebooks import ROOT, TODAY, starter, verdict
 from wiki.accounts.limits import CommunityLimits
@@ -50,7 +50,7 @@ def table_sample(tmp_path):
 
 def test_the_sample_rulebook_loads_and_its_examples_hold(tmp_path):
     book = sample_rulebook("rule-language.md", ["the-roll", "pinning"], tmp_path)
-    assert [check_example(book, example, TODAY) for example in book.examples] == [[], []]
+    assert [check_example(book, example, TODAY) for example in book.examples] == [[]] * 5
 
 
 def test_the_sample_tables_examples_hold(table_sample):
@@ -101,3 +101,18 @@ def test_every_limit_is_listed_with_its_default():
 def test_links_lead_to_files(file):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", re.sub("`.*?`", "", file.read_text()))
     assert [each for each in targets if not (file.parent / each).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        schema.FactSchema,
+        schema.EffectKindSchema,
+        schema.EffectSchema,
+        schema.AbilitySchema,
+        schema.StatSchema,
+    ],
+)
+def test_every_key_of_facts_abilities_and_stats_is_described(part):
+    text = page("rule-language.md") + page("table.md")
+    assert [key for key in part.model_fields if not re.search(rf"`{key}[`:]", text)] == []

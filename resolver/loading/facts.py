@@ -24,6 +24,8 @@ _REQUIRED_BY = {
 _ALLOWED_IN = {
     **_REQUIRED_BY,
     "of": {FactType.NAME, FactType.NAMES, FactType.ANGLE},
+    "abilities_of": {FactType.SET},
+    "assume_if_named": {FactType.YES_NO, FactType.CHOICE},
     "towards": {FactType.ANGLE},
     "reserved": {FactType.TABLE},
     "key": {FactType.LIST},
@@ -102,6 +104,7 @@ def _declare(
         help=schema.help,
         group=schema.group,
         choices=schema.choices,
+        abilities_of=schema.abilities_of,
         minimum=minimum,
         maximum=_read_bound((*path, "max"), schema.max, checker),
         fields=_declare_all((*path, "fields"), schema.fields, keyed_lists, checker),
@@ -109,6 +112,7 @@ def _declare(
         item=schema.item or "Entry",
         of=schema.of,
         assume_label=schema.assume_label,
+        assume_if_named=schema.assume_if_named or "",
         aliases=tuple(schema.aliases),
         less=schema.less,
         more=schema.more,
@@ -117,17 +121,23 @@ def _declare(
         placing=build_placing(schema),
     )
     # The assumed value is read like a player's input, which takes the fact itself.
+    with checker.at(*path, "assume_if_named"):
+        parse_value(schema.assume_if_named, fact, checker.limits)
     with checker.at(*path, "assume"):
         return replace(fact, assume=parse_value(schema.assume, fact, checker.limits))
     return fact
 
 
 def _check_keys_suit_type(path: Path, schema: FactSchema, checker: Checker) -> None:
+    if schema.abilities_of and (schema.choices or "fields" in path):
+        message = "A set of abilities is a fact of its own, and its choices are the abilities."
+        checker.refuse((*path, "abilities_of"), message)
     for key, allowed_types in _ALLOWED_IN.items():
         has_key = bool(getattr(schema, key))
         if has_key and schema.type not in allowed_types:
             checker.refuse((*path, key), f"A fact of type {schema.type} takes no “{key}”.")
-        if not has_key and schema.type in _REQUIRED_BY.get(key, ()):
+        is_required = schema.type in _REQUIRED_BY.get(key, ()) and not schema.abilities_of
+        if is_required and not has_key:
             checker.refuse(path, f"A fact of type {schema.type} needs “{key}”.")
     if schema.type is FactType.ROLL and (schema.min is None or schema.max is None):
         checker.refuse(path, "A roll needs “min” and “max”: the results that a player may enter.")
@@ -138,6 +148,8 @@ def _check_assumption(path: Path, schema: FactSchema, checker: Checker) -> None:
         checker.refuse(path, "Give “assume” or “assume_from”, not both.")
     if schema.assume_from and not schema.assume_label:
         checker.refuse(path, "“assume_from” needs an “assume_label” that tells players what it is.")
+    if schema.abilities_of and (schema.assume not in ([], "[]", None) or schema.assume_from):
+        checker.refuse((*path, "assume"), "Only [] can be assumed of abilities.")
     if schema.ask_once_given and schema.assume is None and schema.assume_from is None:
         checker.refuse(path, "“ask_once_given” lifts an assumption, and this fact has none.")
     if schema.assume_from and schema.type in _TYPES_WITH_FIELDS:
@@ -156,6 +168,8 @@ def _check_record(path: Path, schema: FactSchema, checker: Checker) -> None:
         checker.refuse(path, "A field of a record cannot hold an expression.")
     if nesting and schema.ask_once_given:
         checker.refuse(path, "A field of a record takes no “ask_once_given”.")
+    if nesting and schema.assume_if_named:
+        checker.refuse(path, "A field of a record takes no “assume_if_named”.")
     if nesting > _MAX_NESTING:
         checker.refuse(path, f"Records may nest at most {_MAX_NESTING} deep.")
 

@@ -8,12 +8,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from resolver.abilities import Affects, Combining, Role
 from resolver.figures.declarations import MarkKind, OverlayKind
 from resolver.rulebook import Authority
 from resolver.situations.facts import FactType
 from resolver.values import Tone
 
-LANGUAGE = 1
+LANGUAGE = 2
+# The sections that a rulebook of language 1 may not have.
+SINCE_LANGUAGE_2 = ("effects", "abilities", "stats", "catalogue")
 
 
 def _as_text(raw: object) -> object:
@@ -35,6 +38,7 @@ def _add_labels(raw: object) -> object:
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=60)]
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=80)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+ShortText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 # The text of an expression, a number or a date, which is parsed later.
 Source = Annotated[str, BeforeValidator(_as_text)]
 Choices = Annotated[dict[Name, Text], BeforeValidator(_add_labels)]
@@ -68,6 +72,7 @@ class FactSchema(Schema):
     help: str = ""
     group: str = ""
     choices: Choices = {}
+    abilities_of: Role | None = None
     min: Source | None = None
     max: Source | None = None
     fields: dict[Name, "FactSchema"] = {}
@@ -77,6 +82,7 @@ class FactSchema(Schema):
     assume: Any = None
     assume_from: Source | None = None
     assume_label: str = ""
+    assume_if_named: Source | None = None
     ask_once_given: list[Name] = []
     dice: Source | None = None
     aliases: list[Name] = []
@@ -114,6 +120,7 @@ class CircumstanceSchema(Schema):
 class ConsequenceSchema(Schema):
     when: Source
     say: Text
+    aside: bool = False
 
 
 class FindingSchema(Schema):
@@ -142,6 +149,74 @@ class RuleSchema(Schema):
     overrides: list[Id] = []
     because: Text
     cites: list[Id] = []
+
+
+class EffectKindSchema(Schema):
+    type: Literal["yes_no", "number", "distance"]
+    label: Text
+    says: Text
+    on: Role = Role.CHARGER
+    combine: Combining = Combining.SUM
+    cites: list[Id] = []
+
+
+class EffectSchema(Schema):
+    kind: Name | None = None
+    amount: Source | None = None
+    grants: Name | None = None
+    condition: str = Field("", max_length=300)
+
+
+class AbilitySchema(Schema):
+    name: ShortText
+    spellings: list[ShortText] = Field([], max_length=20)
+    affects: Affects = Affects.HOLDER
+    condition: str = Field("", max_length=300)
+    effects: list[EffectSchema] = Field([], max_length=20)
+    note: str = Field("", max_length=300)
+    not_counted_on: list[Role] = Field([], max_length=2)
+    irrelevant: bool = False
+    cites: list[Id] = []
+
+
+class StatSchema(Schema):
+    label: Text
+    charger: list[str] = []
+    target: list[str] = []
+
+
+class StatSourceSchema(Schema):
+    profile: str = ""
+    characteristic: str = ""
+    rule: str = ""
+    number: int | None = Field(None, ge=1)
+
+
+class PatternEffectSchema(Schema):
+    kind: Name
+    amount: int | None = Field(None, ge=-100, le=100)
+
+
+class TextPatternSchema(Schema):
+    says: Text
+    effects: list[PatternEffectSchema] = Field(min_length=1, max_length=20)
+    affects: Affects = Affects.HOLDER
+    condition: str = Field("", max_length=200)
+
+
+class CatalogueSchema(Schema):
+    """How to read the game's catalogues and rosters. The first four list types of profile."""
+
+    stat_lines: list[ShortText] = Field(min_length=1)
+    abilities: list[ShortText] = []
+    weapons: list[ShortText] = []
+    ignored: list[ShortText] = []
+    systems: list[ShortText] = Field([], max_length=20)
+    stats: dict[Name, StatSourceSchema] = {}
+    charge_words: list[ShortText] = Field(min_length=1, max_length=200)
+    unrelated_phrases: list[ShortText] = Field([], max_length=200)
+    reversing_words: list[ShortText] = Field([], max_length=200)
+    patterns: list[TextPatternSchema] = Field([], max_length=100)
 
 
 class RulingSchema(Schema):
@@ -277,6 +352,10 @@ class RulebookSchema(Schema):
     circumstances: dict[Id, CircumstanceSchema] = {}
     findings: dict[Name, FindingSchema] = {}
     rules: list[RuleSchema] = []
+    effects: dict[Name, EffectKindSchema] = {}
+    abilities: dict[Name, AbilitySchema] = {}
+    stats: dict[Name, StatSchema] = {}
+    catalogue: CatalogueSchema | None = None
     rulings: dict[Id, RulingSchema] = {}
     lanes: dict[Id, LaneSchema] = {}
     drawing: DrawingSchema | None = None

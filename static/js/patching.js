@@ -59,12 +59,15 @@ export function patch(node, model) {
     if (node.nodeValue !== model.nodeValue) node.nodeValue = model.nodeValue;
     return;
   }
+  if ("kept" in model.dataset) return; // It belongs to another script.
   const { value, checked } = model; // Patching takes a select's options away from the model.
   patchAttributes(node, model);
   if ("replaced" in model.dataset) node.replaceChildren(...model.childNodes);
   else patchChildren(node, model);
 
   if (!node.matches("input, select, textarea")) return;
+  // A tool's field is sent only with its button, so a reply knows nothing of what is being typed.
+  if (node.matches(".tool input:focus")) return;
   // The server trims what was typed, and a space may be the start of the next word.
   if (singleSpaced(node.value) !== singleSpaced(value)) node.value = value;
   if (node.matches("input")) node.checked = checked;

@@ -31,6 +31,9 @@ function stateOf(widget) {
       request: "",
       touched: null, // The element that must not move.
       afterReply: null,
+      asker: Math.random().toString(36).slice(2),
+      linkedNames: leftOutNames(widget),
+      countedNames: "",
     });
   }
   return states.get(widget);
@@ -48,6 +51,8 @@ const findAll = (root, selector) => [...root.querySelectorAll(selector)];
 const controlAt = (widget, path) => widget.querySelector(`[data-path="${CSS.escape(path)}"]`);
 const inputsNamed = (root, name) => findAll(root, `[name="${CSS.escape(name)}"]:not(button)`);
 const bodyOf = (widget) => widget.querySelector(".widget-body");
+const isPicker = (element) => element.matches(".pickers input");
+const leftOutNames = (widget) => widget.querySelector(".answer-bar").dataset.leftOut?.split("\n") ?? [];
 const isStale = (widget) => widget.classList.contains("stale");
 
 // The situation as a query
@@ -55,7 +60,9 @@ const isStale = (widget) => widget.classList.contains("stale");
 // All that the form says of the situation. The other widgets' states are only for use without scripts.
 function formQuery(widget) {
   const isOfSituation = ([name, value]) => value.trim() && !/^_(w|w\..*|seen)$/.test(name);
-  return new URLSearchParams([...new FormData(widget)].filter(isOfSituation)).toString();
+  const pairs = [...new FormData(widget)].filter(isOfSituation);
+  const halfTyped = findAll(widget, ".pickers input").map(({ name, value }) => `${name}=${value}`);
+  return new URLSearchParams(pairs.filter(([name, value]) => !halfTyped.includes(`${name}=${value}`))).toString();
 }
 
 async function compressIfLong(query) {
@@ -151,7 +158,23 @@ async function send(widget) {
   htmx.trigger(widget, "resolve");
 }
 
+// An address names a unit of the player's army without its profile, which only this browser has.
+function restoreArmyUnits(widget) {
+  const picked = findAll(widget, '[name^="_picked."]').map(({ value }) => value.split("|")[0]);
+  if (!picked.some((id) => id.startsWith("army:"))) return;
+  const sent = inputsNamed(widget, "_unit").map(({ value }) => value);
+  try {
+    for (const unit of JSON.parse(localStorage.getItem(`army:${widget.querySelector(".pickers").dataset.game}`)).units) {
+      const json = JSON.stringify(unit);
+      if (picked.includes(`army:${unit.id}`) && !sent.includes(json)) queueValue(widget, "_unit", json);
+    }
+  } catch {
+    // It is someone else's link, and has the unit's facts anyway.
+  }
+}
+
 function noteChange(widget, delay) {
+  restoreArmyUnits(widget);
   widget.dataset.changed = "";
   if (!isStale(widget) || !stateOf(widget).failures) setStaleNote(widget, "Updating…");
   sendAfter(widget, delay);
@@ -166,6 +189,7 @@ onWidget("htmx:configRequest", (widget, { detail }) => {
 // A verdict that is up to date stays so, even if its details cannot be had.
 function noteFailure(widget, cause) {
   if (isStale(widget)) setStaleNote(widget, `Out of date: ${cause}`, { hasFailed: true });
+  for (const part of findAll(widget, "[open] > .unfetched, .awaited")) part.textContent = `Not fetched: ${cause}`;
 }
 
 function retry(widget) {
@@ -242,7 +266,8 @@ function showReply(widget, body) {
   const state = stateOf(widget);
   state.failures = 0;
   // Only the details were missing, so an offer to undo stays, and a piece stays where it is.
-  if (!isStale(widget) && "query" in bodyOf(widget).dataset) {
+  // A reply with no details says why it has none, and is shown whole.
+  if (!isStale(widget) && "query" in bodyOf(widget).dataset && body.querySelector(".outcome")) {
     const parts = [widget, body].map((root) => root.querySelector(".details-of"));
     holdingStill(state.touched, () => patch(...parts));
     return;
@@ -260,6 +285,7 @@ function showReply(widget, body) {
   updateAddress(widget);
   setStaleNote(widget, "");
   pointAtSituation(widget, findAll(widget, ".widget-title a"));
+  countLeftOutNames(widget);
   if (widget.querySelector(".awaited, [open] > .unfetched")) sendAfter(widget, HINT_PAUSE_MS);
 
   const { afterReply } = state;
@@ -291,13 +317,12 @@ for (const type of ["pointerdown", "input"]) {
 onWidget("widget:changed", (widget, { detail }) => noteChange(widget, detail.delay));
 
 onWidget("input", (widget, { target }) => {
-  if (target.matches(".tool input")) return; // It waits for its button.
+  if (target.matches(".tool input, .pickers input")) return; // It waits for a button.
   stateOf(widget).afterReply = null;
   clearConflictingAnswers(widget, target);
   renameRowOptions(widget, target);
   noteChange(widget, target.type === "text" ? TYPING_PAUSE_MS : 0);
   noteForm(widget);
-  if (target.name === "_else") countLeftOutNames(widget);
 });
 
 // Typing replaces a number, where it would otherwise add digits to it.
@@ -331,17 +356,39 @@ function renameRowOptions(widget, changed) {
 // Tells the site what players miss. A later report from the same asker replaces an earlier one.
 function countLeftOutNames(widget) {
   const state = stateOf(widget);
-  state.asker ??= Math.random().toString(36).slice(2);
-  state.linkedNames ??= inputsNamed(widget, "_else").map((input) => input.defaultValue);
+  // The site keeps nothing of a player's army, not even the names of its abilities.
+  const units = findAll(widget, '[name="_unit"]').map((field) => field.value).join();
+  const isFromArmy = (name) => units.includes(JSON.stringify(name));
+  const names = leftOutNames(widget).filter((name) => !state.linkedNames.includes(name) && !isFromArmy(name));
   clearTimeout(state.namingTimer);
+  if (names.join() === state.countedNames) return;
   state.namingTimer = setTimeout(() => {
-    const report = new URLSearchParams({ asker: state.asker });
-    for (const { value } of inputsNamed(widget, "_else")) {
-      if (!state.linkedNames.includes(value)) report.append("name", value);
-    }
+    state.countedNames = names.join();
+    const report = new URLSearchParams([["asker", state.asker], ...names.map((name) => ["name", name])]);
     navigator.sendBeacon(widget.dataset.leftOutUrl, report);
   }, NAMING_PAUSE_MS);
 }
+
+// Picking
+
+// A name that is still being typed is no part of the situation, until it is entered or left.
+function enterName(widget, box) {
+  if (!box.value.trim()) return false;
+  queueValue(widget, box.name, box.value);
+  box.value = "";
+  return true;
+}
+
+onWidget("focusout", (widget, { target, relatedTarget }) => {
+  // The focus goes nowhere when the window loses it, and the player may come back to the name.
+  const hasLeft = document.hasFocus() && !relatedTarget?.closest(".pickers .options");
+  if (isPicker(target) && hasLeft && enterName(widget, target)) noteChange(widget, 0);
+});
+
+// The type-ahead's script is fetched only for those who use them.
+onWidget("focusin", (widget, { target }) => {
+  if (isPicker(target)) import("./pickers.js").then(({ attach }) => attach(target), () => {});
+});
 
 // Pressing
 
@@ -349,7 +396,7 @@ function countLeftOutNames(widget) {
 let lastPress = null;
 
 onWidget("click", (widget, event) => {
-  const button = event.target.closest("button[name]");
+  const button = event.target.closest("button[name], .held input");
   const { timeStamp, clientX, clientY } = event;
   const isSecondTap = lastPress && event.detail > 0
     && timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS
@@ -379,6 +426,12 @@ onWidget("submit", (widget, event) => {
     focusOn(control);
     return;
   }
+  if (button?.name.startsWith("_pick.")) {
+    // It answers whatever was typed into that picker.
+    for (const box of findAll(widget, `.pickers [name="${button.name.replace("pick", "find")}"]`)) box.value = "";
+    if (button.dataset.unit) queueValue(widget, "_unit", button.dataset.unit);
+  }
+  for (const box of findAll(widget, ".pickers input")) enterName(widget, box);
   if (button?.name === "_set") setValues(widget, new URLSearchParams(button.value));
   else if (button?.name) queuePress(widget, button);
   noteChange(widget, 0);
@@ -408,7 +461,7 @@ function queuePress(widget, button) {
     };
   } else if (name === "_show") {
     const { fact } = button.dataset;
-    state.afterReply = () => focusOn(controlAt(widget, fact));
+    state.afterReply = () => focusOn(controlAt(widget, fact), widget.querySelector("[name='_find.ability']"));
   } else if (name === "_add") {
     state.afterReply = () => {
       const lastRow = controlAt(widget, value)?.querySelector(":scope > .row:last-of-type > .controls");
@@ -417,9 +470,9 @@ function queuePress(widget, button) {
   }
 }
 
-function focusOn(control) {
+function focusOn(control, fallback = null) {
   control?.querySelector(":scope > details")?.setAttribute("open", "");
-  control?.querySelector(FOCUSABLE).focus();
+  (control?.querySelector(FOCUSABLE) ?? fallback)?.focus();
 }
 
 function setValues(widget, changes) {

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ninja import Schema
 from pydantic import ConfigDict, Field
 
+from resolver.abilities import AbilityStatus
 from resolver.rulebook import Authority
 from resolver.situations.facts import FactType
 from resolver.values import Status
@@ -96,6 +97,8 @@ class ResolveRequest(Schema):
     model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"situation": {}}]})
 
     situation: dict[str, Any]
+    charger: str | None = None
+    target: str | None = None
     findings: list[str] | None = None
     as_of: date | Literal[""] | None = None
     rulebook: int | Literal[""] | None = None
@@ -144,6 +147,7 @@ class Verdict(Schema):
     measured: dict[str, Any]
     ignored: dict[str, Any]
     retired: list[str]
+    not_counted: list[str]
     steps: list[StepItem]
     findings: dict[str, Conclusion]
 
@@ -153,10 +157,47 @@ class Page(Schema):
     offset: int = Field(0, ge=0, le=10**9)
 
 
+class NameQuery(Page):
+    q: str = ""
+
+
+class HeldAbility(Schema):
+    name: str
+    status: AbilityStatus
+
+
+class ProfileItem(Schema):
+    """`move` is in inches. With several stat lines it is the first one's."""
+
+    id: str
+    name: str
+    faction: str
+    url: str
+    move: int | float | None
+    abilities: list[HeldAbility]
+
+
+class Profiles(Schema):
+    count: int
+    items: list[ProfileItem]
+
+
+class AbilityItem(Schema):
+    id: str
+    name: str
+    url: str
+    status: AbilityStatus
+
+
+class Abilities(Schema):
+    count: int
+    items: list[AbilityItem]
+
+
 class SearchQuery(Schema):
     q: str
     game: str = ""
-    kind: Literal["", "guide", "clarification", "ruling", "archive"] = ""
+    kind: Literal["", "guide", "clarification", "ruling", "archive", "profile", "ability"] = ""
     authority: Authority | Literal[""] = ""
     limit: int = Field(20, ge=0, le=100)
     offset: int = Field(0, ge=0, le=10**9)

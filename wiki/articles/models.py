@@ -62,6 +62,7 @@ class Kind(models.TextChoices):
     CLARIFICATION = "clarification"
     RULING = "ruling"
     ARCHIVE = "archive"
+    PROFILE = "profile"
 
 
 class Origin(models.TextChoices):
@@ -71,6 +72,9 @@ class Origin(models.TextChoices):
     EXPORT = "export"
     OTHER = "other"
 
+
+# What the search index has in place of an article's kind, for an ability.
+ABILITY_KIND = "ability"
 
 # An article that readers can see.
 LIVE = models.Q(current__isnull=False, is_deleted=False)
@@ -182,7 +186,8 @@ class Revision(models.Model):
 
     Only a published revision has a `number`. Approving a proposal publishes a copy, merged with
     whatever was saved meanwhile. Amending a proposal makes a new revision, its `amendment`.
-    `details` are a ruling's, as text. `author_name` is the credit, and outlives any account.
+    `details` are a ruling's or a profile's, as text. `author_name` is the credit, and outlives
+    any account.
 
     `is_hidden` covers the whole revision. Its summary and its title can also be hidden alone.
     """
@@ -340,6 +345,28 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.target}"
+
+
+class ListedAbility(models.Model):
+    """An ability of the game's newest rulebook, as links and search know it. `key` is its id."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="listed_abilities")
+    key = models.TextField()
+    name = models.TextField()
+    title_key = models.TextField()
+    spellings = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return url_of("ability", self.game.slug, self.key)
+
+    @property
+    def entry_id(self) -> int:
+        """Its id in the search index, where articles have the positive ids."""
+        return -self.pk
 
 
 class Change(models.Model):

@@ -4,12 +4,16 @@ from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from wiki.api.routes import api
-from wiki.views import accounts, errors, jobs, search
+from wiki.views import accounts, army, errors, jobs, search
 from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
 from wiki.views.community import changes, discussion, left_out, reports
 from wiki.views.moderation import hiding, people, queue, replace
-from wiki.views.rulebooks import draft_items, draft_review, drafts, games, rules
-from wiki.views.site import manual, settings, sitemap
+from wiki.views.profiles import lists as profile_lists
+from wiki.views.profiles.ability_page import ability_page
+from wiki.views.profiles.sheet import import_profiles
+from wiki.views.rulebooks import ability_form, draft_items, draft_review, drafts, games, rules
+from wiki.views.rulebooks.proposed_effects import proposed_effects
+from wiki.views.site import manual, settings, sitemap, starter
 from wiki.views.transfer import mediawiki_urls, spreadsheets
 from wiki.views.widgets import share
 from wiki.views.widgets.question import resolver_page
@@ -50,6 +54,13 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("resolve/<slug:question>/report", reports.new_report, name="new-report"),
     path("left-out", left_out.left_out_page, name="left-out"),
     path("left-out/count", left_out.count_left_out, name="count-left-out"),
+    path("proposed-effects", proposed_effects, name="proposed-effects"),
+    path("army", army.army_page, name="army"),
+    # Profiles and abilities. A profile's own pages are an article's.
+    path("profiles", profile_lists.profile_list, name="profiles"),
+    path("import-profiles", import_profiles, name="import-profiles"),
+    path("abilities", profile_lists.ability_list, name="abilities"),
+    path("abilities/<str:id>", ability_page, name="ability"),
     # Published rulebooks
     path("rules", rules.rules, name="rules"),
     path("rules/<str:id>", rules.rule_page, name="rule"),
@@ -57,6 +68,8 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("rulebooks.atom", rules.rulebook_feed, name="rulebook-feed"),
     path("rulebooks/<int:number>", rules.rulebook, name="rulebook"),
     # Drafts of the next rulebook
+    path("add-ability", ability_form.add_ability, name="add-ability"),
+    path("abilities/<slug:id>/edit", ability_form.edit_ability, name="edit-ability"),
     path("drafts", drafts.drafts, name="drafts"),
     path("drafts/examples", drafts.save_example, name="save-example"),
     path("drafts/<int:pk>", drafts.draft_page, name="draft"),
@@ -109,6 +122,7 @@ urlpatterns = [
     path("people/<int:pk>/role", people.role, name="role"),
     path("people/<int:pk>/reset", people.reset_link, name="reset-link"),
     path("new-game", games.new_game, name="new-game"),
+    path("starter-content", starter.starter_page, name="starter"),
     path("jobs/<int:pk>", jobs.job_page, name="job"),
     path("settings", settings.site_settings, name="settings"),
     # Accounts

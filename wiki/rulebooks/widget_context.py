@@ -33,6 +33,12 @@ class _Routes:
     def left_out_names(self) -> str:
         return url_of("count-left-out", self.slug)
 
+    def army(self) -> str:
+        return url_of("army", self.slug)
+
+    def ability(self, ability_id: str) -> str:
+        return url_of("ability", self.slug, ability_id)
+
     def rule(self, rule_id: str) -> str:
         return url_of("rule", self.slug, rule_id)
 
@@ -42,12 +48,14 @@ class _Routes:
 
 def widget_context(game: Game, current: CurrentRulebook | None = None) -> WidgetContext:
     """The context of the game's widgets. Without `current`, its rules are read afresh."""
+    current = current or CurrentRulebook(game)
     return WidgetContext(
         game_slug=game.slug,
         game_name=game.name,
         authority_labels={authority: game.authority_label(authority) for authority in Authority},
         addresses=_Routes(game.slug),
-        rulebooks=current or CurrentRulebook(game),
+        rulebooks=current,
+        catalogue=current.catalogue,
     )
 
 

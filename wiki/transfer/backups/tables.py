@@ -13,9 +13,11 @@ from django.db.models import Model
 _APPS = {
     "accounts",
     "articles",
+    "catalogues",
     "community",
     "jobs",
     "mediawiki",
+    "profiles",
     "rulebooks",
     "uploads",
     "widgets",

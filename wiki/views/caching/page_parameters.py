@@ -12,17 +12,21 @@ from django.urls import ResolverMatch
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
 from wiki.rulebooks.summaries import newest_summary
-from wiki.widgets.form.state import is_tracking_parameter, is_widget_parameter
+from wiki.widgets.form.packing import COMPRESSED
+from wiki.widgets.form.state import MODEL_PARAMETERS, is_tracking_parameter, is_widget_parameter
+from wiki.widgets.picking.picks import ARMY
 
 # A cached route that is not named in this file reads no parameters.
 _PARAMETERS_BY_ROUTE = {
     "articles": {"page"},
     "rulings": {"q", "authority", "use", "page"},
+    "profiles": {"q", "faction", "page"},
+    "abilities": {"q", "status", "page"},
     "rules": {"rulebook"},
     "rule": {"rulebook"},
     "sitemap": {"page"},
 }
-_ARTICLE_ROUTES = {"article", "ruling"}
+_ARTICLE_ROUTES = {"article", "ruling", "ability"}
 _QUESTION_ROUTES = {"resolver", "embedded-widget"}
 
 
@@ -30,21 +34,29 @@ def read_query(route: ResolverMatch, query: str) -> tuple[str, bool]:
     """The part of a query that the route's page reads, and whether that page is worth caching."""
     parameters = [(_name_of(parameter), parameter) for parameter in query.split("&") if parameter]
     names = {name for name, _ in parameters}
-    is_worth_caching = True
+    is_worth_caching = not _may_hold_army(query)
 
     if route.url_name in _ARTICLE_ROUTES | _QUESTION_ROUTES:
-        facts, strays = _sort_possible_facts(route.kwargs["game"], names)
-        wanted = facts | set(filter(is_widget_parameter, names))
+        facts, strays = _sort_possible_facts(route.kwargs["game"], names - MODEL_PARAMETERS)
+        wanted = facts | set(filter(is_widget_parameter, names)) | (names & MODEL_PARAMETERS)
         is_a_situation = bool(wanted) or route.url_name in _QUESTION_ROUTES
         if strays and is_a_situation:
             # There, a stray may be a misspelt fact. The widget names it, and gives no verdict.
             wanted |= strays
             is_worth_caching = False
+        if "_unit" in names:
+            is_worth_caching = False  # A unit of a player's army is never kept on the site.
     else:
         wanted = _PARAMETERS_BY_ROUTE.get(route.url_name or "", set())
 
     kept = [parameter for name, parameter in parameters if name in wanted]
     return "&".join(kept), is_worth_caching
+
+
+def _may_hold_army(query: str) -> bool:
+    """Whether it could have a unit of a player's army, of which the site keeps nothing."""
+    plain = unquote_plus(unquote_plus(query))  # A second widget's parameters are quoted twice.
+    return ARMY in plain or f"{COMPRESSED}=" in plain
 
 
 def _name_of(parameter: str) -> str:

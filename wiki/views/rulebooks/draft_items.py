@@ -14,7 +14,9 @@ from wiki.drafts.presenting.editor import item_context, refused_text_context, sa
 from wiki.drafts.presenting.links import draft_url, item_url
 from wiki.rulebooks.models import Draft
 from wiki.views.access import FORM_METHODS, checked_view
+from wiki.views.posting.stale_forms import lock_if_posted
 from wiki.views.responses import int_parameter, posted_data
+from wiki.views.rulebooks.ability_form import ability_form_page
 from wiki.views.rulebooks.drafts import fetch_draft
 
 
@@ -22,6 +24,11 @@ from wiki.views.rulebooks.drafts import fetch_draft
 def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
     """The form that adds, changes or removes one item of a draft."""
     name = _requested_name(request, draft, section)
+    if section == "abilities":
+        with lock_if_posted(request):
+            draft.refresh_from_db()
+            return ability_form_page(request, draft.game, draft, draft.data, name or "")
+
     ruling_id = request.GET.get("ruling", "")
     form = build_item_form(draft, section, name, ruling_id, posted_data(request))
     try:

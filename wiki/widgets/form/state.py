@@ -10,7 +10,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
+from resolver.abilities import Role
 from resolver.errors import quoted
+from resolver.rulebook import Rulebook
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetError
 from wiki.widgets.form.packing import COMPRESSED, DamagedQueryError, compress_if_long, expand
@@ -23,10 +25,15 @@ SAVED = "_saved"
 # The value of `_example` that says that the facts beside it are an example, whatever they are.
 WHOLE_EXAMPLE = "yes"
 
+# Each names a profile to fill facts in from. It may be written with a `_` before it, or without.
+MODEL_PARAMETERS = frozenset(Role)
+
 # The other `_` parameters: pins, what the form shows, its buttons, and the table's controls.
 _OWN_PARAMETER = re.compile(
     r"_(as_of|rulebook|digest|else|example|show|seen|ask|open"
     r"|set|add|remove|add_circumstance|remove_circumstance"
+    r"|charger|target|unit|suggest|typed"
+    r"|(pick|picked|find|unmatched)\.(charger|target|ability)"
     r"|selected|place|from|distance|resize|length|breadth)"
 )
 # Added to links by social networks and newsletters. They would be refused as unknown facts.
@@ -49,8 +56,12 @@ class WidgetState:
     rulebook: str = ""
     # The names of what else applies, which the rulebook does not know.
     left_out: tuple[str, ...] = ()
+    # The models that the facts were filled in from, as `_picked.` parameters. See `picking/`.
+    picked: QueryPairs = field(default_factory=list)
     # Blank unless the facts began as an example. See `example.py`.
     example: str = ""
+    # Whether the facts are the question's own example, and so give way to a model that is named.
+    is_opening_example: bool = False
     # The other `_` parameters, without the `_`: the buttons pressed, the selected piece.
     tools: QueryPairs = field(default_factory=list)
     # Why the query could not be read, if it could not.
@@ -69,7 +80,7 @@ class WidgetState:
     @property
     def pairs(self) -> QueryPairs:
         """All that bears on the verdict, as parameters."""
-        return [*self.facts, *(("_else", name) for name in self.left_out), *self.pins]
+        return [*self.facts, *(("_else", name) for name in self.left_out), *self.picked, *self.pins]
 
     @cached_property
     def query(self) -> str:
@@ -84,6 +95,22 @@ class WidgetState:
             return f"{query}&_example={WHOLE_EXAMPLE}"
         return query
 
+    @property
+    def names_a_model(self) -> bool:
+        """Whether it asks for facts to be filled in from a profile."""
+        return any(self.tool(role) for role in Role)
+
+    def with_named_models(self, rulebook: Rulebook) -> "WidgetState":
+        """Reads a bare `charger` or `target` as a profile's name, unless it is one of the facts."""
+        facts = []
+        tools = list(self.tools)
+        for key, text in self.facts:
+            if key in MODEL_PARAMETERS and not _is_fact(key, rulebook):
+                tools.append((key, text))
+            else:
+                facts.append((key, text))
+        return replace(self, facts=facts, tools=tools)
+
     def tool(self, name: str) -> str:
         return dict(self.tools).get(name, "")
 
@@ -93,6 +120,12 @@ class WidgetState:
     def tool_values(self, name: str) -> list[str]:
         """Each value of a parameter that may be repeated, as when presses wait for the network."""
         return [text for key, text in self.tools if key == name]
+
+
+def _is_fact(name: str, rulebook: Rulebook) -> bool:
+    if name in rulebook.facts or rulebook.is_retired(name):
+        return True
+    return any(name in fact.aliases for fact in rulebook.facts.values())
 
 
 def is_widget_parameter(name: str) -> bool:
@@ -134,6 +167,7 @@ def read_state(pairs: QueryPairs) -> WidgetState:
         as_of=settings.get("as_of", ""),
         rulebook=settings.get("rulebook", ""),
         left_out=tuple(dict.fromkeys(filter(None, names))),
+        picked=[(f"_{key}", text) for key, text in tools if key.startswith("picked.")],
         example=settings.get("example", ""),
         tools=tools,
     )
@@ -153,7 +187,7 @@ def state_in_url(
         return read_state(parse_qsl(parameters[PACKED + widget_id]))
     if takes_bare_facts and ACTIVE not in parameters:
         state = read_state(query)
-        if state.facts:
+        if state.facts or state.names_a_model:
             return state
     return None
 
@@ -169,8 +203,10 @@ def read_embed(source: str) -> tuple[str, WidgetState]:
             advice = "Write name=value, with single quotes round a value that has spaces."
             raise WidgetError(f"{quoted(setting)} cannot be read. {advice}")
         pairs.append((key, text))
-    # An embed cannot press a button.
-    return question_name, replace(read_state(pairs), tools=[], example=WHOLE_EXAMPLE)
+    state = read_state(pairs)
+    # An embed can name its models, but cannot press a button.
+    models = [(name, text) for name, text in state.tools if name in MODEL_PARAMETERS]
+    return question_name, replace(state, tools=models, example=WHOLE_EXAMPLE)
 
 
 def _split_words(source: str) -> list[str]:

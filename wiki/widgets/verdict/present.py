@@ -1,14 +1,17 @@
 """Turns a verdict into what a widget shows unfolded: the answer, why, and what was left out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from resolver.expressions.wording import join_words, value_text
+from resolver.abilities import Role
+from resolver.expressions.wording import value_text
 from resolver.figures.lane import measure_lane
 from resolver.rulebook import Authority, Question
 from resolver.situations.facts import label_at
 from resolver.values import Tone, Undecided
+from resolver.verdicts.abilities import held_abilities
 from resolver.verdicts.answer import Answer, answer_question
 from resolver.verdicts.nearest_change import both_sides
 from resolver.verdicts.usage import Unused, find_usage
@@ -16,11 +19,13 @@ from resolver.verdicts.verdict import Verdict
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.links import FactLink, FactLinker
 from wiki.widgets.form.state import WidgetState
+from wiki.widgets.input import Input
+from wiki.widgets.picking.choosing import Chosen
 from wiki.widgets.table.switching import TableOffer, offer_table
 from wiki.widgets.verdict.citations import Citer
 from wiki.widgets.verdict.findings import find_deciding_yes_no
 from wiki.widgets.verdict.lane import DrawnLane, draw_lane
-from wiki.widgets.verdict.left_out import suggest_known_choices
+from wiki.widgets.verdict.left_out import leaving_out, list_left_out, suggest_known_choices
 from wiki.widgets.verdict.why import Why, explain_answer
 
 _MOST_OPTIONAL_FACTS = 2
@@ -41,6 +46,12 @@ class PresentedVerdict:
     answer: Answer
     # The names of what else applies. The answer holds only if they make no difference.
     left_out: tuple[str, ...]
+    # Links to the facts that naming the charger assumed, where the verdict read them.
+    taken_for_granted: list[FactLink]
+    # Each ability's reminder of what no rule works out: its name, and the note.
+    notes: list[tuple[str, str]]
+    # The conditions that were not asked about, because they could not change the answer.
+    passed_over: list[str]
     # Buttons that count such a name, where it is one of a fact's choices after all.
     known_choices: list[FactLink]
     why: Why
@@ -65,9 +76,7 @@ class PresentedVerdict:
 
     @property
     def headline(self) -> str:
-        if self.left_out:
-            return f"Leaving out {join_words(self.left_out)}: {self.answer.text}"
-        return self.answer.text
+        return leaving_out(self.left_out, self.answer)
 
     @property
     def tone(self) -> Tone:
@@ -77,23 +86,27 @@ class PresentedVerdict:
 def present_verdict(
     context: WidgetContext,
     verdict: Verdict,
-    question: Question,
-    state: WidgetState,
+    typed: Input,
     linker: FactLinker,
     citer: Citer,
 ) -> PresentedVerdict:
     """Words, cites and draws a question's verdict."""
+    question = typed.question
+    state = typed.state
     answer = answer_question(verdict, question)
     usage = find_usage(verdict, question)
     lane = _draw_lane(verdict, question)
     url = context.addresses.question(question.id)
     return PresentedVerdict(
         answer=answer,
-        left_out=state.left_out,
+        left_out=list_left_out(verdict, typed.chosen.set_aside),
+        taken_for_granted=_link_taken_for_granted(verdict, typed.chosen, usage.read, linker),
+        notes=_list_notes(verdict),
+        passed_over=[label_at(verdict.rulebook.facts, path) for path in verdict.passed_over],
         known_choices=suggest_known_choices(verdict, state),
         why=explain_answer(verdict, question, answer, citer),
         needs=_link_needs(answer, verdict, linker),
-        unused=[_describe_unused(unused, verdict) for unused in usage.unused],
+        unused=_describe_unused(usage.unused, verdict, typed.chosen),
         read_paths=usage.read,
         scope=question.scope or verdict.scope,
         yes_no_answers=_yes_no_answers(verdict, question, answer, state, linker),
@@ -118,11 +131,37 @@ def _link_needs(answer: Answer, verdict: Verdict, linker: FactLinker) -> list[Fa
     return list(links_by_label.values())
 
 
-def _describe_unused(unused: Unused, verdict: Verdict) -> str:
+def _link_taken_for_granted(
+    verdict: Verdict, chosen: Chosen, read: frozenset[str], linker: FactLinker
+) -> list[FactLink]:
+    links = []
+    for name in verdict.rulebook.assumed_if_named:
+        if name in chosen.filled_facts and name in read:
+            links.append(linker.setter(name, verdict.evaluation.situation[name]))
+    return links
+
+
+def _list_notes(verdict: Verdict) -> list[tuple[str, str]]:
+    notes = []
+    for role, owner in ((Role.CHARGER, ""), (Role.TARGET, "The target’s ")):
+        for ability in held_abilities(verdict.evaluation, role):
+            if ability.note:
+                notes.append((owner + ability.name, ability.note))
+    return notes
+
+
+def _describe_unused(unused: Sequence[Unused], verdict: Verdict, chosen: Chosen) -> list[str]:
+    """Names what the player gave to no purpose. A model gives all it has, so that is left out."""
     facts = verdict.rulebook.facts
-    if unused.choice:
-        return facts[unused.path].choices[unused.choice]
-    return label_at(facts, unused.path)
+    labels = []
+    for path, choice in unused:
+        if choice:
+            filling = chosen.fillings.get(facts[path].abilities_of or Role.CHARGER)
+            if not filling or choice not in filling.abilities:
+                labels.append(facts[path].choices[choice])
+        elif path not in chosen.filled_facts and path not in verdict.passed_over:
+            labels.append(label_at(facts, path))
+    return labels
 
 
 def _list_decided_odds(verdict: Verdict, question: Question) -> list[tuple[str, str]]:
@@ -145,7 +184,7 @@ def _has_editions(context: WidgetContext, question: Question) -> bool:
 
 def _cite_unconfirmed(verdict: Verdict, answer: Answer, citer: Citer) -> list[Markup]:
     rulings = {}
-    for name in (*answer.findings, *answer.consequences):
+    for name in answer.reported:
         for ruling in verdict[name].rulings:
             if ruling.authority is Authority.UNCONFIRMED:
                 rulings[ruling.id] = ruling
@@ -158,7 +197,7 @@ def _cite_outdated(
     if not citer.outdated_keys:
         return []
     rulings = {}
-    for name in (*question.findings, *question.odds, *answer.consequences):
+    for name in (*question.findings, *question.odds, *answer.reported):
         beaten_rulings = [ruling for reason in verdict.beaten(name) for ruling in reason.cites]
         for ruling in (*verdict[name].rulings, *beaten_rulings):
             if ruling.id in citer.outdated_keys:

@@ -8,12 +8,13 @@ from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.entries import Entries, as_pairs, sort_entries
-from wiki.widgets.form.example import settle_example
+from wiki.widgets.form.example import next_example_marker
 from wiki.widgets.form.presses import Undo, fill_in, press_buttons
 from wiki.widgets.form.state import WidgetState
+from wiki.widgets.picking.choosing import Chosen, choose
 from wiki.widgets.table.tools import ToolResult, use_tools
 
-_MOST_LEFT_OUT = 10
+_MOST_LEFT_OUT = 40
 _LONGEST_NAME = 100
 
 
@@ -35,6 +36,7 @@ class Input:
     shown: frozenset[str]
     undo: Undo | None
     table_tools: ToolResult
+    chosen: Chosen
     # The digest in the permalink that was followed, if one was.
     link_digest: str
 
@@ -43,22 +45,27 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
     dated, pin_errors = _choose_rulebook(context, question, state)
     rulebook = dated.rulebook
     question = rulebook.find_question(question.id, *question.aliases) or question
+    state = state.with_named_models(rulebook)
 
     entries, strays = sort_entries(state.facts, rulebook.facts)
     fill_in(question.premise, entries, rulebook)
-    pressed = press_buttons(entries, rulebook, question, state)
+    chosen = choose(entries, rulebook, context.catalogue, state)
+    pressed = press_buttons(entries, rulebook, question, state, chosen.filled_facts)
     table_tools = use_tools(entries, rulebook, state)
-    example = settle_example(entries, rulebook, question, state.example)
+    example = next_example_marker(
+        state.example, entries, rulebook, has_new_pick=chosen.has_new_pick
+    )
 
     # A pin that was refused has no control to mend it in, so it is reported and dropped.
     new_state = WidgetState(
         as_pairs(entries),
         as_of="" if pin_errors else state.as_of,
         rulebook="" if pin_errors else state.rulebook,
-        left_out=state.left_out,
-        example=example.marker,
+        left_out=tuple(chosen.left_out),
+        picked=chosen.picked_pairs,
+        example=example,
     )
-    errors = pin_errors + check_left_out(state.left_out)
+    errors = pin_errors + chosen.errors + check_left_out(chosen.left_out)
     if state.damage:
         errors.append(state.damage)
     retired = dict.fromkeys(key for key, _ in strays if rulebook.is_retired(key))
@@ -70,9 +77,10 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
         state=new_state,
         strays=[(key, text) for key, text in strays if key not in retired],
         retired_facts=list(retired),
-        shown=pressed.shown - example.dropped_facts,
-        undo=example.undo or pressed.undo,
+        shown=pressed.shown,
+        undo=pressed.undo,
         table_tools=table_tools,
+        chosen=chosen,
         link_digest=state.tool("digest"),
     )
 
