@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from django.core.management import call_command
 
 GAME = "wh40k-10e"
-RE_ROLL = "You can re-roll Charge rolls made for this unit."
+RE_ROLL = "This model can reroll charge rolls."
 
 
 def characteristics(**texts):

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from resolver.abilities import AbilityStatus
+from resolver.abilities import Ability, AbilityStatus
 from resolver.catalogue import CatalogueMapping
 from resolver.names import name_key
 from resolver.rulebook import Rulebook
 from wiki.articles.models import Game
 from wiki.catalogues.fitting import find_mapping, refuse_another_edition, refuse_another_game
+from wiki.catalogues.patterns import PatternReader, TextReading
 from wiki.catalogues.proposals import find_proposals
 from wiki.catalogues.reading import Harvest, read_library
 from wiki.catalogues.texts import Wording, group_wordings, store_texts, stored_wordings, wordings_of
@@ -24,7 +25,7 @@ class CatalogueReport:
     """What an import did, or would do.
 
     `gone` has profiles that these catalogues once gave and now lack. `to_check` has abilities that
-    the rulebook has decided, but whose text has changed or is not the same everywhere.
+    the rulebook has decided, but whose text has changed or may be another ability's.
     """
 
     profiles: ImportReport
@@ -137,13 +138,15 @@ def _wordings_after(game: Game, harvest: Harvest) -> Wordings:
 def _find_to_check(
     rulebook: Rulebook, mapping: CatalogueMapping, before: Wordings, after: Wordings
 ) -> list[str]:
+    reader = PatternReader(mapping)
     to_check = []
     for ability in rulebook.abilities.values():
         if ability.status is AbilityStatus.NOT_COUNTED:
             continue
         names = [ability.name, *ability.spellings]
         old = {name_key(wording.text) for wording in wordings_of(names, before)}
-        new = {name_key(wording.text) for wording in wordings_of(names, after)}
+        texts = [wording.text for wording in wordings_of(names, after)]
+        new = set(map(name_key, texts))
         bears_on_charge = any(map(mapping.bears_on_charge, new))
         if old == new or not (ability.effects or bears_on_charge):
             continue
@@ -153,7 +156,16 @@ def _find_to_check(
             to_check.append(f"{ability.name}: its text has changed")
         elif new and not bears_on_charge:
             to_check.append(f"{ability.name}: its text does not mention a charge")
+        elif new and _lacks_effects(ability, reader.read(texts[0])):
+            to_check.append(f"{ability.name}: its text gives other effects")
     return to_check
+
+
+def _lacks_effects(ability: Ability, reading: TextReading | None) -> bool:
+    if reading is None:
+        return False
+    declared = {(effect.kind, effect.amount) for effect in ability.effects}
+    return any((effect.kind, effect.amount) not in declared for effect in reading.effects)
 
 
 def _find_not_counted(harvest: Harvest, rulebook: Rulebook) -> list[str]:

@@ -106,6 +106,25 @@ def test_an_import_reports_a_counted_ability_whose_text_has_changed(game, admini
     assert "Bog Surge: its text has changed" in import_tree(tmp_path, newer)
 
 
+def test_an_import_reports_another_ability_under_a_counted_name(db, tmp_path):
+    texts = [ability("Wild Ride", RE_ROLL), ability("Full Throttle", "It hums.")]
+    report = import_tree(tmp_path, catalogue(unit("Riders", *texts)))
+    assert "Wild Ride: its text gives other effects" in report
+    assert "Full Throttle: its text does not mention a charge" in report
+
+
+def test_an_imported_unit_is_left_out_of_no_verdict_in_silence(game, administrator, client):
+    def not_counted():
+        body = {"charger": "Riders", "situation": {"gap": 8}}
+        reply = client.post(f"/api/v1{URL}/resolve", body, content_type="application/json")
+        return reply.json()["not_counted"]
+
+    response = confirm(administrator, "Bog Surge")
+    assert not_counted() == ["Bog Surge", "Wading"]
+    publish(administrator, response)
+    assert not_counted() == ["Wading"]
+
+
 def test_the_list_has_what_is_not_counted_with_the_most_asked_first(game, administrator, client):
     def listed():
         names = [each.name for each in administrator.get(f"{URL}/left-out").context["page"]]

@@ -21,6 +21,8 @@ from wiki.catalogues.units.offers import Offer, find_offers
 
 _PROFILE_LISTS = ("profiles", "sharedProfiles")
 _RULE_LISTS = ("rules", "sharedRules")
+# As in the profile form, which could not otherwise save the profile.
+_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,8 @@ class UnitFinder:
         abilities = tuple(contents.abilities.values())
         profile = Profile(
             id=id_prefix(offer.item.target.document) + (entry.get("id") or name),
-            name=name,
-            faction=offer.faction.root.name,
+            name=name[:_LONGEST_NAME],
+            faction=offer.faction.root.name[:_LONGEST_NAME],
             stats=stats,
             abilities=tuple(ability.without_text() for ability in abilities),
             stat_lines=tuple(stat_lines) if len(stat_lines) > 1 else (),
