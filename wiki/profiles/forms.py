@@ -71,7 +71,7 @@ class ProfileForm(forms.Form):
         self.fields["faction"] = forms.CharField(max_length=LONGEST_NAME, required=False)
         for name in self.stat_names:
             self.fields[STAT_PREFIX + name] = _stat_field(rulebook, name)
-        self.fields |= _list_fields(rulebook) | _source_fields(game) | _saving_fields()
+        self.fields |= _list_fields() | _source_fields(game) | _saving_fields()
 
     def clean_abilities(self) -> list[str]:
         return self._read_names("abilities")
@@ -161,11 +161,8 @@ def _stat_field(rulebook: Rulebook | None, name: str) -> forms.Field:
     )
 
 
-def _list_fields(rulebook: Rulebook | None) -> Fields:
-    labels = [stat.label for stat in declared_stats(rulebook).values()] or ["Stat"]
-    line_help = (
-        f"One to a line, as: Name; {labels[-1]} = 2; An ability. Its stats overrule those above."
-    )
+def _list_fields() -> Fields:
+    line_help = "One to a line, as: Name; Stat = 2; An ability. Its stats overrule those above."
     texts = {
         "abilities": ("Abilities", "One to a line, spells too."),
         "irrelevant": (

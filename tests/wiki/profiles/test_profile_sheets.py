@@ -1,9 +1,12 @@
+from datetime import date
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from resolver.profiles import ProfileAbility, Variant
 from tests.support.profiles import RIDERS, article_of, change, store, stored
 from tests.support.site import WARMACHINE, words
+from wiki.articles.profile_details import Source, source_of
 
 IMPORT = f"{WARMACHINE}/import-profiles"
 SHEET = (
@@ -52,6 +55,8 @@ def test_a_sheet_adds_and_changes_profiles_after_a_preview(moderator, warmachine
     [
         ("Newt,Fenfolk,fast,,,,", "SPD:"),
         ("Fen Ogre,Fenfolk,6,,,,", "Row 2 is for the same profile"),
+        ("Checked by Sam,,,,,,", "a note or a total"),
+        ("Total,,14,,,,", "a note or a total"),
         (",Fenfolk,6,,,,", "Name:"),
         ("Newt,Fenfolk,6,,,,,extra", "more cells than there are headings"),
     ],
@@ -69,6 +74,22 @@ def test_an_edit_made_since_the_preview_is_not_overwritten_unseen(moderator, war
     change(warmachine, "riders", moderator.user, stats={"move": "3"})
     assert "changed since the preview" in words(confirm(moderator, page))
     assert stored(warmachine, "riders").stats == {"move": "3"}
+
+
+def test_changed_numbers_are_credited_to_the_sheet(moderator, warmachine):
+    confirm(moderator, preview(moderator, "Name,SPD,Date\nMarsh Riders,9,2 Jan 2021\n"))
+    source = source_of(article_of(warmachine, "riders").current.details)
+    assert source == Source("The club’s sheet", "", date(2021, 1, 2))
+
+
+def test_an_ambiguous_date_is_not_guessed(moderator):
+    page = preview(moderator, "Name,SPD,Date\nMarsh Riders,9,03/04/2021\n")
+    assert "could be 4 March 2021 or 3 April 2021" in words(page)
+
+
+def test_a_faction_keeps_its_spelling(moderator, warmachine):
+    confirm(moderator, preview(moderator, "Name;Faction;SPD\nNewt;FENFOLK;4\n"))
+    assert stored(warmachine, "fenfolk-newt").faction == "Fenfolk"
 
 
 def test_a_file_with_no_headings_is_refused(moderator):

@@ -3,7 +3,6 @@
 import hashlib
 import re
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 from resolver.errors import quoted
@@ -13,55 +12,29 @@ from wiki.articles import graph
 from wiki.articles.bulk_import import add_histories
 from wiki.articles.edits import Edit, compare_revisions
 from wiki.articles.models import Article, Game, Kind, Revision
-from wiki.articles.profile_details import STAT_PREFIX, profile_of
+from wiki.articles.profile_details import SOURCE_DETAILS, profile_of
 from wiki.articles.titles import title_key
 from wiki.locking import write_lock
 from wiki.profiles.forms import ProfileForm, typed_values
 from wiki.profiles.naming import follow_name, id_from, new_id, new_title, taken_ids
-from wiki.profiles.stats import declared_stats
-from wiki.profiles.typed_lists import find_stat
 from wiki.text.diff import DiffSpan
-from wiki.transfer.spreadsheets.csv_file import Layout, Sheet, SheetError, SheetRow
+from wiki.transfer.spreadsheets.csv_file import Sheet, SheetError, SheetRow
+from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 
-# Each column but the stats, with its heading and then its other headings.
-_HEADINGS = {
-    "name": ["Name", "Model", "Unit", "Profile", "Title"],
-    "id": ["Id"],
-    "faction": ["Faction", "Army"],
-    "abilities": ["Abilities", "Ability", "Special rules", "Abilities that bear on a charge"],
-    "irrelevant": ["Abilities with no bearing on a charge"],
-    "stat_lines": ["Stat lines", "Stat line"],
-    "weapons": ["Weapons", "Weapon"],
-    "source": ["Source"],
-    "source_url": ["Link to the source", "Link", "URL"],
-    "source_date": ["Source’s date", "Date"],
-    "authority": ["Authority"],
-}
-_COLUMNS_BY_KEY = {
-    name_key(heading): column
-    for column, headings in _HEADINGS.items()
-    for heading in (column, *headings)
-}
-_LONGEST_HEADING = 100
 # A comma within brackets is part of a name, as in "Hatred [Elves, Dwarfs]".
 _COMMA_BETWEEN_NAMES = re.compile(r",(?![^()\[\]]{0,200}[)\]])")
 _SUMMARY = "From a spreadsheet"
+_TOTALS = {"total", "totals", "sum"}
+_NOT_CONTENT = {"id", "name", "faction", *SOURCE_DETAILS}
 
 
-def profile_layout(rulebook: Rulebook | None) -> Layout:
-    return Layout(partial(_column_for, rulebook), "name", "profiles")
+@dataclass(frozen=True)
+class SheetOptions:
+    """What the moderator said of the whole sheet. `source` is for rows that give none."""
 
-
-def profile_headings(rulebook: Rulebook | None) -> list[str]:
-    stats = [stat.label for stat in declared_stats(rulebook).values()]
-    return [headings[0] for headings in _HEADINGS.values()] + stats
-
-
-def _column_for(rulebook: Rulebook | None, heading: str) -> str:
-    heading = heading[:_LONGEST_HEADING]
-    if stat := find_stat(rulebook, heading):
-        return STAT_PREFIX + stat
-    return _COLUMNS_BY_KEY.get(name_key(heading), "")
+    author: Any
+    source: str = ""
+    date_order: str = ""
 
 
 @dataclass
@@ -100,19 +73,24 @@ class ProfilePreview:
 
 
 def preview_profiles(
-    game: Game, rulebook: Rulebook | None, sheet: Sheet, source: str, author: Any
+    game: Game, rulebook: Rulebook | None, sheet: Sheet, options: SheetOptions
 ) -> ProfilePreview:
-    """What saving the sheet would do. `source` is for new profiles whose rows give none."""
+    """What saving the sheet would do."""
     finder = _Finder(game)
     preview = ProfilePreview()
     for sheet_row in sheet.rows:
         row = ProfileRow(sheet_row.number, sheet_row.cells.get("name", ""))
         try:
             row.base = finder.claim(sheet_row)
+            typed = _typed_cells(sheet_row, options.date_order)
         except SheetError as error:
             row.errors.append(str(error))
+        except DateError as error:
+            row.errors.append(f"Source’s date: {error}")
         else:
-            _check_row(game, rulebook, row, sheet_row.cells, source, author)
+            if row.base is None and "faction" in typed:
+                typed["faction"] = finder.spell_faction(typed["faction"])
+            _check_row(game, rulebook, row, typed, options)
 
         if row.edit is None:
             preview.refused.append(row)
@@ -129,6 +107,7 @@ class _Finder:
     def __init__(self, game: Game) -> None:
         self.by_id: dict[str, Revision] = {}
         self.by_name: dict[str, list[Revision]] = {}
+        self.factions: dict[str, str] = {}
         self.row_numbers: dict[object, int] = {}
         for article in game.articles.with_text().filter(kind=Kind.PROFILE):
             revision = article.current
@@ -136,7 +115,12 @@ class _Finder:
             revision.article = article
             self.by_id[revision.details["id"]] = revision
             self.by_name.setdefault(name_key(revision.details.get("name", "")), []).append(revision)
+            self.spell_faction(revision.details.get("faction", ""))
         self.deleted_ids = taken_ids(game) - self.by_id.keys()
+
+    def spell_faction(self, faction: str) -> str:
+        """The faction as it was first spelt, so that another case does not make a second one."""
+        return self.factions.setdefault(name_key(faction), faction)
 
     def claim(self, row: SheetRow) -> Revision | None:
         if row.has_extra_cells:
@@ -167,33 +151,55 @@ class _Finder:
         return found[0] if found else None
 
 
-def _check_row(
-    game: Game,
-    rulebook: Rulebook | None,
-    row: ProfileRow,
-    cells: dict[str, str],
-    source: str,
-    author: Any,
-) -> None:
-    """Gives the row its edit, or its errors. A blank cell leaves its value as it is."""
-    before = row.base or Edit("", details={"id": cells.get("id", "")})
-    typed = {column: cell for column, cell in cells.items() if cell}
-    if row.base and not cells.get("id"):
-        # These found the profile, however they were spelt, and so do not rename it.
-        typed.pop("name", None)
-        typed.pop("faction", None)
+def _typed_cells(row: SheetRow, date_order: str) -> dict[str, str]:
+    """The cells that are not blank, as they would be typed in the form."""
+    typed = {column: cell for column, cell in row.cells.items() if cell}
     for column in typed.keys() & {"abilities", "irrelevant"}:
         typed[column] = _one_name_a_line(typed[column])
     if "authority" in typed:
         typed["authority"] = typed["authority"].casefold()
+    if "source_date" in typed:
+        typed["source_date"] = parse_sheet_date(typed["source_date"], date_order).isoformat()
+    return typed
 
-    data = {"source": source, **typed_values(before, rulebook), **typed, "summary": _SUMMARY}
-    form = ProfileForm(game, rulebook, before, data)
-    row.title = data.get("name", "")
-    if form.is_valid():
-        row.edit = form.to_edit(author)
+
+def _check_row(
+    game: Game,
+    rulebook: Rulebook | None,
+    row: ProfileRow,
+    typed: dict[str, str],
+    options: SheetOptions,
+) -> None:
+    """Gives the row its edit, or its errors. What is not typed stays as it is."""
+    before = row.base or Edit("", details={"id": typed.get("id", "")})
+    data = {"source": options.source, **typed_values(before, rulebook), "summary": _SUMMARY}
+    if row.base and "id" not in typed:
+        # These found the profile, however they were spelt, and so do not rename it.
+        typed.pop("name", None)
+        typed.pop("faction", None)
+    form = ProfileForm(game, rulebook, before, data | typed)
+    row.title = " ".join(form.data.get("name", "").split())
     for name, errors in form.errors.items():
         row.errors += [f"{form[name].label}: {error}" for error in errors]
+    if row.errors:
+        return
+
+    edit = form.to_edit(options.author)
+    if row.base is None:
+        is_empty = edit.details.keys() <= _NOT_CONTENT
+        if is_empty or name_key(row.title) in _TOTALS:
+            row.errors.append("This looks like a note or a total. Remove it, or give its stats.")
+            return
+    elif options.source and "source" not in typed and not edit.says_the_same(row.base):
+        edit = _with_source(edit, options.source, typed)
+    row.edit = edit
+
+
+def _with_source(edit: Edit, source: str, typed: dict[str, str]) -> Edit:
+    """Credits changed numbers to the sheet, and not to the link and date of the old ones."""
+    stale = {"source_url", "source_date"} - typed.keys()
+    details = {name: value for name, value in edit.details.items() if name not in stale}
+    return replace(edit, details=details | {"source": " ".join(source.split())})
 
 
 def _one_name_a_line(cell: str) -> str:

@@ -16,7 +16,7 @@ from wiki.views.profiles.clarifications import find_explanations, include_articl
 from wiki.views.profiles.presenting import show_ability
 from wiki.views.widgets.in_articles import html_without_widgets
 from wiki.views.widgets.question import query_pairs
-from wiki.widgets.form.state import WidgetState
+from wiki.widgets.form.state import WHOLE_EXAMPLE, WidgetState
 from wiki.widgets.page import Preset, build_page_widgets
 
 _MOST_HOLDERS = 300
@@ -68,7 +68,7 @@ def _ability_preset(rulebook: Rulebook, ability: Ability) -> Preset | None:
     if role not in rulebook.ability_facts:
         return None
     situation = {**question.opens_with, rulebook.ability_facts[role].name: [ability.id]}
-    return Preset(question, WidgetState(encode(situation)))
+    return Preset(question, WidgetState(encode(situation), example=WHOLE_EXAMPLE))
 
 
 def _question_affected(rulebook: Rulebook, ability: Ability) -> tuple[Question, Role]:

@@ -12,11 +12,11 @@ from wiki.accounts.models import Rank
 from wiki.articles.models import Game
 from wiki.rulebooks.current import CurrentRulebook
 from wiki.transfer.spreadsheets.csv_file import Layout, SheetError, read_sheet
+from wiki.transfer.spreadsheets.profile_columns import profile_headings, profile_layout
 from wiki.transfer.spreadsheets.profile_rows import (
     ProfilePreview,
+    SheetOptions,
     preview_profiles,
-    profile_headings,
-    profile_layout,
     save_profiles,
 )
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
@@ -27,11 +27,10 @@ _MOST_SHOWN = 200
 
 
 class _ProfileSheetForm(SheetForm):
-    order = None  # type: ignore[assignment]
     source = forms.CharField(
         max_length=2000,
         required=False,
-        help_text="Where the numbers were read, for new profiles whose rows do not say.",
+        help_text="Where the numbers were read, for rows that do not say.",
     )
 
     def __init__(self, layout: Layout, *arguments: Any) -> None:
@@ -48,8 +47,10 @@ def import_profiles(request: HttpRequest, game: Game) -> HttpResponse:
     if form.is_valid():
         text = form.cleaned_data["text"]
         sheet = read_sheet(text, form.layout)
-        source = form.cleaned_data["source"]
-        preview = preview_profiles(game, rulebook, sheet, source, signed_in_user(request))
+        options = SheetOptions(
+            signed_in_user(request), form.cleaned_data["source"], form.cleaned_data["order"]
+        )
+        preview = preview_profiles(game, rulebook, sheet, options)
         if "save" in request.POST and _save(request, game, preview):
             return redirect("profiles", game.slug)
         context |= {
