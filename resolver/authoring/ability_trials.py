@@ -162,7 +162,7 @@ def _kind(rulebook: Rulebook, name: str) -> EffectKind:
 
 def _conditions_of(rulebook: Rulebook, ids: Sequence[str], fact: str) -> dict[str, bool]:
     """A yes for each condition that these abilities have on one side."""
-    answers = {}
+    answers: dict[str, bool] = {}
     for name in rulebook.effect_kinds:
         kind = _kind(rulebook, name)
         for id in ids if kind.fact == fact else ():

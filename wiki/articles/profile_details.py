@@ -95,8 +95,9 @@ def every_ability(profile: Profile) -> list[ProfileAbility]:
 def searchable_text(details: Mapping[str, str]) -> str:
     """The words that a profile is found by, beside its name."""
     profile = profile_of(details)
-    parts = [*profile.stat_lines, *profile.weapons, *every_ability(profile)]
-    return ", ".join(filter(None, [profile.faction, *(part.name for part in parts)]))
+    names = [variant.name for variant in (*profile.stat_lines, *profile.weapons)]
+    names += [ability.name for ability in every_ability(profile)]
+    return ", ".join(filter(None, [profile.faction, *names]))
 
 
 def detail_in_words(name: str, value: str) -> str:

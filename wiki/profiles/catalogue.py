@@ -87,7 +87,7 @@ class GameCatalogue:
 
     @cached_property
     def _abilities(self) -> list[KnownAbility]:
-        abilities = []
+        abilities: list[KnownAbility] = []
         if self.rulebook:
             abilities += map(_known, self.rulebook.abilities.values())
         for key, use in self.index.abilities.items():
