@@ -1,5 +1,6 @@
 """A loaded rulebook: one immutable version of a game's facts, findings, rules and questions."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -24,6 +25,8 @@ from resolver.values import Status, Tone, Value
 _STEPS_PER_FINDING = 10
 _STEPS_PER_EXPRESSION = 2
 # A key comes from a URL, so it could have any number of dots.
+# An ability's id, and a digest of the condition's words.
+_CONDITION_NAME = re.compile(r"\w+_[0-9a-f]{4}")
 _MAX_KEY_SPLITS = 8
 
 
@@ -409,7 +412,8 @@ class Rulebook:
         record, _, field_name = key.partition(".")
         if field_name and record in self.facts and self.facts[record].is_sparse:
             # A condition goes when its ability does, or is worded anew.
-            return field_name not in self.facts[record].fields
+            is_condition = _CONDITION_NAME.fullmatch(field_name) is not None
+            return is_condition and field_name not in self.facts[record].fields
         if not self.retired:
             return False
         names = []

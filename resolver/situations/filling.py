@@ -11,11 +11,15 @@ from resolver.rulebook import Rulebook
 
 @dataclass(frozen=True)
 class Filling:
-    """Facts as text by their paths, the ids of abilities, and names that cannot be counted."""
+    """Facts as text by their paths, the ids of abilities, and names that cannot be counted.
+
+    `for_others` has the ids of its spells and auras, which count only where the player adds them.
+    """
 
     facts: Mapping[str, str]
     abilities: tuple[str, ...]
     not_counted: tuple[str, ...]
+    for_others: tuple[str, ...] = ()
 
 
 def fill_from(
@@ -49,7 +53,21 @@ def fill_from(
     possible_ids, possible_names = _sort_abilities(possible, role, rulebook)
     not_counted += [rulebook.abilities[id].name for id in possible_ids if id not in ids]
     not_counted += possible_names
-    return Filling(facts, tuple(dict.fromkeys(ids)), tuple(dict.fromkeys(not_counted)))
+    return Filling(
+        facts,
+        abilities=tuple(dict.fromkeys(ids)),
+        not_counted=tuple(dict.fromkeys(not_counted)),
+        for_others=_find_for_others([*certain, *possible], rulebook),
+    )
+
+
+def _find_for_others(abilities: Sequence[ProfileAbility], rulebook: Rulebook) -> tuple[str, ...]:
+    ids = []
+    for each in abilities:
+        known = rulebook.find_ability(each.name)
+        if known and known.affects is Affects.OTHERS and known.status is AbilityStatus.COUNTED:
+            ids.append(known.id)
+    return tuple(dict.fromkeys(ids))
 
 
 def _abilities_among(variants: Sequence[Variant]) -> list[tuple[ProfileAbility, bool]]:
@@ -81,8 +99,10 @@ def _sort_abilities(
         if known is None:
             if each.may_bear_on_charge:
                 names.append(each.name)
-        # A caster's spell is not on the caster.
-        elif known.affects is Affects.HOLDER and known.status is not AbilityStatus.IRRELEVANT:
+        elif known.affects is Affects.OTHERS:  # A caster's spell is not on the caster.
+            if known.status is AbilityStatus.NOT_COUNTED:
+                names.append(known.name)
+        elif known.status is not AbilityStatus.IRRELEVANT:
             if role in rulebook.ability_facts:
                 ids.append(known.id)
             else:

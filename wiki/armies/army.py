@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from resolver.names import name_key
+from resolver.names import LONGEST_NAME, name_key, tidy_name
 from resolver.profiles import Profile, ProfileAbility
 
 MOST_UNITS = 200
@@ -13,7 +13,6 @@ MOST_UNITS = 200
 MOST_ABILITIES = 10_000
 # A picked unit travels in the address of each of its widget's requests.
 _MOST_PARTS_OF_A_UNIT = 100
-LONGEST_NAME = 100
 
 # Each of these is named beside a verdict as left out, so that the verdict does not look certain.
 UNKNOWN_ABILITIES = ProfileAbility("The unit’s own abilities")
@@ -53,12 +52,6 @@ class ArmyReport:
     notes: tuple[str, ...] = ()
 
 
-def tidy_name(text: str) -> str:
-    """The text on one line, without invisible characters, and no longer than a name may be."""
-    line = " ".join(text.split())[:LONGEST_NAME]
-    return "".join(filter(str.isprintable, line)).strip()
-
-
 def once_each(abilities: Iterable[ProfileAbility]) -> tuple[ProfileAbility, ...]:
     """One ability for each name. It may bear on a charge if any of that name may."""
     by_key: dict[str, ProfileAbility] = {}
@@ -81,6 +74,11 @@ def army_rule(name: str) -> ProfileAbility:
 def attached_ability(name: str) -> ProfileAbility:
     """An ability of a unit that is joined to this one, which may or may not pass it on."""
     return _never_counted(name, " (attached unit)")
+
+
+def namesake(name: str) -> ProfileAbility:
+    """An ability whose text does not fit the effects that the rulebook has for its name."""
+    return _never_counted(name, " (another text)")
 
 
 def _never_counted(name: str, suffix: str) -> ProfileAbility:

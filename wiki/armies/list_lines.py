@@ -7,8 +7,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from resolver.names import name_key
-from wiki.armies.army import ArmyError, tidy_name
+from resolver.names import name_key, tidy_name
+from wiki.armies.army import ArmyError
 
 _MOST_CHARACTERS = 100_000
 _MOST_LINES = 2000

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from resolver.abilities import AbilityStatus
+from resolver.abilities import AbilityStatus, Affects
 from resolver.profiles import Profile, ProfileAbility
 from resolver.rulebook import Rulebook
 from wiki.armies.army import Army, ArmyError, check_unit_count
 
 _ARMY = TypeAdapter(Army)
+_WHEN_ADDED = "Counted when you add it"
 _LABELS = {
     AbilityStatus.COUNTED: "Counted",
     AbilityStatus.NOT_COUNTED: "Not counted",
@@ -42,13 +43,13 @@ def present_unit(unit: Profile, rulebook: Rulebook | None) -> ShownUnit:
     for line in unit.stat_lines:
         stat_lines.append(f"{line.name}: {_describe_stats(line.stats, rulebook) or 'no stats'}")
 
-    names: dict[AbilityStatus, list[str]] = {status: [] for status in _LABELS}
+    names: dict[str, list[str]] = {label: [] for label in (*_LABELS.values(), _WHEN_ADDED)}
     for ability in unit.abilities:
-        names[_status(ability, rulebook)].append(ability.name)
+        names[_status_label(ability, rulebook)].append(ability.name)
     for variant in (*unit.stat_lines, *unit.weapons):
         for ability in variant.abilities:
-            names[_status(ability, rulebook)].append(f"{ability.name} ({variant.name})")
-    abilities = [(label, names[status]) for status, label in _LABELS.items() if names[status]]
+            names[_status_label(ability, rulebook)].append(f"{ability.name} ({variant.name})")
+    abilities = [(label, listed) for label, listed in names.items() if listed]
     return ShownUnit(unit.name, stat_lines, abilities)
 
 
@@ -60,8 +61,11 @@ def _describe_stats(stats: Mapping[str, str], rulebook: Rulebook | None) -> str:
     return ", ".join(parts)
 
 
-def _status(ability: ProfileAbility, rulebook: Rulebook | None) -> AbilityStatus:
+def _status_label(ability: ProfileAbility, rulebook: Rulebook | None) -> str:
     known = rulebook.find_ability(ability.name) if rulebook else None
-    if known:
-        return known.status
-    return AbilityStatus.NOT_COUNTED if ability.may_bear_on_charge else AbilityStatus.IRRELEVANT
+    if known is None:
+        matters = ability.may_bear_on_charge
+        return _LABELS[AbilityStatus.NOT_COUNTED if matters else AbilityStatus.IRRELEVANT]
+    if known.status is AbilityStatus.COUNTED and known.affects is Affects.OTHERS:
+        return _WHEN_ADDED
+    return _LABELS[known.status]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from resolver.abilities import AbilityStatus
 from resolver.catalogue import CatalogueMapping
-from resolver.names import name_key
+from resolver.names import name_key, tidy_name
 from resolver.profiles import Profile, ProfileAbility
 from resolver.rulebook import Rulebook
 from wiki.armies.army import (
@@ -16,12 +16,12 @@ from wiki.armies.army import (
     army_rule,
     assemble_army,
     once_each,
-    tidy_name,
     with_abilities,
 )
 from wiki.armies.matching import match_unit
 from wiki.armies.rosters import read_abilities, read_unit, split_roster
 from wiki.catalogues.battlescribe.tree import Node
+from wiki.catalogues.patterns import PatternReader
 from wiki.widgets.context import Catalogue
 
 _NO_UNITS = "This roster has no units."
@@ -47,7 +47,8 @@ def read_roster(roster: Node, game: ArmyGame) -> ArmyReport:
         return _read_by_name(roster, game)
     mapping = game.rulebook.catalogue
     parts = split_roster(roster, mapping.stat_line_types)
-    units = [read_unit(selection, mapping) for selection in parts.units]
+    reader = PatternReader(mapping)
+    units = [read_unit(selection, game.rulebook, reader) for selection in parts.units]
 
     notes = []
     shared: list[ProfileAbility] = []
@@ -62,7 +63,7 @@ def read_roster(roster: Node, game: ArmyGame) -> ArmyReport:
     if not units:
         raise ArmyError(_NO_UNITS)
 
-    written = once_each(read_abilities(parts.others, mapping))
+    written = once_each(each.without_text() for each in read_abilities(parts.others, mapping))
     if rule_names := _army_rule_names(written, units, game.rulebook):
         shared += map(army_rule, rule_names)
         notes.append(

@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from resolver.catalogue import CatalogueMapping
-from resolver.names import name_key
+from resolver.names import name_key, tidy_name
 from resolver.profiles import Profile, ProfileAbility, Variant
-from wiki.armies.army import check_unit_count, once_each, tidy_name
+from resolver.rulebook import Rulebook
+from wiki.armies.army import check_unit_count, namesake, once_each
 from wiki.catalogues.battlescribe.meaning import (
+    WrittenAbility,
     profile_as_ability,
     read_stats,
     rule_as_ability,
     type_of,
 )
 from wiki.catalogues.battlescribe.tree import Node
+from wiki.catalogues.patterns import PatternReader
 
 _UNIT_TYPES = ("unit", "model")
 
@@ -81,8 +84,9 @@ def _profiles(node: Node, types: frozenset[str]) -> list[Node]:
     return [each for each in _shown(node, "profiles") if type_of(each) in types]
 
 
-def read_unit(unit: UnitSelection, mapping: CatalogueMapping) -> Profile:
+def read_unit(unit: UnitSelection, rulebook: Rulebook, reader: PatternReader) -> Profile:
     """The unit with all that was picked for it. It has no id yet."""
+    mapping = reader.mapping
     selections = list(_selections_in(unit.node))
     weapons = []
     other_profiles = []
@@ -99,6 +103,7 @@ def read_unit(unit: UnitSelection, mapping: CatalogueMapping) -> Profile:
     stat_lines = _read_stat_lines(selections, mapping)
     if stat_lines:
         stats |= stat_lines[0].stats
+    abilities = [_as_held(each, rulebook, reader) for each in read_abilities(selections, mapping)]
     name = unit.node.name
     if custom_name := tidy_name(unit.node.get("customName")):
         name = f"{name} “{custom_name}”"
@@ -107,14 +112,22 @@ def read_unit(unit: UnitSelection, mapping: CatalogueMapping) -> Profile:
         name=tidy_name(name),
         faction=unit.faction,
         stats=stats,
-        abilities=once_each(read_abilities(selections, mapping)),
+        abilities=once_each(abilities),
         stat_lines=tuple(stat_lines) if len(stat_lines) > 1 else (),
         weapons=_read_weapons(weapons, mapping),
     )
 
 
-def read_abilities(nodes: list[Node], mapping: CatalogueMapping) -> Iterator[ProfileAbility]:
-    """The abilities that are written on these nodes, without their texts."""
+def _as_held(written: WrittenAbility, rulebook: Rulebook, reader: PatternReader) -> ProfileAbility:
+    """The ability without its text. No moderator has compared that text with the rulebook."""
+    known = rulebook.find_ability(written.name)
+    if known and reader.find_mismatch(known, written.text):
+        return namesake(written.name)
+    return written.without_text()
+
+
+def read_abilities(nodes: list[Node], mapping: CatalogueMapping) -> Iterator[WrittenAbility]:
+    """The abilities that are written on these nodes."""
     for node in nodes:
         written = [profile_as_ability(profile, mapping) for profile in _shown(node, "profiles")]
         weapons = _profiles(node, mapping.weapon_types)
@@ -128,7 +141,7 @@ def read_abilities(nodes: list[Node], mapping: CatalogueMapping) -> Iterator[Pro
             if not is_weapon or (ability.text and ability.bears_on_charge):
                 written.append(ability)
         for ability in filter(None, written):
-            yield ProfileAbility(tidy_name(ability.name), ability.bears_on_charge)
+            yield replace(ability, name=tidy_name(ability.name))
 
 
 def _keywords_of(weapons: list[Node]) -> set[str]:

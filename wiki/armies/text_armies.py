@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from resolver.abilities import AbilityStatus
-from resolver.names import name_key
+from resolver.names import name_key, tidy_name
 from resolver.profiles import Profile, ProfileAbility
 from wiki.armies.army import (
     ArmyError,
@@ -16,7 +16,6 @@ from wiki.armies.army import (
     attached_ability,
     check_unit_count,
     once_each,
-    tidy_name,
     with_abilities,
 )
 from wiki.armies.list_lines import Line, parse_line

@@ -9,6 +9,7 @@ MAX_TITLE = 200
 _MAX_SLUG = 80
 _STRAIGHT_QUOTES = str.maketrans("‘’“”″", '\'\'"""')
 _LINK_SYNTAX = "[]{}|#"
+_LOOK_ALIKES = str.maketrans(_LINK_SYNTAX, "()()/ ")
 _CONTROL_CATEGORIES = ("Cc", "Cs")
 # Unicode's letters, numbers, punctuation and symbols can be seen, but for a few.
 _VISIBLE_CATEGORIES = "LNPS"
@@ -30,6 +31,11 @@ def clean_title(text: str) -> str:
     if names_a_category or not any(map(_is_visible, title)):
         raise TitleError("A link could not reach that title. Choose another.")
     return title
+
+
+def without_link_syntax(name: str) -> str:
+    """The name of a model or an ability, with other characters for those that links use."""
+    return name.translate(_LOOK_ALIKES)
 
 
 def _is_forbidden(character: str) -> bool:

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from resolver.abilities import Ability, AbilityStatus
+from resolver.abilities import AbilityStatus
 from resolver.catalogue import CatalogueMapping
 from resolver.names import name_key
 from resolver.rulebook import Rulebook
 from wiki.articles.models import Game
+from wiki.articles.profile_details import profile_of
 from wiki.catalogues.fitting import find_mapping, refuse_another_edition, refuse_another_game
-from wiki.catalogues.patterns import PatternReader, TextReading
+from wiki.catalogues.patterns import PatternReader
 from wiki.catalogues.proposals import find_proposals
 from wiki.catalogues.reading import Harvest, read_library
 from wiki.catalogues.texts import Wording, group_wordings, store_texts, stored_wordings, wordings_of
+from wiki.catalogues.units.finding import id_prefix_of
 from wiki.catalogues.units.library import DanglingLink, Library
 from wiki.profiles.importing import Details, ImportReport, import_profiles
 from wiki.profiles.models import LastImport
@@ -55,6 +57,8 @@ def import_library(
     imported = list(imports.values_list("details", flat=True))
     gone = _find_gone(imported, harvest)
     _leave_to_their_factions(imported, harvest)
+    if _lacks_earlier_files(game, library):
+        _keep_earlier_abilities(imported, harvest)
     before = stored_wordings(game)
     after = _wordings_after(game, harvest)
 
@@ -126,6 +130,25 @@ def _leave_to_their_factions(imported: list[Details], harvest: Harvest) -> None:
     harvest.profiles = kept
 
 
+def _lacks_earlier_files(game: Game, library: Library) -> bool:
+    """Whether these catalogues need a file that is not here, and that an earlier import had."""
+    prefixes = [id_prefix_of(id) for id in library.missing_file_ids]
+    return game.imported_catalogues.filter(key__in=prefixes).exists()
+
+
+def _keep_earlier_abilities(imported: list[Details], harvest: Harvest) -> None:
+    """Drops each unit whose abilities would change, since a missing file may be the only cause."""
+    earlier = {details.get("id"): details for details in imported}
+    kept = []
+    for profile, source in harvest.profiles:
+        details = earlier.get(profile.id)
+        if details and set(profile_of(details).abilities) != set(profile.abilities):
+            harvest.skipped.append(f"{profile.name}: Import the missing files too, to update it.")
+        else:
+            kept.append((profile, source))
+    harvest.profiles = kept
+
+
 def _wordings_after(game: Game, harvest: Harvest) -> Wordings:
     """The texts that the game has once these catalogues are stored."""
     kept = stored_wordings(game, except_in=[catalogue.key for catalogue in harvest.catalogues])
@@ -154,18 +177,9 @@ def _find_to_check(
             to_check.append(f"{ability.name}: it has {len(new)} different texts")
         elif old and new - old:
             to_check.append(f"{ability.name}: its text has changed")
-        elif new and not bears_on_charge:
-            to_check.append(f"{ability.name}: its text does not mention a charge")
-        elif new and _lacks_effects(ability, reader.read(texts[0])):
-            to_check.append(f"{ability.name}: its text gives other effects")
+        elif new and (mismatch := reader.find_mismatch(ability, texts[0])):
+            to_check.append(f"{ability.name}: {mismatch}")
     return to_check
-
-
-def _lacks_effects(ability: Ability, reading: TextReading | None) -> bool:
-    if reading is None:
-        return False
-    declared = {(effect.kind, effect.amount) for effect in ability.effects}
-    return any((effect.kind, effect.amount) not in declared for effect in reading.effects)
 
 
 def _find_not_counted(harvest: Harvest, rulebook: Rulebook) -> list[str]:

@@ -6,7 +6,7 @@ Words that no pattern accounts for may be a condition, so a reading says whether
 import re
 from dataclasses import dataclass, replace
 
-from resolver.abilities import Affects, Effect
+from resolver.abilities import Ability, Affects, Effect
 from resolver.catalogue import AMOUNT, CatalogueMapping, TextPattern
 from resolver.names import name_key
 
@@ -37,12 +37,12 @@ class _Match:
 
 class PatternReader:
     def __init__(self, mapping: CatalogueMapping) -> None:
-        self._mapping = mapping
+        self.mapping = mapping
         self._patterns = [(pattern, _compile(pattern)) for pattern in mapping.patterns]
 
     def read(self, text: str) -> TextReading | None:
         """The text's effects, or None if the patterns may not tell all that it does to a charge."""
-        if not self._mapping.bears_on_charge(text):
+        if not self.mapping.bears_on_charge(text):
             return None
         matches = []
         other_words = []
@@ -62,6 +62,18 @@ class PatternReader:
         effects = tuple(effect for match in matches for effect in match.effects)
         return TextReading(effects, matches[0].affects, is_whole=not other_words)
 
+    def find_mismatch(self, ability: Ability, text: str) -> str:
+        """Why a text may be another ability's that has the same name. Blank if it fits."""
+        if not text:
+            return ""
+        if ability.effects and not self.mapping.bears_on_charge(text):
+            return "its text does not mention a charge"
+        reading = self.read(text)
+        declared = {(effect.kind, effect.amount) for effect in ability.effects}
+        if reading and any((each.kind, each.amount) not in declared for each in reading.effects):
+            return "its text gives other effects"
+        return ""
+
     def _longest_match(self, words: str) -> _Match | None:
         matches = []
         for pattern, expression in self._patterns:
@@ -72,9 +84,9 @@ class PatternReader:
         return min(matches, key=lambda match: len(match.rest), default=None)
 
     def _casts_doubt(self, words: str) -> bool:
-        if self._mapping.bears_on_charge(words):
+        if self.mapping.bears_on_charge(words):
             return True
-        return any(f" {word} " in f" {words} " for word in self._mapping.reversing_words)
+        return any(f" {word} " in f" {words} " for word in self.mapping.reversing_words)
 
 
 def _compile(pattern: TextPattern) -> re.Pattern[str]:

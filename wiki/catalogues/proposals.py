@@ -10,18 +10,19 @@ from typing import Any
 
 from resolver.abilities import Affects, Effect
 from resolver.catalogue import CatalogueMapping
+from resolver.names import LONGEST_NAME
 from wiki.accounts.models import User
 from wiki.articles.models import Game
 from wiki.catalogues.patterns import PatternReader, TextReading
 from wiki.catalogues.texts import Wording, wordings_of
 from wiki.drafts.abilities import AbilityEntry, index_abilities, save_abilities
 from wiki.drafts.documents import items_by_name, listed_under
+from wiki.drafts.forms.items import TRUE_WORDS
 from wiki.drafts.new_rulings import NewRuling
 from wiki.rulebooks.models import Draft
 
 # The rulebook is public, so a condition cannot quote the text.
 GENERAL_CONDITION = "it applies to this charge, and every condition in its rule is met"
-_LONGEST_NAME = 100
 _DIGEST_CHARACTERS = 16
 _RULING = NewRuling(
     title="Abilities read from catalogues",
@@ -76,7 +77,7 @@ def find_proposals(
         spellings = [name, key, *map(str, listed_under(declared, "spellings"))]
         every_text = wordings_of(spellings, wordings)
         reading = _common_reading([reader.read(each.text) for each in every_text])
-        if reading and len(name) <= _LONGEST_NAME:
+        if reading and len(name) <= LONGEST_NAME:
             proposals[name] = Proposal(name, tuple(every_text), reading, declared)
     return sorted(
         proposals.values(), key=lambda each: (not each.reading.is_whole, each.name.casefold())
@@ -84,7 +85,7 @@ def find_proposals(
 
 
 def _is_decided(item: Mapping[str, Any]) -> bool:
-    is_irrelevant = str(item.get("irrelevant")).lower() in ("yes", "true")
+    is_irrelevant = str(item.get("irrelevant")).lower() in TRUE_WORDS
     return bool(item.get("effects") or item.get("note") or is_irrelevant)
 
 

@@ -11,13 +11,11 @@ from wiki.articles.edits import Edit
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind
 from wiki.articles.operations import create_article
-from wiki.articles.titles import TitleError, title_key, unused_name
+from wiki.articles.titles import TitleError, title_key, unused_name, without_link_syntax
 from wiki.drafts.operations import DraftError
 
 # Leaves room, within the longest id of a ruling, for a number.
 _LONGEST_ID_STEM = 70
-# An ability's name may hold characters that a title may not.
-_TITLE_SAFE = str.maketrans("[]{}|", "()()/", "#")
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ def write_ruling(game: Game, author: User, ruling: NewRuling) -> str:
 
     stem = slugify(ruling.title.replace("_", " "))[:_LONGEST_ID_STEM].strip("-")
     id = unused_name(stem or "ruling", is_id_taken)
-    title = unused_name(ruling.title.translate(_TITLE_SAFE), is_title_taken)
+    title = unused_name(without_link_syntax(ruling.title), is_title_taken)
     details = {"id": id, "authority": str(ruling.authority), "source": ruling.source}
     if ruling.source_url:
         details["source_url"] = ruling.source_url

@@ -25,7 +25,7 @@ from wiki.jobs.batches import (
     next_items,
 )
 from wiki.jobs.models import Item, Job, Stage
-from wiki.profiles.last_import import last_imported, remember_import
+from wiki.profiles.last_import import public_last_import, remember_import
 from wiki.rulebooks.compiled import compile_text
 from wiki.rulebooks.operations import document_to_publish, editable_document, publish
 from wiki.search import index
@@ -138,7 +138,7 @@ def _copy_article(job: Job, summary: str, revision: int, title: str, old_titles:
     except (ArticleError, TitleError) as error:
         raise JobError(f"“{title}” cannot be copied as it stands. {error}") from None
     if copy.kind == Kind.PROFILE:
-        remember_import(copy, last_imported(original.article))
+        remember_import(copy, public_last_import(original.article))
     for old_title in old_titles:
         job.game.aliases.create(article=copy, kind=Alias.Kind.TITLE, value=old_title)
 

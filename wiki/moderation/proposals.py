@@ -17,6 +17,7 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.models import SUPERSEDED_SUMMARY, Article, Game, Kind, Revision
 from wiki.articles.titles import clean_title
 from wiki.locking import write_lock
+from wiki.profiles.naming import follow_name
 
 _WHY_CLOSED = {
     Revision.State.APPROVED: "This proposal has already been reviewed, and was approved.",
@@ -169,8 +170,11 @@ def approve(
         edit = replace(conflict.edit, body=settled.body)
 
     if article.current is None or not edit.says_the_same(article.current):
+        before = article.current
         published = operations.publish(article, edit)
         article.revisions.filter(pk=published.pk).update(reviewer_name=reviewer.username)
+        if before and article.kind == Kind.PROFILE:
+            article = follow_name(published.article, before.details, reviewer)
     record_proposal_change(Action.APPROVE, reviewer, proposal)
     return article
 

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from resolver.names import name_key
 from resolver.profiles import Profile
-from wiki.articles.models import Game, Kind
+from wiki.articles.models import Alias, Game, Kind
 from wiki.articles.profile_details import every_ability, profile_of
 from wiki.caching.stamps import game_scope, read_stamp
 from wiki.profiles.name_index import Named, NameIndex
@@ -43,6 +43,10 @@ class ProfileIndex:
         articles = game.articles.published().filter(kind=Kind.PROFILE)
         rows = map(_Row._make, articles.values_list("slug", "title", "current__details"))
         self._rows = {row.details["id"]: row for row in rows}
+        aliases = game.aliases.filter(kind=Alias.Kind.TITLE, article__in=articles)
+        self._old_titles: dict[str, list[str]] = {}
+        for slug, title in aliases.values_list("article__slug", "value"):
+            self._old_titles.setdefault(slug, []).append(title)
 
     @property
     def ids(self) -> list[str]:
@@ -71,6 +75,7 @@ class ProfileIndex:
             name = row.details.get("name", "")
             by_name.setdefault(name_key(name), []).append(profile_id)
             other_names = [row.title, f"{name} {self.faction(profile_id)}"]
+            other_names += self._old_titles.get(row.slug, [])
             if parts := _WITH_SHORT_NAME.fullmatch(name):
                 other_names += parts.groups()
             for key in set(map(name_key, other_names)):

@@ -15,5 +15,12 @@ def last_imported(article: Article) -> dict[str, str]:
     return dict(revision.details) if revision else {}
 
 
+def public_last_import(article: Article) -> dict[str, str]:
+    """`last_imported`, for an export or a copy. Empty if a hidden revision may hold any of it."""
+    if article.revisions.filter(is_hidden=True, author_name="").exists():
+        return {}
+    return last_imported(article)
+
+
 def remember_import(article: Article, details: dict[str, str]) -> None:
     LastImport.objects.update_or_create(article=article, defaults={"details": details})

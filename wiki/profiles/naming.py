@@ -10,13 +10,18 @@ from resolver.profiles import Profile
 from wiki.articles import graph, operations
 from wiki.articles.models import Article, Game, Kind
 from wiki.articles.profile_details import profile_of
-from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
+from wiki.articles.titles import (
+    TitleError,
+    clean_title,
+    title_key,
+    unused_name,
+    without_link_syntax,
+)
 
 # These leave room for a number, or a faction, after them.
 _LONGEST_ID = 74
 _LONGEST_NAME = 130
 _LONGEST_FACTION = 60
-_WITHOUT_LINK_SYNTAX = str.maketrans("[]{}|#", "()()/ ")
 
 
 def id_from(text: str) -> str:
@@ -61,7 +66,7 @@ def follow_name(article: Article, old_details: Mapping[str, str], actor: Any) ->
 
 def _fit_for_title(text: str) -> str:
     """The text without what a title cannot hold. It is blank if no title can be made."""
-    letters = text.translate(_WITHOUT_LINK_SYNTAX)
+    letters = without_link_syntax(text)
     printable = "".join(letter for letter in letters if unicodedata.category(letter)[0] != "C")
     try:
         return clean_title(printable)

@@ -21,6 +21,8 @@ _SENTENCE_TERMS = 3
 _MIN_COVERAGE = 0.4
 # An exact match with one of an article's other names counts for a little less than its title.
 _OTHER_NAME_FACTOR = 0.9
+# An entry with no text of its own, such as an ability, is so short that the database overrates it.
+_NAME_ONLY_FACTOR = 0.25
 
 
 @dataclass(frozen=True)
@@ -167,6 +169,8 @@ class _Scorer:
             return None
         exactness = max(self._exactness(title), _OTHER_NAME_FACTOR * self._exactness(names))
         name_score = 2 * self._coverage(title + names) + 2 * exactness
+        if not row.own:
+            relative_strength *= _NAME_ONLY_FACTOR
         return 2 * coverage + self._coverage(own_text) + name_score + 2 * relative_strength
 
     def _coverage(self, text: str) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from resolver.errors import SituationError
+from resolver.names import LONGEST_NAME
 from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetContext
@@ -14,8 +15,8 @@ from wiki.widgets.form.state import WidgetState
 from wiki.widgets.picking.choosing import Chosen, choose
 from wiki.widgets.table.tools import ToolResult, use_tools
 
-_MOST_LEFT_OUT = 40
-_LONGEST_NAME = 100
+# Two picked models may each bring many.
+_MOST_LEFT_OUT = 200
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
 
     entries, strays = sort_entries(state.facts, rulebook.facts)
     fill_in(question.premise, entries, rulebook)
-    chosen = choose(entries, rulebook, context.catalogue, state)
+    chosen = choose(entries, rulebook, context.catalogue, state, question.opens_with)
     pressed = press_buttons(entries, rulebook, question, state, chosen.filled_facts)
     table_tools = use_tools(entries, rulebook, state)
     example = next_example_marker(
@@ -90,8 +91,8 @@ def check_left_out(names: Sequence[str]) -> list[str]:
     errors = []
     if len(names) > _MOST_LEFT_OUT:
         errors.append(f"At most {_MOST_LEFT_OUT} other things can be named.")
-    if any(len(name) > _LONGEST_NAME for name in names):
-        errors.append(f"A name may have at most {_LONGEST_NAME} characters.")
+    if any(len(name) > LONGEST_NAME for name in names):
+        errors.append(f"A name may have at most {LONGEST_NAME} characters.")
     if not all(name.isprintable() for name in names):
         errors.append("A name may hold only characters that can be shown.")
     return errors

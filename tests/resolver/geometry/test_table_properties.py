@@ -95,7 +95,8 @@ def test_line_of_sight_agrees_with_trying_many_lines():
 
 
 def test_a_lane_laid_out_on_the_table_gives_the_same_verdict():
-    not_on_a_lane = {"table", "path", "pushed"}
+    # A table asks its own conditions, such as whose the models in the way are.
+    not_on_a_lane = {"table", "path", "pushed", "conditions"}
     lanes = [e for e in BOOK.examples if not e.refused and not e.given.keys() & not_on_a_lane]
     compared = 0
     for example in lanes:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from resolver.abilities import AbilityStatus
 from resolver.situations.facts import FactType
 from resolver.values import Status
 from resolver.verdicts.answer import answer_question
@@ -57,7 +58,13 @@ def test_every_given_fact_is_used_or_reported_as_unused(game, question_id, data,
     unused_facts = {each.path for each in unused if not each.choice} & set(situation)
 
     # What is not reported was really read,
-    assert set(situation) - unused_facts <= names_looked_up(book, situation, question)
+    looked_up = names_looked_up(book, situation, question)
+    for name in set(situation) - unused_facts - looked_up:
+        assert book.facts[name].abilities_of, name
+        for id in situation[name]:
+            ability = book.abilities[id]
+            is_shown = ability.note or ability.status is AbilityStatus.NOT_COUNTED
+            assert is_shown or Unused(name, id) in unused
     # and what is reported makes no difference: nothing that was settled hangs on it.
     other = data.draw(records(book.facts))
     changed = dict(situation)

@@ -71,3 +71,9 @@ def test_bad_names_are_all_reported_at_once(client, warmachine):
     assert "Did you mean “Juggernaut”?" in messages["target"]
     assert "gap" in messages
     assert "id or name" in errors(resolve(client, {"situation": {}, "charger": 3}))["charger"]
+
+
+def test_a_misspelt_condition_is_refused(client):
+    reply = resolve(client, {"situation": {"conditions": {"bloodthirst_972": True}}})
+    assert reply.status_code == 422
+    assert "bloodthirst_9729" in reply.text

@@ -160,3 +160,9 @@ def test_a_bad_file_is_refused_with_its_cause(client, cause):
     response = send(client, BAD_FILES[cause])
     assert response.status_code == 422
     assert cause in response.json()["error"]
+
+
+@pytest.mark.parametrize("text", ["It Advances 6″.", "This model can reroll charge rolls."])
+def test_an_ability_whose_text_does_not_fit_its_namesake_is_not_counted(client, text):
+    units = load(client, unit("Bikes", abilities=[ability("Full Throttle", text)]))
+    assert abilities_of(units["Bikes"]) == {"Full Throttle (another text)": True}

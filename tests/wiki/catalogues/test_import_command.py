@@ -16,6 +16,7 @@ from tests.support.catalogues import (
     import_tree,
     link,
     profile,
+    rule,
     run_import,
     unit,
     zipped,
@@ -185,3 +186,17 @@ def test_an_empty_folder_and_a_missing_path_are_refused(db, tmp_path):
         run_import(tmp_path)
     with pytest.raises(CommandError, match="No such file"):
         run_import(tmp_path / "absent")
+
+
+def test_a_unit_keeps_the_abilities_that_came_from_a_file_that_is_now_missing(game, tmp_path):
+    riders = unit("Riders", infoLinks=[link("Quiet", "rule")])
+    (tmp_path / "system.gst").write_bytes(as_xml(game_system(sharedRules=[rule("Quiet")])))
+    whole = catalogue(riders, unit("Scouts"), gameSystemId="system")
+    (tmp_path / "Fenfolk.cat").write_bytes(as_xml(whole))
+    run_import(tmp_path)
+    before = stored(game, "fenfolk-riders")
+
+    alone = catalogue(riders, unit("Scouts", move='9"'), gameSystemId="system")
+    assert "Riders: Import the missing files too" in import_tree(tmp_path, alone)
+    assert stored(game, "fenfolk-riders") == before
+    assert stored(game, "fenfolk-scouts").stats == {"move": "9"}

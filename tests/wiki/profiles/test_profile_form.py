@@ -107,6 +107,14 @@ def test_a_new_name_keeps_the_id_and_the_old_address(moderator, warmachine, clie
     new_page = save(moderator, {"name": "Fen Riders"}).url
     assert article_of(warmachine, "riders").title == "Fen Riders"
     assert client.get(PAGE).url == new_page
+    picked = client.get(f"{WARMACHINE}/resolve/charge", {"charger": "Marsh Riders"})
+    assert "Remove Fen Riders" in picked.text
+
+
+def test_the_title_follows_a_name_that_was_proposed(contributor, moderator, warmachine):
+    save(contributor, {"name": "Fen Riders"})
+    moderator.post(Revision.objects.get(state="pending").get_absolute_url(), {"approve": ""})
+    assert article_of(warmachine, "riders").title == "Fen Riders"
 
 
 def test_a_name_that_an_article_has_gets_the_faction_in_its_title(moderator, warmachine):

@@ -50,6 +50,14 @@ def test_an_export_keeps_profiles_and_which_edits_were_a_moderators(game, modera
     assert stored(copy, "riders") == replace(RIDERS, faction="Hillfolk", stats={"move": "1"})
 
 
+def test_an_export_holds_nothing_of_an_import_that_was_hidden(game, moderator, tmp_path):
+    store(game, RIDERS)
+    change(game, "riders", moderator.user, faction="Hillfolk")
+    article_of(game, "riders").revisions.filter(number=1).update(is_hidden=True)
+    command("export-game", SLUG, tmp_path / "out")
+    assert RIDERS.faction not in (tmp_path / "out/profiles/riders.md").read_text()
+
+
 def test_a_newer_folder_updates_a_profile_unless_it_was_edited(game, folder, moderator):
     assert "Added: 1" in command("import-game", folder)
     (folder / "profiles/newt.md").write_text(NEWT.replace("6", "7"))

@@ -112,8 +112,8 @@ def test_a_rulebook_that_declares_no_circumstances_offers_its_groups():
 
 
 def test_what_was_given_and_not_used_says_so(client):
-    text = words(client.get(f"{CHARGE}?{LANE}&mat=7&abilities=sprint"))
-    assert "Given, but not used here: Sprint, MAT." in text
+    text = words(client.get(f"{CHARGE}?{LANE}&mat=7&abilities=thresher"))
+    assert "Given, but not used here: Thresher, MAT." in text
 
 
 def test_a_reply_holds_only_the_folds_that_are_open(client):

@@ -170,6 +170,8 @@ def test_a_model_gives_its_base_to_the_table_or_says_that_it_has_none(at):
     assert page.facts["table.charger.base_mm"] == "50"
     assert page.widget.verdict is not None
     assert "Marsh Riders has no “Base, in mm” here" in words(page.response)
+    assert page.widget.verdict.left_out == ("Bog Surge", "the target’s true size")
+    assert page.send({"_find.target": "ogre"}).widget.verdict.left_out == ()
     assert at("charger=ogre", TABLE).facts["table.charger.base_mm"] == "50"
 
 
@@ -188,6 +190,49 @@ def test_a_condition_is_in_the_form_only_when_it_matters(at):
     (path,) = page.widget.verdict.answer.open_needs
     assert f'name="{path}"' in page.response.text
     assert page.send({path: "yes"}).widget.verdict.headline.startswith("The charge succeeds")
+
+
+def test_a_condition_is_asked_again_of_another_model(at):
+    page = at("charger=ogre&target=ogre&gap=11&abilities=bloodthirst")
+    (path,) = page.widget.verdict.answer.open_needs
+    answered = page.send({path: "yes"})
+    assert "succeeds" in answered.widget.verdict.headline
+    assert answered.send({"_find.target": "Juggernaut"}).widget.verdict.answer.open_needs == (path,)
+
+
+def test_an_examples_spell_stays_on_the_model_that_is_picked(client):
+    example = Page(client, f"{WARMACHINE}/abilities/boundless_charge")
+    page = example.send({"_find.charger": "ogre"})
+    assert page.abilities == ["boundless_charge", "pathfinder"]
+
+
+@pytest.mark.parametrize("first", [{}, {"_find.target": "riders"}, {"gap": "4"}])
+def test_an_examples_own_abilities_do_not_pass_to_the_model_that_is_picked(at, first):
+    page = at("", f"{WARMACHINE}/resolve/assault").send(first)
+    assert page.abilities == ["assault"]
+    assert page.send({"_find.charger": "ogre"}).abilities == ["pathfinder"]
+
+
+def test_an_ability_goes_to_the_side_on_which_it_is_not_counted(at):
+    page = at(LANE).send({"_find.ability": "Admonition"})
+    assert page.facts["target_abilities"] == "admonition"
+    assert page.widget.verdict.left_out == ("Admonition",)
+
+
+def test_a_models_spell_is_offered_or_else_named_as_not_counted(at, warmachine):
+    spells = (ProfileAbility("Boundless Charge"), ProfileAbility("Pillar of Salt"))
+    store(warmachine, replace(OGRE, id="witch", name="Witch", abilities=spells))
+    page = at("charger=witch&gap=11")
+    assert page.widget.verdict.headline.startswith("Leaving out Pillar of Salt: The charge fails")
+    cast = page.send(press="Boundless Charge <small>")
+    assert "The charge succeeds" in cast.widget.verdict.headline
+    assert cast.widget.pickers.models[0].offers == []
+
+
+def test_a_model_with_many_odd_names_still_gets_a_verdict(at, warmachine):
+    odd = tuple(ProfileAbility(f"Hex\N{SOFT HYPHEN} {number}") for number in range(50))
+    store(warmachine, replace(OGRE, id="witch", name="Witch", abilities=odd))
+    assert at("charger=witch&gap=5").widget.verdict.left_out[-1] == "Hex 49"
 
 
 def test_a_unit_of_the_players_army_needs_no_profile_and_stays_out_of_links(at):

@@ -35,7 +35,11 @@ class Unit:
 
 def id_prefix(document: Document) -> str:
     """How the ids of a file's units begin. Entries' own ids repeat across files."""
-    return f"{document.root.get('id') or document.root.name}-"
+    return id_prefix_of(document.root.get("id") or document.root.name)
+
+
+def id_prefix_of(file_id: str) -> str:
+    return f"{file_id}-"
 
 
 class UnitFinder:

@@ -49,6 +49,7 @@ class Library:
         self.documents = _newest_of_each(documents)
         self.game_systems = [each for each in self.documents if each.kind is Kind.GAME_SYSTEM]
         self.missing_imports: list[DanglingLink] = []
+        self.missing_file_ids: set[str] = set()
         self.dangling_links: list[DanglingLink] = []
         self.targets: dict[Node, Target] = {}
         # For each entry, group or link, the ones that it holds or points to.
@@ -105,10 +106,12 @@ class Library:
             system_id = document.root.get("gameSystemId")
             if system_id and not self.game_systems:
                 self.missing_imports.append(DanglingLink(document.file_name, "its game system"))
+                self.missing_file_ids.add(system_id)
             for link in document.root.children("catalogueLinks"):
                 imported = by_id.get(link.get("targetId"))
                 if imported is None:
                     self.missing_imports.append(_dangling(link, document))
+                    self.missing_file_ids.add(link.get("targetId"))
                     continue
                 imports[document].append(imported)
                 if link.is_set("importRootEntries"):

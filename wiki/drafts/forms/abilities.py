@@ -8,13 +8,12 @@ from django.http import QueryDict
 
 from resolver.abilities import Affects, Role
 from resolver.errors import Problem, quoted
-from resolver.names import name_key
+from resolver.names import LONGEST_NAME, name_key
 from resolver.rulebook import Authority
 from wiki.articles.models import Game
 from wiki.drafts.abilities import AbilityEntry
 from wiki.drafts.documents import items_by_name, listed_under
 from wiki.drafts.forms.effects import (
-    LONGEST_NAME,
     LONGEST_SENTENCE,
     ConditionField,
     EffectForm,

@@ -18,7 +18,6 @@ from wiki.drafts.documents import items_by_name
 # The menu's choice for granting an ability. No kind's name can start with a sign.
 GRANTS = "+grants"
 LONGEST_SENTENCE = 300
-LONGEST_NAME = 100
 
 _GROUP_LABELS = {Role.CHARGER: "When it is on the charger", Role.TARGET: "When it is on the target"}
 

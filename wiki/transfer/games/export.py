@@ -13,7 +13,7 @@ from django.db.models import Q
 from wiki.articles.edits import DETAILS
 from wiki.articles.models import Alias, Article, Game, Kind
 from wiki.articles.titles import slug_of, unused_name
-from wiki.profiles.last_import import last_imported
+from wiki.profiles.last_import import public_last_import
 from wiki.rulebooks.operations import editable_document
 from wiki.text.yaml_read import FileError
 from wiki.text.yaml_write import dump_yaml
@@ -139,7 +139,7 @@ def _page_text(article: Article, old_titles: list[str]) -> str:
     front_matter["formerly"] = old_titles
     details = article.current.details
     if article.kind == Kind.PROFILE:
-        front_matter |= profile_front_matter(details, last_imported(article))
+        front_matter |= profile_front_matter(details, public_last_import(article))
     else:
         front_matter |= {name: details.get(name) for name in DETAILS}
     return f"---\n{dump_yaml(_without_blanks(front_matter))}---\n{article.body}\n"

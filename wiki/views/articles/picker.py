@@ -9,14 +9,13 @@ from django.shortcuts import render
 from resolver.situations.url import encode
 from wiki.accounts.models import Rank
 from wiki.articles.models import Article, Game, Kind
-from wiki.articles.titles import title_key
+from wiki.articles.titles import title_key, without_link_syntax
 from wiki.rulebooks.compiled import find_rulebook
 from wiki.views.access import checked_view
 from wiki.widgets.form.state import WidgetState, write_embed
 
 _MAX_PICKS = 12
 _MAX_QUERY_LENGTH = 200
-_LINK_SYNTAX = set("[]{}|#")
 
 
 class Pick(NamedTuple):
@@ -78,7 +77,7 @@ def _link_picks(game: Game, words: list[str]) -> list[Pick]:
     for word in words:
         abilities = abilities.filter(title_key__contains=word)
     for ability in abilities.order_by("title_key")[:_MAX_PICKS]:
-        if _LINK_SYNTAX.isdisjoint(ability.name):
+        if without_link_syntax(ability.name) == ability.name:
             picks.append(Pick(ability.name, "Ability", f"[[{ability.name}]]"))
     for profile in _articles_titled(game, words).filter(kind=Kind.PROFILE)[:_MAX_PICKS]:
         picks.append(Pick(profile.title, "Profile", f"[[{profile.title}]]"))

@@ -84,7 +84,7 @@ def _save(request: HttpRequest, game: Game, draft: Draft | None, form: AbilityFo
     """Returns the draft that was changed, or else None, with the reasons on the form."""
     user = signed_in_user(request)
     try:
-        if "remove" in request.POST:
+        if "remove" in request.POST and form.id:
             return remove_ability(game, user, form.id, draft)
         if form.is_valid():
             return save_abilities(game, user, [form.build_entry()], draft).draft

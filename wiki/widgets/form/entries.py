@@ -220,3 +220,9 @@ def _remove_row(entries_by_path: Entries, list_path: str, index: int) -> str:
             if other.fact.of == list_path and name in other.texts:
                 other.texts.remove(name)
     return name or f"{entry.fact.item} {index + 1}"
+
+
+def clear_facts(names: Iterable[str], entries: Entries) -> None:
+    facts = {name: entries[name].fact for name in names}
+    blank_entries, _ = sort_entries([], facts)
+    entries.update(blank_entries)

@@ -3,7 +3,7 @@
 A press is sent again, with the same entries, until a reply comes. So a request may hold several.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -12,7 +12,14 @@ from resolver.situations.circumstances import Circumstance
 from resolver.situations.facts import FactType
 from resolver.situations.read import EMPTY, UNKNOWN, Situation
 from resolver.situations.url import QueryPairs, encode
-from wiki.widgets.form.entries import Entries, add_row, as_pairs, remove_rows, sort_entries
+from wiki.widgets.form.entries import (
+    Entries,
+    add_row,
+    as_pairs,
+    clear_facts,
+    remove_rows,
+    sort_entries,
+)
 from wiki.widgets.form.state import WidgetState
 
 
@@ -54,7 +61,7 @@ def press_buttons(
         before = as_pairs(entries)
         labels = remove_rows(entries, row_paths)
         for circumstance in removed:
-            _clear_facts(set(_own_facts(circumstance, question)) - filled_facts, entries)
+            clear_facts(set(_own_facts(circumstance, question)) - filled_facts, entries)
             shown -= set(circumstance.facts)
             labels.append(circumstance.label)
         if sets := _query_to_restore(before, as_pairs(entries)):
@@ -104,12 +111,6 @@ def fill_in(situation: Situation, entries: Entries, rulebook: Rulebook) -> None:
             entries[name] = new
         elif old.fact.type is FactType.SET:
             old.texts += [text for text in new.texts if text not in old.texts]
-
-
-def _clear_facts(names: Iterable[str], entries: Entries) -> None:
-    facts = {name: entries[name].fact for name in names}
-    blank_entries, _ = sort_entries([], facts)
-    entries.update(blank_entries)
 
 
 def _query_to_restore(before: QueryPairs, after: QueryPairs) -> str:

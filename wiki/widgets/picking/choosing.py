@@ -13,15 +13,16 @@ The target has the same five, and `ability` has the middle three.
 
 from dataclasses import dataclass, field
 
-from resolver.abilities import AbilityStatus, Role
+from resolver.abilities import CONDITIONS, AbilityStatus, Affects, Role
 from resolver.errors import quoted
 from resolver.expressions.wording import join_words
+from resolver.names import LONGEST_NAME, tidy_name
 from resolver.rulebook import Rulebook
 from resolver.situations.filling import Filling
-from resolver.situations.read import EMPTY, UNKNOWN
+from resolver.situations.read import EMPTY, UNKNOWN, Situation
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import Catalogue
-from wiki.widgets.form.entries import Entries, as_pairs, sort_entries
+from wiki.widgets.form.entries import Entries, as_pairs, clear_facts, sort_entries
 from wiki.widgets.form.state import WidgetState
 from wiki.widgets.picking.picks import (
     NOTHING,
@@ -31,6 +32,7 @@ from wiki.widgets.picking.picks import (
     put_in,
     read_pick,
     read_units,
+    stand_in_paths,
     take_out,
 )
 from wiki.widgets.picking.suggestions import (
@@ -44,7 +46,6 @@ from wiki.widgets.picking.suggestions import (
 
 NO_MODEL = "-"
 
-_LONGEST_NAME = 100
 # Several may have waited for the network.
 _MOST_REQUESTS = 40
 _MOST_CANDIDATES_NAMED = 6
@@ -89,9 +90,14 @@ class Chosen:
 
 
 def choose(
-    entries: Entries, rulebook: Rulebook, catalogue: Catalogue, state: WidgetState
+    entries: Entries,
+    rulebook: Rulebook,
+    catalogue: Catalogue,
+    state: WidgetState,
+    opening: Situation,
 ) -> Chosen:
-    chooser = _Chooser(entries, rulebook, catalogue, state)
+    """`opening` is the example that the question opens with."""
+    chooser = _Chooser(entries, rulebook, catalogue, state, opening)
     chooser.respell_abilities()
     for role in Role:
         chooser.choose_model(role)
@@ -103,18 +109,24 @@ def facts_with_models(state: WidgetState, rulebook: Rulebook, catalogue: Catalog
     """A state's facts, and those that the models that it names fill in."""
     state = state.with_named_models(rulebook)
     entries, strays = sort_entries(state.facts, rulebook.facts)
-    choose(entries, rulebook, catalogue, state)
+    choose(entries, rulebook, catalogue, state, opening={})
     return as_pairs(entries) + strays
 
 
 class _Chooser:
     def __init__(
-        self, entries: Entries, rulebook: Rulebook, catalogue: Catalogue, state: WidgetState
+        self,
+        entries: Entries,
+        rulebook: Rulebook,
+        catalogue: Catalogue,
+        state: WidgetState,
+        opening: Situation,
     ) -> None:
         self.entries = entries
         self.rulebook = rulebook
         self.catalogue = catalogue
         self.state = state
+        self.opening = opening
         self.units = read_units(state.tool_values("unit"), rulebook.limits.list_items)
         self.chosen = Chosen(list(state.left_out))
 
@@ -194,9 +206,9 @@ class _Chooser:
             if key == f"pick.{picker}" and text:
                 requests.append((False, text))
             elif key == f"find.{picker}" and text.strip():
-                requests.append((True, _tidy(text)))
+                requests.append((True, tidy_name(text)))
         # An open question stands until the player answers it, or tries another name.
-        unmatched = _tidy(self.state.tool(f"unmatched.{picker}"))
+        unmatched = tidy_name(self.state.tool(f"unmatched.{picker}"))
         if unmatched and not requests:
             requests.append((True, unmatched))
         return requests[-_MOST_REQUESTS:]
@@ -210,18 +222,39 @@ class _Chooser:
         is_same_model = old is not None and new is not None and old.id == new.id
         wholly = new is not None and not is_same_model
         take_out(old_filling, new_filling, self.entries, role, self.rulebook, wholly=wholly)
+        if wholly:
+            self._forget_last_model(old, role)
 
-        fact = self.rulebook.ability_facts.get(role)
-        # Without the old model's profile, its abilities cannot be told from those that were added.
-        is_old_unknown = old is not None and old.profile is None
-        if fact and wholly and (self.state.example or is_old_unknown):
-            self.entries[fact.name].texts = []
         # The other side may have an ability of the same name.
         still_had = [name for each in self.chosen.fillings.values() for name in each.not_counted]
         still_had += self._not_counted_of_later_side(role)
-        gone = set(map(_tidy, old_filling.not_counted)).difference(map(_tidy, still_had))
+        gone = set(map(tidy_name, old_filling.not_counted)).difference(map(tidy_name, still_had))
+        gone.add(_true_size(role))
         self.chosen.left_out = [name for name in self.chosen.left_out if name not in gone]
         self._put_in(new_filling, role)
+        if new is not None and stand_in_paths(new_filling, self.entries, role, self.rulebook):
+            self._leave_out(_true_size(role))
+
+    def _forget_last_model(self, old: Pick | None, role: Role) -> None:
+        """Takes out what was said of this side's last model, and that no profile accounts for."""
+        if old is not None and CONDITIONS in self.entries:
+            # Any answer may have been about that model, such as whether it is living.
+            clear_facts([CONDITIONS], self.entries)
+        fact = self.rulebook.ability_facts.get(role)
+        if fact is None:
+            return
+        entry = self.entries[fact.name]
+        # Those of an example, or of a profile that has gone, cannot be told from added ones.
+        if self.state.example or (old is not None and old.profile is None):
+            entry.texts = [id for id in entry.texts if self._is_put_on_by_another(id)]
+        elif old is None:
+            opening = self.opening.get(fact.name) or ()
+            own = [id for id in opening if not self._is_put_on_by_another(id)]
+            entry.texts = [id for id in entry.texts if id not in own]
+
+    def _is_put_on_by_another(self, id: str) -> bool:
+        ability = self.rulebook.abilities.get(id)
+        return ability is not None and ability.affects is Affects.OTHERS
 
     def _not_counted_of_later_side(self, role: Role) -> tuple[str, ...]:
         target = self._read_pick(dict(self.state.picked).get(f"_picked.{Role.TARGET}", ""))
@@ -235,8 +268,8 @@ class _Chooser:
             self._leave_out(name)
 
     def _leave_out(self, name: str) -> None:
-        if _tidy(name) not in self.chosen.left_out:
-            self.chosen.left_out.append(_tidy(name))
+        if tidy_name(name) not in self.chosen.left_out:
+            self.chosen.left_out.append(tidy_name(name))
 
     def _note(self, pick: Pick, role: Role) -> None:
         filling = pick.filling(role, self.rulebook)
@@ -279,7 +312,7 @@ class _Chooser:
         if ability and role in self.rulebook.ability_facts:
             add_ability(ability.id, self.entries, role, self.rulebook)
         elif name.strip():
-            self._set_aside(_tidy(name))
+            self._set_aside(tidy_name(name))
 
         if known := self.catalogue.find_ability(name):
             for suggestion in suggest_ability(known, self.rulebook):
@@ -295,8 +328,9 @@ class _Chooser:
             self._leave_out(known.name if known else name)
 
 
-def _tidy(text: str) -> str:
-    return " ".join(text.split())[:_LONGEST_NAME]
+def _true_size(role: Role) -> str:
+    """Is left out while a model's piece on the table has a size that is not from its profile."""
+    return f"the {role}’s true size"
 
 
 def describe_bad_name(name: str, catalogue: Catalogue) -> str:
@@ -307,6 +341,6 @@ def describe_bad_name(name: str, catalogue: Catalogue) -> str:
         listed = join_words(candidates[:_MOST_CANDIDATES_NAMED])
         return f"{len(profiles)} profiles are called {quoted(name)}. Give one’s id: {listed}."
     message = f"There is no profile called {quoted(name)}."
-    for nearest in catalogue.search_profiles(name[:_LONGEST_NAME], 1):
+    for nearest in catalogue.search_profiles(name[:LONGEST_NAME], 1):
         message += f" Did you mean {quoted(nearest.name)}?"
     return message

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from resolver.abilities import Role
 from resolver.rulebook import Question, Rulebook
+from resolver.situations.filling import Filling
 from resolver.situations.read import EMPTY, UNKNOWN
 from resolver.situations.url import QueryPairs
 from wiki.widgets.form.entries import Entries
 from wiki.widgets.picking.choosing import Chosen, Unmatched
-from wiki.widgets.picking.picks import ARMY, Pick, fillable_entries
-from wiki.widgets.picking.suggestions import ABILITY, Suggestion
+from wiki.widgets.picking.picks import ARMY, Pick, fillable_entries, stand_in_paths
+from wiki.widgets.picking.suggestions import ABILITY, Suggestion, suggest_sides
 
 _LABELS = {Role.CHARGER: "Charger", Role.TARGET: "Target", ABILITY: "Add an ability"}
 
@@ -52,6 +53,8 @@ class PickedModel:
     # Those of them for which its piece on the table has kept a value that was not the model's.
     stand_ins: list[str]
     abilities: list[HeldAbility]
+    # Its spells and auras, which count only once the player puts them on a side.
+    offers: list[Suggestion]
 
 
 @dataclass(frozen=True)
@@ -143,13 +146,23 @@ def _describe_model(
             stats.append(FilledStat(stat.label, filling.facts[path], path))
         elif path not in filling.facts and pick.profile:
             missing.append(stat.label)
-            if path.startswith(f"{rulebook.table}."):
+            if path in stand_in_paths(filling, entries, role, rulebook):
                 stand_ins.append(stat.label)
     url = ""
     if pick.profile and not pick.id.startswith(ARMY):
         url = pick.profile.url
     choices = _variant_choices(pick, role, rulebook)
-    return PickedModel(role, pick.name, url, choices, stats, missing, stand_ins, abilities)
+    offers = _offers(filling, rulebook, entries)
+    return PickedModel(role, pick.name, url, choices, stats, missing, stand_ins, abilities, offers)
+
+
+def _offers(filling: Filling, rulebook: Rulebook, entries: Entries) -> list[Suggestion]:
+    added = {id for fact in rulebook.ability_facts.values() for id in entries[fact.name].texts}
+    offers = []
+    for id in filling.for_others:
+        if id not in added:
+            offers += suggest_sides(rulebook.abilities[id], rulebook)
+    return offers
 
 
 def _variant_choices(

@@ -98,6 +98,12 @@ def fillable_entries(entries: Entries, role: Role, rulebook: Rulebook) -> dict[s
     return entries_by_path
 
 
+def stand_in_paths(filling: Filling, entries: Entries, role: Role, rulebook: Rulebook) -> list[str]:
+    """The fields of this side's piece that a model does not give. A piece must have some size."""
+    paths = fillable_entries(entries, role, rulebook).keys() - filling.facts.keys()
+    return [path for path in paths if path.startswith(f"{rulebook.table}.")]
+
+
 def put_in(filling: Filling, entries: Entries, role: Role, rulebook: Rulebook) -> None:
     """Fills in the facts that are blank, and adds the abilities."""
     for path, entry in fillable_entries(entries, role, rulebook).items():
@@ -111,11 +117,10 @@ def take_out(
     old: Filling, new: Filling, entries: Entries, role: Role, rulebook: Rulebook, *, wholly: bool
 ) -> None:
     """Makes way for a new filling. With `wholly`, numbers typed for the last model go too."""
+    stand_ins = stand_in_paths(new, entries, role, rulebook)
     for path, entry in fillable_entries(entries, role, rulebook).items():
-        # A piece on the table must have some size.
-        is_required = path.startswith(f"{rulebook.table}.") and path not in new.facts
         changes = old.facts.get(path) != new.facts.get(path)
-        if (wholly or changes) and not is_required:
+        if (wholly or changes) and path not in stand_ins:
             entry.texts = []
     if fact := rulebook.ability_facts.get(role):
         entry = entries[fact.name]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from resolver.abilities import Ability, AbilityStatus, Role
+from resolver.names import LONGEST_NAME
 from resolver.profiles import Profile
 from resolver.rulebook import Rulebook
 from wiki.widgets.context import Catalogue, KnownAbility
@@ -14,7 +15,6 @@ ABILITY = "ability"
 SUGGEST = "_suggest"
 
 _MOST_SUGGESTIONS = 6
-_LONGEST_TEXT = 100
 _STATUS_WORDS = {
     AbilityStatus.COUNTED: "",
     AbilityStatus.IRRELEVANT: "does not bear on a charge",
@@ -31,7 +31,7 @@ class Suggestion(NamedTuple):
 
 
 def suggest(picker: str, text: str, catalogue: Catalogue, rulebook: Rulebook) -> list[Suggestion]:
-    text = text[:_LONGEST_TEXT]
+    text = text[:LONGEST_NAME]
     if picker != ABILITY:
         return [
             suggest_profile(each) for each in catalogue.search_profiles(text, _MOST_SUGGESTIONS)
@@ -54,10 +54,17 @@ def suggest_ability(known: KnownAbility, rulebook: Rulebook) -> list[Suggestion]
         is_irrelevant = known.status is AbilityStatus.IRRELEVANT
         status = known.status if is_irrelevant else AbilityStatus.NOT_COUNTED
         return [Suggestion(known.name, _STATUS_WORDS[status], f"{Role.CHARGER}:{known.name}")]
+    return suggest_sides(ability, rulebook)
 
+
+def suggest_sides(ability: Ability, rulebook: Rulebook) -> list[Suggestion]:
     suggestions = []
     for role in roles_of(ability, rulebook):
-        detail = _STATUS_WORDS[ability.status] or f"on the {role}"
+        detail = f"on the {role}"
+        if ability.status is AbilityStatus.IRRELEVANT:
+            detail = _STATUS_WORDS[ability.status]
+        elif ability.is_left_out_on(role):
+            detail += f": {_STATUS_WORDS[AbilityStatus.NOT_COUNTED]}"
         suggestions.append(Suggestion(ability.name, detail, f"{role}:{ability.id}"))
     return suggestions
 
@@ -68,10 +75,10 @@ def suggest_leaving_out(text: str) -> Suggestion:
 
 
 def roles_of(ability: Ability, rulebook: Rulebook) -> list[Role]:
-    """The sides on which an ability has effects, or else the charger's."""
-    with_effects = set()
+    """The sides on which an ability changes a charge, counted or not, or else the charger's."""
+    matters_on = set(ability.not_counted_on)
     for finding in rulebook.effect_kinds.values():
         if finding.effect_kind and ability.id in finding.effect_kind.by_ability:
-            with_effects.add(finding.effect_kind.role)
+            matters_on.add(finding.effect_kind.role)
     roles = [role for role in Role if role in rulebook.ability_facts]
-    return [role for role in roles if role in with_effects] or roles[:1]
+    return [role for role in roles if role in matters_on] or roles[:1]

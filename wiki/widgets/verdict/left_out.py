@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode
 
-from resolver.abilities import AbilityStatus
 from resolver.expressions.wording import join_words
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import Fact, FactType
@@ -53,7 +52,7 @@ def _find_choice(name: str, fact: Fact, rulebook: Rulebook) -> str:
         return ""
     if fact.abilities_of:
         ability = rulebook.find_ability(name)
-        if ability is None or ability.status is AbilityStatus.NOT_COUNTED:
+        if ability is None or ability.is_left_out_on(fact.abilities_of):
             return ""
         return ability.id if fact.abilities_of in roles_of(ability, rulebook) else ""
     try:
