@@ -21,8 +21,10 @@ test: .venv/.tests
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2 --dist loadscope $(ARGS)
 
+# The resolver has no database, and the browser tests are about scripts and layout.
 test-postgresql: .venv/.tests
-	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadscope $(ARGS)
+	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadscope \
+		--ignore tests/resolver --ignore tests/browser $(ARGS)
 
 format: .venv/.tests
 	$(BIN)/ruff format .

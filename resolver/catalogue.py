@@ -61,6 +61,8 @@ class CatalogueMapping:
     ability_types: frozenset[str]
     weapon_types: frozenset[str]
     ignored_types: frozenset[str]
+    # The categories of unit that bear on a charge, and so are read as abilities.
+    keywords: frozenset[str]
     # The ids or names of the game systems whose files are this game's.
     systems: frozenset[str]
     stats: Mapping[str, StatSource]

@@ -1,10 +1,13 @@
+import shutil
+
 import pytest
 from django.conf import settings as django_settings
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
 from tests.support import postgresql
-from tests.support.site import signed_in
+from tests.support.servers import run
+from tests.support.site import PASSWORD, signed_in
 from wiki.accounts.models import Role
 from wiki.articles.models import Game
 from wiki.caching import per_worker
@@ -27,6 +30,25 @@ settings.load_profile("seeded")
 def django_db_setup(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
         load_starter_content(django_settings.STARTER_DIR)
+
+
+@pytest.fixture(scope="session")
+def new_filled_site(tmp_path_factory):
+    """Gives a new data folder with the starter content, and an administrator called moderator.
+
+    Loading that content is slow, so each folder is a copy of the first.
+    """
+    original = tmp_path_factory.mktemp("original") / "data"
+    assert run(original, "set-up").returncode == 0
+    assert run(original, "adduser", "moderator", "--role", "admin", stdin=PASSWORD).returncode == 0
+
+    def copy():
+        data = shutil.copytree(original, tmp_path_factory.mktemp("site") / "data")
+        if postgresql.IS_WANTED:
+            postgresql.cluster().url(data, copy_of=original)
+        return data
+
+    return copy
 
 
 @pytest.fixture

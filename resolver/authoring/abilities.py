@@ -6,7 +6,7 @@ from resolver.rulebook import Finding, Rulebook
 
 
 def describe_effects(ability: Ability, rulebook: Rulebook) -> list[str]:
-    """A line for each effect, such as "Adds to the charge move: +2″, if the target is living"."""
+    """A line for each effect, such as "Adds to the charge move: 2″, if the target is living"."""
     return [describe_effect(effect, ability.condition, rulebook) for effect in ability.effects]
 
 
@@ -16,12 +16,9 @@ def describe_effect(effect: Effect, condition: str, rulebook: Rulebook) -> str:
         text = f"Grants {rulebook.abilities[effect.grants].name}"
     else:
         finding = rulebook.findings[effect.kind]
-        assert finding.effect_kind is not None
         text = finding.label
         if effect.amount is not None:
-            is_bonus = finding.effect_kind.combining is Combining.SUM and effect.amount >= 0
-            amount = value_text(effect.amount, finding.type).replace("-", "−")
-            text += f": {'+' if is_bonus else ''}{amount}"
+            text += ": " + value_text(effect.amount, finding.type).replace("-", "−")
     conditions = [words for words in (condition, effect.condition) if words]
     if conditions:
         text += f", if {' and '.join(conditions)}"

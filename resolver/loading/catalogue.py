@@ -31,6 +31,7 @@ def build_catalogue(book: RulebookSchema, checker: Checker) -> CatalogueMapping 
         ability_types=frozenset(_keys(section.abilities)),
         weapon_types=frozenset(_keys(section.weapons)),
         ignored_types=frozenset(_keys(section.ignored)),
+        keywords=frozenset(_keys(section.keywords)),
         systems=frozenset(_keys(section.systems)),
         stats=stats,
         charge_words=_keys(section.charge_words),

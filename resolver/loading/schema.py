@@ -211,6 +211,7 @@ class CatalogueSchema(Schema):
     abilities: list[ShortText] = []
     weapons: list[ShortText] = []
     ignored: list[ShortText] = []
+    keywords: list[ShortText] = Field([], max_length=200)
     systems: list[ShortText] = Field([], max_length=20)
     stats: dict[Name, StatSourceSchema] = {}
     charge_words: list[ShortText] = Field(min_length=1, max_length=200)

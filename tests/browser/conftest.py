@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.servers import run, serving
+from tests.support.servers import serving
 from tests.support.site import PASSWORD
 
 PHONE = {"width": 390, "height": 844}
@@ -28,11 +28,9 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.fixture(scope="package")
-def site(browser, tmp_path_factory):
-    data = tmp_path_factory.mktemp("site") / "data"
-    assert run(data, "adduser", "moderator", "--role", "admin", stdin=PASSWORD).returncode == 0
-    with serving(data) as address:
+@pytest.fixture(scope="module")
+def site(browser, new_filled_site):
+    with serving(new_filled_site()) as address:
         yield address
 
 

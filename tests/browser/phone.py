@@ -52,8 +52,10 @@ def delay_replies(page):
     page.evaluate("""() => {
       const send = XMLHttpRequest.prototype.send;
       XMLHttpRequest.prototype.send = function (...body) {
-        const timer = setTimeout(() => send.apply(this, body), 1000);
+        let isSent = false;
+        const sendOnce = () => { if (!isSent) send.apply(this, body); isSent = true; };
+        const timer = setTimeout(sendOnce, 1000);
         const abort = this.abort;
-        this.abort = () => { clearTimeout(timer); send.apply(this, body); abort.call(this); };
+        this.abort = () => { clearTimeout(timer); sendOnce(); abort.call(this); };
       };
     }""")

@@ -8,7 +8,7 @@ from tests.support.servers import run
 
 def test_check_game_gives_file_and_line_and_touches_no_site(tmp_path):
     folder = shutil.copytree(ROOT / "fixtures/wh40k-11e", tmp_path / "game")
-    assert "Examples that hold: 14" in run(tmp_path / "data", "check-game", folder).stdout
+    assert "11th edition is sound." in run(tmp_path / "data", "check-game", folder).stdout
     page = folder / "articles/new.md"
     page.write_text("---\ntitle: N\nkind: guide\n---\nA\nb {{cite x}}\n\n{{resolver charge gpa=1}}")
     failed = run(tmp_path / "data", "check-game", folder)

@@ -42,16 +42,21 @@ class Cluster:
     def stop(self):
         self.control("stop", "-m", "immediate")
 
-    def url(self, owner):
-        """Of a database that is made when `owner` first asks."""
-        name = f"site_{hashlib.sha256(str(owner).encode()).hexdigest()[:12]}"
+    def url(self, owner, copy_of=None):
+        """Of a database that is made when `owner` first asks. It may start as another owner's."""
+        name = database_name(owner)
+        template = database_name(copy_of) if copy_of else "template1"
         server = f"postgresql://wiki@127.0.0.1:{self.port}"
         with (
             psycopg.connect(f"{server}/postgres", autocommit=True) as connection,
             suppress(psycopg.errors.DuplicateDatabase),
         ):
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"
+
+
+def database_name(owner):
+    return f"site_{hashlib.sha256(str(owner).encode()).hexdigest()[:12]}"
 
 
 @contextmanager

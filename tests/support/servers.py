@@ -20,7 +20,7 @@ from tests.support.site import PASSWORD
 
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 SQLITE = {"DATABASE_URL": "", "CHARGEWIKI_SECRET_KEY": ""}
-_STARTING_SECONDS = 120
+_STARTING_SECONDS = 300
 
 
 def fetch(url):
@@ -36,7 +36,7 @@ def run(data, *arguments, stdin="", **variables):
     command = [*MANAGE, *arguments]
     env = environment(data, **variables)
     return subprocess.run(
-        command, input=stdin, env=env, capture_output=True, text=True, timeout=120
+        command, input=stdin, env=env, capture_output=True, text=True, timeout=300
     )
 
 

@@ -16,6 +16,7 @@ _MOST_PARTS_OF_A_UNIT = 100
 
 # Each of these is named beside a verdict as left out, so that the verdict does not look certain.
 UNKNOWN_ABILITIES = ProfileAbility("The unit’s own abilities")
+UNKNOWN_ARMY_RULES = ProfileAbility("Its detachment’s or theme’s rules")
 OTHER_EDITION = ProfileAbility("Differences between editions")
 OTHER_FACTION = ProfileAbility("Differences between factions")
 

@@ -10,6 +10,7 @@ from resolver.rulebook import Rulebook
 from wiki.armies.army import check_unit_count, namesake, once_each
 from wiki.catalogues.battlescribe.meaning import (
     WrittenAbility,
+    keywords_as_abilities,
     profile_as_ability,
     read_stats,
     rule_as_ability,
@@ -135,11 +136,12 @@ def read_abilities(nodes: list[Node], mapping: CatalogueMapping) -> Iterator[Wri
         keywords = _keywords_of(weapons)
         for rule in _shown(node, "rules"):
             ability = rule_as_ability(rule, mapping)
-            if ability is None or name_key(ability.name) in keywords:
+            if ability is None:
                 continue
-            # A weapon's rule that is none of its keywords may be its bearer's.
-            if not is_weapon or (ability.text and ability.bears_on_charge):
+            is_for_weapons = is_weapon or name_key(ability.name) in keywords
+            if ability.is_known_to_bear or not is_for_weapons:
                 written.append(ability)
+        written += keywords_as_abilities(node.children("categories"), mapping)
         for ability in filter(None, written):
             yield replace(ability, name=tidy_name(ability.name))
 

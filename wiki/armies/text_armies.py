@@ -9,6 +9,7 @@ from resolver.abilities import AbilityStatus
 from resolver.names import name_key, tidy_name
 from resolver.profiles import Profile, ProfileAbility
 from wiki.armies.army import (
+    UNKNOWN_ARMY_RULES,
     ArmyError,
     ArmyReport,
     army_rule,
@@ -61,7 +62,7 @@ def read_text_list(text: str, game_name: str, catalogue: Catalogue) -> ArmyRepor
             notes.append(match.note)
         abilities, unused_details = _read_details(unit, match.profile, catalogue)
         unused += unused_details
-        units.append(with_abilities(match.profile, [*abilities, *army_rules]))
+        units.append(with_abilities(match.profile, [*abilities, *army_rules, UNKNOWN_ARMY_RULES]))
 
     if not any(candidates.values()):
         notes.append(_nothing_known(listed, game_name))

@@ -162,7 +162,7 @@ def test_a_profile_gives_what_it_holds_and_names_what_cannot_be_counted():
     abilities = (*having("HASTE", "Chant", "Tough", "Unheard Of"), ProfileAbility("Hat", False))
     profile = Profile("p", "P", stats={"move": "7", "other": "1"}, abilities=abilities)
     assert fill_from(profile, Role.CHARGER, BOOK) == Filling(
-        {"n": "7"}, ("haste",), ("Unheard Of",)
+        {"n": "7"}, ("haste",), ("Unheard Of",), for_others=("chant",)
     )
     assert fill_from(profile, Role.TARGET, BOOK).facts == {}
 

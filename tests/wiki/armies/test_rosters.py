@@ -50,7 +50,7 @@ def test_every_form_gives_the_same_army_without_rule_texts(client, form):
     assert "wet" not in response.text
 
 
-def test_a_unit_has_its_models_and_wargears_abilities_but_not_its_weapons_keywords(client):
+def test_a_unit_has_its_models_and_wargears_abilities_and_its_weapons_charge_rules(client):
     spear = profile("Melee Weapons", "Spear", Keywords="Couched, Barbed 2")
     rules = [rule("Couched", "Stronger after a charge."), rule("Barbed"), rule("Vault", SURGES)]
     rider = selection(
@@ -62,7 +62,7 @@ def test_a_unit_has_its_models_and_wargears_abilities_but_not_its_weapons_keywor
         rules=[rules[0], rule("Unseen", SURGES, hidden=True)],
     )
     riders = load(client, selection("unit", "Riders", rider))["Riders"]
-    assert abilities_of(riders) == {"Vault": True, "Horn": True}
+    assert abilities_of(riders) == {"Couched": True, "Vault": True, "Horn": True}
     assert riders["stats"] == {"move": "8"}
 
 
@@ -166,3 +166,8 @@ def test_a_bad_file_is_refused_with_its_cause(client, cause):
 def test_an_ability_whose_text_does_not_fit_its_namesake_is_not_counted(client, text):
     units = load(client, unit("Bikes", abilities=[ability("Full Throttle", text)]))
     assert abilities_of(units["Bikes"]) == {"Full Throttle (another text)": True}
+
+
+def test_an_aircraft_is_named_as_one(client):
+    jet = unit("Jet", categories=[{"name": "Aircraft"}, {"name": "Vehicle"}])
+    assert abilities_of(units_of(send(client, as_json(roster(jet))))["Jet"]) == {"Aircraft": True}

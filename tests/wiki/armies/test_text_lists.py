@@ -7,7 +7,8 @@ from tests.support.profiles import RIDERS, store
 from tests.support.rosters import abilities_of, send, units_of
 
 CHIEF = Profile("chief", "Chief Éowa", "Fenfolk", abilities=(ProfileAbility("Rally"),))
-UNKNOWN = {"The unit’s own abilities": True}
+DETACHMENT = {"Its detachment’s or theme’s rules": True}
+UNKNOWN = {"The unit’s own abilities": True} | DETACHMENT
 
 APP = """Bog Host (215 points)
 
@@ -78,7 +79,7 @@ def paste(client, warmachine):
 def test_each_builders_list_gives_the_sites_profiles_with_enhancements(paste, builder):
     units = units_of(paste(LISTS[builder]))
     assert list(units) == ["Chief Éowa", "Marsh Riders"]
-    assert abilities_of(units["Chief Éowa"]) == {"Rally": True, "Eel Crown": True}
+    assert abilities_of(units["Chief Éowa"]) == {"Rally": True, "Eel Crown": True} | DETACHMENT
     assert units["Marsh Riders"]["stats"] == RIDERS.stats
 
 

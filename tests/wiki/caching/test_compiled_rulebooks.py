@@ -51,6 +51,9 @@ def test_what_is_read_from_a_document_agrees_with_the_compiled_rulebook():
     for game in Game.objects.all():
         rulebook = find_rulebook(game).rulebook
         cited = {ruling.id for rule in rulebook.rules.values() for ruling in rule.cites}
+        cited.update(key for ability in rulebook.abilities.values() for key in ability.cites)
+        for finding in rulebook.effect_kinds.values():
+            cited.update(finding.effect_kind.cites)
         assert {key for key in [*rulebook.rulings, "no"] if is_cited(game, key)} == cited
         questions = [(each.id, each.title, each.about) for each in rulebook.questions.values()]
         assert list(newest_summary(game.slug).questions) == questions

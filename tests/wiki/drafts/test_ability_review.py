@@ -52,7 +52,7 @@ def test_an_ability_with_no_effects_is_said_to_be_not_counted(moderator):
 
 
 def test_a_change_that_is_not_to_an_effect_is_said_too(moderator):
-    review = change(moderator, "parry", affects="others", not_counted_on=["target"])
+    review = change(moderator, "parry", affects="others", not_counted_on=["target"], note="Odd.")
     assert "It affects others" in words(review)
     assert "not counted on the target" in words(review)
 
@@ -89,5 +89,5 @@ def test_a_bulk_change_lists_every_ability_and_tries_each_kind(moderator, warmac
         entries.append(AbilityEntry({"name": f"Wind {number}", "effects": each, "cites": ["drag"]}))
     draft = save_abilities(warmachine, moderator.user, entries).draft
     review = moderator.get(f"{draft.get_absolute_url()}/review")
-    assert "Wind 39 New Adds to the charge move: +1″. Effects that are shown above" in words(review)
+    assert "Wind 39 New Adds to the charge move: 1″. Effects that are shown above" in words(review)
     assert changes_of(tried(review, "wind_40"))

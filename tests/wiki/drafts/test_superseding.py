@@ -79,7 +79,7 @@ def test_rolling_back_errata_names_the_rules_that_would_lapse(draft, administrat
     administrator.post(f"{GAME}/drafts", {"encode": "new"})
     draft.publish()
     roll_back(draft)
-    lapsing = {rule.id for rule, *_ in draft.get("/review").context["lapsing"]}
+    lapsing = {rule_id for rule_id, *_ in draft.get("/review").context["lapsing"]}
     assert lapsing == {"too-far-to-declare", "may_charge:otherwise"}
     assert draft.url not in administrator.post(f"{GAME}/drafts", {"encode": "new"}).url
 

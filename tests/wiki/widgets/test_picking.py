@@ -169,7 +169,7 @@ def test_a_model_gives_its_base_to_the_table_or_says_that_it_has_none(at):
     page = at("", TABLE).send({"_find.charger": "ogre", "_find.target": "riders"})
     assert page.facts["table.charger.base_mm"] == "50"
     assert page.widget.verdict is not None
-    assert "Marsh Riders has no “Base, in mm” here" in words(page.response)
+    assert "the profile of Marsh Riders lacks it: Base, in mm." in words(page.response)
     assert page.widget.verdict.left_out == ("Bog Surge", "the target’s true size")
     assert page.send({"_find.target": "ogre"}).widget.verdict.left_out == ()
     assert at("charger=ogre", TABLE).facts["table.charger.base_mm"] == "50"
@@ -198,6 +198,35 @@ def test_a_condition_is_asked_again_of_another_model(at):
     answered = page.send({path: "yes"})
     assert "succeeds" in answered.widget.verdict.headline
     assert answered.send({"_find.target": "Juggernaut"}).widget.verdict.answer.open_needs == (path,)
+
+
+def test_whether_a_warjack_can_pay_is_asked_alone_and_again_of_the_next(at):
+    page = at("charger=Juggernaut&gap=7")
+    assert [[each.path for each in block.controls] for block in page.widget.form.blocks] == [
+        ["can_pay"]
+    ]
+    paid = page.send({"can_pay": "yes"})
+    assert "succeeds" in paid.widget.verdict.headline
+    assert paid.send({"_find.charger": "Ironclad"}).widget.verdict.answer.open_needs == ("can_pay",)
+
+
+def test_a_condition_is_not_called_idle_while_the_answer_waits_for_something_else(at):
+    assert at("charger=Griffon&gap=12").widget.verdict.passed_over == []
+
+
+def test_an_added_ability_outlasts_a_model_that_has_it_too(at):
+    page = at(f"{LANE}&abilities=pathfinder").send({"_find.charger": "ogre"})
+    assert page.send({"_find.charger": "Juggernaut"}).abilities == ["pathfinder"]
+
+
+def test_what_a_model_brought_goes_with_it_though_its_profile_has_changed(
+    at, warmachine, moderator
+):
+    change(warmachine, "ogre", moderator.user, abilities=(*OGRE.abilities, ProfileAbility("Hex")))
+    link = at("charger=ogre&gap=9").widget.permalinks.permalink
+    change(warmachine, "ogre", moderator.user, abilities=())
+    page = at(link).send({"_find.charger": "Juggernaut"})
+    assert (page.abilities, page.widget.verdict.left_out) == ([], ())
 
 
 def test_an_examples_spell_stays_on_the_model_that_is_picked(client):

@@ -21,6 +21,11 @@ class WrittenAbility:
     text: str
     bears_on_charge: bool
 
+    @property
+    def is_known_to_bear(self) -> bool:
+        """Whether its text says so. One with no text is only taken to bear on a charge."""
+        return bool(self.text) and self.bears_on_charge
+
     def without_text(self) -> ProfileAbility:
         return ProfileAbility(self.name, self.bears_on_charge)
 
@@ -88,6 +93,14 @@ def rule_as_ability(rule: Node, mapping: CatalogueMapping) -> WrittenAbility | N
     if any(source.rule == name_key(rule.name) for source in mapping.stats.values()):
         return None
     return _written(rule.name, rule.get("description"), mapping)
+
+
+def keywords_as_abilities(
+    categories: Iterable[Node], mapping: CatalogueMapping
+) -> list[WrittenAbility]:
+    """Those of a unit's categories that bear on a charge."""
+    names = [each.name for each in categories if name_key(each.name) in mapping.keywords]
+    return [WrittenAbility(name, "", bears_on_charge=True) for name in names]
 
 
 def _written(name: str, text: str, mapping: CatalogueMapping) -> WrittenAbility | None:

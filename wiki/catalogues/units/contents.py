@@ -9,6 +9,7 @@ from resolver.catalogue import CatalogueMapping
 from resolver.names import name_key
 from wiki.catalogues.battlescribe.meaning import (
     WrittenAbility,
+    keywords_as_abilities,
     profile_as_ability,
     rule_as_ability,
     type_of,
@@ -73,7 +74,7 @@ class Contents:
         # A unit often has both a profile and a rule of one name.
         key = name_key(ability.name)
         known = self.abilities.get(key)
-        if known is None or not known.text or (ability.text and ability.bears_on_charge):
+        if known is None or not known.text or ability.is_known_to_bear:
             self.abilities[key] = ability
 
     def add_required(self, part: "Contents", times: float = 1) -> None:
@@ -203,6 +204,9 @@ class UnitWalk:
         contents = Contents()
         if item.target.type == "selectionEntry":
             contents.counts.update(item.ids)
+            categories = [link for node in item.nodes for link in node.children("categoryLinks")]
+            for keyword in keywords_as_abilities(categories, self.mapping):
+                contents.add_ability(keyword)
         written = list(self._written_on(item, setting))
         types = {type_of(each.target.node) for each, is_shown in written if is_shown}
         is_model = item.target.node.get("type") in ("unit", "model")
@@ -213,14 +217,18 @@ class UnitWalk:
             if each.target.type == "rule":
                 rule = self._modified_rule(each, setting)
                 contents.rules.append(rule)
-                # A unit links a weapon's rule where one of its abilities mentions that rule.
-                is_for_weapons = is_weapon or rule_key(rule.name) in self.weapon_rules
                 ability = rule_as_ability(rule, self.mapping)
-                if ability and is_shown and not is_for_weapons:
+                if ability and is_shown and self._is_the_units(ability, is_weapon):
                     contents.add_ability(ability)
             elif each.target.type == "profile" and is_shown:
                 self._add_profile(contents, self._modified_profile(each, setting), is_weapon)
         return contents
+
+    def _is_the_units(self, rule: WrittenAbility, is_on_weapon: bool) -> bool:
+        if is_on_weapon:
+            return rule.is_known_to_bear
+        # A unit links a weapon's rule where one of its abilities mentions that rule.
+        return rule_key(rule.name) not in self.weapon_rules
 
     def _add_profile(self, contents: Contents, profile: Node, is_on_weapon: bool) -> None:
         if type_of(profile) in self.mapping.stat_line_types:

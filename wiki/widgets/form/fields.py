@@ -141,7 +141,8 @@ class Form:
     def _facts_that_matter(self, circumstance: Circumstance) -> list[str]:
         names = []
         for name in circumstance.facts:
-            matters = name in self._wanted_facts or name in self.relevant
+            is_open = name in self.relevant and name not in self.filled
+            matters = is_open or name in self._wanted_facts
             if matters and name not in self._fixed_facts:
                 names.append(name)
         return names

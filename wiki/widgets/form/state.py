@@ -33,7 +33,7 @@ _OWN_PARAMETER = re.compile(
     r"_(as_of|rulebook|digest|else|example|show|seen|ask|open"
     r"|set|add|remove|add_circumstance|remove_circumstance"
     r"|charger|target|unit|suggest|typed"
-    r"|(pick|picked|find|unmatched)\.(charger|target|ability)"
+    r"|(pick|picked|brought|find|unmatched)\.(charger|target|ability)"
     r"|selected|place|from|distance|resize|length|breadth)"
 )
 # Added to links by social networks and newsletters. They would be refused as unknown facts.
@@ -56,7 +56,7 @@ class WidgetState:
     rulebook: str = ""
     # The names of what else applies, which the rulebook does not know.
     left_out: tuple[str, ...] = ()
-    # The models that the facts were filled in from, as `_picked.` parameters. See `picking/`.
+    # The models that the facts were filled in from, and what each brought. See `picking/`.
     picked: QueryPairs = field(default_factory=list)
     # Blank unless the facts began as an example. See `example.py`.
     example: str = ""
@@ -167,7 +167,9 @@ def read_state(pairs: QueryPairs) -> WidgetState:
         as_of=settings.get("as_of", ""),
         rulebook=settings.get("rulebook", ""),
         left_out=tuple(dict.fromkeys(filter(None, names))),
-        picked=[(f"_{key}", text) for key, text in tools if key.startswith("picked.")],
+        picked=[
+            (f"_{key}", text) for key, text in tools if key.startswith(("picked.", "brought."))
+        ],
         example=settings.get("example", ""),
         tools=tools,
     )

@@ -7,13 +7,14 @@
 | `_find.charger=text` | The player typed this, and chose nothing |
 | `_unmatched.charger=text` | That was not plain, and the player has yet to say what it meant |
 | `_picked.charger=…` | The facts have been filled in from this model already |
+| `_brought.charger=a|b` | The abilities and left-out names that came with it, and go with it |
 
-The target has the same five, and `ability` has the middle three.
+The target has the same six. `ability` has `_pick`, `_find` and `_unmatched`.
 """
 
 from dataclasses import dataclass, field
 
-from resolver.abilities import CONDITIONS, AbilityStatus, Affects, Role
+from resolver.abilities import AbilityStatus, Affects, Role
 from resolver.errors import quoted
 from resolver.expressions.wording import join_words
 from resolver.names import LONGEST_NAME, tidy_name
@@ -26,14 +27,17 @@ from wiki.widgets.form.entries import Entries, as_pairs, clear_facts, sort_entri
 from wiki.widgets.form.state import WidgetState
 from wiki.widgets.picking.picks import (
     NOTHING,
+    SEPARATOR,
     Pick,
     add_ability,
+    answers_about_a_model,
     fillable_entries,
     put_in,
     read_pick,
     read_units,
     stand_in_paths,
     take_out,
+    without_separator,
 )
 from wiki.widgets.picking.suggestions import (
     ABILITY,
@@ -67,6 +71,8 @@ class Chosen:
     left_out: list[str]
     picks: dict[Role, Pick] = field(default_factory=dict)
     fillings: dict[Role, Filling] = field(default_factory=dict)
+    # Kept in the address, since the profile may have changed or gone when the model is replaced.
+    brought: dict[Role, list[str]] = field(default_factory=dict)
     # The names of the facts that still hold just what a model filled in.
     filled_facts: set[str] = field(default_factory=set)
     # The JSON of each picked unit of the player's army.
@@ -86,7 +92,12 @@ class Chosen:
 
     @property
     def picked_pairs(self) -> QueryPairs:
-        return [(f"_picked.{role}", pick.text) for role, pick in self.picks.items()]
+        pairs = []
+        for role, pick in self.picks.items():
+            pairs.append((f"_picked.{role}", pick.text))
+            if self.brought[role]:
+                pairs.append((f"_brought.{role}", SEPARATOR.join(self.brought[role])))
+        return pairs
 
 
 def choose(
@@ -129,6 +140,9 @@ class _Chooser:
         self.opening = opening
         self.units = read_units(state.tool_values("unit"), rulebook.limits.list_items)
         self.chosen = Chosen(list(state.left_out))
+        for role in Role:
+            names = dict(state.picked).get(f"_brought.{role}", "").split(SEPARATOR)
+            self.chosen.brought[role] = list(filter(None, names))
 
     def respell_abilities(self) -> None:
         """Spells each typed ability by its id. One that only profiles name is set aside."""
@@ -222,50 +236,52 @@ class _Chooser:
         is_same_model = old is not None and new is not None and old.id == new.id
         wholly = new is not None and not is_same_model
         take_out(old_filling, new_filling, self.entries, role, self.rulebook, wholly=wholly)
+        self._take_out_brought(role)
+        if wholly and old is not None:
+            clear_facts(answers_about_a_model(role, self.rulebook), self.entries)
         if wholly:
-            self._forget_last_model(old, role)
+            self._take_out_example_abilities(role, is_first_pick=old is None)
 
-        # The other side may have an ability of the same name.
-        still_had = [name for each in self.chosen.fillings.values() for name in each.not_counted]
-        still_had += self._not_counted_of_later_side(role)
-        gone = set(map(tidy_name, old_filling.not_counted)).difference(map(tidy_name, still_had))
-        gone.add(_true_size(role))
-        self.chosen.left_out = [name for name in self.chosen.left_out if name not in gone]
         self._put_in(new_filling, role)
         if new is not None and stand_in_paths(new_filling, self.entries, role, self.rulebook):
-            self._leave_out(_true_size(role))
+            self._bring_left_out(f"the {role}’s true size", role)
 
-    def _forget_last_model(self, old: Pick | None, role: Role) -> None:
-        """Takes out what was said of this side's last model, and that no profile accounts for."""
-        if old is not None and CONDITIONS in self.entries:
-            # Any answer may have been about that model, such as whether it is living.
-            clear_facts([CONDITIONS], self.entries)
+    def _take_out_brought(self, role: Role) -> None:
+        brought = set(self.chosen.brought[role])
+        self.chosen.brought[role] = []
+        if fact := self.rulebook.ability_facts.get(role):
+            entry = self.entries[fact.name]
+            entry.texts = [id for id in entry.texts if id not in brought]
+        # The other side may have brought the same name.
+        gone = brought.difference(*self.chosen.brought.values())
+        self.chosen.left_out = [name for name in self.chosen.left_out if name not in gone]
+
+    def _take_out_example_abilities(self, role: Role, *, is_first_pick: bool) -> None:
+        """Those of the example's model go. A spell that was on it stays."""
         fact = self.rulebook.ability_facts.get(role)
         if fact is None:
             return
         entry = self.entries[fact.name]
-        # Those of an example, or of a profile that has gone, cannot be told from added ones.
-        if self.state.example or (old is not None and old.profile is None):
-            entry.texts = [id for id in entry.texts if self._is_put_on_by_another(id)]
-        elif old is None:
-            opening = self.opening.get(fact.name) or ()
-            own = [id for id in opening if not self._is_put_on_by_another(id)]
-            entry.texts = [id for id in entry.texts if id not in own]
+        of_example = []
+        if self.state.example:
+            of_example = entry.texts
+        elif is_first_pick:
+            of_example = self.opening.get(fact.name) or []
+        entry.texts = [id for id in entry.texts if id not in of_example or self._is_a_spell(id)]
 
-    def _is_put_on_by_another(self, id: str) -> bool:
+    def _is_a_spell(self, id: str) -> bool:
         ability = self.rulebook.abilities.get(id)
         return ability is not None and ability.affects is Affects.OTHERS
 
-    def _not_counted_of_later_side(self, role: Role) -> tuple[str, ...]:
-        target = self._read_pick(dict(self.state.picked).get(f"_picked.{Role.TARGET}", ""))
-        if role is Role.TARGET or target is None:
-            return ()
-        return target.filling(Role.TARGET, self.rulebook).not_counted
-
     def _put_in(self, filling: Filling, role: Role) -> None:
-        put_in(filling, self.entries, role, self.rulebook)
+        self.chosen.brought[role] += put_in(filling, self.entries, role, self.rulebook)
         for name in filling.not_counted:
-            self._leave_out(name)
+            self._bring_left_out(name, role)
+
+    def _bring_left_out(self, name: str, role: Role) -> None:
+        name = tidy_name(without_separator(name))
+        self.chosen.brought[role].append(name)
+        self._leave_out(name)
 
     def _leave_out(self, name: str) -> None:
         if tidy_name(name) not in self.chosen.left_out:
@@ -326,11 +342,6 @@ class _Chooser:
             self.chosen.irrelevant.append(known.name)
         else:
             self._leave_out(known.name if known else name)
-
-
-def _true_size(role: Role) -> str:
-    """Is left out while a model's piece on the table has a size that is not from its profile."""
-    return f"the {role}’s true size"
 
 
 def describe_bad_name(name: str, catalogue: Catalogue) -> str:

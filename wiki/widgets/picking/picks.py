@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter, ValidationError
 
-from resolver.abilities import Role
+from resolver.abilities import CONDITIONS, Role
 from resolver.profiles import Profile, Variant
 from resolver.rulebook import Rulebook
 from resolver.situations.filling import Filling, fill_from
@@ -16,7 +16,7 @@ from wiki.widgets.form.entries import Entries, FactEntry, walk
 # Before the id of a unit from the player's own army, which comes with the request as `_unit`.
 ARMY = "army:"
 
-_SEPARATOR = "|"
+SEPARATOR = "|"
 _PROFILE_JSON = TypeAdapter(Profile)
 NOTHING = Filling({}, (), ())
 
@@ -38,7 +38,7 @@ class Pick:
     def text(self) -> str:
         """The pick as `_pick.` and `_picked.` spell it."""
         parts = (self.id, self.name, self.stat_line, self.weapon)
-        return _SEPARATOR.join(_without_separator(part) for part in parts).rstrip(_SEPARATOR)
+        return SEPARATOR.join(without_separator(part) for part in parts).rstrip(SEPARATOR)
 
     def filling(self, role: Role, rulebook: Rulebook) -> Filling:
         if self.profile is None:
@@ -48,13 +48,13 @@ class Pick:
         return fill_from(self.profile, role, rulebook, stat_line, weapon)
 
 
-def _without_separator(text: str) -> str:
-    return text.replace(_SEPARATOR, "/")
+def without_separator(text: str) -> str:
+    return text.replace(SEPARATOR, "/")
 
 
 def _find_variant(variants: Sequence[Variant], name: str) -> Variant | None:
     for variant in variants:
-        if name and _without_separator(variant.name) == _without_separator(name):
+        if name and without_separator(variant.name) == without_separator(name):
             return variant
     return None
 
@@ -69,12 +69,12 @@ def read_units(texts: Sequence[str], most_items: int) -> dict[str, tuple[Profile
             continue
         if max(map(len, (profile.abilities, profile.stat_lines, profile.weapons))) > most_items:
             continue
-        units[ARMY + _without_separator(profile.id)] = (profile, text)
+        units[ARMY + without_separator(profile.id)] = (profile, text)
     return units
 
 
 def read_pick(text: str, catalogue: Catalogue, units: Mapping[str, tuple[Profile, str]]) -> Pick:
-    id, name, stat_line, weapon, *_ = [*text.split(_SEPARATOR), "", "", ""]
+    id, name, stat_line, weapon, *_ = [*text.split(SEPARATOR), "", "", ""]
     profile = None
     if id in units:
         profile, _ = units[id]
@@ -104,27 +104,45 @@ def stand_in_paths(filling: Filling, entries: Entries, role: Role, rulebook: Rul
     return [path for path in paths if path.startswith(f"{rulebook.table}.")]
 
 
-def put_in(filling: Filling, entries: Entries, role: Role, rulebook: Rulebook) -> None:
-    """Fills in the facts that are blank, and adds the abilities."""
+def put_in(filling: Filling, entries: Entries, role: Role, rulebook: Rulebook) -> list[str]:
+    """Fills in the facts that are blank. Adds the abilities, and returns those that were new."""
     for path, entry in fillable_entries(entries, role, rulebook).items():
         if entry.is_blank and path in filling.facts:
             entry.texts = [filling.facts[path]]
+    added = []
     for id in filling.abilities:
-        add_ability(id, entries, role, rulebook)
+        if id not in entries[rulebook.ability_facts[role].name].texts:
+            add_ability(id, entries, role, rulebook)
+            added.append(id)
+    return added
 
 
 def take_out(
     old: Filling, new: Filling, entries: Entries, role: Role, rulebook: Rulebook, *, wholly: bool
 ) -> None:
-    """Makes way for a new filling. With `wholly`, numbers typed for the last model go too."""
+    """Makes way for a new filling's facts. With `wholly`, those typed for the last model go too."""
     stand_ins = stand_in_paths(new, entries, role, rulebook)
     for path, entry in fillable_entries(entries, role, rulebook).items():
         changes = old.facts.get(path) != new.facts.get(path)
         if (wholly or changes) and path not in stand_ins:
             entry.texts = []
-    if fact := rulebook.ability_facts.get(role):
-        entry = entries[fact.name]
-        entry.texts = [text for text in entry.texts if text not in old.abilities]
+
+
+def answers_about_a_model(role: Role, rulebook: Rulebook) -> set[str]:
+    """The facts that may be about one model, and that are asked again when they are blank.
+
+    Those are the conditions, and the questions that follow from a stat, as from a model's type.
+    """
+    stats = rulebook.stats.values()
+    own_stats = {path for stat in stats for path in stat.fills[role]}
+    any_stats = {path for stat in stats for paths in stat.fills.values() for path in paths}
+    names = {CONDITIONS} & rulebook.facts.keys()
+    for circumstance in rulebook.circumstances.values():
+        if circumstance.facts[0] in own_stats:
+            names.update(
+                name for name in circumstance.facts if not rulebook.facts[name].has_assumption
+            )
+    return names - any_stats - rulebook.assumed_if_named.keys()
 
 
 def add_ability(id: str, entries: Entries, role: Role, rulebook: Rulebook) -> None:

@@ -102,7 +102,7 @@ def present_verdict(
         left_out=list_left_out(verdict, typed.chosen.set_aside),
         taken_for_granted=_link_taken_for_granted(verdict, typed.chosen, usage.read, linker),
         notes=_list_notes(verdict),
-        passed_over=[label_at(verdict.rulebook.facts, path) for path in verdict.passed_over],
+        passed_over=_list_passed_over(verdict, answer),
         known_choices=suggest_known_choices(verdict, state),
         why=explain_answer(verdict, question, answer, citer),
         needs=_link_needs(answer, verdict, linker),
@@ -139,6 +139,13 @@ def _link_taken_for_granted(
         if name in chosen.filled_facts and name in read:
             links.append(linker.setter(name, verdict.evaluation.situation[name]))
     return links
+
+
+def _list_passed_over(verdict: Verdict, answer: Answer) -> list[str]:
+    # While the answer waits for another fact, a condition may yet decide it.
+    if answer.open_needs:
+        return []
+    return [label_at(verdict.rulebook.facts, path) for path in verdict.passed_over]
 
 
 def _list_notes(verdict: Verdict) -> list[tuple[str, str]]:

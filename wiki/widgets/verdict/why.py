@@ -26,7 +26,8 @@ def explain_answer(verdict: Verdict, question: Question, answer: Answer, citer: 
     deciding = find_deciding_finding(verdict, question, answer)
     sentences = []
     rulings: list[Ruling] = []
-    if cause := find_cause(verdict, question, answer, deciding):
+    cause = find_cause(verdict, question, answer, deciding)
+    if cause and cause.because not in deciding.because:
         sentences.append(cause.because)
         rulings += cause.cites[:1]
 
