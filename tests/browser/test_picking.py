@@ -59,7 +59,7 @@ def test_the_keyboard_picks_and_recent_picks_come_first_next_time(visit):
     expect(page.get_by_role("option")).to_have_count(0)
 
 
-def test_the_army_leads_and_what_it_leaves_out_reaches_the_moderators(sign_in):
+def test_the_army_leads_and_only_other_names_that_are_left_out_reach_the_moderators(sign_in):
     page = sign_in(CHARGE, **SMALL_PHONE)
     army = json.dumps({"name": "Mine", "units": [None, asdict(RIDERS)]})
     page.evaluate("(army) => localStorage.setItem('army:warmachine-mk3', army)", army)
@@ -68,15 +68,18 @@ def test_the_army_leads_and_what_it_leaves_out_reaches_the_moderators(sign_in):
     expect(page.get_by_role("option", name="Mangler")).to_be_visible()
     expect(page.get_by_role("option").first).to_contain_text("Marsh Riders")
     page.keyboard.type("arsh riders")
-    with page.expect_response("**/left-out/count"):
-        page.keyboard.press("Tab")
-        page.get_by_label("Gap", exact=True).fill("12.5")
-        settle(page)
-        thumb.press("Reed Spear")
+    page.keyboard.press("Tab")
+    page.get_by_label("Gap", exact=True).fill("12.5")
+    settle(page)
+    thumb.press("Reed Spear")
     headline = page.locator(".answer.open .headline")
     expect(headline).to_contain_text("Leaving out Bog Surge: The charge succeeds")
+    with page.expect_response("**/left-out/count"):
+        thumb.enter("Add an ability", "Zzyzx")
+        page.keyboard.press("Enter")
     page.goto(f"{WARMACHINE}/left-out")
-    expect(page.locator("main")).to_contain_text("Bog Surge")
+    expect(page.locator("main")).to_contain_text("Zzyzx")
+    expect(page.locator("main")).not_to_contain_text("Bog Surge")
 
 
 def test_a_name_is_entered_without_scripts(visit):

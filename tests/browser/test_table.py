@@ -130,7 +130,7 @@ def test_a_model_is_added_sized_and_put_at_a_measured_distance(visit, scripts):
     page.get_by_label("Base, in mm").fill("50")
     page.get_by_label("Put it at").fill("1 1/2")
     page.get_by_role("button", name="Move", exact=True).click()
-    expect(page.locator(".board text.held")).to_have_text("1.5″")
+    expect(page.locator(".board text.of-selected")).to_have_text("1.5″")
     expect(page.get_by_label("Base, in mm")).to_have_value("50")
 
 
@@ -140,6 +140,7 @@ def test_an_overlap_is_named_and_can_be_dragged_apart(visit):
     page.get_by_label("x", exact=True).fill("0.9")
     page.get_by_label("y", exact=True).fill("0.5")
     expect(page.locator(".answer")).to_contain_text("The bases of the charger and “Guard” overlap.")
+    page.evaluate("scrollTo(0, 0)")
     x, y = centre(page, piece("models.0"))
     by_mouse(page, (x, y), (x + 60, y - 60))
     expect(page.locator(".headline")).to_have_text(FAILS)

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.content import write_game
 from tests.support.servers import MANAGE, editor, run, serving
-from tests.support.site import PASSWORD, WARMACHINE, image_file
+from tests.support.site import WARMACHINE, image_file
 
 # For each process: 1 GB, and ten minutes of processor. A request gets one minute.
 CAPPED = ["sh", "-c", 'ulimit -d 1000000; ulimit -t 600; exec "$@"', "sh", *MANAGE]
@@ -19,10 +19,8 @@ RESOLVE = f"/api/v1{WARMACHINE}/resolve"
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    data = tmp_path_factory.mktemp("limits") / "data"
-    run(data, "adduser", "moderator", "--role", "admin", stdin=PASSWORD)
-    with serving(data, CAPPED) as address:
+def site(new_filled_site):
+    with serving(new_filled_site(), CAPPED) as address:
         yield address
 
 

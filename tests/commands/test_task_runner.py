@@ -42,7 +42,9 @@ def is_alive(pid):
 
 
 @pytest.mark.parametrize(("method", "ending"), [("fork", "SIGTERM"), ("spawn", "SIGKILL")])
-def test_a_killed_runner_is_replaced_and_no_runner_outlives_serve(tmp_path, method, ending):
+def test_a_killed_runner_is_replaced_and_no_runner_outlives_serve(
+    tmp_path, new_filled_site, method, ending
+):
     script = tmp_path / "start.py"
     script.write_text(
         f"import multiprocessing, sys\nsys.path.insert(0, {str(ROOT)!r})\n"
@@ -50,7 +52,7 @@ def test_a_killed_runner_is_replaced_and_no_runner_outlives_serve(tmp_path, meth
         f"if __name__ == '__main__':\n    multiprocessing.set_start_method({method!r})\n"
         "    main()\n"
     )
-    data = tmp_path / "data"
+    data = new_filled_site()
     file = tmp_path / "attempts"
     with started(data, [sys.executable, str(script)]) as (_, server):
         enqueue(data, file)

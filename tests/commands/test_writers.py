@@ -4,17 +4,15 @@ from html import unescape
 
 import pytest
 
-from tests.support.servers import editor, fetch, run, serving
-from tests.support.site import PASSWORD, WARMACHINE
+from tests.support.servers import editor, fetch, serving
+from tests.support.site import WARMACHINE
 
 WRITERS = range(20)
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    data = tmp_path_factory.mktemp("writers") / "data"
-    run(data, "adduser", "moderator", "--role", "moderator", stdin=PASSWORD)
-    with serving(data) as address:
+def site(new_filled_site):
+    with serving(new_filled_site()) as address:
         yield editor(address), lambda path: unescape(fetch(address + path))
 
 

@@ -7,6 +7,7 @@ from tests.support.site import PASSWORD, WARMACHINE, article, edit, image_file, 
 from wiki.accounts.confirming import confirmation_path
 from wiki.accounts.models import Role, SetupToken
 from wiki.accounts.operations import digest_token, reset_path
+from wiki.community.left_out import record_names
 from wiki.jobs.operations import start_import
 from wiki.uploads.models import Upload
 
@@ -179,6 +180,7 @@ def hostile_site(moderator, administrator):
     administrator.post(f"{page}/watch")
     author.post(f"{page}/discussion", {"body": ATTACK})
     author.post(f"{WARMACHINE}/uploads", {"image": image_file(), "description": ATTACK})
+    record_names(article(TITLE).game, "asker", [TITLE, "Fog"], "127.0.0.1")
     SetupToken.objects.create(digest=digest_token("token"))
     draft = Drafting(author)
     draft.item("rules", "falls-short", because=TITLE)

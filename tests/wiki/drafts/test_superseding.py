@@ -86,11 +86,11 @@ def test_rolling_back_errata_names_the_rules_that_would_lapse(draft, administrat
 
 def test_a_draft_follows_a_rename_that_was_published_meanwhile(draft, administrator, client):
     other = Drafting(administrator, GAME)
-    other.item("rules", "advanced", when="advanced_this_turn or fell_back and reroll")
+    other.item("rules", "engaged-with-another", when="engaged or fell_back and reroll")
     draft.item("facts", "fell_back", name="retreated")
     draft.publish()
     assert "Rulebook 3 is published" in words(other.publish())
-    assert "retreated and reroll" in client.get(f"{GAME}/rules/advanced").text
+    assert "retreated and reroll" in client.get(f"{GAME}/rules/engaged-with-another").text
 
 
 def test_a_fact_cannot_take_a_findings_name(draft):

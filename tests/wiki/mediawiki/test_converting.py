@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 import pytest
 from django.conf import settings
 from hypothesis import given

@@ -253,7 +253,7 @@ def test_a_models_spell_is_offered_or_else_named_as_not_counted(at, warmachine):
     store(warmachine, replace(OGRE, id="witch", name="Witch", abilities=spells))
     page = at("charger=witch&gap=11")
     assert page.widget.verdict.headline.startswith("Leaving out Pillar of Salt: The charge fails")
-    cast = page.send(press="Boundless Charge <small>")
+    cast = page.send(press="Boundless Charge")
     assert "The charge succeeds" in cast.widget.verdict.headline
     assert cast.widget.pickers.models[0].offers == []
 

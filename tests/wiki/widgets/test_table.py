@@ -38,7 +38,7 @@ def test_a_typed_distance_moves_a_base_to_match(edit):
 def test_a_base_and_a_wall_can_be_put_a_distance_apart(edit, moved, fixed):
     widget = edit(_selected=f"table.{moved}", _from=f"table.{fixed}", _distance="5.08cm", _place="")
     labels = widget.table_editor.picture.labels
-    assert [label.text for label in labels if label.classes == "held"] == ["2″"]
+    assert [label.text for label in labels if label.classes == "of-selected"] == ["2″"]
 
 
 def test_terrain_is_resized_about_its_middle(edit):

@@ -12,7 +12,7 @@ from resolver.situations.url import QueryPairs
 from wiki.widgets.form.entries import Entries
 from wiki.widgets.picking.choosing import Chosen, Unmatched
 from wiki.widgets.picking.picks import ARMY, Pick, fillable_entries, stand_in_paths
-from wiki.widgets.picking.suggestions import ABILITY, Suggestion, suggest_sides
+from wiki.widgets.picking.suggestions import ABILITY, Suggestion
 
 _LABELS = {Role.CHARGER: "Charger", Role.TARGET: "Target", ABILITY: "Add an ability"}
 
@@ -53,8 +53,8 @@ class PickedModel:
     # Those of them for which its piece on the table has kept a value that was not the model's.
     stand_ins: list[str]
     abilities: list[HeldAbility]
-    # Its spells and auras, which count only once the player puts them on a side.
-    offers: list[Suggestion]
+    # The names of its spells and auras, which count only once the player puts them on a side.
+    offers: list[str]
 
 
 @dataclass(frozen=True)
@@ -156,13 +156,9 @@ def _describe_model(
     return PickedModel(role, pick.name, url, choices, stats, missing, stand_ins, abilities, offers)
 
 
-def _offers(filling: Filling, rulebook: Rulebook, entries: Entries) -> list[Suggestion]:
+def _offers(filling: Filling, rulebook: Rulebook, entries: Entries) -> list[str]:
     added = {id for fact in rulebook.ability_facts.values() for id in entries[fact.name].texts}
-    offers = []
-    for id in filling.for_others:
-        if id not in added:
-            offers += suggest_sides(rulebook.abilities[id], rulebook)
-    return offers
+    return [rulebook.abilities[id].name for id in filling.for_others if id not in added]
 
 
 def _variant_choices(

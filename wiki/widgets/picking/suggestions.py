@@ -54,10 +54,7 @@ def suggest_ability(known: KnownAbility, rulebook: Rulebook) -> list[Suggestion]
         is_irrelevant = known.status is AbilityStatus.IRRELEVANT
         status = known.status if is_irrelevant else AbilityStatus.NOT_COUNTED
         return [Suggestion(known.name, _STATUS_WORDS[status], f"{Role.CHARGER}:{known.name}")]
-    return suggest_sides(ability, rulebook)
 
-
-def suggest_sides(ability: Ability, rulebook: Rulebook) -> list[Suggestion]:
     suggestions = []
     for role in roles_of(ability, rulebook):
         detail = f"on the {role}"

@@ -114,7 +114,7 @@ class Picture:
             painter.draw_fan(fan)
         painter.draw_overlays(overlays)
         if selected and measured_from:
-            painter.draw_tape("held", *selected.tape_ends(measured_from))
+            painter.draw_tape("of-selected", *selected.tape_ends(measured_from))
         self.under = painter.under
         self.over = painter.over
         self.labels = painter.labels
