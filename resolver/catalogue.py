@@ -60,7 +60,8 @@ class CatalogueMapping:
     stat_line_types: frozenset[str]
     ability_types: frozenset[str]
     weapon_types: frozenset[str]
-    ignored_types: frozenset[str]
+    # Types of profile, and names of rules.
+    ignored: frozenset[str]
     # The categories of unit that bear on a charge, and so are read as abilities.
     keywords: frozenset[str]
     # The ids or names of the game systems whose files are this game's.

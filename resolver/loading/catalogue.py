@@ -30,7 +30,7 @@ def build_catalogue(book: RulebookSchema, checker: Checker) -> CatalogueMapping 
         stat_line_types=frozenset(_keys(section.stat_lines)),
         ability_types=frozenset(_keys(section.abilities)),
         weapon_types=frozenset(_keys(section.weapons)),
-        ignored_types=frozenset(_keys(section.ignored)),
+        ignored=frozenset(_keys(section.ignored)),
         keywords=frozenset(_keys(section.keywords)),
         systems=frozenset(_keys(section.systems)),
         stats=stats,

@@ -104,7 +104,9 @@ def read_unit(unit: UnitSelection, rulebook: Rulebook, reader: PatternReader) ->
     stat_lines = _read_stat_lines(selections, mapping)
     if stat_lines:
         stats |= stat_lines[0].stats
-    abilities = [_as_held(each, rulebook, reader) for each in read_abilities(selections, mapping)]
+    categories = [each for selection in selections for each in selection.children("categories")]
+    written = [*read_abilities(selections, mapping), *keywords_as_abilities(categories, mapping)]
+    abilities = [_as_held(each, rulebook, reader) for each in written]
     name = unit.node.name
     if custom_name := tidy_name(unit.node.get("customName")):
         name = f"{name} “{custom_name}”"
@@ -141,7 +143,6 @@ def read_abilities(nodes: list[Node], mapping: CatalogueMapping) -> Iterator[Wri
             is_for_weapons = is_weapon or name_key(ability.name) in keywords
             if ability.is_known_to_bear or not is_for_weapons:
                 written.append(ability)
-        written += keywords_as_abilities(node.children("categories"), mapping)
         for ability in filter(None, written):
             yield replace(ability, name=tidy_name(ability.name))
 

@@ -170,4 +170,5 @@ def test_an_ability_whose_text_does_not_fit_its_namesake_is_not_counted(client, 
 
 def test_an_aircraft_is_named_as_one(client):
     jet = unit("Jet", categories=[{"name": "Aircraft"}, {"name": "Vehicle"}])
-    assert abilities_of(units_of(send(client, as_json(roster(jet))))["Jet"]) == {"Aircraft": True}
+    listed = roster(jet, categories=[{"name": "Fortification"}])
+    assert abilities_of(units_of(send(client, as_json(listed)))["Jet"]) == {"Aircraft": True}

@@ -204,7 +204,11 @@ def test_a_unit_keeps_the_abilities_that_came_from_a_file_that_is_now_missing(ga
 
 def test_a_keyword_or_a_weapons_rule_is_kept_if_it_bears_on_a_charge(game, tmp_path):
     gun = profile("Harpoon", "Ranged Weapons", Keywords="Hooked, Loud")
-    rules = [rule("Hooked", "After a hit, add 2 to Charge rolls."), rule("Loud")]
+    rules = [
+        rule("Hooked", "After a hit, add 2 to Charge rolls."),
+        rule("Loud"),
+        rule("Lance", RE_ROLL),
+    ]
     harpoon = entry("Harpoon", gun, rules=rules, constraints=at_least(1))
     categories = [link("Aircraft", "category"), link("Vehicle", "category")]
     import_tree(

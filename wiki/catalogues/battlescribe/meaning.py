@@ -75,7 +75,7 @@ def profile_as_ability(profile: Node, mapping: CatalogueMapping) -> WrittenAbili
     its text bears on a charge, so that it is not dropped in silence.
     """
     profile_type = type_of(profile)
-    if profile_type in mapping.stat_line_types | mapping.weapon_types | mapping.ignored_types:
+    if profile_type in mapping.stat_line_types | mapping.weapon_types | mapping.ignored:
         return None
     filled = [each for each in profile.children("characteristics") if each.text]
     if len(filled) == 1:
@@ -89,8 +89,9 @@ def profile_as_ability(profile: Node, mapping: CatalogueMapping) -> WrittenAbili
 
 
 def rule_as_ability(rule: Node, mapping: CatalogueMapping) -> WrittenAbility | None:
-    """The ability that a rule is, unless it holds a stat."""
-    if any(source.rule == name_key(rule.name) for source in mapping.stats.values()):
+    """The ability that a rule is, unless it is ignored or holds a stat."""
+    key = name_key(rule.name)
+    if key in mapping.ignored or any(source.rule == key for source in mapping.stats.values()):
         return None
     return _written(rule.name, rule.get("description"), mapping)
 
