@@ -108,10 +108,16 @@ def weight(sites: Sites) -> None:
             page = browser.new_page()
             page.on("request", partial(list.append, requests))
             page.goto(sites.large.url + path, wait_until="networkidle")
-            sizes = [request.sizes() for request in requests if request.resource_type != "image"]
+            sizes = [request.sizes() for request in requests if not _is_image(request)]
             total = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
             print_row(f"{title} article, cold, in KB", "", "", total / 1024, "at most 60")
             print_row(f"{title} article, cold, in requests", "", "", len(sizes), "at most 6")
+
+
+def _is_image(request: Request) -> bool:
+    """Chromium does not count the tab's icon as one, so this goes by what was sent."""
+    response = request.response()
+    return response is not None and response.headers["content-type"].startswith("image/")
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,10 @@ class Ability:
             return AbilityStatus.COUNTED
         return AbilityStatus.IRRELEVANT if self.is_irrelevant else AbilityStatus.NOT_COUNTED
 
+    @property
+    def has_conditions(self) -> bool:
+        return bool(self.condition) or any(effect.condition for effect in self.effects)
+
     def is_left_out_on(self, role: Role) -> bool:
         """Whether a verdict must name it as not counted when it is on that side."""
         if self.not_counted_on:

@@ -173,6 +173,7 @@ class Finding:
     consequences: tuple[Consequence, ...] = ()
     fan: Fan | None = None
     effect_kind: EffectKind | None = None
+    aliases: tuple[str, ...] = ()
 
     @cached_property
     def expressions(self) -> list[Expression]:
@@ -432,6 +433,14 @@ class Rulebook:
             for ruling in rule.cites:
                 days += [day for day in (ruling.start, ruling.until) if day]
         return max(days)
+
+    @cached_property
+    def finding_names(self) -> Mapping[str, str]:
+        """The name that each public finding has now, by that name and by each of its aliases."""
+        names = {}
+        for name in self.public_findings:
+            names.update(dict.fromkeys((name, *self.findings[name].aliases), name))
+        return names
 
     def find_question(self, *names: str) -> Question | None:
         """Finds a question by its id or an alias, trying each of `names` in turn."""

@@ -23,7 +23,7 @@ _OPERATORS: dict[type, str] = {
     ast.Mult: "times",
     ast.Div: "divided by",
 }
-# Each `{}` takes one argument. With no `{}`, the arguments follow in brackets.
+# Each `{}` takes one argument. Any that are left over follow in brackets.
 _FUNCTIONS = {
     "min": "the least of",
     "max": "the greatest of",
@@ -41,9 +41,42 @@ _FUNCTIONS = {
     "applies": "{} applies",
     "assumed": "{} was left as assumed",
     "given": "{} is given",
+    "any": "any of",
+    "all": "all of",
+    "distinct": "{}, without repeats",
+    "linked": "every name that is connected to {} through {}",
     "gap": "the gap between {} and {}",
+    "overlaps": "{} overlaps {}",
+    "displacement": "the distance from the centre of {} to that of {}",
+    "bearing": "the angle from {} to {}",
+    "gap_to_edge": "the gap from {} to the edge of a table of {} by {}",
+    "within": "those of {1} that are within {2} of {0}",
+    "in_front": "{2} is in front of {0}, which faces {1}",
+    "sees": "{} sees {} past {}",
+    "advanced_by": "{0} after going {2} along {1}",
+    "until_touch": "how far {} goes along {} before it touches one of {}",
+    "first_touched": "the first of {2} that {0} touches along {1}",
+    "last_clear": "the furthest that {0} can go along {1}, up to {3}, and stand clear of {2}",
+    "kept_out_by": "the one of {2} that keeps {0} short of {3} along {1}",
+    "carried": "how far {2} takes {0} along {1}, when each inch in {3} costs {4}",
+    "comes_in_range": "{0}, going along {1}, would have {2} within {3}",
+    "first_in_range": "how far {0} goes along {1} until it has {2} within {3}",
+    "last_in_range": "how far {0} can go along {1} and still have {2} within {3}",
+    "leaves_range": "{0}, going {2} along {1}, leaves the {5} range of {3}, which faces {4}",
+    "turning_points": "the headings at which the move of {} at {} may change its outcome",
+    "turning_points_through": "the headings at which slow ground may change the move of {} at {}",
 }
-_QUANTIFIERS = {"any": "for some", "all": "for every"}
+_QUANTIFIERS = {
+    "any": "for some",
+    "all": "for every",
+    "run_at_end": "counting back from the last, the number of",
+}
+_INDEXES = {
+    "0": "the first",
+    "-1": "the last",
+    "1:": "all but the first",
+    ":-1": "all but the last",
+}
 # The functions whose first argument is a condition.
 _WHAT_IFS = ("chance", "some")
 
@@ -126,14 +159,17 @@ class _Translator:
             case ast.List(items) | ast.Tuple(items):
                 return ", ".join(self.describe_operand(item) for item in items)
             case ast.ListComp(element, loops) | ast.GeneratorExp(element, loops):
-                return f"{self.describe_operand(element)}, for each {self.describe_loops(loops)}"
+                return self.describe_comprehension(element, loops)
+            case ast.Subscript(rows, index):
+                return f"{self.describe_index(index)} of {self.describe_operand(rows)}"
             case ast.Call(ast.Name(name), arguments):
                 return self.describe_call(name, arguments)
         return ast.unparse(node)
 
     def describe_operand(self, node: ast.expr) -> str:
         """Describes a part of a larger expression, in brackets if it has parts of its own."""
-        if isinstance(node, ast.BoolOp | ast.IfExp | ast.BinOp | ast.ListComp):
+        is_long_call = isinstance(node, ast.Call) and len(node.args) > 2
+        if is_long_call or isinstance(node, ast.BoolOp | ast.IfExp | ast.BinOp | ast.ListComp):
             return f"({self.describe(node)})"
         return self.describe(node)
 
@@ -173,8 +209,11 @@ class _Translator:
             return f"“{declared.label}”"
         return name
 
+    def field_label(self, name: str) -> str:
+        return self.fields[name].label if name in self.fields else name
+
     def describe_field(self, record: ast.expr, name: str) -> str:
-        label = self.fields[name].label if name in self.fields else name
+        label = self.field_label(name)
         if isinstance(record, ast.Name) and record.id == self.rulebook.table:
             return f"“{label}”"
         return f"“{label}” of {self.describe(record)}"
@@ -229,6 +268,24 @@ class _Translator:
             return finding.type.choices
         return {}
 
+    def describe_index(self, index: ast.expr) -> str:
+        """Describes what is in square brackets, as words that can come before "of"."""
+        if usual := _INDEXES.get(ast.unparse(index)):
+            return usual
+        if isinstance(index, ast.Slice):
+            return f"the part [{ast.unparse(index)}]"
+        return f"the row {self.describe_operand(index)}"
+
+    def describe_comprehension(self, element: ast.expr, loops: list[ast.comprehension]) -> str:
+        each = f"each {self.describe_loops(loops)}"
+        variable = ast.unparse(loops[0].target) if len(loops) == 1 else None
+        match element:
+            case ast.Name(name) if name == variable:
+                return each
+            case ast.Attribute(ast.Name(name), field) if name == variable:
+                return f"the “{self.field_label(field)}” of {each}"
+        return f"{self.describe_operand(element)}, for {each}"
+
     def describe_loops(self, loops: list[ast.comprehension]) -> str:
         clauses = []
         for loop in loops:
@@ -242,7 +299,8 @@ class _Translator:
         if name in _QUANTIFIERS and isinstance(arguments[0], ast.GeneratorExp | ast.ListComp):
             loops = self.describe_loops(arguments[0].generators)
             condition = self.describe_condition(arguments[0].elt)
-            return f"({_QUANTIFIERS[name]} {loops}, {condition})"
+            joint = " for which" if name == "run_at_end" else ","
+            return f"({_QUANTIFIERS[name]} {loops}{joint} {condition})"
 
         phrases = []
         for position, argument in enumerate(arguments):
@@ -252,9 +310,11 @@ class _Translator:
                 phrases.append(self.describe_operand(argument))
 
         wording = _FUNCTIONS.get(name, f"{name.replace('_', ' ')}:")
-        if "{}" in wording:
-            return wording.format(*phrases)
-        return f"{wording} ({', '.join(phrases)})"
+        placed = wording.count("{")
+        words = wording.format(*phrases)
+        if not phrases[placed:]:
+            return words
+        return f"{words} ({'with ' if placed else ''}{', '.join(phrases[placed:])})"
 
 
 def _index_fields(facts: Mapping[str, Fact]) -> dict[str, Fact]:

@@ -48,6 +48,11 @@ def build_findings(
 ) -> dict[str, Finding]:
     """Builds the findings, in the order of play. Those with no step come first."""
     rules_by_finding = _group_rules(book, checker)
+    spellings = []
+    for name, schema in book.findings.items():
+        spellings += [(("findings", name), spelling) for spelling in (name, *schema.aliases)]
+    checker.require_unique(spellings)
+
     findings = []
     for name, schema in book.findings.items():
         _check_finding(("findings", name), schema, book, checker)
@@ -144,6 +149,7 @@ def _build_finding(
         not_applicable=checker.optional_sentence((*path, "not_applicable"), schema.not_applicable),
         rules=tuple(rules),
         consequences=_build_consequences(name, schema, checker),
+        aliases=tuple(schema.aliases),
     )
 
 

@@ -126,6 +126,7 @@ class ConsequenceSchema(Schema):
 class FindingSchema(Schema):
     type: FindingType
     label: Text
+    aliases: list[Name] = []
     step: Id | None = None
     choices: Choices = {}
     internal: bool = False

@@ -54,7 +54,8 @@ def pass_over_idle_conditions(verdict: Verdict, question: Question) -> Verdict:
 
     A bonus that may or may not apply leaves a move's length open, though either length may do.
     """
-    if CONDITIONS not in question.rests_on or not held_abilities(verdict.evaluation):
+    held = held_abilities(verdict.evaluation)
+    if CONDITIONS not in question.rests_on or not any(each.has_conditions for each in held):
         return verdict
     needs = answer_question(verdict, question).needs
     paths = [path for path in needs if path.startswith(f"{CONDITIONS}.")]

@@ -38,11 +38,9 @@ def article(title):
     return Article.objects.with_text().get(game__slug="warmachine-mk3", title=title)
 
 
-def write(client, title, body, **more):
-    """A new Warmachine guide. Returns the address that the editor is sent on to."""
-    return client.post(
-        f"{WARMACHINE}/new", {"title": title, "kind": "guide", "body": body, **more}
-    ).url
+def write(client, title, body, game=WARMACHINE, **more):
+    """A new guide. Returns the address that the editor is sent on to."""
+    return client.post(f"{game}/new", {"title": title, "kind": "guide", "body": body, **more}).url
 
 
 def edit(client, title, body, base=None, **more):

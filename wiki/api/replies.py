@@ -132,19 +132,25 @@ def _fact(fact: Fact) -> Json:
     }
 
 
-def verdict_reply(game: Game, dated: DatedRulebook, verdict: Verdict, names: list[str]) -> Json:
-    """The reply to a resolve request, with the findings that are named."""
+def verdict_reply(
+    game: Game, dated: DatedRulebook, verdict: Verdict, wanted: dict[str, str]
+) -> Json:
+    """The reply to a resolve request. `wanted` has findings' names, by the names to give them."""
+    names = list(dict.fromkeys(wanted.values()))
     citations = _Citations(game)
+    assumed = to_json(verdict.assumed(names))
     return {
         "game": game.slug,
         "rulebook": dated.number,
         "as_of": dated.as_of,
         "scope": verdict.scope,
-        "assumed": to_json(verdict.assumed(names)),
+        "assumed": assumed,
         "measured": to_json(verdict.measured()),
         "ignored": to_json(verdict.ignored()),
         "steps": [_step(step, verdict, names) for step in dated.rulebook.steps.values()],
-        "findings": {name: _conclusion(verdict, name, citations) for name in names},
+        "findings": {
+            key: _conclusion(verdict, name, citations, assumed) for key, name in wanted.items()
+        },
     }
 
 
@@ -174,7 +180,8 @@ class _Citations:
         return items
 
 
-def _conclusion(verdict: Verdict, name: str, citations: _Citations) -> Json:
+def _conclusion(verdict: Verdict, name: str, citations: _Citations, assumed: Json) -> Json:
+    """`assumed` has the assumptions of all the findings, which share most of them."""
     conclusion = verdict[name]
     reply: Json = {"status": conclusion.status}
     match conclusion.status:
@@ -183,7 +190,7 @@ def _conclusion(verdict: Verdict, name: str, citations: _Citations) -> Json:
         case Status.DECIDED:
             reply["value"] = to_json(conclusion.value)
             reply["rulings"] = citations.items(conclusion.rulings)
-            reply["assumed"] = to_json(conclusion.assumed)
+            reply["assumed"] = {path: assumed[path] for path in conclusion.assumed}
             if conclusion.unconfirmed:
                 reply["unconfirmed"] = True
             if beaten := verdict.beaten(name):

@@ -31,7 +31,8 @@ class ParsedRequest:
 
     dated: DatedRulebook
     situation: Situation
-    findings: list[str]
+    # The name that each wanted finding has now, by the name under which the reply gives it.
+    findings: dict[str, str]
     retired: list[str]
     # The abilities that only the game's profiles know, and that may bear on the charge.
     not_counted: list[str]
@@ -65,7 +66,7 @@ def parse_request(
     except SituationError as error:
         problems += error.problems
 
-    findings: list[str] = []
+    findings: dict[str, str] = {}
     try:
         findings = _parse_findings(body.get("findings"), dated.rulebook)
     except SituationError as error:
@@ -109,18 +110,18 @@ def _without_retired(raw: Any, prefix: str, rulebook: Rulebook, retired: list[st
     return fields
 
 
-def _parse_findings(raw: object, rulebook: Rulebook) -> list[str]:
-    """The names of the findings that are wanted, in the order of play."""
-    public = rulebook.public_findings
+def _parse_findings(raw: object, rulebook: Rulebook) -> dict[str, str]:
+    """The findings that are wanted, in the order of play. With no list, old names are too."""
+    public = rulebook.finding_names
     if raw is None:
-        return public
+        return dict(public)
     if not isinstance(raw, list) or not all(isinstance(name, str) for name in raw):
         raise _error("findings", "This must be a list of the names of findings.")
     unknown = [name for name in dict.fromkeys(raw) if name not in public][:_MOST_UNKNOWN_FINDINGS]
     if unknown:
         messages = [no_such_message("finding", name, public) for name in unknown]
         raise SituationError([Problem(("findings",), message) for message in messages])
-    return [name for name in public if name in raw]
+    return {spelling: name for spelling, name in public.items() if spelling in raw}
 
 
 def _parse_json(request: HttpRequest, limits: Limits) -> dict[str, Any]:

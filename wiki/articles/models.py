@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from resolver.rulebook import Authority
 from wiki.articles.titles import MAX_TITLE
+from wiki.clock import today
 from wiki.templating.urls import url_of
 
 HIDDEN = "(hidden)"  # What readers get in place of something that a moderator has hidden.
@@ -295,6 +296,11 @@ class RulingQuerySet(models.QuerySet["Ruling"]):
     def live(self) -> Self:
         return self.filter(article__is_deleted=False).select_related("article")
 
+    def superseded(self) -> Self:
+        """Those that have given way by today, as `Ruling.is_superseded` has it."""
+        is_still_to_start = models.Q(superseded_by__in_force_from__gt=today())
+        return self.filter(superseded_by__isnull=False).exclude(is_still_to_start)
+
 
 class Ruling(models.Model):
     """The current details of an article that is a ruling. `key` is its permanent id."""
@@ -321,6 +327,18 @@ class Ruling(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    @property
+    def is_superseded(self) -> bool:
+        """Whether it has a successor, and that one's first day has come or is not recorded."""
+        if self.superseded_by is None:
+            return False
+        start = self.superseded_by.in_force_from
+        return start is None or start <= today()
+
+    @property
+    def has_lapsed(self) -> bool:
+        return self.in_force_until is not None and self.in_force_until <= today()
 
 
 class Link(models.Model):

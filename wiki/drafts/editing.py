@@ -23,14 +23,11 @@ from wiki.drafts.documents import (
     named_items,
     replace_items,
 )
-from wiki.drafts.examples import accept_new_answers, build_example
-from wiki.drafts.operations import DraftError, rebase_draft, resume_or_start_draft, save_document
+from wiki.drafts.examples import accept_new_answers, build_example, suggest_example_name
+from wiki.drafts.operations import DraftError, rebase_draft, save_document, up_to_date_draft
 from wiki.drafts.renaming import SECTIONS_IN_EXPRESSIONS, SECTIONS_WITH_ALIASES, rename_references
 from wiki.drafts.superseding import add_citation, copy_rules_to_successor, lapsing_rules
 from wiki.rulebooks.models import Draft
-
-# Leaves room, within the longest name of an example, for a number or an "as of" date.
-_LONGEST_SUGGESTED_NAME = 150
 
 
 class EncodedRuling(NamedTuple):
@@ -125,7 +122,7 @@ def encode_ruling(game: Game, author: User, ruling_id: str) -> EncodedRuling:
     An ability or a kind of effect cannot have a copy, so it cites both rulings. Nothing is changed
     in a draft that has errors.
     """
-    draft = resume_or_start_draft(game, author)
+    draft = up_to_date_draft(game, author)
     rulebook = check_draft(draft).rulebook
     if rulebook is None:
         return EncodedRuling(draft, [], [])
@@ -145,7 +142,7 @@ def add_example(game: Game, author: User, draft: Draft | None, situation: str) -
     the example goes into the draft that the author is working on.
     """
     if draft is None:
-        draft = resume_or_start_draft(game, author)
+        draft = up_to_date_draft(game, author)
     question_id, _, query = situation.partition("?")
     rulebook = check_draft(draft).rulebook
     question = rulebook.find_question(question_id) if rulebook else None
@@ -157,7 +154,7 @@ def add_example(game: Game, author: User, draft: Draft | None, situation: str) -
     document = draft.data
     examples = named_items(document, "examples")
     taken_names = dict(examples)
-    name = unused_name(question.title[:_LONGEST_SUGGESTED_NAME], taken_names.__contains__)
+    name = unused_name(suggest_example_name(question, query), taken_names.__contains__)
     examples.append((name, build_example(name, rulebook, question, query)))
     save_document(draft, draft.version, replace_items(document, "examples", examples))
     return AddedExample(draft, name)

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 
 from resolver.authoring.examples import check_example, example_verdict
 from resolver.limits import Budget
+from resolver.names import tidy_name
 from resolver.rulebook import DatedRulebook, Question, Rulebook
 from resolver.situations.read import UNKNOWN
 from resolver.situations.url import format_value
@@ -15,12 +16,14 @@ from resolver.values import Corner, Status, Value
 from resolver.verdicts.verdict import Verdict
 from wiki.clock import today
 from wiki.drafts.documents import RulebookDocument, named_items, replace_items
+from wiki.transfer.games.read import digest
 from wiki.widgets.form.state import read_state
 from wiki.widgets.permalinks import evaluate_typed_facts
 
 # A draft has no number until it is published.
 DRAFT_NUMBER = 0
 
+_DIGEST_CHARACTERS = 6
 _EXPECTATION_KEYS = ["expect", "needs", "not_applicable", "not_covered", "disputed", "refused"]
 
 
@@ -37,6 +40,16 @@ def build_example(name: str, rulebook: Rulebook, question: Question, query: str)
     if _rules_differ(rulebook, day, default_day):
         example["as_of"] = day.isoformat()
     return _expect_verdict(example, verdict, [question.answer])
+
+
+def suggest_example_name(question: Question, query: str) -> str:
+    """A name that says what was entered, so that two moderators' examples do not share one."""
+    facts = read_state(parse_qsl(query)).facts
+    entered = ", ".join(f"{key} {text}" for key, text in facts if text)
+    name = tidy_name(f"{question.title} {entered}")
+    if name.endswith(entered):
+        return name
+    return f"{name}… {digest(facts)[:_DIGEST_CHARACTERS]}"
 
 
 def accept_new_answers(
@@ -61,7 +74,9 @@ def accept_new_answers(
 
         if old_answers_day and not example.as_of:
             copy_name = f"{name}, as of {parse_date(old_answers_day)}"
-            items.append((copy_name, old_item | {"name": copy_name, "as_of": old_answers_day}))
+            # After a second acceptance, the "old" answers are those of the first.
+            if copy_name not in dict(items):
+                items.append((copy_name, old_item | {"name": copy_name, "as_of": old_answers_day}))
     return replace_items(document, "examples", items)
 
 

@@ -82,11 +82,14 @@ class Impact:
         self.lost: list[str] = []
         self.retired: list[str] = []
         self.lost_abilities: list[str] = []
+        # The old and the new name of each fact, finding and question that it renames.
+        self.renamed: list[tuple[str, str]] = []
         if old is not None:
             self.embeds = _changed_embeds(game, old, new, self.day)
             self.found = _search_situations(old, new, self.day)
             self.lost_questions = _lost_question_titles(old, new)
-            self.lost = [name for name in old.public_findings if name not in new.public_findings]
+            self.lost = [name for name in old.finding_names if name not in new.finding_names]
+            self.renamed = _list_renames(old, new)
             self.retired = sorted(new.retired - old.retired)
             for id, ability in old.abilities.items():
                 if new.find_ability(id) is None:
@@ -104,6 +107,17 @@ def _days_of_changed_rulings(old: Rulebook | None, new: Rulebook) -> list[date]:
             if day is not None and day > date.min:
                 days.append(day)
     return days
+
+
+def _list_renames(old: Rulebook, new: Rulebook) -> list[tuple[str, str]]:
+    renames = []
+    for name, fact in new.facts.items():
+        renames += [(alias, name) for alias in fact.aliases if alias in old.facts]
+    for name, finding in new.findings.items():
+        renames += [(alias, name) for alias in finding.aliases if alias in old.findings]
+    for name, question in new.questions.items():
+        renames += [(alias, name) for alias in question.aliases if alias in old.questions]
+    return renames
 
 
 def _lost_question_titles(old: Rulebook, new: Rulebook) -> list[str]:

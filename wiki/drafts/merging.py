@@ -9,10 +9,18 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from wiki.drafts.documents import ITEMISED_SECTIONS, NAME_KEYS, ItemKey, RulebookDocument, flatten
+from wiki.drafts.documents import (
+    ITEMISED_SECTIONS,
+    NAME_KEYS,
+    ItemKey,
+    RulebookDocument,
+    flatten,
+    listed_under,
+)
 from wiki.drafts.renaming import follow_renames
 from wiki.rulebooks.models import Draft, PublishedRulebook
 from wiki.rulebooks.operations import editable_document
+from wiki.text.diff import DiffSpan, diff_words
 from wiki.text.yaml_write import dump_yaml
 
 # Stands for an item or a key that one side does not have.
@@ -20,8 +28,8 @@ _ABSENT: Any = object()
 # The result of merging a value that the two sides changed differently.
 _CLASHING: Any = object()
 
-# A side to choose in a clash: theirs for the keys that clash, and the merge for an item's others.
-THEIR_KEYS = "their keys"
+# The lists whose order does not matter, so that both sides may add to them.
+_SETS = ("cites", "overrides", "aliases")
 
 _Key = TypeVar("_Key")
 
@@ -33,6 +41,11 @@ class ItemClash:
     label: str
     mine: str
     theirs: str
+
+    @property
+    def passages(self) -> list[list[DiffSpan]]:
+        """Where the draft's side differs from the published one."""
+        return diff_words(self.theirs, self.mine)
 
 
 class MergedDocument(NamedTuple):
@@ -74,7 +87,8 @@ def merge_documents(
 ) -> MergedDocument:
     """Merges item by item, and within an item key by key.
 
-    `chosen_sides` settles clashes: it maps a clash's label to "mine", "theirs" or `THEIR_KEYS`.
+    `chosen_sides` settles clashes: it maps a clash's label to "mine" or "theirs". That side wins
+    only the keys that clash.
     """
     base_items = flatten(base)
     my_items = flatten(mine)
@@ -86,7 +100,7 @@ def merge_documents(
     for my_key, their_key in _find_twins(base_items, my_items, their_items):
         label = f"{my_key.label}, added meanwhile as {their_key.name}"
         side = chosen_sides.get(label)
-        left_out.add(my_key if side in ("theirs", THEIR_KEYS) else their_key)
+        left_out.add(my_key if side == "theirs" else their_key)
         if side is None:
             my_text = _item_text(my_items[my_key])
             clashes.append(ItemClash(label, my_text, _item_text(their_items[their_key])))
@@ -98,11 +112,12 @@ def merge_documents(
         their_item = their_items.get(key, _ABSENT)
         base_item = base_items.get(key, _ABSENT)
         side = chosen_sides.get(key.label)
-        item = _merge_values(base_item, my_item, their_item, theirs_wins=side == THEIR_KEYS)
+        item = _merge_values(base_item, my_item, their_item, side)
         if item is _CLASHING:
-            item = their_item if side == "theirs" else my_item
-            if side is None:
-                clashes.append(ItemClash(key.label, _item_text(my_item), _item_text(their_item)))
+            # Each side is shown as choosing it would leave the item.
+            item = _merge_values(base_item, my_item, their_item, "mine")
+            other = _merge_values(base_item, my_item, their_item, "theirs")
+            clashes.append(ItemClash(key.label, _item_text(item), _item_text(other)))
         if item is not _ABSENT:
             _add_item(document, key, item)
     return MergedDocument(document, clashes)
@@ -179,22 +194,33 @@ def _interleave(leading: list[_Key], other: list[_Key]) -> list[_Key]:
     return order
 
 
-def _merge_values(base: Any, mine: Any, theirs: Any, *, theirs_wins: bool) -> Any:
+def _merge_values(base: Any, mine: Any, theirs: Any, winner: str | None) -> Any:
     """Returns the merged value, which may be `_ABSENT`, or else `_CLASHING`."""
     # Mappings are merged even if they are equal, since equality ignores the order of their keys.
     if not all(isinstance(value, dict) for value in (base, mine, theirs)):
         if theirs == base:
             return mine
-        if theirs_wins or mine in (base, theirs):
+        if winner == "theirs" or mine in (base, theirs):
             return theirs
-        return _CLASHING
+        return mine if winner == "mine" else _CLASHING
 
     merged = {}
     for key in _merge_order(list(base), list(mine), list(theirs)):
         sides = [side.get(key, _ABSENT) for side in (base, mine, theirs)]
-        value = _merge_values(*sides, theirs_wins=theirs_wins)
+        if key in _SETS and isinstance(mine.get(key), list) and isinstance(theirs.get(key), list):
+            merged[key] = _merge_sets(listed_under(base, key), mine[key], theirs[key])
+            continue
+        value = _merge_values(sides[0], sides[1], sides[2], winner)
         if value is _CLASHING:
             return _CLASHING
         if value is not _ABSENT:
             merged[key] = value
     return merged
+
+
+def _merge_sets(base: list[Any], mine: list[Any], theirs: list[Any]) -> list[Any]:
+    """What either side added, and what both sides kept."""
+    if mine == base:
+        return theirs
+    kept = [each for each in mine if each in theirs or each not in base]
+    return kept + [each for each in theirs if each not in mine and each not in base]

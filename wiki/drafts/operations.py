@@ -21,9 +21,10 @@ from wiki.drafts.merging import is_mergeable, merge_draft
 from wiki.drafts.renaming import alias_later_names
 from wiki.locking import write_lock
 from wiki.rulebooks import operations as rulebook_operations
+from wiki.rulebooks.compiled import find_rulebook
 from wiki.rulebooks.models import Draft, PublishedRulebook
 from wiki.rulebooks.operations import editable_document
-from wiki.rulebooks.ruling_copies import ruling_copies
+from wiki.rulebooks.ruling_copies import edited_since, ruling_copies
 from wiki.text.yaml_read import FileError, parse_yaml
 from wiki.transfer.games.read import digest
 
@@ -49,12 +50,6 @@ def start_draft(game: Game, author: User, roll_back_to: PublishedRulebook | None
         document = alias_later_names(editable_document(roll_back_to.data), newest.data)
         note = f"Rolled back to rulebook {roll_back_to.number}."
     return game.drafts.create(author=author, base=newest, document=json.dumps(document), note=note)
-
-
-@transaction.atomic
-def resume_or_start_draft(game: Game, author: User) -> Draft:
-    """Returns the open draft that the author changed last, or else starts a new draft."""
-    return _working_draft(game, author) or start_draft(game, author)
 
 
 def _working_draft(game: Game, author: User) -> Draft | None:
@@ -117,7 +112,9 @@ def propose_draft(draft: Draft, note: str) -> None:
 
 
 def close_draft(draft: Draft, note: str) -> None:
-    """Closes a draft without publishing it. A blank note leaves the draft's note as it is."""
+    """Closes a draft without publishing it. The reason goes after any note that the draft has."""
+    if note and draft.note:
+        note = f"{draft.note} (Closed: {note})"
     _update(draft, draft.version, state=Draft.State.CLOSED, note=note or draft.note)
 
 
@@ -156,12 +153,25 @@ def publish_draft(
     merged = merge_draft(draft, newest, {})
     if merged.clashes or check_draft(draft).rulebook is None:
         raise DraftError("A draft with errors or clashes cannot be published.")
+    if changes_nothing(draft, merged.document):
+        raise DraftError("This draft changes nothing, so there is nothing to publish.")
 
     if draft.author and draft.author != actor:
         note = f"{note} (Proposed by {draft.author.username}.)"
     published = rulebook_operations.publish(draft.game, merged.document, note, actor)
     _update(draft, version, state=Draft.State.PUBLISHED, note=note)
     return published
+
+
+def changes_nothing(draft: Draft, merged: RulebookDocument) -> bool:
+    """Whether the rulebook in use has these rules already, and today's copy of each ruling."""
+    newest = draft.game.rulebooks.first()
+    dated = find_rulebook(draft.game)
+    # Publishing newer starter rules also records that the site has taken them.
+    if newest is None or dated is None or draft.starter_rules:
+        return False
+    is_same = json.dumps(merged) == json.dumps(editable_document(newest.data))
+    return is_same and not edited_since(draft.game, dated.rulebook)
 
 
 def rulings_digest(game: Game) -> str:

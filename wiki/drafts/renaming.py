@@ -15,8 +15,8 @@ from wiki.drafts.documents import (
 
 # The sections whose items an expression can name.
 SECTIONS_IN_EXPRESSIONS = ("facts", "findings", "effects")
-# The sections whose items are named in links, and so keep their old names as aliases.
-SECTIONS_WITH_ALIASES = ("facts", "questions")
+# The sections whose items are named in links or the API, and so keep their old names as aliases.
+SECTIONS_WITH_ALIASES = ("facts", "findings", "questions")
 
 # The keys under which the name of a fact or a finding can appear, by what the key holds.
 _EXPRESSION_KEYS = {

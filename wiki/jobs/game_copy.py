@@ -27,7 +27,7 @@ from wiki.jobs.batches import (
 from wiki.jobs.models import Item, Job, Stage
 from wiki.profiles.last_import import public_last_import, remember_import
 from wiki.rulebooks.compiled import compile_text
-from wiki.rulebooks.operations import document_to_publish, editable_document, publish
+from wiki.rulebooks.operations import copy_rulebooks, document_to_publish, editable_document
 from wiki.search import index
 from wiki.transfer.backups.snapshot import snapshot
 
@@ -158,7 +158,7 @@ def _publish_rules(job: Job) -> None:
             save_game(game)
             record_founding(game, job.user)
             if rulebook:
-                publish(game, editable_document(rulebook.data), f"{_summary(job)}.", job.user)
+                copy_rulebooks(rulebook, game, f"{_summary(job)}.", job.user)
             finish(job, Stage.COPIED)
             invalidate_games(game.slug)
     except RulebookError as error:

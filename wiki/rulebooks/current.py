@@ -28,7 +28,7 @@ class CurrentRulebook:
 
     @cached_property
     def superseded(self) -> frozenset[str]:
-        rulings = self.game.rulings.live().filter(superseded_by__isnull=False)
+        rulings = self.game.rulings.live().superseded()
         return frozenset(rulings.values_list("key", flat=True))
 
     @cached_property

@@ -65,6 +65,26 @@ def publish(
     return published
 
 
+@write_lock()
+def copy_rulebooks(last: PublishedRulebook, game: Game, note: str, actor: Any) -> None:
+    """Gives a new game another's rulebooks up to `last`, under the same numbers.
+
+    Copied articles may pin a widget to any of them. The game must have its rulings already.
+    """
+    copies = ruling_copies(game.rulings.live())
+    for earlier in last.game.rulebooks.filter(number__lt=last.number).reverse().iterator():
+        document = earlier.data
+        # Authorities and dates stay as they were then. An old title may have been hidden since.
+        for key, then in document["rulings"].items():
+            now = copies.get(key, {"title": key, "revision": 0})
+            then.update(title=now["title"], revision=now["revision"])
+        text = json.dumps(document)
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        game.rulebooks.create(number=earlier.number, document=text, digest=digest, note=note)
+    retired = last.data.get("retired", [])
+    publish(game, editable_document(last.data) | {"retired": retired}, note, actor)
+
+
 def _list_abilities(rulebook: Rulebook) -> list[ListedAbility]:
     listed = []
     for ability in rulebook.abilities.values():

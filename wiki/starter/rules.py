@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from resolver.errors import RulebookError
 from wiki.articles.models import Game, Origin
 from wiki.drafts.documents import RulebookDocument
-from wiki.drafts.merging import THEIR_KEYS, ItemClash, merge_draft
+from wiki.drafts.merging import ItemClash, merge_draft
 from wiki.drafts.operations import close_draft
 from wiki.rulebooks.models import Draft, PublishedRulebook
 from wiki.rulebooks.operations import editable_document, publish
@@ -82,7 +82,7 @@ def _merge_and_publish(
 ) -> None:
     """Publishes the merge, with the site's side of each clash, or leaves the draft for review."""
     with_starters_sides, clashes = merge_draft(draft, newest, {})
-    sites_sides = {clash.label: THEIR_KEYS for clash in clashes}
+    sites_sides = {clash.label: "theirs" for clash in clashes}
     merged = merge_draft(draft, newest, sites_sides).document
     for clash in clashes:
         report.conflicts.append(f"rulebook: The {clash.label} was changed here too, and is kept.")

@@ -39,7 +39,10 @@ def build_page_widgets(
     for widget_id, preset in zip(_widget_ids(presets), presets, strict=True):
         is_first = not widgets
         takes_bare_facts = is_first and _names_a_fact(context, query)
-        url_state = state_in_url(query, widget_id, takes_bare_facts=takes_bare_facts)
+        # A link may be older than the question's name.
+        number = widget_id.removeprefix(preset.question.id)
+        ids = [widget_id, *(alias + number for alias in preset.question.aliases)]
+        url_state = state_in_url(query, ids, takes_bare_facts=takes_bare_facts)
         state = url_state or preset.state
         widget = build_widget(context, widget_id, preset.question, state, budget, {"nearest"})
         is_from_url = url_state is not None

@@ -1,11 +1,14 @@
 """Errata, renames and roll-backs, and the links that must outlive them."""
 
 from datetime import timedelta
+from urllib.parse import parse_qs
 
 import pytest
 
 from tests.support.drafts import Drafting
-from tests.support.site import WARMACHINE, words
+from tests.support.site import WARMACHINE, words, write
+from wiki.articles.models import Ruling
+from wiki.caching import per_worker
 from wiki.clock import today
 
 GAME = "/games/wh40k-11e"
@@ -79,8 +82,8 @@ def test_rolling_back_errata_names_the_rules_that_would_lapse(draft, administrat
     administrator.post(f"{GAME}/drafts", {"encode": "new"})
     draft.publish()
     roll_back(draft)
-    lapsing = {rule_id for rule_id, *_ in draft.get("/review").context["lapsing"]}
-    assert lapsing == {"too-far-to-declare", "may_charge:otherwise"}
+    lapsing = {row.choice for row in draft.get("/review").context["lapsing"]}
+    assert lapsing == {"too-far-to-declare new", "may_charge:otherwise new"}
     assert draft.url not in administrator.post(f"{GAME}/drafts", {"encode": "new"}).url
 
 
@@ -103,3 +106,70 @@ def test_text_that_would_replace_a_newer_save_shows_the_difference(draft):
     page = draft.client.post(f"{draft.url}/text", {"body": text, "version": 1})
     assert "<del>" in page.text
     assert "Zebra." in words(page)
+
+
+def test_a_ruling_reads_as_superseded_only_from_its_successors_first_day(administrator, client):
+    paths = [
+        "/rulings",
+        "/articles/charges",
+        "/resolve/declare?gap=13",
+        "/rules/too-far-to-declare",
+    ]
+    urls = [*(GAME + path for path in paths), "/search?game=wh40k-11e&q=within+12"]
+    supersede(administrator, "within-12", 1)
+    assert "will be superseded by" in words(client.get(f"{GAME}/rulings/within-12"))
+    assert [url for url in urls if "(superseded)" in client.get(url).text] == []
+
+    Ruling.objects.filter(key="new").update(in_force_from=today())
+    per_worker.clear()
+    assert "has been superseded by" in words(client.get(f"{GAME}/rulings/within-12"))
+    assert [url for url in urls if "(superseded)" not in client.get(url).text] == []
+
+
+@pytest.mark.parametrize(("days", "label"), [(0, "Lapsed on"), (1, "Lapses on")])
+def test_an_end_that_is_still_to_come_is_not_put_in_the_past(db, client, days, label):
+    Ruling.objects.filter(key="within-12").update(in_force_until=today() + timedelta(days))
+    assert label in words(client.get(f"{GAME}/rulings/within-12"))
+
+
+def test_accepting_new_answers_twice_keeps_the_first_old_answers(draft):
+    situation = {"situation": "declare?gap=12.5"}
+    [name] = parse_qs(draft.client.post(f"{draft.url}/examples", situation).url.partition("?")[2])[
+        "name"
+    ]
+    for limit in (13, 12):
+        draft.item("rules", "too-far-to-declare", when=f"gap > {limit}")
+        draft.review(example=[name], pin="2020-01-01")
+    examples = draft.get().context["draft"].data["examples"]
+    kept = [each["expect"] for each in examples if each["name"].startswith(f"{name}, as of")]
+    assert kept == [{"may_charge": "no"}]
+
+
+def test_examples_that_fail_through_someone_elses_errata_say_so(draft, administrator):
+    supersede(administrator, "within-12", -1)
+    draft.item("rules", "advanced", because="It Advanced.")
+    assert "This draft may not be the cause" in words(draft.get("/review"))
+
+
+def test_other_editions_and_old_links_follow_a_rename(draft, administrator, client):
+    article = write(administrator, "Asked", "{{resolver declare gap=7}}", game=GAME)
+    draft.item("facts", "gap", name="distance")
+    draft.item("findings", "may_charge", name="allowed")
+    draft.item("questions", "declare", name="may-i")
+    review = draft.get("/review")
+    assert review.context["impact"].lost == []
+    for old, new in (("gap", "distance"), ("may_charge", "allowed"), ("declare", "may-i")):
+        assert f"“{old}” is renamed “{new}”" in words(review)
+    assert "is published" in words(draft.publish(review))
+
+    assert MAY_NOT in words(client.get(f"{article}?_w=declare&gap=13"))
+    for game, question in ((GAME, "may-i"), ("/games/wh40k-10e", "declare")):
+        page = client.get(f"{game}/resolve/{question}?gap=1.5&_open=editions")
+        comparison = page.context["widget"].details.comparison
+        assert {column.headline for column in comparison.columns} == {MAY, MAY_NOT}
+        assert "May charge" in dict(comparison.rows)
+
+    for wanted in ({}, {"findings": ["may_charge"]}):
+        body = {"situation": {"gap": 13}, **wanted}
+        reply = client.post(f"/api/v1{GAME}/resolve", body, "application/json").json()
+        assert reply["findings"]["may_charge"]["value"] is False

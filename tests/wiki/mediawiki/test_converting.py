@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import pytest
 from django.conf import settings
 from hypothesis import given

@@ -16,7 +16,6 @@ def game_badge(game: Game, key: str, title: str, authority: str, *, superseded: 
 
 def ruling_badge(game: Game, ruling: Ruling) -> SafeString:
     """The badge that cites a stored ruling, under its present title and authority."""
-    superseded = ruling.superseded_by_id is not None
     return game_badge(
-        game, ruling.key, ruling.article.title, ruling.authority, superseded=superseded
+        game, ruling.key, ruling.article.title, ruling.authority, superseded=ruling.is_superseded
     )

@@ -79,7 +79,7 @@ def opening_words(article: Article) -> str:
     if article.kind != Kind.RULING:
         return words
     label = article.game.authority_label(article.ruling.authority)
-    if article.ruling.superseded_by_id:
+    if article.ruling.is_superseded:
         label += ", superseded"
     return f"{label}: {words}"
 

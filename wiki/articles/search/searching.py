@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from wiki.articles.models import Game
+from wiki.articles.models import Game, Ruling
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import ALL_GAMES
 from wiki.search.index import Filters, count_entries, frequency
@@ -18,7 +18,19 @@ def search(text: str, filters: Filters, offset: int, limit: int) -> tuple[list[Q
     cache_key = ("shorthand", filters.game)
     shorthand = cached(ALL_GAMES, cache_key, partial(_load_shorthand, filters.game))
     query_terms = parse_query(text, shorthand)
-    return query_terms, find(text, query_terms, filters, offset, limit)
+    results = find(text, query_terms, filters, offset, limit)
+    _unmark_rulings_still_in_force(results)
+    return query_terms, results
+
+
+def _unmark_rulings_still_in_force(results: Results) -> None:
+    """The index says only that a ruling has a successor, whose first day may be still to come."""
+    marked = {hit.entry.id: hit.entry for hit in results.hits if hit.entry.is_superseded}
+    if not marked:
+        return
+    superseded = Ruling.objects.filter(article__in=marked).superseded()
+    for article_pk in marked.keys() - set(superseded.values_list("article", flat=True)):
+        marked[article_pk].is_superseded = False
 
 
 def _load_shorthand(game_slug: str) -> list[Synonyms]:

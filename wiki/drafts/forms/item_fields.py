@@ -176,6 +176,7 @@ _FINDING_FIELDS = [
         help_text="A list, each with a “when” and a sentence to “say”.",
         words="names",
     ),
+    ItemField("aliases", "Old names", InputKind.NAMES, help_text="The API answers to these too."),
 ]
 
 _EFFECT_KIND_FIELDS = [

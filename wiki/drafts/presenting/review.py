@@ -10,7 +10,7 @@ from wiki.drafts.citing import citing_items, newly_lapsing_items
 from wiki.drafts.documents import compare_documents
 from wiki.drafts.impact import Impact
 from wiki.drafts.merging import ItemClash, is_mergeable, merge_draft
-from wiki.drafts.operations import rulings_digest
+from wiki.drafts.operations import changes_nothing, rulings_digest
 from wiki.drafts.presenting.links import link_problems
 from wiki.drafts.superseding import newly_lapsing_rules
 from wiki.rulebooks.compiled import find_rulebook
@@ -73,6 +73,7 @@ def review_context(draft: Draft) -> dict[str, object]:
         "problems": link_problems(draft, document, problems),
         "parts": compare_documents(newest_document, document),
         "impact": impact,
+        "changes_nothing": impact is not None and changes_nothing(draft, document),
         "edited": edited_rulings,
         "lapsing": lapsing_rows,
     }

@@ -80,7 +80,7 @@ def browse_rulebook(game: Game, number: int | None) -> BrowsedRulebook:
     edited: frozenset[str] = frozenset()
     if newest and not is_old:
         edited = frozenset(edited_since(game, newest.rulebook))
-    superseded = game.rulings.filter(superseded_by__isnull=False).values_list("key", flat=True)
+    superseded = game.rulings.superseded().values_list("key", flat=True)
     return BrowsedRulebook(
         game=game,
         dated=dated,

@@ -16,7 +16,7 @@ from wiki.drafts.checking import check_draft
 from wiki.drafts.editing import add_example, encode_ruling
 from wiki.drafts.examples import DRAFT_NUMBER
 from wiki.drafts.forms.drafts import CloseDraftForm
-from wiki.drafts.operations import DraftError, close_draft, resume_or_start_draft, start_draft
+from wiki.drafts.operations import DraftError, close_draft, start_draft, up_to_date_draft
 from wiki.drafts.presenting.editor import overview_context
 from wiki.drafts.presenting.links import draft_url, item_url, new_rule_url
 from wiki.drafts.superseding import item_of_rule
@@ -60,7 +60,7 @@ def _begin_change(request: HttpRequest, game: Game) -> HttpResponse:
     if "encode" in request.POST:
         return _encode(request, game, request.POST["encode"])
     if "rule" in request.POST:
-        draft = resume_or_start_draft(game, user)
+        draft = up_to_date_draft(game, user)
         section, name = item_of_rule(request.POST["rule"])
         return redirect(item_url(draft, section, name))
     return redirect(start_draft(game, user))

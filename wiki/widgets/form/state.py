@@ -6,6 +6,7 @@ Each of the other widgets on the page is packed into one parameter, `_w.<its id>
 
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
@@ -176,17 +177,18 @@ def read_state(pairs: QueryPairs) -> WidgetState:
 
 
 def state_in_url(
-    query: QueryPairs, widget_id: str, *, takes_bare_facts: bool
+    query: QueryPairs, widget_ids: Sequence[str], *, takes_bare_facts: bool
 ) -> WidgetState | None:
-    """The state that a page's query holds for one of its widgets, if it holds one.
+    """The state that a page's query holds for one widget, under any of its ids, if it holds one.
 
     With `takes_bare_facts`, facts that have no `_w` to say whose they are belong to this widget.
     """
     parameters = dict(query)
-    if parameters.get(ACTIVE) == widget_id:
-        return read_state(query)
-    if PACKED + widget_id in parameters:
-        return read_state(parse_qsl(parameters[PACKED + widget_id]))
+    for widget_id in widget_ids:
+        if parameters.get(ACTIVE) == widget_id:
+            return read_state(query)
+        if PACKED + widget_id in parameters:
+            return read_state(parse_qsl(parameters[PACKED + widget_id]))
     if takes_bare_facts and ACTIVE not in parameters:
         state = read_state(query)
         if state.facts or state.names_a_model:

@@ -52,23 +52,24 @@ def compare_editions(
         if edition.slug == context.game_slug:
             rulebook = dated.rulebook  # It may be pinned.
 
-        edition_question = rulebook.find_question(question.id)
+        edition_question = rulebook.find_question(question.id, *question.aliases)
         if edition_question is None:
             continue
-        verdict = _evaluate(rulebook, state.facts, dated.as_of, budget)
+        facts = _respell(state.facts, dated.rulebook, rulebook)
+        verdict = _evaluate(rulebook, facts, dated.as_of, budget)
         if verdict is None:
             continue
 
         verdict = pass_over_idle_conditions(verdict, edition_question)
         path = context.addresses.question_in_edition(edition.slug, edition_question.id)
-        query = f"{ACTIVE}={edition_question.id}&{unpinned.link_query}"
+        query = f"{ACTIVE}={edition_question.id}&{replace(unpinned, facts=facts).link_query}"
         answer = answer_question(verdict, edition_question)
         headline = leaving_out(list_left_out(verdict, state.left_out), answer)
         columns.append(Column(edition.name, f"{path}?{query}", headline, verdict))
 
     if len(columns) < 2:
         return None
-    return Comparison(columns, _compare_findings(question, columns))
+    return Comparison(columns, _compare_findings(question, dated.rulebook, columns))
 
 
 def _evaluate(rulebook: Rulebook, facts: QueryPairs, day: date, budget: Budget) -> Verdict | None:
@@ -78,12 +79,30 @@ def _evaluate(rulebook: Rulebook, facts: QueryPairs, day: date, budget: Budget) 
         return None
 
 
-def _compare_findings(question: Question, columns: list[Column]) -> list[tuple[str, list[str]]]:
-    """A row for each of the question's findings that every edition has."""
-    verdicts = [column.verdict for column in columns]
+def _respell(facts: QueryPairs, own: Rulebook, other: Rulebook) -> QueryPairs:
+    """The facts under names that the other edition knows, since this one may have renamed them."""
+    known = {name for fact in other.facts.values() for name in (fact.name, *fact.aliases)}
+    respelt = []
+    for key, text in facts:
+        name, dot, rest = key.partition(".")
+        if name not in known and name in own.facts:
+            name = next((alias for alias in own.facts[name].aliases if alias in known), name)
+        respelt.append((name + dot + rest, text))
+    return respelt
+
+
+def _compare_findings(
+    question: Question, own: Rulebook, columns: list[Column]
+) -> list[tuple[str, list[str]]]:
+    """A row for each of the question's findings that every edition has, under any of its names."""
     rows = []
     for name in (*question.findings, *question.odds):
-        if all(name in verdict.rulebook.public_findings for verdict in verdicts):
-            label = verdicts[0][name].finding.label
-            rows.append((label, [outcome_text(verdict[name]) for verdict in verdicts]))
+        finding = own.findings[name]
+        outcomes = []
+        for column in columns:
+            names = column.verdict.rulebook.finding_names
+            if shared := [names[each] for each in (name, *finding.aliases) if each in names]:
+                outcomes.append(outcome_text(column.verdict[shared[0]]))
+        if len(outcomes) == len(columns):
+            rows.append((finding.label, outcomes))
     return rows

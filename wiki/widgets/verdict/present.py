@@ -184,7 +184,8 @@ def _list_decided_odds(verdict: Verdict, question: Question) -> list[tuple[str, 
 def _has_editions(context: WidgetContext, question: Question) -> bool:
     """Whether another edition of the game asks the same question."""
     for edition in context.rulebooks.editions:
-        if edition.slug != context.game_slug and edition.dated.rulebook.find_question(question.id):
+        asked = edition.dated.rulebook.find_question(question.id, *question.aliases)
+        if asked and edition.slug != context.game_slug:
             return True
     return False
 
