@@ -231,7 +231,9 @@ def test_each_new_base_is_wholly_in_view_and_no_labels_collide(visit):
         for each in page.locator(".piece").all():
             box = each.bounding_box()
             assert overlap(box, board) == pytest.approx(box["width"] * box["height"], rel=0.01)
-        labels = [each.bounding_box() for each in page.locator(".board text").all()]
+        # Playwright's own boxes would take in the halo round each label.
+        boxes = "texts => texts.map((text) => text.getBoundingClientRect().toJSON())"
+        labels = page.locator(".board text").evaluate_all(boxes)
         assert max(overlap(one, other) for one, other in combinations(labels, 2)) < 40
 
 

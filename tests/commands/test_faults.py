@@ -47,9 +47,12 @@ def keep_writing(post, name, acknowledged):
 
 def keep_publishing(post, acknowledged):
     with suppress(OSError, HTTPException):
-        while True:
-            _, review = post(f"{GAME}/drafts", roll_back=1)
-            form = dict(re.findall(r'name="(version|seen|rulings)" value="(\w*)"', post.text))
+        for n in count():
+            _, example = post(f"{GAME}/drafts/examples", situation=f"declare?gap={n}")
+            review = example.partition("/examples/")[0] + "/review"
+            form = dict(
+                re.findall(r'name="(version|seen|rulings)" value="(\w*)"', post.get(review))
+            )
             acknowledged[post(review, **form, publish="", note="Again.")[1]] = "Again."
 
 

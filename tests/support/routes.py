@@ -45,7 +45,7 @@ ROUTES = {
     "new-report": ("{game}/resolve/charge/report", UNBLOCKED, UNBLOCKED, {"body": "Wrong."}),
     "left-out": ("{game}/left-out", MODERATOR, MODERATOR, {"forget": "fog"}),
     "count-left-out": ("{game}/left-out/count", None, ANYONE, None),
-    "proposed-effects": ("{game}/proposed-effects", MODERATOR, MODERATOR, {}),
+    "proposed-effects": ("{game}/proposed-effects", MODERATOR, MODERATOR, None),
     "army": ("{game}/army", ANYONE, ANYONE, None),
     "share-ruling": ("{game}/rulings/attack/share", ANYONE),
     "embedded-ruling": ("{game}/rulings/attack/embed", ANYONE),

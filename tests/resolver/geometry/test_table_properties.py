@@ -4,6 +4,7 @@ import pytest
 
 from resolver.figures.table import draw_fan, lay_out
 from resolver.values import Status
+from resolver.verdicts.abilities import held_abilities
 from tests.support.rulebooks import starter, verdict
 from tests.support.tables import (
     STEP,
@@ -95,12 +96,14 @@ def test_line_of_sight_agrees_with_trying_many_lines():
 
 
 def test_a_lane_laid_out_on_the_table_gives_the_same_verdict():
-    # A table asks its own conditions, such as whose the models in the way are.
-    not_on_a_lane = {"table", "path", "pushed", "conditions"}
+    not_on_a_lane = {"table", "path", "pushed"}
     lanes = [e for e in BOOK.examples if not e.refused and not e.given.keys() & not_on_a_lane]
     compared = 0
     for example in lanes:
         lane = verdict(BOOK, **example.given)
+        # A table asks its own conditions, such as whose the models in the way are.
+        if any(ability.has_conditions for ability in held_abilities(lane.evaluation)):
+            continue
         if laid_out := lay_out(BOOK.drawing, lane.evaluation):
             table, compared = verdict(BOOK, **laid_out), compared + 1
             for name in ("may_charge", "advanced", "charge_succeeds", "assault_shot", "hit_chance"):

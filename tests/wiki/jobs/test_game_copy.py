@@ -162,7 +162,7 @@ def test_a_stopped_copy_can_be_discarded(moderator, monkeypatch):
     def refuse(*arguments):
         raise game_copy.JobError("No.")
 
-    monkeypatch.setattr(game_copy, "publish", refuse)
+    monkeypatch.setattr(game_copy, "copy_rulebooks", refuse)
     revision_count = Revision.objects.count()
     url = half_copied(moderator, Game.objects.get(slug="wh40k-11e"))
     run_due_tasks()

@@ -43,7 +43,7 @@ class Page:
         pairs = [(name, changes.pop(name, text)) for name, text in fields_sent(self.response.text)]
         pairs += changes.items()
         if press:
-            button = rf'<button[^>]* name="([^"]*)" value="([^"]*)"[^>]*>\s*{press}'
+            button = rf'<button[^>]* name="([^"]*)"\s+value="([^"]*)"[^>]*>\s*{press}'
             pairs.append(re.search(button, self.response.text).groups())
         return Page(self.client, f"{self.path}?{urlencode(pairs)}")
 
