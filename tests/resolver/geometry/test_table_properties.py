@@ -104,6 +104,9 @@ def test_a_lane_laid_out_on_the_table_gives_the_same_verdict():
         # A table asks its own conditions, such as whose the models in the way are.
         if any(ability.has_conditions for ability in held_abilities(lane.evaluation)):
             continue
+        # With no known move, a table has no directions to try.
+        if lane["movement"].status is Status.NOT_COVERED:
+            continue
         if laid_out := lay_out(BOOK.drawing, lane.evaluation):
             table, compared = verdict(BOOK, **laid_out), compared + 1
             for name in ("may_charge", "advanced", "charge_succeeds", "assault_shot", "hit_chance"):

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.django_db
         ("freestrike", "free-strikes"),
         ("wountercharge", "countercharge"),
         ("admoni", "admonition"),
-        ("LOS", "charge-needs-line-of-sight"),
+        ("LOS", "what-blocks-line-of-sight"),
         ("cra", "no-assault-cra"),
         ("KD", "attacking-a-downed-model"),
         ("reroll", "re-rolling-a-charge"),
