@@ -100,13 +100,16 @@ def _weigh_rules(finding: Finding, tracer: Tracer, gate_reads: Reads) -> Decisio
 
     contenders = []
     beaten = []
+    reads_of_values: list[Reading] = []
     for rule, (holds, reads) in not_silent:
         if rule.beaten_by.isdisjoint(fired_ids):
             value, value_reads = _trace_value(rule, finding, tracer)
             contenders.append(Contender(rule, holds, value, reads + value_reads))
+            reads_of_values += value_reads
         elif holds is True:
             beaten.append(rule)
 
+    contender_count = len(contenders)
     if _has_clear_winner(contenders):  # By far the commonest case.
         value = contenders[0].value
         standing = contenders
@@ -119,6 +122,9 @@ def _weigh_rules(finding: Finding, tracer: Tracer, gate_reads: Reads) -> Decisio
     rests_on: list[Reading] = []
     for contender in contenders:
         rests_on += contender.reads
+    # A contender that was set aside for agreeing did so only because of what its value read.
+    if len(contenders) < contender_count:
+        rests_on += reads_of_values
     rests_on += _reads_behind_silence(silent, fired_ids, value, tracer)
     rests_on += gate_reads
     return Decision(

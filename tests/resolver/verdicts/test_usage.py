@@ -103,6 +103,13 @@ def test_what_a_charge_does_not_use(more, unused):
     assert sorted(find_usage(found, MK3.questions["charge"]).unused) == unused
 
 
+def test_a_fact_is_used_if_it_is_why_an_open_rule_would_agree():
+    given = {"spd": 6, "melee_range": 1, "gap": 0, "pushed_after": 0, "gap_after_push": 0}
+    found = verdict(MK3, **given)
+    assert found["charge_succeeds"].value is True
+    assert Unused("gap_after_push") not in find_usage(found, MK3.questions["charge"]).unused
+
+
 def test_a_field_of_a_row_is_reported():
     book = starter("punkapocalyptic")
     found = verdict(book, moves=[{"terrain": "clear", "agility_passed": "yes"}])
