@@ -25,9 +25,9 @@ from resolver.values import Status, Tone, Value
 _STEPS_PER_FINDING = 10
 _STEPS_PER_EXPRESSION = 2
 # A key comes from a URL, so it could have any number of dots.
+_MAX_KEY_SPLITS = 8
 # An ability's id, and a digest of the condition's words.
 _CONDITION_NAME = re.compile(r"\w+_[0-9a-f]{4}")
-_MAX_KEY_SPLITS = 8
 
 
 class Authority(StrEnum):

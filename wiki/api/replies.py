@@ -135,7 +135,7 @@ def _fact(fact: Fact) -> Json:
 def verdict_reply(
     game: Game, dated: DatedRulebook, verdict: Verdict, wanted: dict[str, str]
 ) -> Json:
-    """The reply to a resolve request. `wanted` has findings' names, by the names to give them."""
+    """The reply to a resolve request. `wanted` maps each key of `findings` to its finding."""
     names = list(dict.fromkeys(wanted.values()))
     citations = _Citations(game)
     assumed = to_json(verdict.assumed(names))

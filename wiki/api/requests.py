@@ -111,7 +111,10 @@ def _without_retired(raw: Any, prefix: str, rulebook: Rulebook, retired: list[st
 
 
 def _parse_findings(raw: object, rulebook: Rulebook) -> dict[str, str]:
-    """The findings that are wanted, in the order of play. With no list, old names are too."""
+    """Maps each name that the reply should use to that finding's present name, in order of play.
+
+    A request with no list gets every finding, under its old names as well.
+    """
     public = rulebook.finding_names
     if raw is None:
         return dict(public)

@@ -218,13 +218,13 @@ class UnitWalk:
                 rule = self._modified_rule(each, setting)
                 contents.rules.append(rule)
                 ability = rule_as_ability(rule, self.mapping)
-                if ability and is_shown and self._is_the_units(ability, is_weapon):
+                if ability and is_shown and self._counts_as_an_ability(ability, is_weapon):
                     contents.add_ability(ability)
             elif each.target.type == "profile" and is_shown:
                 self._add_profile(contents, self._modified_profile(each, setting), is_weapon)
         return contents
 
-    def _is_the_units(self, rule: WrittenAbility, is_on_weapon: bool) -> bool:
+    def _counts_as_an_ability(self, rule: WrittenAbility, is_on_weapon: bool) -> bool:
         if is_on_weapon:
             return rule.is_known_to_bear
         # A unit links a weapon's rule where one of its abilities mentions that rule.

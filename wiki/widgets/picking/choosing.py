@@ -257,7 +257,7 @@ class _Chooser:
         self.chosen.left_out = [name for name in self.chosen.left_out if name not in gone]
 
     def _take_out_example_abilities(self, role: Role, *, is_first_pick: bool) -> None:
-        """Those of the example's model go. A spell that was on it stays."""
+        """Removes the example model's own abilities. A spell that was put on it stays."""
         fact = self.rulebook.ability_facts.get(role)
         if fact is None:
             return
@@ -284,8 +284,9 @@ class _Chooser:
         self._leave_out(name)
 
     def _leave_out(self, name: str) -> None:
-        if tidy_name(name) not in self.chosen.left_out:
-            self.chosen.left_out.append(tidy_name(name))
+        name = tidy_name(name)
+        if name not in self.chosen.left_out:
+            self.chosen.left_out.append(name)
 
     def _note(self, pick: Pick, role: Role) -> None:
         filling = pick.filling(role, self.rulebook)

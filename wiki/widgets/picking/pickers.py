@@ -134,6 +134,7 @@ def _describe_model(
     pick = chosen.picks[role]
     filling = chosen.fillings[role]
     fillable = fillable_entries(entries, role, rulebook)
+    not_given_on_table = stand_in_paths(filling, entries, role, rulebook)
     stats = []
     missing = []
     stand_ins = []
@@ -146,7 +147,7 @@ def _describe_model(
             stats.append(FilledStat(stat.label, filling.facts[path], path))
         elif path not in filling.facts and pick.profile:
             missing.append(stat.label)
-            if path in stand_in_paths(filling, entries, role, rulebook):
+            if path in not_given_on_table:
                 stand_ins.append(stat.label)
     url = ""
     if pick.profile and not pick.id.startswith(ARMY):

@@ -16,7 +16,6 @@ SUGGEST = "_suggest"
 
 _MOST_SUGGESTIONS = 6
 _STATUS_WORDS = {
-    AbilityStatus.COUNTED: "",
     AbilityStatus.IRRELEVANT: "does not bear on a charge",
     AbilityStatus.NOT_COUNTED: "not counted",
 }
