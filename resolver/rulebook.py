@@ -72,6 +72,7 @@ class Rule:
     `then` is None where the rule says "not covered". A rule that `adds` is a modifier.
     `beaten_by` has the ids of the rules that override this one, directly or through others.
     `ability` is blank, except in the rules that the loader makes from an ability's effects.
+    Another rule can override all the rules of a `group` at once.
     """
 
     id: str
@@ -84,6 +85,7 @@ class Rule:
     is_otherwise: bool = False
     beaten_by: frozenset[str] = frozenset()
     ability: str = ""
+    group: str = ""
 
     @property
     def expressions(self) -> list[Expression]:

@@ -35,6 +35,9 @@ _FUNCTIONS = {
     "mean": "the average of {}",
     "dice": "the total of {} dice of {} sides",
     "highest": "the highest of {} dice of {} sides",
+    "lowest": "the lowest of {} dice of {} sides",
+    "reroll_all": "{}, re-rolled if under {},",
+    "reroll_one": "{}, with one die re-rolled if under {},",
     "at_least": "the chance that {} is at least {}",
     "chance": "the chance that {}, over every {}",
     "some": "{} for one of {}",
@@ -65,6 +68,11 @@ _FUNCTIONS = {
     "leaves_range": "{0}, going {2} along {1}, leaves the {5} range of {3}, which faces {4}",
     "turning_points": "the headings at which the move of {} at {} may change its outcome",
     "turning_points_through": "the headings at which slow ground may change the move of {} at {}",
+}
+# For `highest` and `lowest`, when they are told how many dice to keep.
+_KEEPING = {
+    "highest": "the highest {2} of {0} dice of {1} sides",
+    "lowest": "the lowest {2} of {0} dice of {1} sides",
 }
 _QUANTIFIERS = {
     "any": "for some",
@@ -310,6 +318,8 @@ class _Translator:
                 phrases.append(self.describe_operand(argument))
 
         wording = _FUNCTIONS.get(name, f"{name.replace('_', ' ')}:")
+        if name in _KEEPING and len(phrases) == _KEEPING[name].count("{"):
+            wording = _KEEPING[name]
         placed = wording.count("{")
         words = wording.format(*phrases)
         if not phrases[placed:]:

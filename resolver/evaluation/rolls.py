@@ -15,7 +15,7 @@ def find_impossible_rolls(evaluation: Evaluation) -> list[Problem]:
         if dice_expression is None or roll is None:
             continue
         dice, _ = evaluation.trace(dice_expression)
-        if not isinstance(dice, Undecided) and roll not in dice:
+        if not isinstance(dice, Undecided) and roll not in dice.ways:
             message = f"The dice cannot make {roll} here: they give {value_text(dice, DICE)}."
             problems.append(Problem((name,), message))
     return problems

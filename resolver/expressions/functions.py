@@ -65,16 +65,25 @@ def _on_numbers(operation: _Arithmetic) -> Signature:
     return Signature((NUMBER, NUMBER), lambda _, left, right: operation(left, right))
 
 
-def _on_numbers_and_dice(operation: _Arithmetic) -> list[Signature]:
-    def on_dice(context: Context, left: Value, right: Value) -> dice.Dice:
-        return dice.combine(context, operation, left, right)
+def _on_dice(operation: _Arithmetic) -> Callable[[Context, Value, Value], dice.Dice]:
+    return lambda context, left, right: dice.combine(context, operation, left, right)
 
-    return [
-        _on_numbers(operation),
-        Signature((DICE, NUMBER), on_dice, DICE),
-        Signature((NUMBER, DICE), on_dice, DICE),
-        Signature((DICE, DICE), on_dice, DICE),
-    ]
+
+def _dice_plus_bonus(context: Context, roll: dice.Dice, bonus: Number) -> dice.Dice:
+    return dice.add_bonus(context, _add, roll, bonus)
+
+
+def _bonus_plus_dice(context: Context, bonus: Number, roll: dice.Dice) -> dice.Dice:
+    return _dice_plus_bonus(context, roll, bonus)
+
+
+def _dice_minus_penalty(context: Context, roll: dice.Dice, penalty: Number) -> dice.Dice:
+    return _dice_plus_bonus(context, roll, -penalty)
+
+
+def _keeping(roll: Callable[..., dice.Dice]) -> list[Signature]:
+    """The ways to call `highest` or `lowest`: to keep one die, or a given number."""
+    return [Signature((NUMBER, NUMBER), roll, DICE), Signature((NUMBER,) * 3, roll, DICE)]
 
 
 def _min_or_max(pick: Callable[..., Number]) -> list[Signature]:
@@ -87,7 +96,10 @@ def _min_or_max(pick: Callable[..., Number]) -> list[Signature]:
         return pick(numbers)
 
     return [
-        *_on_numbers_and_dice(pick),
+        _on_numbers(pick),
+        Signature((DICE, NUMBER), _on_dice(pick), DICE),
+        Signature((NUMBER, DICE), _on_dice(pick), DICE),
+        Signature((DICE, DICE), _on_dice(pick), DICE),
         Signature((NUMBER, NUMBER, NUMBER), lambda _, *numbers: pick(numbers), repeats=True),
         Signature((list_of(NUMBER),), on_list),
     ]
@@ -164,8 +176,19 @@ def items_between(
 
 # A call uses the first signature that accepts its arguments.
 FUNCTIONS: dict[str, list[Signature]] = {
-    "+": [*_on_numbers_and_dice(_add), Signature((ANY_LIST, ANY_LIST), _join_lists, common_type)],
-    "-": _on_numbers_and_dice(_subtract),
+    "+": [
+        _on_numbers(_add),
+        Signature((DICE, NUMBER), _dice_plus_bonus, DICE),
+        Signature((NUMBER, DICE), _bonus_plus_dice, DICE),
+        Signature((DICE, DICE), _on_dice(_add), DICE),
+        Signature((ANY_LIST, ANY_LIST), _join_lists, common_type),
+    ],
+    "-": [
+        _on_numbers(_subtract),
+        Signature((DICE, NUMBER), _dice_minus_penalty, DICE),
+        Signature((NUMBER, DICE), _on_dice(_subtract), DICE),
+        Signature((DICE, DICE), _on_dice(_subtract), DICE),
+    ],
     "*": [_on_numbers(_multiply)],
     "/": [_on_numbers(_divide)],
     "min": _min_or_max(min),
@@ -178,7 +201,10 @@ FUNCTIONS: dict[str, list[Signature]] = {
     "distinct": [Signature((list_of(TEXT),), _distinct, list_of(TEXT))],
     "linked": [Signature((TEXT, list_of(list_of(TEXT))), _linked, list_of(TEXT))],
     "dice": [Signature((NUMBER, NUMBER), dice.total, DICE)],
-    "highest": [Signature((NUMBER, NUMBER), dice.highest, DICE)],
+    "highest": _keeping(dice.highest),
+    "lowest": _keeping(dice.lowest),
+    "reroll_all": [Signature((DICE, NUMBER), dice.reroll_all, DICE)],
+    "reroll_one": [Signature((DICE, NUMBER), dice.reroll_one, DICE)],
     "at_least": [Signature((DICE, NUMBER), dice.at_least, CHANCE)],
     "mean": [Signature((DICE,), dice.mean, NUMBER)],
     **MEASUREMENTS,

@@ -10,7 +10,15 @@ from resolver.limits import Limits
 MAX_DEPTH = 30
 
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
-_INCH_MARK = re.compile(r"(?<![\w'\"])[\d.]+(\"|″)")
+# How players write distances, dice and words. Strings are matched too, so that they are skipped.
+# A bare "d6" is left alone, since a fact may have that name.
+_PLAYERS_SPELLING = re.compile(
+    r"""'[^']*' | "[^"]*"
+    | (?<![\w.]) (?P<inches>[0-9.]+) ["″]
+    | (?<![\w.]) (?:(?P<count>[0-9]+)[dD]|D) (?P<sides>[0-9]+) \b
+    | \b (?P<word>AND|OR|NOT|IN|And|Or|Not|Yes|No|YES|NO) \b""",
+    re.VERBOSE,
+)
 _STRING = re.compile(r"'[^']*'|\"[^\"]*\"")
 # Slips that Python would either explain badly or accept with another meaning.
 _ADVICE = [
@@ -22,18 +30,13 @@ _ADVICE = [
     (re.compile("≥|=>"), "Write “>=” for “at least”."),
     (re.compile("≠|<>"), "Write “!=” for “is not”."),
     (re.compile("(?<![<>=!])=(?!=)"), "Write “==” to compare two things."),
-    (
-        re.compile(r"\b(AND|OR|NOT|IN|And|Or|Not|Yes|No|YES|NO)\b"),
-        "Write “and”, “or”, “not”, “in”, “yes” and “no” in lower case.",
-    ),
-    (re.compile(r"\b\d+[dD]\d+\b"), "Write dice as “dice(2, 6)”, for two with six sides."),
 ]
 
 
 def parse(source: str, limits: Limits) -> tuple[str, ast.expr]:
     """Parses an expression, and returns its tidied text with its syntax tree.
 
-    Curly quotes and line breaks are forgiven. Other common slips are refused with advice.
+    Curly quotes, line breaks, 2D6, No and 1″ are forgiven. Other common slips are refused with advice.
     """
     if len(source) > limits.expression_characters:
         raise ExpressionError(
@@ -42,6 +45,7 @@ def parse(source: str, limits: Limits) -> tuple[str, ast.expr]:
     text = " ".join(source.translate(_STRAIGHT_QUOTES).split())
     if not text:
         raise ExpressionError("The expression is empty.")
+    text = _PLAYERS_SPELLING.sub(_respell, text)
     outside_quotes = _STRING.sub("''", text)
     for pattern, advice in _ADVICE:
         if pattern.search(outside_quotes):
@@ -52,14 +56,22 @@ def parse(source: str, limits: Limits) -> tuple[str, ast.expr]:
     return text, tree
 
 
+def _respell(match: re.Match[str]) -> str:
+    if match["inches"]:
+        return match["inches"]
+    if match["sides"]:
+        return f"dice({match['count'] or 1}, {match['sides']})"
+    if match["word"]:
+        return match["word"].lower()
+    return match[0]
+
+
 def _parse_as_python(text: str) -> ast.expr:
     try:
         # Python's own warnings, such as one about a backslash in a string, do not apply here.
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text, mode="eval").body
     except SyntaxError as error:
-        if _INCH_MARK.search(text):
-            raise ExpressionError("Distances are in inches: leave out the inch mark.") from None
         place = f" near character {error.offset}" if error.offset else ""
         raise ExpressionError(f"This cannot be read{place}: {error.msg}.") from None
     except (ValueError, RecursionError, MemoryError):

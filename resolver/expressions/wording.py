@@ -82,7 +82,8 @@ def value_text(value: Value, of_type: Type) -> str:
         case TypeKind.RECORD:
             return value.key or "an entry"
         case TypeKind.DICE:
-            return f"{number_text(value.min_outcome())} to {number_text(value.max_outcome())}"
+            least, greatest = value.ways.min_outcome(), value.ways.max_outcome()
+            return f"{number_text(least)} to {number_text(greatest)}"
         case TypeKind.TEXT:
             labels = of_type.choices or {}
             return str(labels.get(value, value))

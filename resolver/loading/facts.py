@@ -21,7 +21,7 @@ _REQUIRED_BY = {
     "of": {FactType.NAME, FactType.NAMES},
     "dice": {FactType.ROLL},
 }
-_ALLOWED_IN = {
+ALLOWED_IN = {
     **_REQUIRED_BY,
     "of": {FactType.NAME, FactType.NAMES, FactType.ANGLE},
     "abilities_of": {FactType.SET},
@@ -132,15 +132,13 @@ def _check_keys_suit_type(path: Path, schema: FactSchema, checker: Checker) -> N
     if schema.abilities_of and (schema.choices or "fields" in path):
         message = "A set of abilities is a fact of its own, and its choices are the abilities."
         checker.refuse((*path, "abilities_of"), message)
-    for key, allowed_types in _ALLOWED_IN.items():
+    for key, allowed_types in ALLOWED_IN.items():
         has_key = bool(getattr(schema, key))
         if has_key and schema.type not in allowed_types:
             checker.refuse((*path, key), f"A fact of type {schema.type} takes no “{key}”.")
         is_required = schema.type in _REQUIRED_BY.get(key, ()) and not schema.abilities_of
         if is_required and not has_key:
             checker.refuse(path, f"A fact of type {schema.type} needs “{key}”.")
-    if schema.type is FactType.ROLL and (schema.min is None or schema.max is None):
-        checker.refuse(path, "A roll needs “min” and “max”: the results that a player may enter.")
 
 
 def _check_assumption(path: Path, schema: FactSchema, checker: Checker) -> None:

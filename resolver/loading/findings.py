@@ -124,7 +124,7 @@ def _build_finding(
     # Sorted, so that nothing in a verdict can depend on the order in the file.
     for written in sorted(written_rules, key=lambda written: written.schema.id):
         rule = _build_rule(written.path, written.schema, value_type, rulings, checker)
-        rules.append(replace(rule, beaten_by=beaten_by[rule.id]))
+        rules.append(replace(rule, beaten_by=beaten_by[rule.id], group=written.schema.group or ""))
 
     if schema.otherwise:
         # `otherwise` is a rule with no condition, which every rule that sets a value beats.
@@ -205,13 +205,18 @@ def _resolve_overrides(rules: list[_WrittenRule], checker: Checker) -> Mapping[s
     """For each rule of one finding, the rules that override it, directly or through others."""
     rules_by_id = {rule.schema.id: rule for rule in rules}
     direct_overriders: dict[str, list[str]] = {id: [] for id in rules_by_id}
+    ids_by_name = _index_rules_and_groups(rules, checker)
     for rule_path, schema in rules:
         path = (*rule_path, "overrides")
         noun = f"rule of {quoted(schema.finding)}"
-        for id in checker.keep_known(path, noun, schema.overrides, rules_by_id):
-            if schema.add is not None and rules_by_id[id].schema.add is None:
-                checker.refuse(path, "A modifier can override only other modifiers.")
-            direct_overriders[id].append(schema.id)
+        for name in checker.keep_known(path, noun, schema.overrides, ids_by_name):
+            if name == schema.group:
+                checker.refuse(path, "A rule cannot override its own group.")
+                continue
+            for id in ids_by_name[name]:
+                if schema.add is not None and rules_by_id[id].schema.add is None:
+                    checker.refuse(path, "A modifier can override only other modifiers.")
+                direct_overriders[id].append(schema.id)
 
     beaten_by: dict[str, frozenset[str]] = defaultdict(frozenset)
     try:
@@ -227,3 +232,15 @@ def _resolve_overrides(rules: list[_WrittenRule], checker: Checker) -> Mapping[s
             overriders |= beaten_by[overrider]
         beaten_by[id] = frozenset(overriders)
     return beaten_by
+
+
+def _index_rules_and_groups(rules: list[_WrittenRule], checker: Checker) -> dict[str, list[str]]:
+    """The ids of the rules that each name in an `overrides` stands for."""
+    ids = {rule.schema.id: [rule.schema.id] for rule in rules}
+    groups: dict[str, list[str]] = {}
+    for path, schema in rules:
+        if schema.group in ids:
+            checker.refuse((*path, "group"), f"{quoted(schema.group)} is the id of a rule.")
+        elif schema.group:
+            groups.setdefault(schema.group, []).append(schema.id)
+    return ids | groups

@@ -147,6 +147,7 @@ class RuleSchema(Schema):
     then: Source | None = None
     add: Source | None = None
     not_covered: bool = False
+    group: Id | None = None
     overrides: list[Id] = []
     because: Text
     cites: list[Id] = []

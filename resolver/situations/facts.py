@@ -110,6 +110,12 @@ class Fact:
     def has_assumption(self) -> bool:
         return self.assume is not None or self.assume_from is not None
 
+    def allows(self, number: Number) -> bool:
+        """Whether a number is within the fact's bounds."""
+        is_too_low = self.minimum is not None and number < self.minimum
+        is_too_high = self.maximum is not None and number > self.maximum
+        return not (is_too_low or is_too_high)
+
     @property
     def expressions(self) -> list[Expression]:
         """The expressions that assume, roll or measure the fact."""

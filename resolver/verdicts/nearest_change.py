@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from resolver.evaluation.engine import Evaluation
 from resolver.evaluation.rolls import find_impossible_rolls
@@ -114,10 +114,21 @@ class _FlipSearch:
             fact = fact_at(self.facts, reading.name)
             if fact.type not in NUMERIC_TYPES or reading.assumed:
                 continue
+            fact = self.bounded_by_its_dice(fact)
             if fact.less:
                 yield BoundarySearch(reading, fact, -1, self.flips)
             if fact.more:
                 yield BoundarySearch(reading, fact, 1, self.flips)
+
+    def bounded_by_its_dice(self, fact: Fact) -> Fact:
+        """A search that stepped past a roll's last result would miss a boundary before it."""
+        if fact.dice is None:
+            return fact
+        dice, _ = self.evaluation.trace(fact.dice)
+        if isinstance(dice, Undecided):
+            return fact
+        results = [result for result in dice.ways if fact.allows(result)]
+        return replace(fact, minimum=min(results, default=0), maximum=max(results, default=0))
 
     def describe_move(self, search: BoundarySearch, boundary: Boundary) -> str:
         """Fills in the fact's words: `{by}` is the distance, and `{item}` names the fact's row."""

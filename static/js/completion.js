@@ -1,4 +1,4 @@
-// Completes the names of facts, findings, choices, rules and rulings as they are typed.
+// Completes the names of facts, findings, choices, rules, rulings and abilities as they are typed.
 // A field's `data-completes` lists the kinds of name that it takes.
 
 const MOST_OPTIONS = 6;
@@ -24,32 +24,31 @@ function textBeforeCursor(field) {
   return field.value.slice(0, field.selectionStart);
 }
 
-// An id may have hyphens, and a choice starts with a quote.
+// An id may have hyphens, an ability's name has spaces, and a choice starts with a quote.
+const WORD_PATTERNS = { rules: /[\w-]*$/, rulings: /[\w-]*$/, abilities: /[^\s,][^,]*$|$/ };
+
 function wordBeforeCursor(field) {
-  const takesIds = ["rules", "rulings"].includes(field.dataset.completes);
-  const pattern = takesIds ? /[\w-]*$/ : /'?\w*$/;
-  return textBeforeCursor(field).match(pattern)[0];
+  return textBeforeCursor(field).match(WORD_PATTERNS[field.dataset.completes] ?? /'?\w*$/)[0];
 }
 
 // In a sentence, only what is in curly brackets is a name.
-function isInProse(field) {
-  const isInBrackets = /\{[^}]*$/.test(textBeforeCursor(field));
-  return field.name.endsWith("because") && !isInBrackets;
-}
+const isSentence = (field) => field.dataset.completes === "sentence";
+const isInBrackets = (field) => /\{[^}]*$/.test(textBeforeCursor(field));
 
 // The names to offer, each with its meaning. Those that start with the typed word come first.
 function findCompletions(field) {
   const word = wordBeforeCursor(field).toLowerCase();
-  if (word.length < FEWEST_LETTERS || isInProse(field)) return [];
+  if (isSentence(field) ? !isInBrackets(field) : word.length < FEWEST_LETTERS) return [];
 
-  const kinds = field.dataset.completes.split(" ");
+  const kinds = isSentence(field) ? ["facts", "findings"] : field.dataset.completes.split(" ");
   const entries = kinds.flatMap((kind) => Object.entries(namesByKind[kind]));
-  const isComplete = entries.some(([name]) => name === word);
+  const isComplete = entries.some(([name]) => name.toLowerCase() === word);
   if (isComplete) return [];
 
-  const unquoted = (text) => text.replace("'", "");
-  const rank = ([name]) => (unquoted(name).startsWith(unquoted(word)) ? 0 : 1);
-  const matches = entries.filter(([name]) => name.includes(word));
+  const plain = (text) => text.replace("'", "").toLowerCase();
+  const rank = ([name]) => (plain(name).startsWith(plain(word)) ? 0 : 1);
+  const matches = entries.filter(([name, meaning]) =>
+    name.toLowerCase().includes(word) || (isSentence(field) && plain(meaning).includes(word)));
   matches.sort((first, second) => rank(first) - rank(second));
   return matches.slice(0, MOST_OPTIONS);
 }
@@ -87,7 +86,9 @@ function highlight(option) {
 function accept(option) {
   const end = activeField.selectionStart;
   const start = end - wordBeforeCursor(activeField).length;
-  activeField.setRangeText(option.dataset.name, start, end, "end");
+  const isUnclosed = isSentence(activeField) && !/^[^{]*\}/.test(activeField.value.slice(end));
+  activeField.setRangeText(option.dataset.name + (isUnclosed ? "}" : ""), start, end, "end");
+  activeField.dispatchEvent(new Event("change", { bubbles: true }));
   closeList();
 }
 

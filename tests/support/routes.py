@@ -83,6 +83,7 @@ ROUTES = {
         MODERATOR,
         {"remove": "", "version": 2},
     ),
+    "set-up-game": ("{game}/set-up", MODERATOR, MODERATOR, {"refresh": "all"}),
     "game-settings": ("{game}/settings", MODERATOR, MODERATOR, {"name": "N"}),
     "new-game": ("/new-game", ANY_MODERATOR, ANY_MODERATOR, {"name": "N", "slug": "n"}),
     "starter": ("/starter-content", ANY_MODERATOR, ANY_MODERATOR, None),

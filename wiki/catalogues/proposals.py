@@ -15,9 +15,10 @@ from wiki.accounts.models import User
 from wiki.articles.models import Game
 from wiki.catalogues.patterns import PatternReader, TextReading
 from wiki.catalogues.texts import Wording, wordings_of
-from wiki.drafts.abilities import AbilityEntry, index_abilities, save_abilities
+from wiki.drafts.abilities import AbilityEntry, save_abilities
+from wiki.drafts.ability_names import index_abilities
 from wiki.drafts.documents import items_by_name, listed_under
-from wiki.drafts.forms.items import TRUE_WORDS
+from wiki.drafts.documents import is_yes
 from wiki.drafts.new_rulings import NewRuling
 from wiki.rulebooks.models import Draft
 
@@ -85,7 +86,7 @@ def find_proposals(
 
 
 def _is_decided(item: Mapping[str, Any]) -> bool:
-    is_irrelevant = str(item.get("irrelevant")).lower() in TRUE_WORDS
+    is_irrelevant = is_yes(item.get("irrelevant"))
     return bool(item.get("effects") or item.get("note") or is_irrelevant)
 
 

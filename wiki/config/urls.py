@@ -11,7 +11,7 @@ from wiki.views.moderation import hiding, people, queue, replace
 from wiki.views.profiles import lists as profile_lists
 from wiki.views.profiles.ability_page import ability_page
 from wiki.views.profiles.sheet import import_profiles
-from wiki.views.rulebooks import ability_form, draft_items, draft_review, drafts, games, rules
+from wiki.views.rulebooks import ability_form, draft_items, draft_review, drafts, games, rules, wizard
 from wiki.views.rulebooks.proposed_effects import proposed_effects
 from wiki.views.site import manual, settings, sitemap, starter
 from wiki.views.transfer import mediawiki_urls, spreadsheets
@@ -70,6 +70,7 @@ _game_routes: list[URLPattern | URLResolver] = [
     # Drafts of the next rulebook
     path("add-ability", ability_form.add_ability, name="add-ability"),
     path("abilities/<slug:id>/edit", ability_form.edit_ability, name="edit-ability"),
+    path("set-up", wizard.set_up_page, name="set-up-game"),
     path("drafts", drafts.drafts, name="drafts"),
     path("drafts/examples", drafts.save_example, name="save-example"),
     path("drafts/<int:pk>", drafts.draft_page, name="draft"),

@@ -5,22 +5,20 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.utils.text import slugify
 
 from resolver.errors import Problem, quoted
 from resolver.names import name_key
 from wiki.accounts.models import User
 from wiki.articles.models import Game
+from wiki.drafts.ability_names import AbilityNames
 from wiki.drafts.checking import check_draft
 from wiki.drafts.documents import items_by_name, listed_under, replace_items
-from wiki.drafts.editing import remove_item
+from wiki.drafts.items import remove_item
 from wiki.drafts.new_rulings import NewRuling, write_ruling
 from wiki.drafts.operations import DraftError, save_document, up_to_date_draft
 from wiki.locking import write_lock
 from wiki.rulebooks.models import Draft
 
-# Leaves room, within the longest name that the language allows, for a number.
-_LONGEST_ID_STEM = 50
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def save_abilities(
         raise DraftError(reason)
 
     abilities = items_by_name(document, "abilities")
-    ids_by_key = index_abilities(abilities)
+    names = AbilityNames(document)
     ruling_ids: dict[NewRuling, str] = {}
     ids = []
     for entry in entries:
@@ -76,12 +74,11 @@ def save_abilities(
                 ruling_ids[entry.ruling] = write_ruling(game, author, entry.ruling)
             item["cites"] = [*item.get("cites", []), ruling_ids[entry.ruling]]
 
-        key = name_key(item["name"])
-        id = entry.replaces or ids_by_key.get(key) or _new_id(item["name"], abilities, ids_by_key)
+        id = entry.replaces or names.id_for(item["name"])
         if id in abilities:
             item = _succeed(id, abilities[id], item, is_edit=bool(entry.replaces))
         abilities[id] = item
-        ids_by_key |= index_abilities({id: item})
+        names.add(id, item)
         ids.append(id)
 
     document = replace_items(document, "abilities", list(abilities.items()))
@@ -112,32 +109,6 @@ def why_no_abilities(document: Mapping[str, Any]) -> str:
             " Add one to a draft, with a rule that reads it."
         )
     return ""
-
-
-def index_abilities(abilities: Mapping[str, Any]) -> dict[str, str]:
-    """The ids of a document's abilities, by the `name_key` of each id, name and spelling."""
-    ids_by_key = {}
-    for id, item in abilities.items():
-        name = item.get("name", id) if isinstance(item, dict) else id
-        for spelling in (id, name, *listed_under(item, "spellings")):
-            ids_by_key[name_key(str(spelling))] = id
-    return ids_by_key
-
-
-def _new_id(name: str, ids: Container[str], keys: Container[str]) -> str:
-    # "+1 Damage" and "-1 Damage" are two abilities.
-    words = name_key(name).replace("+", "plus ").replace("-", "minus ")
-    stem = slugify(words).replace("-", "_")
-    if not stem[:1].isalpha():
-        stem = f"ability_{stem}"
-    stem = stem[:_LONGEST_ID_STEM].rstrip("_")
-
-    id = stem
-    number = 1
-    while id in ids or name_key(id) in keys:
-        number += 1
-        id = f"{stem}_{number}"
-    return id
 
 
 def _succeed(id: str, old: Any, new: dict[str, Any], *, is_edit: bool) -> dict[str, Any]:

@@ -43,3 +43,9 @@ def item_with_problem(document: Mapping[str, Any], problem: Problem) -> ItemKey 
         return ItemKey(section, name_or_index)
     name, _ = named_items(document, section)[name_or_index]
     return ItemKey(section, name)
+
+
+def problems_in_item(
+    document: Mapping[str, Any], checked: CheckedDraft, item: ItemKey
+) -> list[Problem]:
+    return [problem for problem in checked.problems if item_with_problem(document, problem) == item]

@@ -1,8 +1,8 @@
 """Reads, changes and compares a rulebook's document as named items.
 
 A document is the rulebook as plain dicts, lists and strings. An item is one rule, fact,
-circumstance, finding, kind of effect, ability, stat, question or example. A draft may have errors,
-so nothing here assumes a valid shape.
+circumstance, finding, kind of effect, ability, stat, question, step, lane or example. A draft may
+have errors, so nothing here assumes a valid shape.
 """
 
 from collections.abc import Mapping
@@ -24,13 +24,22 @@ SECTIONS = (
     "effects",
     "stats",
     "questions",
+    "steps",
+    "lanes",
     "examples",
 )
 # These sections are lists, and each item holds its name under this key. The rest are mappings.
 NAME_KEYS = {"rules": "id", "examples": "name"}
 # The sections that are compared and merged item by item. Any other is taken as a whole.
-ITEMISED_SECTIONS = (*SECTIONS, "steps", "lanes", "rulings")
+ITEMISED_SECTIONS = (*SECTIONS, "rulings")
 
+_TITLE_KEYS = {
+    "abilities": "name",
+    "examples": "name",
+    "lanes": "mover",
+    "questions": "title",
+    "rules": "because",
+}
 _IRREGULAR_NOUNS = {"abilities": "ability", "effects": "kind of effect"}
 
 
@@ -58,6 +67,11 @@ class ItemDiff(NamedTuple):
 def item_noun(section: str) -> str:
     """What one item of a section is called: "rule" for "rules"."""
     return _IRREGULAR_NOUNS.get(section, section.removesuffix("s"))
+
+
+def title_key(section: str) -> str:
+    """The key whose text tells people which item of a section this is."""
+    return _TITLE_KEYS.get(section, "label")
 
 
 def named_items(document: Mapping[str, Any], section: str) -> NamedItems:
@@ -88,6 +102,11 @@ def listed_under(item: Any, key: str) -> list[Any]:
     if isinstance(item, dict) and isinstance(item.get(key), list):
         return list(item[key])
     return []
+
+
+def is_yes(value: Any) -> bool:
+    """Whether a document's value says yes, in any of the ways that the loader takes."""
+    return str(value).lower() in ("yes", "true", "on", "1")
 
 
 def replace_items(document: Mapping[str, Any], section: str, items: NamedItems) -> RulebookDocument:

@@ -1,4 +1,4 @@
-"""The operations that change what a draft says. Each is one transaction.
+"""The operations that change several parts of a draft at once. Each is one transaction.
 
 Each works out a new document and hands it to `save_document`, which checks the version.
 """
@@ -58,61 +58,6 @@ class ReviewChoices:
     # The lapsing rules that still hold, each as "rule-id successor-id", and each such
     # ability or kind of effect as its `LapsingItem.choice`.
     carried_rules: frozenset[str]
-
-
-def save_item(
-    draft: Draft, version: int, section: str, old_name: str | None, name: str, item: dict[str, Any]
-) -> None:
-    """Replaces the item called `old_name`, or adds an item if that is None.
-
-    A new name is carried to everything in the draft that refers to the item.
-    """
-    document = draft.data
-    if name != old_name and _is_name_taken(document, section, name):
-        raise DraftError(f"The draft already has one called “{name}”.")
-
-    is_renamed = bool(old_name) and name != old_name
-    if is_renamed and section in SECTIONS_WITH_ALIASES:
-        aliases = [*item.get("aliases", []), old_name]
-        item = item | {"aliases": [alias for alias in aliases if alias != name]}
-
-    items = named_items(document, section)
-    index = _index_of(items, old_name)
-    if index is None:
-        items.append((name, item))
-    else:
-        items[index] = (name, item)
-    document = replace_items(document, section, items)
-    if section in SINCE_LANGUAGE_2:
-        document["language"] = str(LANGUAGE)
-
-    if old_name and is_renamed:
-        document = rename_references(document, section, old_name, name)
-    save_document(draft, version, document)
-
-
-def remove_item(draft: Draft, version: int, section: str, name: str | None) -> None:
-    """Removes an item, if the draft has it. What refers to the item then shows as an error."""
-    document = draft.data
-    items = named_items(document, section)
-    index = _index_of(items, name)
-    if index is not None:
-        del items[index]
-    save_document(draft, version, replace_items(document, section, items))
-
-
-def _index_of(items: NamedItems, name: str | None) -> int | None:
-    for index, (item_name, _) in enumerate(items):
-        if item_name == name:
-            return index
-    return None
-
-
-def _is_name_taken(document: RulebookDocument, section: str, name: str) -> bool:
-    # An expression could not tell a fact from a finding of the same name.
-    if section in SECTIONS_IN_EXPRESSIONS:
-        return any(name in items_by_name(document, other) for other in SECTIONS_IN_EXPRESSIONS)
-    return name in items_by_name(document, section)
 
 
 @transaction.atomic

@@ -42,6 +42,15 @@ def build_example(name: str, rulebook: Rulebook, question: Question, query: str)
     return _expect_verdict(example, verdict, [question.answer])
 
 
+def build_expecting_example(
+    rulebook: Rulebook, name: str, given: Mapping[str, str], findings: Iterable[str]
+) -> dict[str, Any]:
+    """Builds an example that expects what the rulebook gives today for some findings."""
+    dated = DatedRulebook(rulebook, DRAFT_NUMBER, today())
+    verdict = evaluate_typed_facts(dated, list(given.items()), Budget(rulebook.limits.steps))
+    return _expect_verdict({"name": name, "given": dict(given)}, verdict, findings)
+
+
 def suggest_example_name(question: Question, query: str) -> str:
     """A name that says what was entered, so that two moderators' examples do not share one."""
     facts = read_state(parse_qsl(query)).facts

@@ -1,4 +1,4 @@
-"""Writes a short ruling for an ability to cite, without a visit to the editor."""
+"""Writes a short ruling for an ability or a rule to cite, without a visit to the editor."""
 
 from dataclasses import dataclass
 
@@ -41,12 +41,9 @@ def write_ruling(game: Game, author: User, ruling: NewRuling) -> str:
     def is_id_taken(id: str) -> bool:
         return game.rulings.filter(key=id).exists()
 
-    def is_title_taken(title: str) -> bool:
-        return bool(graph.find_by_title(game, [title_key(title)], Article.objects.published()))
-
     stem = slugify(ruling.title.replace("_", " "))[:_LONGEST_ID_STEM].strip("-")
     id = unused_name(stem or "ruling", is_id_taken)
-    title = unused_name(without_link_syntax(ruling.title), is_title_taken)
+    title = unused_title(game, ruling.title)
     details = {"id": id, "authority": str(ruling.authority), "source": ruling.source}
     if ruling.source_url:
         details["source_url"] = ruling.source_url
@@ -55,3 +52,12 @@ def write_ruling(game: Game, author: User, ruling: NewRuling) -> str:
     except (ArticleError, TitleError) as error:
         raise RulingError(str(error)) from None
     return id
+
+
+def unused_title(game: Game, title: str) -> str:
+    """The title, with a number if an article has it already."""
+
+    def is_taken(title: str) -> bool:
+        return bool(graph.find_by_title(game, [title_key(title)], Article.objects.published()))
+
+    return unused_name(without_link_syntax(title), is_taken)

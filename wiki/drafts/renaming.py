@@ -18,6 +18,9 @@ SECTIONS_IN_EXPRESSIONS = ("facts", "findings", "effects")
 # The sections whose items are named in links or the API, and so keep their old names as aliases.
 SECTIONS_WITH_ALIASES = ("facts", "findings", "questions")
 
+# The section and the key that refer to a step, and to a lane.
+_REFERRED_TO_BY = {"steps": ("findings", "step"), "lanes": ("questions", "lane")}
+
 # The keys under which the name of a fact or a finding can appear, by what the key holds.
 _EXPRESSION_KEYS = {
     "add",
@@ -64,7 +67,8 @@ _SECTIONS_WITHOUT_NAMES = {"abilities", "effects", "catalogue"}
 
 # An expression within a sentence, as in "It is {gap} away."
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}")
-_QUOTED = r"""'[^']*'|"[^"]*"|‘[^’]*’"""
+# An inch mark is matched with its digit, so that it does not open a string.
+_QUOTED = r"""[0-9]"|'[^']*'|"[^"]*"|‘[^’]*’"""
 
 
 def rename_references(
@@ -78,6 +82,8 @@ def rename_references(
         document = _rename_kind_in_abilities(document, old, new)
     if section in SECTIONS_IN_EXPRESSIONS:
         return _Renamer(old, new).rename_in_document(document)
+    if section in _REFERRED_TO_BY:
+        return _rename_under_key(document, *_REFERRED_TO_BY[section], old, new)
     if section == "circumstances":
         questions = [
             (name, _rename_in_list(question, "featured", old, new))
@@ -86,6 +92,17 @@ def rename_references(
         return replace_items(document, "questions", questions)
     # Nothing in a document refers to a question or an example, and an ability keeps its id.
     return document
+
+
+def _rename_under_key(
+    document: RulebookDocument, section: str, key: str, old: str, new: str
+) -> RulebookDocument:
+    """Renames the one id that each item of a section has under `key`."""
+    items = []
+    for name, item in named_items(document, section):
+        is_referring = isinstance(item, dict) and item.get(key) == old
+        items.append((name, item | {key: new} if is_referring else item))
+    return replace_items(document, section, items)
 
 
 def _rename_kind_in_abilities(document: RulebookDocument, old: str, new: str) -> RulebookDocument:

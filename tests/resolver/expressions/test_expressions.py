@@ -78,7 +78,6 @@ def test_a_sum_with_no_answer_is_not_covered(expression, reason):
         ("n = 1", "“==”"),
         ("a && b", "“and”"),
         ("a # note", "comment"),
-        ('n > 3"', "inch mark"),
         ("mod == 'calm'", "Did you mean “mood”?"),
         ("mood == 'clam'", "Did you mean “calm”?"),
         ("mood == calm", "in quotes"),
@@ -108,3 +107,66 @@ def test_nested_loops_run_out_of_steps():
     nested = "count([1 for w in rows for x in rows for y in rows for z in rows])"
     with pytest.raises(OutOfStepsError, match="2,000,000 steps"):
         worked_out(nested, rows=rows(*[True] * 200))
+
+
+@pytest.mark.parametrize(
+    ("as_players_write", "value"),
+    [
+        ('n > 3" AND n < 5"', True),
+        ("n > 3.5″ and Not No", True),
+        ("n >= 4.5” or mood == ‘calm’", False),
+        ("mean(2D6) == 7 and mean(2d6 + D3) == 9", True),
+        ("'2D6 No' == 'dice(2, 6) no'", False),
+    ],
+)
+def test_dice_inches_and_capitals_are_read_as_players_write_them(as_players_write, value):
+    assert worked_out(as_players_write, "yes_no", n=4, mood="angry").value is value
+
+
+def test_a_fact_called_d6_is_no_die():
+    book = small(rule("only", "d6 > 3"), facts={"d6": {"type": "whole"}})
+    assert verdict(book, d6=4)["result"].value is True
+
+
+POOLS = [
+    ("2D6", 2, sum),
+    ("1 + 3D6 - 3", 3, lambda faces: sum(faces) - 2),
+    ("highest(3, 6, 2)", 3, lambda faces: sum(sorted(faces)[1:])),
+    ("lowest(3, 6, 2) + 1", 3, lambda faces: sum(sorted(faces)[:2]) + 1),
+    ("lowest(2, 6)", 2, min),
+]
+
+
+@pytest.mark.parametrize(("dice", "count", "total"), POOLS)
+@pytest.mark.parametrize("needed", [1, 5, 9, 12, 19])
+def test_re_rolls_agree_with_counting_every_roll_and_every_choice(dice, count, total, needed):
+    rolls = list(product(range(1, 7), repeat=count))
+    once = Fraction(sum(total(faces) >= needed for faces in rolls), len(rolls))
+
+    def after_the_best_re_roll(faces):
+        if total(faces) >= needed:
+            return 1
+        return max(
+            Fraction(sum(total((*faces[:i], new, *faces[i + 1 :])) >= needed for new in range(1, 7)), 6)
+            for i in range(count)
+        )
+
+    def chance(rolled):
+        return worked_out(f"at_least({rolled}, n)", n=needed).value
+
+    assert chance(dice) == once
+    assert chance(f"reroll_all({dice}, n)") == 1 - (1 - once) ** 2
+    assert chance(f"reroll_one({dice}, n)") * len(rolls) == sum(map(after_the_best_re_roll, rolls))
+
+
+@pytest.mark.parametrize(
+    ("dice", "reason"),
+    [("reroll_one(D6 + D3, 5)", "all alike"), ("highest(2, 6, 3)", "no more than it rolls")],
+)
+def test_dice_that_make_no_sense_are_not_covered(dice, reason):
+    assert reason in worked_out(f"mean({dice})").because
+
+
+def test_re_rolling_one_of_a_great_many_dice_runs_out_of_steps():
+    with pytest.raises(OutOfStepsError):
+        worked_out("mean(reroll_one(20D20, 200))")

@@ -12,14 +12,14 @@ from resolver.names import LONGEST_NAME, name_key
 from resolver.rulebook import Authority
 from wiki.articles.models import Game
 from wiki.drafts.abilities import AbilityEntry
-from wiki.drafts.documents import items_by_name, listed_under
+from wiki.drafts.documents import is_yes, items_by_name, listed_under
 from wiki.drafts.forms.effects import (
     LONGEST_SENTENCE,
     ConditionField,
     EffectForm,
     EffectMenu,
 )
-from wiki.drafts.forms.items import TRUE_WORDS
+from wiki.drafts.forms.new_rulings import NewRulingFields
 from wiki.drafts.forms.vocabulary import ruling_titles
 from wiki.drafts.new_rulings import NewRuling
 from wiki.transfer.games.read import digest
@@ -27,15 +27,13 @@ from wiki.transfer.games.read import digest
 _SPARE_EFFECTS = 3
 _MOST_EFFECTS = 20
 _MOST_SPELLINGS = 20
-_LONGEST_RULING = 5_000
 _AFFECTS = [
     (Affects.HOLDER.value, "The model that has it"),
     (Affects.OTHERS.value, "Others, as a spell or an aura does"),
 ]
-_RULING_FIELDS = ("ruling_text", "ruling_source", "ruling_authority", "ruling_url")
 
 
-class AbilityForm(forms.Form):
+class AbilityForm(NewRulingFields):
     """Edits the ability `id` of a document, or a new ability if `id` is blank.
 
     Its effects are the forms in `rows`, which are checked along with it.
@@ -71,25 +69,6 @@ class AbilityForm(forms.Form):
         label="It cites", widget=forms.CheckboxSelectMultiple, required=False
     )
     cite = forms.ChoiceField(label="Pick a ruling", required=False)
-    ruling_text = forms.CharField(
-        label="Or write a ruling",
-        help_text="What the ability does, in your own words. It is public as soon as you save.",
-        widget=forms.Textarea({"rows": 3}),
-        max_length=_LONGEST_RULING,
-        required=False,
-    )
-    ruling_source = forms.CharField(
-        label="Its source", help_text="Where it was read.", max_length=2000, required=False
-    )
-    ruling_authority = forms.ChoiceField(label="Its authority", required=False)
-    ruling_url = forms.RegexField(
-        r"^https?://\S+\Z",
-        label="Link to the source",
-        max_length=500,
-        strip=True,
-        required=False,
-        error_messages={"invalid": "A link starts with https:// and has no spaces."},
-    )
     # A digest of the ability as it was when the form was opened.
     as_opened = forms.CharField(widget=forms.HiddenInput, required=False)
 
@@ -116,9 +95,7 @@ class AbilityForm(forms.Form):
                 data["as_opened"] = digest(saved)
         super().__init__(data, initial=_initial_values(saved), auto_id="ability--%s")
         self._offer_rulings(game)
-        if not may_write_rulings:
-            for name in _RULING_FIELDS:
-                del self.fields[name]
+        self.offer_new_ruling(game, is_allowed=may_write_rulings)
 
         effects = listed_under(saved, "effects")
         self.rows = []
@@ -134,7 +111,6 @@ class AbilityForm(forms.Form):
         choices = {
             "cites": [(id, titles.get(id, id)) for id in cited],
             "cite": [("", "None"), *by_title],
-            "ruling_authority": [(each.value, game.authority_label(each)) for each in Authority],
         }
         for name, offered in choices.items():
             field = self.fields[name]
@@ -184,12 +160,8 @@ class AbilityForm(forms.Form):
             self.add_error("note", "Say what it does that is not counted.")
         if does_something and data["irrelevant"]:
             self.add_error("irrelevant", "An ability with an effect or a reminder bears on one.")
-        if data.get("ruling_text"):
-            if not data["ruling_source"]:
-                self.add_error("ruling_source", "Say where the ruling was read.")
-        elif data.get("ruling_source") or data.get("ruling_url"):
-            self.add_error("ruling_text", "Write the ruling, or else empty its source and link.")
-        elif does_something and not (data["cites"] or data["cite"]):
+        has_begun_a_ruling = self.check_new_ruling()
+        if does_something and not (data["cites"] or data["cite"] or has_begun_a_ruling):
             self.add_error("cite", "An effect or a reminder needs a ruling.")
         return data
 
@@ -213,19 +185,8 @@ class AbilityForm(forms.Form):
             "cites": [id for id in cites if id],
         }
         item = {key: value for key, value in values.items() if value}
-        return AbilityEntry(item, self._new_ruling(), replaces=self.id)
-
-    def _new_ruling(self) -> NewRuling | None:
-        data = self.cleaned_data
-        if not data.get("ruling_text"):
-            return None
-        return NewRuling(
-            title=f"What {data['name']} does",
-            text=data["ruling_text"],
-            source=data["ruling_source"],
-            authority=Authority(data["ruling_authority"] or Authority.COMMUNITY),
-            source_url=data["ruling_url"],
-        )
+        ruling = self.build_new_ruling(f"What {data['name']} does")
+        return AbilityEntry(item, ruling, replaces=self.id)
 
     def forget_errors(self) -> None:
         """For a form that was sent only to get more rows, and so is not finished."""
@@ -243,9 +204,8 @@ def _initial_values(saved: dict[str, Any]) -> dict[str, Any]:
     return saved | {
         "spellings": "\n".join(map(str, listed_under(saved, "spellings"))),
         "not_counted_on": [str(role) for role in listed_under(saved, "not_counted_on")],
-        "irrelevant": str(saved.get("irrelevant")).lower() in TRUE_WORDS,
+        "irrelevant": is_yes(saved.get("irrelevant")),
         "cites": [str(id) for id in listed_under(saved, "cites")],
-        "ruling_authority": Authority.COMMUNITY.value,
         "as_opened": digest(saved),
     }
 

@@ -12,7 +12,7 @@ from resolver.errors import quoted
 from resolver.names import name_key
 from resolver.situations.url import format_value
 from resolver.typed_input import TypedInputError, parse_number
-from wiki.drafts.abilities import index_abilities
+from wiki.drafts.ability_names import index_abilities
 from wiki.drafts.documents import items_by_name
 
 # The menu's choice for granting an ability. No kind's name can start with a sign.

@@ -1,149 +1,209 @@
-"""The form for one item of a draft: a rule, a fact, a finding, a question or an example."""
+"""The form for one item of a draft, such as a rule, a fact or a question."""
 
-import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from django import forms
-
 from wiki.articles.models import Game
-from wiki.articles.titles import unused_name
-from wiki.drafts.documents import NAME_KEYS, RulebookDocument, items_by_name
-from wiki.drafts.forms.item_fields import (
-    ITEM_FIELDS,
-    NAME_FIELDS,
-    InputKind,
-    ItemField,
-    headline_fields,
-)
-from wiki.drafts.forms.vocabulary import Vocabulary, build_vocabulary, ruling_titles
-from wiki.rulebooks.models import Draft
-from wiki.text.yaml_read import FileError, parse_yaml
-from wiki.text.yaml_write import dump_yaml
-
-_SPARE_HEADLINES = 2
-_MOST_HEADLINES = 40
-_LONGEST_NAME = 200
-_LONGEST_VALUE = 70_000
-_FEWEST_ROWS = 2
-_MOST_ROWS = 14
-_CHARACTERS_PER_ROW = 80
-TRUE_WORDS = ("yes", "true", "on", "1")
-_LISTED_NAME = re.compile(r"[^\s,]+")
+from wiki.drafts.documents import NAME_KEYS, RulebookDocument, item_noun, items_by_name, listed_under, title_key
+from wiki.drafts.forms.entries import MOST_ENTRIES, entries_in_use, rearrange
+from wiki.drafts.forms.field_texts import has_rows, read_rows, text_of, value_of
+from wiki.drafts.forms.fields import Entered, EntryList, InputKind, ItemField
+from wiki.drafts.forms.inputs import build_input, build_name_input
+from wiki.drafts.forms.item_fields import ITEM_FIELDS
+from wiki.drafts.forms.new_rulings import NewRulingFields
+from wiki.drafts.forms.vocabulary import ruling_titles
+from wiki.drafts.items import ItemEdit, names_in_use
+from wiki.drafts.naming import id_from, name_from
+from wiki.drafts.new_rulings import NewRuling
+from wiki.drafts.renaming import SECTIONS_IN_EXPRESSIONS
+from wiki.drafts.rows.controls import Rows
+from wiki.drafts.rows.subjects import Subjects
+from wiki.text.yaml_read import FileError
 
 
-class ItemForm(forms.Form):
+@dataclass(frozen=True)
+class ShownField:
+    """A field that the form shows, and the entry of a list that it is in, such as "charts.0"."""
+
+    field: ItemField
+    rows: Rows | None
+    entry: str = ""
+
+
+class ItemForm(NewRulingFields):
     """Edits one item. It checks only enough to save, and compiling the draft checks the rest.
 
-    Keys that have no field here are left as they are, and are edited in the text view.
+    Which fields it has depends on what has been entered. Keys that never have a field here are left
+    as they are, and are edited in the text view.
     """
 
     def __init__(
-        self, section: str, name: str, item: Any, vocabulary: Vocabulary, data: Any
+        self,
+        game: Game,
+        document: RulebookDocument,
+        section: str,
+        saved_name: str | None,
+        posted: Mapping[str, str] | None,
+        *,
+        suggested: Mapping[str, str] | None = None,
+        may_write_rulings: bool = False,
     ) -> None:
-        super().__init__(data, auto_id="item--%s")
+        """`suggested` has texts that a new item starts out with."""
+        saved = items_by_name(document, section).get(saved_name) if saved_name is not None else None
         self.section = section
-        self.vocabulary = vocabulary
-        self.original = item if isinstance(item, dict) else {}
-        self.item_fields = list(ITEM_FIELDS[section])
-        if section == "questions":
-            for index in range(_count_headline_rows(self.original)):
-                self.item_fields += headline_fields(index)
+        self.saved_name = saved_name
+        self.original = saved if isinstance(saved, dict) else {}
+        self.document = document
 
-        self.fields["name"] = _build_name_field(section, name)
-        for field in self.item_fields:
-            value = _get_nested(self.original, field.key)
-            self.fields[field.key] = _build_field(field, value, vocabulary)
+        if posted is None:
+            self.texts = self.saved_texts() | dict(suggested or {})
+        else:
+            self.texts = self.adjust_posted(rearrange(posted))
+        data = None if posted is None else self.texts
+        super().__init__(data, initial=self.texts, auto_id="item--%s")
+        self.offer_new_ruling(game, is_allowed=may_write_rulings)
+
+        self.entered = Entered(self.texts, document, Subjects(document), ruling_titles(game), saved_name)
+        self.shown: list[ShownField] = []
+        self.fields["name"] = build_name_input(section)
+        for field in ITEM_FIELDS[section]:
+            if isinstance(field, EntryList):
+                self._add_entries(field)
+            else:
+                self._add_field(field, self.entered)
+
+    def saved_texts(self) -> dict[str, str]:
+        """The text of every field, as the draft has the item."""
+        texts = {"name": self.saved_name or ""}
+        for field in ITEM_FIELDS[self.section]:
+            if isinstance(field, ItemField):
+                texts[field.key] = text_of(field, _get_nested(self.original, field.key))
+                continue
+            for index, entry in enumerate(listed_under(self.original, field.key)):
+                for inner in field.fields:
+                    text = text_of(inner, _get_nested(entry, inner.key))
+                    texts[f"{field.key}.{index}.{inner.key}"] = text
+        return texts
+
+    def adjust_posted(self, texts: dict[str, str]) -> dict[str, str]:
+        """Lets a kind of item act on buttons of its own, before its fields are read."""
+        return texts
+
+    def _add_entries(self, entries: EntryList) -> None:
+        """Adds the entries that are in use, and the first field of a spare one."""
+        in_use = entries_in_use(self.texts, entries.key)
+        spare = max(in_use, default=-1) + 1
+        for number, index in enumerate([*in_use, spare], start=1):
+            entry = f"{entries.key}.{index}"
+            entered = replace(self.entered, prefix=f"{entry}.")
+            fields = entries.fields
+            if index == spare:
+                fields = fields[:1] if spare < MOST_ENTRIES else []
+            for field in fields:
+                label = f"{entries.noun.capitalize()} {number}: {field.label}"
+                key = f"{entry}.{field.key}"
+                placed = replace(field, key=key, label=label, is_rare=entries.is_rare)
+                if index == spare:
+                    self._add_field(replace(placed, help_text=entries.help_text), entered)
+                else:
+                    self._add_field(placed, entered, entry)
+
+    def _add_field(self, field: ItemField, entered: Entered, entry: str = "") -> None:
+        if field.is_shown and not field.is_shown(entered):
+            self.texts.pop(field.key, None)
+            return
+        text = self.texts.get(field.key, "")
+        rows = None
+        if has_rows(field):
+            text, rows = read_rows(field, text, self.texts, entered)
+        self.texts[field.key] = text
+        self.fields[field.key] = build_input(field, text, entered)
+        self.shown.append(ShownField(field, rows, entry))
 
     def clean(self) -> dict[str, Any]:
-        """Parses the fields that hold lists of names or YAML."""
-        for field in self.item_fields:
-            text = self.cleaned_data.get(field.key)
-            if field.kind is InputKind.NAMES and text is not None:
-                self.cleaned_data[field.key] = _LISTED_NAME.findall(text)
-            elif field.kind is InputKind.YAML and text:
-                try:
-                    self.cleaned_data[field.key] = _parse_yaml_value(text)
-                except FileError as error:
-                    _place, _, message = str(error).partition(": ")
-                    self.add_error(field.key, message)
+        self.check_new_ruling()
+        self.values: dict[str, Any] = {}
+        for shown in self.shown:
+            key = shown.field.key
+            row_errors = [control.error for control in shown.rows.controls] if shown.rows else []
+            for message in dict.fromkeys(filter(None, row_errors)):
+                self.add_error(key, message)
+            if key not in self.cleaned_data:
+                continue
+            try:
+                self.values[key] = self._parse(shown.field)
+            except FileError as error:
+                _place, _, message = str(error).partition(": ")
+                self.add_error(key, message)
         return self.cleaned_data
 
-    def build_item(self) -> dict[str, Any]:
-        """Returns the item as edited. Its keys stay in order, and blank fields are left out."""
-        entered = self._entered_values()
-        item = self.original | entered
-        for field in self.item_fields:
-            top_key, _, _ = field.key.partition(".")
-            if top_key not in entered:
-                item.pop(top_key, None)
-        return item
+    def _parse(self, field: ItemField) -> Any:
+        """A field's value. One that was not edited stays exactly as the document has it."""
+        cleaned = self.cleaned_data[field.key]
+        if field.kind is InputKind.CHECKBOX:
+            cleaned = "on" if cleaned else ""
+        saved = _get_nested(self.original, field.key)
+        if saved is not None and cleaned.split() == text_of(field, saved).split():
+            return saved
+        return value_of(field, cleaned)
 
-    def _entered_values(self) -> dict[str, Any]:
-        entered: dict[str, Any] = {}
+    def build_edit(self) -> ItemEdit:
+        """What a valid form asks to save."""
+        item = self.build_item()
+        name = self.cleaned_data["name"] or self.saved_name or self._make_name(item)
         if self.section in NAME_KEYS:
-            entered[NAME_KEYS[self.section]] = self.cleaned_data["name"]
+            name_key = NAME_KEYS[self.section]
+            item = {name_key: name} | item | {name_key: name}
+        abilities = [named for shown in self.shown if shown.rows for named in shown.rows.abilities]
+        before = self.values.get("before") or ""
+        return ItemEdit(self.section, self.saved_name, name, item, before, abilities=abilities)
 
-        for field in self.item_fields:
-            value = self.cleaned_data[field.key]
-            # Typing [] or {} gives a value. It is not the same as leaving the field blank.
-            is_empty_collection = field.kind is InputKind.YAML and value in ([], {})
-            if value is True:
-                _set_nested(entered, field.key, "yes")
-            elif value or is_empty_collection:
-                _set_nested(entered, field.key, value)
-
-        if "headlines" in entered:
-            # They were collected by row number, and blank rows left gaps.
-            entered["headlines"] = list(entered["headlines"].values())
+    def build_item(self) -> dict[str, Any]:
+        """The item as edited. Its keys stay in order, and blank fields are left out."""
+        entered: dict[str, Any] = {}
+        for shown in self.shown:
+            value = self.values[shown.field.key]
+            if shown.field.is_stored and value is not None:
+                _set_nested(entered, shown.field.key, value)
         if self.section == "examples":
             entered.setdefault("given", {})
-        return entered
+
+        item = dict(self.original)
+        for field in ITEM_FIELDS[self.section]:
+            key, _, _ = field.key.partition(".")
+            if key not in entered:
+                item.pop(key, None)
+            elif isinstance(field, EntryList):
+                item[key] = _keep_if_same(list(entered[key].values()), item.get(key))
+            else:
+                item[key] = _keep_if_same(entered[key], item.get(key))
+        return item
+
+    def build_ruling(self) -> NewRuling | None:
+        """The ruling that was written in the form, for a kind of item that takes one."""
+        return None
+
+    def _make_name(self, item: Mapping[str, Any]) -> str:
+        title = str(item.get(title_key(self.section), ""))
+        taken = names_in_use(self.document, self.section)
+        for section in (self.section, *SECTIONS_IN_EXPRESSIONS):
+            for name, other in items_by_name(self.document, section).items():
+                taken.update([name, *map(str, listed_under(other, "aliases"))])
+        noun = item_noun(self.section).split()[-1]
+        if self.section in (*SECTIONS_IN_EXPRESSIONS, "stats"):
+            return name_from(title, taken, noun)
+        return id_from(title, taken, noun)
 
 
-def build_item_form(
-    draft: Draft, section: str, name: str | None, ruling_id: str, data: Any
-) -> ItemForm:
-    """Builds the form for one of a draft's items, or for a new item if `name` is None.
-
-    A new item starts out citing the ruling `ruling_id`, if the game has that ruling.
-    """
-    document = draft.data
-    if name is None:
-        name, item = _suggest_rule(draft.game, document, ruling_id)
-    else:
-        item = items_by_name(document, section)[name]
-    vocabulary = build_vocabulary(document, ruling_titles(draft.game))
-    return ItemForm(section, name, item, vocabulary, data)
+def _keep_if_same(value: Any, saved: Any) -> Any:
+    """Equal mappings may have their keys in different orders, which would show as a change."""
+    return saved if value == saved else value
 
 
-def _suggest_rule(
-    game: Game, document: RulebookDocument, ruling_id: str
-) -> tuple[str, dict[str, Any]]:
-    """Returns an id and first values for a new rule that encodes a ruling."""
-    ruling = game.rulings.live().filter(key=ruling_id).first()
-    if ruling is None:
-        return "", {}
-    rules = items_by_name(document, "rules")
-    rule_id = unused_name(ruling_id, rules.__contains__)
-    return rule_id, {"because": f"{ruling.article.title}.", "cites": [ruling_id]}
-
-
-def _count_headline_rows(question: dict[str, Any]) -> int:
-    headlines = question.get("headlines")
-    if not isinstance(headlines, list):
-        return _SPARE_HEADLINES
-    return min(len(headlines) + _SPARE_HEADLINES, _MOST_HEADLINES)
-
-
-def _parse_yaml_value(text: str) -> Any:
-    # The reader takes only a mapping, and this text may be a list or a single word.
-    indented = "".join(f"\n  {line}" for line in text.splitlines())
-    return parse_yaml(f"value:{indented}", "").data["value"]
-
-
-def _get_nested(item: dict[str, Any], dotted_key: str) -> Any:
+def _get_nested(item: Any, dotted_key: str) -> Any:
     """The value at a key such as "headlines.0.say", or None if the item has none there."""
-    value: Any = item
+    value = item
     for part in dotted_key.split("."):
         if isinstance(value, dict):
             value = value.get(part)
@@ -160,61 +220,3 @@ def _set_nested(item: dict[str, Any], dotted_key: str, value: Any) -> None:
     for key in outer_keys:
         mapping = mapping.setdefault(key, {})
     mapping[last_key] = value
-
-
-def _build_name_field(section: str, name: str) -> forms.Field:
-    field = NAME_FIELDS[section]
-    return forms.RegexField(
-        rf"^{field.pattern}\Z",
-        label=field.label,
-        help_text=field.help_text,
-        max_length=_LONGEST_NAME,
-        strip=True,
-        initial=name,
-        error_messages={"invalid": field.help_text or "This must be one line."},
-    )
-
-
-def _build_field(field: ItemField, value: Any, vocabulary: Vocabulary) -> forms.Field:
-    text = _initial_text(field, value)
-    common: dict[str, Any] = {"label": field.label, "help_text": field.help_text, "required": False}
-    if field.kind is InputKind.CHECKBOX:
-        return forms.BooleanField(initial=text.lower() in TRUE_WORDS, **common)
-    if field.kind is InputKind.SELECT:
-        choices = _select_choices(text, vocabulary[field.words])
-        return forms.ChoiceField(initial=text, choices=choices, **common)
-    widget = _build_text_widget(field, text)
-    return forms.CharField(initial=text, widget=widget, max_length=_LONGEST_VALUE, **common)
-
-
-def _initial_text(field: ItemField, value: Any) -> str:
-    if field.kind is InputKind.YAML:
-        return "[]" if value == [] else dump_yaml(value)
-    if isinstance(value, list):
-        return ", ".join(map(str, value))
-    return str(value or "")
-
-
-def _select_choices(current: str, words: dict[str, str]) -> list[tuple[str, str]]:
-    # The current value is offered even if it is an error, so that saving does not drop it.
-    descriptions = {"": "", current: "", **words}
-    choices = []
-    for word, description in descriptions.items():
-        label = f"{description} ({word})" if description else word
-        choices.append((word, label))
-    return choices
-
-
-def _build_text_widget(field: ItemField, text: str) -> forms.Widget:
-    widget: forms.Widget
-    if field.kind in (InputKind.TEXT, InputKind.YAML):
-        rows_needed = text.count("\n") + len(text) // _CHARACTERS_PER_ROW + 1
-        rows = min(max(rows_needed, _FEWEST_ROWS), _MOST_ROWS)
-        widget = forms.Textarea({"rows": rows})
-    else:
-        widget = forms.TextInput()
-    if field.words:
-        widget.attrs["data-completes"] = field.words
-        widget.attrs["autocomplete"] = "off"
-        widget.attrs["autocapitalize"] = "off"
-    return widget

@@ -1,17 +1,24 @@
-"""The names that can be typed in a draft's forms, for selects and for completion."""
+"""The names that can be typed in a draft's forms, for completion."""
 
-from typing import get_args
+import re
 
-from resolver.abilities import Combining, Role
-from resolver.loading.effects import EFFECT_TYPES
-from resolver.loading.schema import FindingType
-from resolver.situations.facts import FactType
-from resolver.values import Tone
 from wiki.articles.models import Game
 from wiki.drafts.documents import RulebookDocument, named_items
 
 # Lists of words, by the list's name. Each list maps a word to its description, which may be blank.
 Vocabulary = dict[str, dict[str, str]]
+
+_LISTED_NAME = re.compile(r"[^\s,]+")
+
+
+def listed_names(text: str) -> list[str]:
+    """The names in a list that is separated by commas or spaces."""
+    return _LISTED_NAME.findall(text)
+
+
+def group_label(id: str) -> str:
+    """A group of rules has no label but its id."""
+    return id.replace("-", " ").capitalize()
 
 
 def ruling_titles(game: Game) -> dict[str, str]:
@@ -21,34 +28,25 @@ def ruling_titles(game: Game) -> dict[str, str]:
 
 def build_vocabulary(document: RulebookDocument, rulings: dict[str, str]) -> Vocabulary:
     """Collects the names that a document defines. `rulings` holds titles by id."""
-    facts = _describe_items(document, "facts", "label")
-    findings = _describe_items(document, "findings", "label")
-    kinds = _describe_items(document, "effects", "label")
+    facts = describe_items(document, "facts", "label")
+    findings = describe_items(document, "findings", "label")
+    kinds = describe_items(document, "effects", "label")
     return {
         "facts": facts,
-        "circumstances": _describe_items(document, "circumstances", "label"),
         "findings": findings,
         "names": facts | findings | kinds | _describe_choices(document),
-        "rules": _describe_items(document, "rules", "because"),
-        "steps": _describe_items(document, "steps", "label"),
+        "rules": describe_items(document, "rules", "because"),
         "rulings": rulings,
-        "fact types": dict.fromkeys(map(str, FactType), ""),
-        "finding types": dict.fromkeys(get_args(FindingType), ""),
-        "effect types": dict.fromkeys(EFFECT_TYPES, ""),
-        "roles": dict.fromkeys(map(str, Role), ""),
-        "combinings": dict.fromkeys(map(str, Combining), ""),
-        "tones": dict.fromkeys(map(str, Tone), ""),
+        "abilities": dict.fromkeys(describe_items(document, "abilities", "name").values(), ""),
     }
 
 
-def _describe_items(document: RulebookDocument, section: str, key: str) -> dict[str, str]:
-    """Maps the name of each item in a section to the text that the item has under `key`."""
+def describe_items(document: RulebookDocument, section: str, key: str) -> dict[str, str]:
+    """Maps the name of each item in a section to its text under `key`, or else to itself."""
     descriptions = {}
     for name, item in named_items(document, section):
-        if isinstance(item, dict):
-            descriptions[name] = str(item.get(key, ""))
-        else:
-            descriptions[name] = ""
+        text = item.get(key) if isinstance(item, dict) else None
+        descriptions[name] = str(text or name)
     return descriptions
 
 

@@ -1,4 +1,4 @@
-"""The template contexts of the pages on which a draft is edited: overview, item and text."""
+"""The template contexts of a draft's overview and of its text view."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from django.forms import BoundField
 from resolver.authoring.plain_english import rule_text
 from resolver.errors import Problem
 from resolver.rulebook import Rulebook
-from wiki.drafts.checking import TEXT_FILE_NAME, CheckedDraft, check_draft, item_with_problem
+from wiki.drafts.checking import TEXT_FILE_NAME, check_draft, problems_in_item
 from wiki.drafts.documents import (
     SECTIONS,
     ItemDiff,
@@ -15,10 +15,10 @@ from wiki.drafts.documents import (
     compare_documents,
     item_noun,
     items_by_name,
-    named_items,
+    title_key,
 )
 from wiki.drafts.forms.items import ItemForm
-from wiki.drafts.forms.vocabulary import build_vocabulary, ruling_titles
+from wiki.drafts.forms.vocabulary import build_vocabulary, describe_items, ruling_titles
 from wiki.drafts.merging import base_document
 from wiki.drafts.presenting.links import item_url, link_problems
 from wiki.rulebooks.models import Draft
@@ -28,18 +28,11 @@ from wiki.text.yaml_write import dump_yaml
 
 
 class SectionListing(NamedTuple):
-    """A section of a draft, what one of its items is called, and the names of its items."""
+    """A section of a draft, what one of its items is called, and each item's name and title."""
 
     section: str
     noun: str
-    names: list[str]
-
-
-class FieldWithErrors(NamedTuple):
-    """A field of an item's form, with the form's errors in it and the compiler's."""
-
-    field: BoundField
-    errors: list[str]
+    titles: list[tuple[str, str]]
 
 
 def overview_context(draft: Draft) -> dict[str, object]:
@@ -48,8 +41,8 @@ def overview_context(draft: Draft) -> dict[str, object]:
     rulebook, problems = check_draft(draft)
     sections = []
     for section in SECTIONS:
-        names = [name for name, _ in named_items(document, section)]
-        sections.append(SectionListing(section, item_noun(section), names))
+        titles = describe_items(document, section, title_key(section))
+        sections.append(SectionListing(section, item_noun(section), list(titles.items())))
     return {
         "game": draft.game,
         "draft": draft,
@@ -60,83 +53,10 @@ def overview_context(draft: Draft) -> dict[str, object]:
     }
 
 
-def item_context(draft: Draft, form: ItemForm, name: str | None) -> dict[str, object]:
-    """An item's form, with the compiler's errors beside their fields. A new item has no name."""
-    # The compiler's errors are about the saved item, which a new or refused form does not show.
-    checked = CheckedDraft(None, ())
-    item_problems = []
-    if name is not None and not form.is_bound:
-        checked = check_draft(draft)
-        item_problems = _problems_in_item(draft, checked, ItemKey(form.section, name))
-    messages = _messages_by_field(form, item_problems)
-
-    rows = []
-    for field in form:
-        form_errors = [str(error) for error in field.errors]
-        rows.append(FieldWithErrors(field, form_errors + messages.get(field.name, [])))
-
-    read_back = ""
-    other_new_rules = []
-    rulebook = checked.rulebook
-    if rulebook and form.section == "rules" and name and name in rulebook.rules:
-        read_back = rule_text(rulebook.rules[name], rulebook)
-        other_new_rules = _link_other_new_rules(draft, rulebook, name)
-
-    return {
-        "game": draft.game,
-        "draft": draft,
-        "noun": item_noun(form.section),
-        "name": name,
-        "form": form,
-        "rows": rows,
-        "others": messages.get(None, []),
-        "also_new": other_new_rules,
-        "elsewhere": len(checked.problems) - len(item_problems),
-        "words": form.vocabulary,
-        "read_back": read_back,
-    }
-
-
 def ability_problems(draft: Draft, id: str) -> list[str]:
     """The compiler's errors in an ability, as the draft has it saved."""
-    problems = _problems_in_item(draft, check_draft(draft), ItemKey("abilities", id))
+    problems = problems_in_item(draft.data, check_draft(draft), ItemKey("abilities", id))
     return [problem.message for problem in problems]
-
-
-def _problems_in_item(draft: Draft, checked: CheckedDraft, item: ItemKey) -> list[Problem]:
-    document = draft.data
-    return [problem for problem in checked.problems if item_with_problem(document, problem) == item]
-
-
-def _messages_by_field(form: ItemForm, problems: list[Problem]) -> dict[str | None, list[str]]:
-    """Groups the problems' messages by field name. Those that have no field are under None."""
-    messages: dict[str | None, list[str]] = {}
-    for problem in problems:
-        messages.setdefault(_field_with_problem(form, problem), []).append(problem.message)
-    return messages
-
-
-def _field_with_problem(form: ItemForm, problem: Problem) -> str | None:
-    """The name of the most specific field that holds the place of a problem."""
-    # The path starts with the section and the item.
-    parts = [str(part) for part in problem.path[2:]]
-    while parts:
-        key = ".".join(parts)
-        if key in form.fields:
-            return key
-        parts.pop()
-    return None
-
-
-def _link_other_new_rules(draft: Draft, rulebook: Rulebook, name: str) -> list[tuple[str, str]]:
-    """The English text and the address of each rule that the draft adds, except the named rule."""
-    published_rules = items_by_name(base_document(draft), "rules")
-    links = []
-    for rule_id, rule in rulebook.rules.items():
-        if rule_id == name or rule_id in published_rules or rule.is_otherwise:
-            continue
-        links.append((rule_text(rule, rulebook), item_url(draft, "rules", rule_id)))
-    return links
 
 
 def saved_text_context(draft: Draft) -> dict[str, object]:

@@ -31,9 +31,9 @@ def item_url(draft: Draft, section: str, name: str) -> str:
     return f"{draft_url('draft-item', draft, section)}?{query}"
 
 
-def new_rule_url(draft: Draft, ruling_id: str) -> str:
-    """The address of the form for a new rule that cites a ruling."""
-    query = urlencode({"ruling": ruling_id})
+def new_rule_url(draft: Draft, **suggested: str) -> str:
+    """The address of the form for a new rule, which may be given its `ruling` or its `finding`."""
+    query = urlencode(suggested)
     return f"{draft_url('draft-item', draft, 'rules')}?{query}"
 
 

@@ -10,11 +10,11 @@ from wiki.accounts.throttle import ThrottledError
 from wiki.articles.models import Game
 from wiki.drafts.abilities import (
     AbilityError,
-    index_abilities,
     remove_ability,
     save_abilities,
     why_no_abilities,
 )
+from wiki.drafts.ability_names import index_abilities
 from wiki.drafts.documents import RulebookDocument, items_by_name
 from wiki.drafts.forms.abilities import AbilityForm
 from wiki.drafts.new_rulings import RulingError

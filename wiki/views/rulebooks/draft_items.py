@@ -1,23 +1,32 @@
 """Editing a draft: an item at a time, or as text."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from wiki.accounts.models import Rank
 from wiki.drafts.documents import SECTIONS, items_by_name
-from wiki.drafts.editing import remove_item, save_item
 from wiki.drafts.forms.drafts import DraftTextForm
-from wiki.drafts.forms.items import ItemForm, build_item_form
+from wiki.drafts.forms.items import ItemForm
+from wiki.drafts.forms.rules import RuleForm, suggest_rule
+from wiki.drafts.items import remove_item, save_item
+from wiki.drafts.new_rulings import RulingError
+from wiki.drafts.presenting.item_form import item_context
+from wiki.drafts.presenting.rule_check import RuleCheck, check_rule
 from wiki.drafts.operations import DraftError, save_text
-from wiki.drafts.presenting.editor import item_context, refused_text_context, saved_text_context
+from wiki.drafts.presenting.editor import refused_text_context, saved_text_context
 from wiki.drafts.presenting.links import draft_url, item_url
 from wiki.rulebooks.models import Draft
-from wiki.views.access import FORM_METHODS, checked_view
+from wiki.views.access import FORM_METHODS, checked_view, rank_of, signed_in_user
 from wiki.views.posting.stale_forms import lock_if_posted
-from wiki.views.responses import int_parameter, posted_data
+from wiki.views.responses import int_parameter
 from wiki.views.rulebooks.ability_form import ability_form_page
 from wiki.views.rulebooks.drafts import fetch_draft
+
+# The buttons that send an item's form only to have it shown again, with other fields.
+_REFRESHING_BUTTONS = {"refresh", "drop_entry", "raise_entry", "wins_over", "gives_way_to"}
 
 
 @checked_view(Rank.CONTRIBUTOR, FORM_METHODS, fetch=fetch_draft)
@@ -29,17 +38,54 @@ def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
             draft.refresh_from_db()
             return ability_form_page(request, draft.game, draft, draft.data, name or "")
 
-    ruling_id = request.GET.get("ruling", "")
-    form = build_item_form(draft, section, name, ruling_id, posted_data(request))
+    form = _build_form(request, draft, section, name, request.POST.dict() or None)
+    is_refresh = not _REFRESHING_BUTTONS.isdisjoint(request.POST)
     try:
         if "remove" in request.POST:
             remove_item(draft, _posted_version(request), section, name)
             return redirect(draft)
-        if form.is_valid():
-            return _save_item(request, draft, form, name)
+        if not is_refresh and form.is_valid():
+            return _save_item(request, draft, form)
+    except RulingError as error:
+        form.add_error("ruling_text", str(error))
     except DraftError as error:
         form.add_error(None, str(error))
-    return render(request, "drafts/draft_item.html", item_context(draft, form, name))
+
+    # Trying a rule takes a moment, so the page's script asks for the rows first.
+    wants_check = is_refresh or "check" in request.GET
+    check = None
+    if section == "rules" and wants_check and request.POST.get("refresh") != "rows":
+        check = _check_rule_in(request, draft, form)
+    context = item_context(draft, form, shows_errors=not is_refresh)
+    context["check"] = check
+    # A refreshed form is as old as it was. A refused one is brought up to date.
+    context["version"] = _posted_version(request) if is_refresh else draft.version
+    return render(request, "drafts/draft_item.html", context)
+
+
+def _build_form(
+    request: HttpRequest, draft: Draft, section: str, name: str | None, posted: dict[str, Any] | None
+) -> ItemForm:
+    document = draft.data
+    if section != "rules":
+        return ItemForm(draft.game, document, section, name, posted)
+    return RuleForm(
+        draft.game,
+        document,
+        section,
+        name,
+        posted,
+        suggested=suggest_rule(draft.game, document, request.GET.dict()) if name is None else None,
+        may_write_rulings=rank_of(request, draft.game) >= Rank.MODERATOR,
+    )
+
+
+def _check_rule_in(request: HttpRequest, draft: Draft, form: ItemForm) -> RuleCheck | None:
+    """Tries the rule in a form, unless the form does not yet say what the rule does."""
+    if not form.is_bound:
+        form = _build_form(request, draft, "rules", form.saved_name, form.texts)
+    assert isinstance(form, RuleForm)
+    return check_rule(draft, form.build_edit()) if form.can_be_tried() else None
 
 
 def _requested_name(request: HttpRequest, draft: Draft, section: str) -> str | None:
@@ -55,15 +101,21 @@ def _requested_name(request: HttpRequest, draft: Draft, section: str) -> str | N
     raise Http404
 
 
-def _save_item(
-    request: HttpRequest, draft: Draft, form: ItemForm, old_name: str | None
-) -> HttpResponse:
-    name = form.cleaned_data["name"]
-    save_item(draft, _posted_version(request), form.section, old_name, name, form.build_item())
+def _save_item(request: HttpRequest, draft: Draft, form: ItemForm) -> HttpResponse:
+    edit = form.build_edit()
+    save_item(draft, _posted_version(request), edit, form.build_ruling(), signed_in_user(request))
     messages.success(request, "Saved in the draft.")
-    if "review" in request.POST:
-        return redirect(draft_url("draft-review", draft))
-    return redirect(item_url(draft, form.section, name))
+    url = item_url(draft, form.section, edit.name)
+    if "review" not in request.POST:
+        return redirect(url)
+
+    if form.section == "rules":
+        check = _check_rule_in(request, draft, _build_form(request, draft, "rules", edit.name, None))
+        asked = request.POST.get("clashes_shown", "").split()
+        if check and any(clash.id not in asked for clash in check.clashes):
+            messages.warning(request, "It disagrees with another rule. Say below which wins.")
+            return redirect(f"{url}&check#item--check")
+    return redirect(draft_url("draft-review", draft))
 
 
 @checked_view(Rank.CONTRIBUTOR, FORM_METHODS, fetch=fetch_draft)

@@ -50,7 +50,7 @@ def drafts(request: HttpRequest, game: Game) -> HttpResponse:
 
 
 def _begin_change(request: HttpRequest, game: Game) -> HttpResponse:
-    """Acts on the button that was pressed: roll back, encode a ruling, change a rule, or start."""
+    """Acts on the button that was pressed: roll back, encode, add or change a rule, or start."""
     user = signed_in_user(request)
     roll_back_number = int_parameter(request, "roll_back")
     if roll_back_number:
@@ -59,6 +59,9 @@ def _begin_change(request: HttpRequest, game: Game) -> HttpResponse:
         return redirect(draft_url("draft-review", draft))
     if "encode" in request.POST:
         return _encode(request, game, request.POST["encode"])
+    if "new_rule" in request.POST:
+        draft = up_to_date_draft(game, user)
+        return redirect(new_rule_url(draft, finding=request.POST["new_rule"]))
     if "rule" in request.POST:
         draft = up_to_date_draft(game, user)
         section, name = item_of_rule(request.POST["rule"])
@@ -74,7 +77,7 @@ def _encode(request: HttpRequest, game: Game, ruling_id: str) -> HttpResponse:
     if carried and not copied_rules:
         return redirect(item_url(draft, *carried[0].key))
     if not copied_rules:
-        return redirect(new_rule_url(draft, ruling_id))
+        return redirect(new_rule_url(draft, ruling=ruling_id))
     messages.success(
         request, "Each rule that cites the older ruling has been copied. Change those that differ."
     )

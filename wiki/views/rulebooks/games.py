@@ -25,14 +25,17 @@ def new_game(request: HttpRequest) -> HttpResponse:
         source = form.cleaned_data["source"]
         if source is None:
             start_game(form.instance, founder)
-            return redirect(form.instance)
+            return redirect("set-up-game", form.instance.slug)
         try:
             job = start_copy(form.instance, source, founder)
         except UnfinishedGameError:
             form.add_error("source", "That game is itself still being copied.")
         else:
             return start_and_follow(request, job)
-    intro = "A copy takes the other edition’s articles, rulings and rules, for you to correct."
+    intro = (
+        "From nothing, you are asked next how the game’s charge works."
+        " A copy takes the other edition’s articles, rulings and rules, for you to correct."
+    )
     return render_form_page(request, "Add a game", form, "Add it", intro=intro)
 
 
