@@ -36,7 +36,7 @@ _ADVICE = [
 def parse(source: str, limits: Limits) -> tuple[str, ast.expr]:
     """Parses an expression, and returns its tidied text with its syntax tree.
 
-    Curly quotes, line breaks, 2D6, No and 1″ are forgiven. Other common slips are refused with advice.
+    Curly quotes, line breaks, 2D6, No and 1″ are forgiven. Other slips are refused with advice.
     """
     if len(source) > limits.expression_characters:
         raise ExpressionError(

@@ -17,8 +17,7 @@ from wiki.catalogues.patterns import PatternReader, TextReading
 from wiki.catalogues.texts import Wording, wordings_of
 from wiki.drafts.abilities import AbilityEntry, save_abilities
 from wiki.drafts.ability_names import index_abilities
-from wiki.drafts.documents import items_by_name, listed_under
-from wiki.drafts.documents import is_yes
+from wiki.drafts.documents import is_yes, items_by_name, listed_under
 from wiki.drafts.new_rulings import NewRuling
 from wiki.rulebooks.models import Draft
 

@@ -11,7 +11,15 @@ from wiki.views.moderation import hiding, people, queue, replace
 from wiki.views.profiles import lists as profile_lists
 from wiki.views.profiles.ability_page import ability_page
 from wiki.views.profiles.sheet import import_profiles
-from wiki.views.rulebooks import ability_form, draft_items, draft_review, drafts, games, rules, wizard
+from wiki.views.rulebooks import (
+    ability_form,
+    draft_items,
+    draft_review,
+    drafts,
+    games,
+    rules,
+    wizard,
+)
 from wiki.views.rulebooks.proposed_effects import proposed_effects
 from wiki.views.site import manual, settings, sitemap, starter
 from wiki.views.transfer import mediawiki_urls, spreadsheets

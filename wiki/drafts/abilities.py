@@ -20,7 +20,6 @@ from wiki.locking import write_lock
 from wiki.rulebooks.models import Draft
 
 
-
 @dataclass(frozen=True)
 class AbilityEntry:
     """An ability to save. `item` is as a rulebook has it, with text for every value.

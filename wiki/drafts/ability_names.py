@@ -110,7 +110,12 @@ def add_markers(
 def _marker_kind(role: Role, name: str) -> dict[str, str]:
     if role is Role.TARGET:
         label = f"As a target: counts as having {name}"
-        return {"type": "yes_no", "on": "target", "label": label, "says": "The target has {ability}."}
+        return {
+            "type": "yes_no",
+            "on": "target",
+            "label": label,
+            "says": "The target has {ability}.",
+        }
     return {"type": "yes_no", "label": f"Counts as having {name}", "says": "It has {ability}."}
 
 
@@ -124,7 +129,9 @@ def marker_warnings(document: RulebookDocument, named: Iterable[tuple[Role, str]
         if not isinstance(ability, dict):
             hint = did_you_mean(name, names.names.values())
             warnings.append(f"The game has no ability called {quoted(name)}. Saving adds it.{hint}")
-        elif not (ability.get("effects") or ability.get("note") or is_yes(ability.get("irrelevant"))):
+        elif not (
+            ability.get("effects") or ability.get("note") or is_yes(ability.get("irrelevant"))
+        ):
             warnings.append(
                 f"Verdicts now warn that {quoted(name)} is not counted. Saving ends that, so add"
                 " whatever else it does to a charge in its own form."

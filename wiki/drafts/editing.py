@@ -5,11 +5,10 @@ Each works out a new document and hands it to `save_document`, which checks the 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import transaction
 
-from resolver.loading.schema import LANGUAGE, SINCE_LANGUAGE_2
 from resolver.rulebook import Rulebook
 from wiki.accounts.models import User
 from wiki.articles.models import Game
@@ -17,15 +16,11 @@ from wiki.articles.titles import unused_name
 from wiki.drafts.checking import check_draft
 from wiki.drafts.citing import CitingItem, carry_to_successors, lapsing_items
 from wiki.drafts.documents import (
-    NamedItems,
-    RulebookDocument,
-    items_by_name,
     named_items,
     replace_items,
 )
 from wiki.drafts.examples import accept_new_answers, build_example, suggest_example_name
 from wiki.drafts.operations import DraftError, rebase_draft, save_document, up_to_date_draft
-from wiki.drafts.renaming import SECTIONS_IN_EXPRESSIONS, SECTIONS_WITH_ALIASES, rename_references
 from wiki.drafts.superseding import add_citation, copy_rules_to_successor, lapsing_rules
 from wiki.rulebooks.models import Draft
 

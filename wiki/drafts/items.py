@@ -82,7 +82,9 @@ def apply_edit(document: RulebookDocument, edit: ItemEdit) -> RulebookDocument:
 def overriders_of(document: RulebookDocument, rule_id: str | None) -> list[str]:
     """The rules that name a rule in their own `overrides`."""
     rules = named_items(document, "rules")
-    return [id for id, rule in rules if id != rule_id and rule_id in listed_under(rule, "overrides")]
+    return [
+        id for id, rule in rules if id != rule_id and rule_id in listed_under(rule, "overrides")
+    ]
 
 
 def _set_overriders(

@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from resolver.errors import RulebookError
 from resolver.values import Status
 from tests.support.rulebooks import otherwise, rule, small, verdict
 
@@ -129,3 +130,26 @@ def test_a_rule_that_cites_a_ruling_and_its_successor_rests_on_the_one_in_force(
     found = result(book, as_of=date.fromisoformat(day))
     assert [each.id for each in found.rulings] == cited
     assert found.status is (Status.DECIDED if cited else Status.NOT_COVERED)
+
+
+@pytest.mark.parametrize(("given", "value"), [("ac", False), ("bc", False), ("ab", True)])
+def test_a_rule_overrides_every_rule_of_a_group(given, value):
+    book = small(
+        rule("first", "yes", when="a", group="allowed"),
+        rule("second", "yes", when="b", group="allowed"),
+        rule("ban", "no", when="c", overrides=["allowed"]),
+    )
+    assert result(book, **{name: name in given for name in "abc"}).value is value
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [
+        ({"group": "allowed", "overrides": ["allowed"]}, "its own group"),
+        ({"group": "first"}, "is the id of a rule"),
+        ({"overrides": ["alowed"]}, "Did you mean “allowed”"),
+    ],
+)
+def test_a_group_that_makes_no_sense_is_refused(second, message):
+    with pytest.raises(RulebookError, match=message):
+        small(rule("first", "yes", group="allowed"), rule("second", "no", **second))

@@ -116,7 +116,7 @@ def test_nested_loops_run_out_of_steps():
         ("n > 3.5″ and Not No", True),
         ("n >= 4.5” or mood == ‘calm’", False),
         ("mean(2D6) == 7 and mean(2d6 + D3) == 9", True),
-        ("'2D6 No' == 'dice(2, 6) no'", False),
+        ("count(distinct(['2D6', 'dice(2, 6)', 'No', 'no'])) == 4", True),
     ],
 )
 def test_dice_inches_and_capitals_are_read_as_players_write_them(as_players_write, value):
@@ -147,7 +147,9 @@ def test_re_rolls_agree_with_counting_every_roll_and_every_choice(dice, count, t
         if total(faces) >= needed:
             return 1
         return max(
-            Fraction(sum(total((*faces[:i], new, *faces[i + 1 :])) >= needed for new in range(1, 7)), 6)
+            Fraction(
+                sum(total((*faces[:i], new, *faces[i + 1 :])) >= needed for new in range(1, 7)), 6
+            )
             for i in range(count)
         )
 

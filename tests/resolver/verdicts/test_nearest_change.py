@@ -10,7 +10,7 @@ from resolver.figures.chart import plot
 from resolver.situations.facts import NUMERIC_TYPES
 from resolver.verdicts.answer import answer_question
 from resolver.verdicts.nearest_change import find_nearest_change
-from tests.support.rulebooks import GAMES, TODAY, starter, verdict
+from tests.support.rulebooks import GAMES, TODAY, rule, small, starter, verdict
 
 
 @pytest.mark.parametrize(
@@ -75,3 +75,11 @@ def test_a_what_if_gives_every_finding_the_value_that_a_fresh_evaluation_does(ga
                     changes += 1
                 previous = expected
     assert changes
+
+
+def test_a_roll_with_no_bounds_is_searched_as_far_as_its_dice_go():
+    roll = {"type": "roll", "dice": "2D6", "more": "rolling {by} more"}
+    questions = {"charge": {"title": "Charge", "answer": "result"}}
+    book = small(rule("only", "roll >= 12"), facts={"roll": roll}, questions=questions)
+    nearest = find_nearest_change(verdict(book, roll=7).evaluation, book.questions["charge"])
+    assert nearest.change == "rolling 5 more"

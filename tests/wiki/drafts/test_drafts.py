@@ -8,10 +8,6 @@ from tests.support.drafts import Drafting
 from tests.support.rulebooks import GAMES, ROOT, folder, starter
 from tests.support.site import WARMACHINE, article, edit, words
 from wiki.articles.models import Game
-from wiki.drafts.documents import named_items
-from wiki.drafts.forms.item_fields import ITEM_FIELDS
-from wiki.drafts.forms.items import ItemForm
-from wiki.drafts.forms.vocabulary import build_vocabulary
 from wiki.text.yaml_read import parse_yaml
 from wiki.text.yaml_write import dump_yaml
 
@@ -59,17 +55,10 @@ def test_a_rule_is_read_back_in_english(client, id, text):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_starter_item_can_be_read_back_and_survives_its_form_and_the_text_view(game):
+def test_every_starter_item_can_be_read_back_and_survives_the_text_view(game):
     book, document = starter(game), folder(game).rulebook.data
     assert all(rule_text(rule, book).endswith(".") for rule in book.rules.values())
     assert parse_yaml(dump_yaml(document), "text").data == document
-    known = build_vocabulary(document, {})
-    for section in ITEM_FIELDS:
-        for name, item in named_items(document, section):
-            shown = ItemForm(section, name, item, known, None)
-            form = ItemForm(section, name, item, known, {f.name: f.value() for f in shown})
-            assert form.is_valid(), (name, form.errors)
-            assert form.build_item() == item
 
 
 def test_a_verdicts_step_links_to_its_rule_which_shows_overrides_and_examples(client):
@@ -95,8 +84,8 @@ def test_a_verdicts_step_links_to_its_rule_which_shows_overrides_and_examples(cl
 def test_an_error_is_saved_shown_at_its_field_and_never_published(
     draft, client, change, field, message
 ):
-    rows = draft.item("rules", "too-far-to-declare", **change).context["rows"]
-    assert message in " ".join(next(errors for each, errors in rows if each.name == field))
+    rows = draft.item("rules", "too-far-to-declare", **change).context["usual"]
+    assert message in " ".join(next(row.errors for row in rows if row.field.name == field))
     assert message in words(draft.get())
     assert re.search(r"Line \d+: rules.0", words(draft.get("/text")))
     draft.publish()

@@ -9,7 +9,6 @@ from django.http import QueryDict
 from resolver.abilities import Affects, Role
 from resolver.errors import Problem, quoted
 from resolver.names import LONGEST_NAME, name_key
-from resolver.rulebook import Authority
 from wiki.articles.models import Game
 from wiki.drafts.abilities import AbilityEntry
 from wiki.drafts.documents import is_yes, items_by_name, listed_under
@@ -21,7 +20,6 @@ from wiki.drafts.forms.effects import (
 )
 from wiki.drafts.forms.new_rulings import NewRulingFields
 from wiki.drafts.forms.vocabulary import ruling_titles
-from wiki.drafts.new_rulings import NewRuling
 from wiki.transfer.games.read import digest
 
 _SPARE_EFFECTS = 3

@@ -29,7 +29,10 @@ def rearrange(texts: Mapping[str, str]) -> dict[str, str]:
     in_use = [str(number) for number in entries_in_use(texts, list_key)]
     if index in in_use[1:]:
         above = in_use[in_use.index(index) - 1]
-        moved = {f"{list_key}.{index}": f"{list_key}.{above}", f"{list_key}.{above}": f"{list_key}.{index}"}
+        moved = {
+            f"{list_key}.{index}": f"{list_key}.{above}",
+            f"{list_key}.{above}": f"{list_key}.{index}",
+        }
 
     rearranged = {}
     for name, text in texts.items():

@@ -68,10 +68,17 @@ def value_of(field: ItemField, text: str) -> Any:
 def has_rows(field: ItemField) -> bool:
     if field.kind is InputKind.NAMES:
         return field.menu is not None
-    return field.kind in (InputKind.CONDITION, InputKind.VALUE, InputKind.PAIRS, InputKind.PLAIN_VALUE)
+    return field.kind in (
+        InputKind.CONDITION,
+        InputKind.VALUE,
+        InputKind.PAIRS,
+        InputKind.PLAIN_VALUE,
+    )
 
 
-def read_rows(field: ItemField, text: str, posted: Mapping[str, str], entered: Entered) -> FieldRows:
+def read_rows(
+    field: ItemField, text: str, posted: Mapping[str, str], entered: Entered
+) -> FieldRows:
     """Settles whether a field's rows or its text were edited, and makes the other agree.
 
     A form sends both, along with the text as it was last shown. If the rows say what they said

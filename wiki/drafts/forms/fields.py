@@ -1,4 +1,4 @@
-"""What the fields of an item's form are made from. `item_fields` lists them for each kind of item."""
+"""What the fields of an item's form are made from. `item_fields` lists the fields."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass

@@ -48,7 +48,9 @@ def build_input(field: ItemField, text: str, entered: Entered) -> forms.Field:
         if field.may_be_blank:
             menu.insert(0, Options("", {"": ""}))
         return forms.ChoiceField(choices=_as_choices(with_chosen(menu, text)), **common)
-    return forms.CharField(widget=_build_text_widget(field, text), max_length=_LONGEST_VALUE, **common)
+    return forms.CharField(
+        widget=_build_text_widget(field, text), max_length=_LONGEST_VALUE, **common
+    )
 
 
 def _as_choices(menu: list[Options]) -> list[Any]:

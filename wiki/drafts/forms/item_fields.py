@@ -26,7 +26,9 @@ def _condition(key: str, label: str, help_text: str = "") -> ItemField:
     return ItemField(key, label, InputKind.CONDITION, help_text, words="names")
 
 
-def _value(key: str, label: str, wanted: Callable[[Entered], Subject], help_text: str = "") -> ItemField:
+def _value(
+    key: str, label: str, wanted: Callable[[Entered], Subject], help_text: str = ""
+) -> ItemField:
     return ItemField(key, label, InputKind.VALUE, help_text, words="names", wanted=wanted)
 
 
@@ -60,7 +62,11 @@ _CHOICES = ItemField("choices", "Choices", InputKind.CHOICES, "One to a line.")
 _RULE_FIELDS = [
     _condition("when", "When", "With no condition, the rule always applies."),
     _select("finding", "Then", menus.findings),
-    replace(_select("effect", "What becomes of it", menus.rule_effects), is_stored=False, may_be_blank=False),
+    replace(
+        _select("effect", "What becomes of it", menus.rule_effects),
+        is_stored=False,
+        may_be_blank=False,
+    ),
     _only(when("effect", "then"), _value("then", "Its value", menus.type_of_finding)),
     _only(
         when("effect", "add"),
@@ -73,7 +79,7 @@ _RULE_FIELDS = [
     ItemField(
         "group",
         "Group",
-        help_text="A name for rules that say the same thing. Another can win over them all at once.",
+        help_text="A name for rules that agree, so that another can win over them all at once.",
         is_rare=True,
     ),
 ]
@@ -181,7 +187,9 @@ _STEP_FIELDS = [
     ItemField("who", "Who acts"),
     ItemField("about", "What it is about"),
     replace(
-        _select("before", "Move it in front of", menus.other_steps, "Otherwise a new step is last."),
+        _select(
+            "before", "Move it in front of", menus.other_steps, "Otherwise a new step is last."
+        ),
         is_stored=False,
     ),
 ]
@@ -236,7 +244,9 @@ _QUESTION_FIELDS: list[ItemField | EntryList] = [
         "A bar for each result of some dice or a roll, or a chance for each value of a number.",
         [
             ItemField("title", "title"),
-            _select("by", "a bar for each", menus.numeric_facts, "Blank means each result of dice."),
+            _select(
+                "by", "a bar for each", menus.numeric_facts, "Blank means each result of dice."
+            ),
             _value("shows", "shows", menus.type_of_chart),
             ItemField("from", "from", is_shown=_charts_a_chance),
             ItemField("to", "to", is_shown=_charts_a_chance),
@@ -254,7 +264,10 @@ _QUESTION_FIELDS: list[ItemField | EntryList] = [
 _EXAMPLE_FIELDS = [
     _situation("given", "The situation"),
     ItemField(
-        "expect", "It must give", InputKind.PAIRS, subjects=lambda entered: entered.subjects.findings
+        "expect",
+        "It must give",
+        InputKind.PAIRS,
+        subjects=lambda entered: entered.subjects.findings,
     ),
     ItemField(
         "as_of", "As of", help_text="A day such as 2021-06-01. Blank means today.", is_rare=True

@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wiki.articles.models import Game
-from wiki.drafts.documents import NAME_KEYS, RulebookDocument, item_noun, items_by_name, listed_under, title_key
+from wiki.drafts.documents import (
+    NAME_KEYS,
+    RulebookDocument,
+    item_noun,
+    items_by_name,
+    listed_under,
+    title_key,
+)
 from wiki.drafts.forms.entries import MOST_ENTRIES, entries_in_use, rearrange
 from wiki.drafts.forms.field_texts import has_rows, read_rows, text_of, value_of
 from wiki.drafts.forms.fields import Entered, EntryList, InputKind, ItemField
@@ -64,7 +71,9 @@ class ItemForm(NewRulingFields):
         super().__init__(data, initial=self.texts, auto_id="item--%s")
         self.offer_new_ruling(game, is_allowed=may_write_rulings)
 
-        self.entered = Entered(self.texts, document, Subjects(document), ruling_titles(game), saved_name)
+        self.entered = Entered(
+            self.texts, document, Subjects(document), ruling_titles(game), saved_name
+        )
         self.shown: list[ShownField] = []
         self.fields["name"] = build_name_input(section)
         for field in ITEM_FIELDS[section]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from resolver.loading.facts import ALLOWED_IN
-from wiki.drafts.documents import named_items
+from wiki.drafts.documents import listed_under, named_items
 from wiki.drafts.forms.choices import read_choices
 from wiki.drafts.forms.fields import Entered
 from wiki.drafts.forms.vocabulary import describe_items, group_label, listed_names
@@ -74,9 +74,9 @@ def other_steps(entered: Entered) -> list[Options]:
 
 def circumstances(entered: Entered) -> list[Options]:
     """The declared circumstances, and the facts that stand as their own."""
-    grouped = set()
+    grouped: set[str] = set()
     for _, item in named_items(entered.document, "circumstances"):
-        grouped.update(map(str, item.get("facts", ()) if isinstance(item, dict) else ()))
+        grouped.update(map(str, listed_under(item, "facts")))
     alone = set(entered.subjects.facts) - grouped
     return [*items_of("circumstances")(entered), *entered.subjects.menu(alone)]
 
@@ -116,7 +116,9 @@ def rule_effects(entered: Entered) -> list[Options]:
 
 def questions_findings(entered: Entered) -> list[str]:
     """The findings that a question's headlines may test."""
-    return listed_names(" ".join(entered.texts.get(key, "") for key in ("answer", "findings", "odds")))
+    return listed_names(
+        " ".join(entered.texts.get(key, "") for key in ("answer", "findings", "odds"))
+    )
 
 
 def type_of_finding(entered: Entered) -> Subject:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from django.utils.text import Truncator
+
 from wiki.articles.models import Game
 from wiki.articles.titles import unused_name
 from wiki.drafts.documents import RulebookDocument, is_yes, items_by_name
@@ -13,7 +15,6 @@ from wiki.drafts.forms.vocabulary import listed_names
 from wiki.drafts.items import ItemEdit, overriders_of
 from wiki.drafts.naming import id_from
 from wiki.drafts.new_rulings import NewRuling
-from django.utils.text import Truncator
 
 _LONGEST_RULING_TITLE = 100
 # The buttons that answer "Which wins?", and the list that each adds its value to.
@@ -82,8 +83,10 @@ def _group_id(typed: str, saved_rule: Mapping[str, Any]) -> str:
     return typed if typed == saved_rule.get("group") else id_from(typed, fallback="group")
 
 
-def suggest_rule(game: Game, document: RulebookDocument, query: Mapping[str, str]) -> dict[str, str]:
-    """The first texts of a new rule, from the `ruling` that it encodes or the `finding` it decides."""
+def suggest_rule(
+    game: Game, document: RulebookDocument, query: Mapping[str, str]
+) -> dict[str, str]:
+    """The first texts of a new rule, from the `ruling` and the `finding` in its address."""
     texts = {}
     if query.get("finding") in items_by_name(document, "findings"):
         texts["finding"] = query["finding"]

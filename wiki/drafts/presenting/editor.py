@@ -2,11 +2,6 @@
 
 from typing import NamedTuple
 
-from django.forms import BoundField
-
-from resolver.authoring.plain_english import rule_text
-from resolver.errors import Problem
-from resolver.rulebook import Rulebook
 from wiki.drafts.checking import TEXT_FILE_NAME, check_draft, problems_in_item
 from wiki.drafts.documents import (
     SECTIONS,
@@ -14,13 +9,11 @@ from wiki.drafts.documents import (
     ItemKey,
     compare_documents,
     item_noun,
-    items_by_name,
     title_key,
 )
-from wiki.drafts.forms.items import ItemForm
 from wiki.drafts.forms.vocabulary import build_vocabulary, describe_items, ruling_titles
 from wiki.drafts.merging import base_document
-from wiki.drafts.presenting.links import item_url, link_problems
+from wiki.drafts.presenting.links import link_problems
 from wiki.rulebooks.models import Draft
 from wiki.text.diff import diff_words
 from wiki.text.yaml_read import FileError, parse_yaml

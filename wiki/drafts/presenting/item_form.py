@@ -38,13 +38,15 @@ class RuleLink(NamedTuple):
 
 
 def item_context(draft: Draft, form: ItemForm, *, shows_errors: bool) -> dict[str, object]:
-    """An item's form. One that was sent only to be refreshed is not finished, so shows no errors."""
+    """An item's form. One that was sent only to be refreshed is unfinished, so shows no errors."""
     # The compiler's errors are about the saved item, which a new or refused form does not show.
     checked = CheckedDraft(None, ())
     item_problems = []
     if form.saved_name is not None and not form.is_bound:
         checked = check_draft(draft)
-        item_problems = problems_in_item(draft.data, checked, ItemKey(form.section, form.saved_name))
+        item_problems = problems_in_item(
+            draft.data, checked, ItemKey(form.section, form.saved_name)
+        )
     messages = _messages_by_field(form, item_problems)
     if not shows_errors:
         form.errors.clear()
@@ -116,11 +118,15 @@ def _link_siblings(draft: Draft, form: ItemForm) -> list[RuleLink]:
     finding = items_by_name(form.document, "findings").get(name)
     if isinstance(finding, dict) and isinstance(finding.get("otherwise"), dict):
         because = without_placeholders(str(finding["otherwise"].get("because", "")))
-        links.append(RuleLink(f"Where no rule speaks: {because}", item_url(draft, "findings", name)))
+        links.append(
+            RuleLink(f"Where no rule speaks: {because}", item_url(draft, "findings", name))
+        )
     return links
 
 
-def _link_other_new_rules(draft: Draft, rulebook: Rulebook | None, name: str | None) -> list[RuleLink]:
+def _link_other_new_rules(
+    draft: Draft, rulebook: Rulebook | None, name: str | None
+) -> list[RuleLink]:
     """Each rule that the draft adds, except the named rule."""
     if rulebook is None or draft.base is None:
         return []

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from resolver.authoring.plain_english import rule_text
 from resolver.authoring.rule_trials import Clash, try_rule
+
+from resolver.authoring.plain_english import rule_text
 from resolver.rulebook import Rule, Rulebook
 from resolver.situations.read import Situation
 from wiki.articles.models import Game
@@ -57,9 +58,11 @@ class RuleCheck:
 def check_rule(draft: Draft, edit: ItemEdit) -> RuleCheck:
     """Tries a rule as its form has it, even if it has no sentence or no ruling yet."""
     warnings = marker_warnings(draft.data, edit.abilities)
-    stand_ins = {"because": "This rule.", "cites": _any_lasting_ruling(draft.game)}
+    item = dict(edit.item)
+    item.setdefault("because", "This rule.")
+    item.setdefault("cites", _any_lasting_ruling(draft.game))
     try:
-        document = apply_edit(draft.data, replace(edit, item=_with_defaults(edit, stand_ins)))
+        document = apply_edit(draft.data, replace(edit, item=item))
     except DraftError as error:
         return RuleCheck(warnings, [str(error)])
 
@@ -98,12 +101,10 @@ def check_rule(draft: Draft, edit: ItemEdit) -> RuleCheck:
     )
 
 
-def _with_defaults(edit: ItemEdit, defaults: dict[str, object]) -> dict[str, object]:
-    return edit.item | {key: value for key, value in defaults.items() if key not in edit.item}
-
-
 def _any_lasting_ruling(game: Game) -> list[str]:
-    lasting = game.rulings.live().filter(in_force_from=None, in_force_until=None, superseded_by=None)
+    lasting = game.rulings.live().filter(
+        in_force_from=None, in_force_until=None, superseded_by=None
+    )
     return list(lasting.values_list("key", flat=True)[:1])
 
 
@@ -121,7 +122,9 @@ def _whole_group(rule: Rule, other: Rule) -> str:
     return "" if other.group == rule.group else other.group
 
 
-def _show_clash(rule: Rule, other: Rule, rulebook: Rulebook, situation: ShownSituation) -> ShownClash:
+def _show_clash(
+    rule: Rule, other: Rule, rulebook: Rulebook, situation: ShownSituation
+) -> ShownClash:
     group = _whole_group(rule, other)
     because = without_placeholders(other.because.source)
     text = rule_text(other, rulebook)

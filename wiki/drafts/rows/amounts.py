@@ -63,7 +63,11 @@ def fill_number(node: ast.expr, name: str, subjects: Subjects) -> Values:
         return {f"{name}:of": node.id}
     unsigned = node.operand if isinstance(node, ast.UnaryOp) else node
     is_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
-    if isinstance(unsigned, ast.Constant) and type(unsigned.value) in (int, float) and not is_negation:
+    if (
+        isinstance(unsigned, ast.Constant)
+        and type(unsigned.value) in (int, float)
+        and not is_negation
+    ):
         return {f"{name}:number": ast.unparse(node)}
     return {f"{name}:of": EXPRESSION, f"{name}:expression": ast.unparse(node)}
 

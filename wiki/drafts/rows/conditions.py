@@ -84,9 +84,13 @@ def _split(node: ast.expr, joint: type[ast.boolop]) -> list[ast.expr]:
             parts = operands
         case ast.UnaryOp(ast.Not(), ast.BoolOp(sign, operands)) if not isinstance(sign, joint):
             parts = [_negated(operand) for operand in operands]
-        case ast.Compare(ast.Name() as left, [ast.In()], [ast.List([_, *_] as items)]) if joint is ast.Or:
+        case ast.Compare(ast.Name() as left, [ast.In()], [ast.List([_, *_] as items)]) if (
+            joint is ast.Or
+        ):
             parts = [ast.Compare(left, [ast.Eq()], [item]) for item in items]
-        case ast.Compare(ast.Name() as left, [ast.NotIn()], [ast.List([_, *_] as items)]) if joint is ast.And:
+        case ast.Compare(ast.Name() as left, [ast.NotIn()], [ast.List([_, *_] as items)]) if (
+            joint is ast.And
+        ):
             parts = [ast.Compare(left, [ast.NotEq()], [item]) for item in items]
         case _:
             return [node]
@@ -113,7 +117,9 @@ def _fill_test(node: ast.expr, row: str, subjects: Subjects) -> Values:
             return filled(f":{role}", f"{maybe_not}in", ability_name)
         case ast.Name(name) if subjects.get(name).type == "yes_no":
             return filled(name, "no" if is_negated else "yes")
-        case ast.Call(ast.Name(test), [ast.Name(name)], []) if test in _tests_of(subjects.get(name)):
+        case ast.Call(ast.Name(test), [ast.Name(name)], []) if test in _tests_of(
+            subjects.get(name)
+        ):
             return filled(name, f"{maybe_not}{test}")
 
     match node:
@@ -125,7 +131,9 @@ def _fill_test(node: ast.expr, row: str, subjects: Subjects) -> Values:
             choice = right.value if isinstance(right, ast.Constant) else None
             if subject.type == "choice" and test in _CHOICE_TESTS and choice in subject.choices:
                 return filled(name, test, str(choice))
-        case ast.Compare(ast.Constant(str(choice)), [ast.In() | ast.NotIn() as sign], [ast.Name(name)]):
+        case ast.Compare(
+            ast.Constant(str(choice)), [ast.In() | ast.NotIn() as sign], [ast.Name(name)]
+        ):
             if subjects.get(name).type == "set" and choice in subjects.get(name).choices:
                 return filled(name, "in" if isinstance(sign, ast.In) else "not in", choice)
     return filled(EXPRESSION, "", ast.unparse(node))

@@ -52,7 +52,7 @@ def fill_pairs(pairs: Any, name: str, subjects: Subjects) -> Values | None:
     """Returns None unless every value fits in a row."""
     if not isinstance(pairs, dict) or len(pairs) >= _MOST_ITEMS:
         return None
-    values = {}
+    values: Values = {}
     for index, (subject_name, value) in enumerate(pairs.items()):
         filled = fill_plain_value(value, f"{name}:{index}:value", subjects.get(subject_name))
         if filled is None:
@@ -82,8 +82,8 @@ def fill_plain_value(value: Any, name: str, subject: Subject) -> Values | None:
     if subject.type in _NESTED_TYPES:
         return None
     if isinstance(value, list) and subject.type in _LIST_TYPES:
-        if all(isinstance(member, str) and "," not in member for member in value):
-            return {name: ", ".join(value) or "none"}
+        fits = all(isinstance(member, str) and "," not in member for member in value)
+        return {name: ", ".join(value) or "none"} if fits else None
     if not isinstance(value, str):
         return None
     if subject.type == "yes_no" and is_yes(value):

@@ -97,7 +97,9 @@ def _mappings(document: RulebookDocument, section: str) -> list[tuple[str, dict[
 
 def _subject(name: str, item: dict[str, Any], heading: str, *, is_fact: bool = False) -> Subject:
     label = str(item.get("label") or name)
-    return Subject(str(item.get("type")), label, choice_labels(item.get("choices")), heading, is_fact)
+    return Subject(
+        str(item.get("type")), label, choice_labels(item.get("choices")), heading, is_fact
+    )
 
 
 def choice_labels(choices: Any) -> dict[str, str]:

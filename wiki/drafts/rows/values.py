@@ -40,7 +40,9 @@ _REACHING = ("DICE", "reach", "NEEDED")
 _PHRASES = {
     "dice": {
         ":total": _Phrase("the total of", "dice(COUNT, SIDES)", _POOL),
-        ":bonus": _Phrase("with a bonus, the total of", "dice(COUNT, SIDES) + BONUS", (*_POOL, "plus", "BONUS")),
+        ":bonus": _Phrase(
+            "with a bonus, the total of", "dice(COUNT, SIDES) + BONUS", (*_POOL, "plus", "BONUS")
+        ),
         ":highest": _Phrase("the highest", "highest(COUNT, SIDES, KEPT)", ("KEPT", "of", *_POOL)),
         ":lowest": _Phrase("the lowest", "lowest(COUNT, SIDES, KEPT)", ("KEPT", "of", *_POOL)),
     },
@@ -90,7 +92,9 @@ def fill_value(node: ast.expr, name: str, wanted: Subject, subjects: Subjects) -
     return {pick: EXPRESSION, f"{name}:expression": ast.unparse(node)}
 
 
-def _matches(node: ast.AST, template: ast.AST, gaps: dict[str, ast.expr], subjects: Subjects) -> bool:
+def _matches(
+    node: ast.AST, template: ast.AST, gaps: dict[str, ast.expr], subjects: Subjects
+) -> bool:
     """Whether an expression has a template's shape. What fills each gap is put in `gaps`."""
     if isinstance(template, ast.Name) and template.id in _GAPS and isinstance(node, ast.expr):
         gap = template.id

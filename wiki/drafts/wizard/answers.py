@@ -67,7 +67,7 @@ class ChargeAnswers:
 
     @property
     def fixed_words(self) -> str:
-        """The part of the distance that is not rolled, such as "its Move plus 3″". It may be blank."""
+        """The distance that is not rolled, such as "its Move plus 3″". It may be blank."""
         parts = []
         if self.move_label and self.move_times == 1:
             parts.append(f"its {self.move_label}")

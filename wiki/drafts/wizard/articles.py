@@ -17,9 +17,12 @@ def ruling_texts(answers: ChargeAnswers) -> dict[str, RulingText]:
     """The rulings, by the keys under which `rulebook` cites them."""
     rulings = {
         "who": RulingText("Who may charge", _who_may_charge(answers)),
-        "distance": RulingText("How far a charge goes", f"A charger goes {answers.distance_words}."),
+        "distance": RulingText(
+            "How far a charge goes", f"A charger goes {answers.distance_words}."
+        ),
         "success": RulingText(
-            "When a charge succeeds", f"A charge succeeds if the charger can end {answers.reach_words}."
+            "When a charge succeeds",
+            f"A charge succeeds if the charger can end {answers.reach_words}.",
         ),
     }
     if answers.rerolls:

@@ -71,7 +71,9 @@ class ChargeForm(forms.Form):
     move_label = forms.CharField(label="What is a model’s move called?", initial="Move")
     move_times = _Inches(label="How many times its move?", initial="1", most=10)
     dice_count = forms.IntegerField(label="How many dice?", initial=2, min_value=1, max_value=6)
-    dice_sides = forms.IntegerField(label="With how many sides?", initial=6, min_value=2, max_value=20)
+    dice_sides = forms.IntegerField(
+        label="With how many sides?", initial=6, min_value=2, max_value=20
+    )
     keeping = forms.ChoiceField(
         label="Which of them count?",
         choices=[("all", "All"), ("highest", "The highest"), ("lowest", "The lowest")],
@@ -149,7 +151,9 @@ class ChargeForm(forms.Form):
         dice = None
         if "dice_count" in data:
             kept = data.get("kept", data["dice_count"])
-            dice = ChargeDice(data["dice_count"], data["dice_sides"], Keeping(data["keeping"]), kept)
+            dice = ChargeDice(
+                data["dice_count"], data["dice_sides"], Keeping(data["keeping"]), kept
+            )
         return ChargeAnswers(
             move_label=data.get("move_label", ""),
             move_times=data.get("move_times", 1),

@@ -34,7 +34,9 @@ def set_up_game(game: Game, author: User, answers: ChargeAnswers, sourced: NewRu
     draft = start_draft(game, author)
     document = add_question(build_rules(answers, ruling_ids), answers)
     rulebook = _compile(draft, document)
-    examples = [build_expecting_example(rulebook, *each) for each in sample_situations(document, answers)]
+    examples = [
+        build_expecting_example(rulebook, *each) for each in sample_situations(document, answers)
+    ]
     save_document(draft, draft.version, document | {"examples": examples})
     return draft
 

@@ -28,7 +28,9 @@ class SampleSituation(NamedTuple):
 def add_question(document: RulebookDocument, answers: ChargeAnswers) -> RulebookDocument:
     findings = [name for name, item in document["findings"].items() if "step" in item]
     odds = ["charge_chance"] if answers.dice else []
-    in_view = [name for name in ("move", "reach", "gap", "charge_roll") if name in document["facts"]]
+    in_view = [
+        name for name in ("move", "reach", "gap", "charge_roll") if name in document["facts"]
+    ]
     question = {
         "title": "Does my charge get there?",
         "answer": "charge_succeeds",
@@ -45,7 +47,14 @@ def add_question(document: RulebookDocument, answers: ChargeAnswers) -> Rulebook
 
 
 def _lane(answers: ChargeAnswers) -> dict[str, Any]:
-    marks = [{"label": "Can go {charge_distance}", "kind": "zone", "at": "0", "length": "charge_distance"}]
+    marks = [
+        {
+            "label": "Can go {charge_distance}",
+            "kind": "zone",
+            "at": "0",
+            "length": "charge_distance",
+        }
+    ]
     if answers.reach != 0:
         at = f"gap - {reach_of(answers)}"
         marks.append({"label": "Must get here", "kind": "line", "at": at})
@@ -73,9 +82,19 @@ def _charts(answers: ChargeAnswers) -> list[dict[str, str]]:
         return []
     last = max(math.ceil(_furthest_gap(answers)), MIN_BARS)
     first = max(last - _MOST_BARS_BY_GAP + 1, 1)
-    charts = [{"title": "Chance by distance", "by": "gap", "shows": "charge_chance", "from": str(first), "to": str(last)}]
+    charts = [
+        {
+            "title": "Chance by distance",
+            "by": "gap",
+            "shows": "charge_chance",
+            "from": str(first),
+            "to": str(last),
+        }
+    ]
     if answers.dice.kept * answers.dice.sides <= MAX_BARS:
-        charts.insert(0, {"title": "One charge roll", "by": "charge_roll", "shows": "charge_succeeds"})
+        charts.insert(
+            0, {"title": "One charge roll", "by": "charge_roll", "shows": "charge_succeeds"}
+        )
     return charts
 
 
@@ -121,7 +140,9 @@ def sample_situations(document: RulebookDocument, answers: ChargeAnswers) -> lis
     edge = _gap_covered(answers, roll)
     outcome = ["may_charge", "charge_succeeds"]
     samples = [
-        SampleSituation(f"At {inches(edge)}, as far as it covers", _sample(answers, edge) | rolled, outcome),
+        SampleSituation(
+            f"At {inches(edge)}, as far as it covers", _sample(answers, edge) | rolled, outcome
+        ),
         SampleSituation("An inch further", _sample(answers, edge + 1) | rolled, outcome),
     ]
     usual = _sample(answers, _usual_gap(answers))
@@ -129,10 +150,18 @@ def sample_situations(document: RulebookDocument, answers: ChargeAnswers) -> lis
     if answers.dice:
         samples.append(SampleSituation("Before the roll", usual, odds))
     for reroll in answers.rerolls:
-        only_this = {f"reroll_{each}": "yes" if each is reroll else "no" for each in answers.rerolls}
-        samples.append(SampleSituation(f"Re-rolling {REROLL_WORDS[reroll]}", usual | only_this, odds))
+        only_this = {
+            f"reroll_{each}": "yes" if each is reroll else "no" for each in answers.rerolls
+        }
+        samples.append(
+            SampleSituation(f"Re-rolling {REROLL_WORDS[reroll]}", usual | only_this, odds)
+        )
     for rule in document["rules"]:
         if rule["id"].startswith("forbidden-"):
             label = document["facts"][rule["when"]]["label"]
-            samples.append(SampleSituation(f"Forbidden: {label}", usual | {rule["when"]: "yes"}, ["may_charge"]))
+            samples.append(
+                SampleSituation(
+                    f"Forbidden: {label}", usual | {rule["when"]: "yes"}, ["may_charge"]
+                )
+            )
     return samples

@@ -85,16 +85,32 @@ class _Book:
         then, because, ruling = default
         otherwise = {"then": then, "because": because, "cites": [self.ruling_ids[ruling]]}
         placing = more if "step" in more else {"internal": "yes", **more}
-        self.document["findings"][name] = {"label": label, "type": type, **placing, "otherwise": otherwise}
+        self.document["findings"][name] = {
+            "label": label,
+            "type": type,
+            **placing,
+            "otherwise": otherwise,
+        }
 
-    def rule(self, id: str, finding: str, when: str, because: str, ruling: str, **effect: Any) -> None:
+    def rule(
+        self, id: str, finding: str, when: str, because: str, ruling: str, **effect: Any
+    ) -> None:
         rule = {"id": id, "finding": finding, "when": when, **effect, "because": because}
         self.document["rules"].append(rule | {"cites": [self.ruling_ids[ruling]]})
 
 
 def _add_who_may_charge(book: _Book, answers: ChargeAnswers) -> None:
-    book.fact("gap", "distance", "Gap", help="Between the nearest bases.", less="{by} closer", more="{by} further away")
-    book.finding("may_charge", "yes_no", "May charge", ("yes", "Nothing forbids it.", "who"), step="declare")
+    book.fact(
+        "gap",
+        "distance",
+        "Gap",
+        help="Between the nearest bases.",
+        less="{by} closer",
+        more="{by} further away",
+    )
+    book.finding(
+        "may_charge", "yes_no", "May charge", ("yes", "Nothing forbids it.", "who"), step="declare"
+    )
     book.effect("may_not_charge", "yes_no", "Forbids charging", "{ability} forbids it to charge.")
     because = "An ability forbids it to charge."
     book.rule("an-ability-forbids-it", "may_charge", "may_not_charge", because, "who", then="no")
@@ -111,14 +127,18 @@ def _add_what_forbids(book: _Book, answers: ChargeAnswers) -> None:
         name = name_from(label, taken, "fact")
         book.fact(name, "yes_no", label, assume="no")
         id = id_from(f"forbidden {name}", [rule["id"] for rule in document["rules"]])
-        book.rule(id, "may_charge", name, f"It may not charge, because of “{label}”.", "who", then="no")
+        book.rule(
+            id, "may_charge", name, f"It may not charge, because of “{label}”.", "who", then="no"
+        )
 
 
 def _add_fixed_distance(book: _Book, answers: ChargeAnswers) -> None:
     terms = []
     if answers.move_label:
         label = answers.move_label
-        book.fact("move", "distance", label, less=f"{{by}} less {label}", more=f"{{by}} more {label}")
+        book.fact(
+            "move", "distance", label, less=f"{{by}} less {label}", more=f"{{by}} more {label}"
+        )
         book.document["stats"] = {"move": {"label": label, "charger": ["move"]}}
         terms.append("move" if answers.move_times == 1 else f"move * {number(answers.move_times)}")
     if answers.bonus:
@@ -128,12 +148,16 @@ def _add_fixed_distance(book: _Book, answers: ChargeAnswers) -> None:
     because = "Only the roll counts."
     if terms:
         because = f"It goes {answers.fixed_words}, which is {{fixed_distance}}."
-    book.finding("fixed_distance", "distance", label, (" + ".join(terms) or "0", because, "distance"))
+    book.finding(
+        "fixed_distance", "distance", label, (" + ".join(terms) or "0", because, "distance")
+    )
 
     book.fact("modifier", "number", "Bonus or penalty", help="In inches.", min="-100", assume="0")
     because = "It has a bonus or penalty of {modifier}."
     book.rule("modifier", "fixed_distance", "modifier != 0", because, "distance", add="modifier")
-    book.effect("distance_bonus", "distance", "Adds to the charge distance", "{ability} gives {amount}.")
+    book.effect(
+        "distance_bonus", "distance", "Adds to the charge distance", "{ability} gives {amount}."
+    )
     because = "Abilities give {distance_bonus}."
     when = "distance_bonus != 0"
     book.rule("abilities-add", "fixed_distance", when, because, "distance", add="distance_bonus")
@@ -160,7 +184,9 @@ def _add_dice(book: _Book, dice: ChargeDice) -> None:
         ),
     ]
     for name, usual, label, kind, kind_label in counts:
-        book.finding(name, "number", label, (str(usual), f"The usual roll is {dice.words}.", "distance"))
+        book.finding(
+            name, "number", label, (str(usual), f"The usual roll is {dice.words}.", "distance")
+        )
         book.effect(kind, "number", kind_label, "{ability} is {amount} to these dice.")
         because = f"Abilities change that by {{{kind}}}."
         book.rule(id_from(kind), name, f"{kind} != 0", because, "distance", add=kind)
@@ -172,7 +198,9 @@ def _add_dice(book: _Book, dice: ChargeDice) -> None:
         rolled = f"dice_counted + {extra}"
         because = f"It rolls {{{rolled}}}D{dice.sides}, and keeps the {keeping} {{dice_counted}}."
         then = f"{keeping}({rolled}, {dice.sides}, dice_counted)"
-        book.rule(f"keeps-the-{keeping}", "charge_dice", f"{extra} > 0", because, "distance", then=then)
+        book.rule(
+            f"keeps-the-{keeping}", "charge_dice", f"{extra} > 0", because, "distance", then=then
+        )
     book.rule(
         "drops-both-ends",
         "charge_dice",
@@ -198,16 +226,34 @@ def _add_odds(book: _Book, answers: ChargeAnswers) -> None:
     in_the_move = {"step": "move", "only_if": "may_charge"}
     needed = f"max(ceil(gap - {reach_of(answers)} - fixed_distance), dice_counted)"
     because = f"To end {answers.reach_words} from {{gap}} away, the dice must make {{roll_needed}}."
-    book.finding("roll_needed", "number", "Roll needed", (needed, because, "success"), **in_the_move)
+    book.finding(
+        "roll_needed", "number", "Roll needed", (needed, because, "success"), **in_the_move
+    )
     default = ("at_least(charge_dice, roll_needed)", "It needs {roll_needed} or more.", "distance")
-    book.finding("charge_chance", "chance", "Chance of the charge, before the roll", default, **in_the_move)
+    book.finding(
+        "charge_chance", "chance", "Chance of the charge, before the roll", default, **in_the_move
+    )
 
     for reroll in answers.rerolls:
         what = REROLL_WORDS[reroll]
         name = f"may_reroll_{reroll}"
-        book.fact(f"reroll_{reroll}", "yes_no", f"Re-rolls {what}", assume="yes" if answers.always_rerolls else "no")
-        book.effect(f"rerolls_{reroll}", "yes_no", f"May re-roll {what}", f"{{ability}} lets it re-roll {what}.")
-        has_it = (f"reroll_{reroll} or rerolls_{reroll}", f"With a re-roll, it may roll {what} again.", "reroll")
+        book.fact(
+            f"reroll_{reroll}",
+            "yes_no",
+            f"Re-rolls {what}",
+            assume="yes" if answers.always_rerolls else "no",
+        )
+        book.effect(
+            f"rerolls_{reroll}",
+            "yes_no",
+            f"May re-roll {what}",
+            f"{{ability}} lets it re-roll {what}.",
+        )
+        has_it = (
+            f"reroll_{reroll} or rerolls_{reroll}",
+            f"With a re-roll, it may roll {what} again.",
+            "reroll",
+        )
         book.finding(name, "yes_no", f"May re-roll {what}", has_it, **in_the_move)
         then = f"at_least(reroll_{reroll}(charge_dice, roll_needed), roll_needed)"
         because = f"It needs {{roll_needed}} or more, and may roll {what} again."
@@ -234,7 +280,13 @@ def _add_success(book: _Book, answers: ChargeAnswers) -> None:
 
     reaches = f"gap <= charge_distance + {reach_of(answers)}"
     because = f"It can go {{charge_distance}} of the {{gap}}, and must end {answers.reach_words}."
-    book.finding("charge_succeeds", "yes_no", "The charge succeeds", (reaches, because, "success"), **in_the_move)
+    book.finding(
+        "charge_succeeds",
+        "yes_no",
+        "The charge succeeds",
+        (reaches, because, "success"),
+        **in_the_move,
+    )
 
     if answers.failure:
         because = f"A charger that falls short {FAILURE_WORDS[answers.failure]}."

@@ -13,11 +13,11 @@ from wiki.drafts.forms.items import ItemForm
 from wiki.drafts.forms.rules import RuleForm, suggest_rule
 from wiki.drafts.items import remove_item, save_item
 from wiki.drafts.new_rulings import RulingError
-from wiki.drafts.presenting.item_form import item_context
-from wiki.drafts.presenting.rule_check import RuleCheck, check_rule
 from wiki.drafts.operations import DraftError, save_text
 from wiki.drafts.presenting.editor import refused_text_context, saved_text_context
+from wiki.drafts.presenting.item_form import item_context
 from wiki.drafts.presenting.links import draft_url, item_url
+from wiki.drafts.presenting.rule_check import RuleCheck, check_rule
 from wiki.rulebooks.models import Draft
 from wiki.views.access import FORM_METHODS, checked_view, rank_of, signed_in_user
 from wiki.views.posting.stale_forms import lock_if_posted
@@ -64,7 +64,11 @@ def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
 
 
 def _build_form(
-    request: HttpRequest, draft: Draft, section: str, name: str | None, posted: dict[str, Any] | None
+    request: HttpRequest,
+    draft: Draft,
+    section: str,
+    name: str | None,
+    posted: dict[str, Any] | None,
 ) -> ItemForm:
     document = draft.data
     if section != "rules":
@@ -110,7 +114,9 @@ def _save_item(request: HttpRequest, draft: Draft, form: ItemForm) -> HttpRespon
         return redirect(url)
 
     if form.section == "rules":
-        check = _check_rule_in(request, draft, _build_form(request, draft, "rules", edit.name, None))
+        check = _check_rule_in(
+            request, draft, _build_form(request, draft, "rules", edit.name, None)
+        )
         asked = request.POST.get("clashes_shown", "").split()
         if check and any(clash.id not in asked for clash in check.clashes):
             messages.warning(request, "It disagrees with another rule. Say below which wins.")

@@ -27,7 +27,9 @@ def set_up_page(request: HttpRequest, game: Game) -> HttpResponse:
         except (DraftError, ArticleError, ThrottledError) as error:
             form.add_error(None, str(error))
         else:
-            messages.success(request, "The rules are in a draft. Check them below, and publish them.")
+            messages.success(
+                request, "The rules are in a draft. Check them below, and publish them."
+            )
             return redirect(draft_url("draft-review", draft))
 
     open_draft = game.drafts.filter(state=Draft.State.OPEN).defer(*Draft.LONG_FIELDS).first()
