@@ -72,6 +72,7 @@ ROUTES = {
     "edit-ability": ("{game}/abilities/parry/edit", CONTRIBUTOR, CONTRIBUTOR, {"remove": ""}),
     "drafts": ("{game}/drafts", CONTRIBUTOR, CONTRIBUTOR, {}),
     "save-example": ("{game}/drafts/examples", None, CONTRIBUTOR, {"situation": "charge?gap=3"}),
+    "take-parent-changes": ("{game}/drafts/from-parent", None, MODERATOR, {}),
     "draft": ("{draft}", MODERATOR, MODERATOR, {}),
     "draft-example": ("{draft}/examples", None, MODERATOR, {"situation": "charge?gap=3"}),
     "draft-text": ("{draft}/text", MODERATOR, MODERATOR, {"body": "a: b", "version": 2}),

@@ -48,8 +48,8 @@ def apply_details(article: Article, details: Mapping[str, str]) -> None:
     fields: dict[str, object] = {
         "game": article.game,
         "key": details["id"],
-        "in_force_from": _date_or_none(details.get("from")),
-        "in_force_until": _date_or_none(details.get("until")),
+        "in_force_from": date_or_none(details.get("from")),
+        "in_force_until": date_or_none(details.get("until")),
         "superseded_by": successor,
     }
     for name in _TEXT_DETAILS:
@@ -57,5 +57,5 @@ def apply_details(article: Article, details: Mapping[str, str]) -> None:
     article.ruling, _ = Ruling.objects.update_or_create(article=article, defaults=fields)
 
 
-def _date_or_none(text: str | None) -> date | None:
+def date_or_none(text: str | None) -> date | None:
     return date.fromisoformat(text) if text else None

@@ -11,7 +11,15 @@ from wiki.views.moderation import hiding, people, queue, replace
 from wiki.views.profiles import lists as profile_lists
 from wiki.views.profiles.ability_page import ability_page
 from wiki.views.profiles.sheet import import_profiles
-from wiki.views.rulebooks import ability_form, draft_items, draft_review, drafts, games, rules
+from wiki.views.rulebooks import (
+    ability_form,
+    draft_items,
+    draft_review,
+    drafts,
+    games,
+    parent_changes,
+    rules,
+)
 from wiki.views.rulebooks.proposed_effects import proposed_effects
 from wiki.views.site import manual, settings, sitemap, starter
 from wiki.views.transfer import mediawiki_urls, spreadsheets
@@ -72,6 +80,7 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("abilities/<slug:id>/edit", ability_form.edit_ability, name="edit-ability"),
     path("drafts", drafts.drafts, name="drafts"),
     path("drafts/examples", drafts.save_example, name="save-example"),
+    path("drafts/from-parent", parent_changes.take_changes, name="take-parent-changes"),
     path("drafts/<int:pk>", drafts.draft_page, name="draft"),
     path("drafts/<int:pk>/examples", drafts.save_draft_example, name="draft-example"),
     path("drafts/<int:pk>/text", draft_items.text_page, name="draft-text"),

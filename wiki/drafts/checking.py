@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from resolver.errors import Problem, RulebookError
 from resolver.rulebook import Rulebook
 from wiki.drafts.documents import SECTIONS, ItemKey, named_items
+from wiki.drafts.inherited_rulings import planned_details
 from wiki.rulebooks.compiled import compile_text
 from wiki.rulebooks.models import Draft
 from wiki.rulebooks.operations import document_to_publish
@@ -22,12 +23,16 @@ class CheckedDraft(NamedTuple):
 
 
 def check_draft(draft: Draft, document: Mapping[str, Any] | None = None) -> CheckedDraft:
-    """Compiles a draft under today's rulings. `document` is used in place of the saved one."""
+    """Compiles a draft under today's rulings, with any changes that publishing it makes to them.
+
+    `document` is used in place of the saved one.
+    """
     if draft.is_unreadable:
         problem = Problem((), "The draft’s text cannot be read. Open it to see where.")
         return CheckedDraft(None, (problem,))
+    text = document_to_publish(draft.game, document or draft.data, planned_details(draft))
     try:
-        rulebook = compile_text(document_to_publish(draft.game, document or draft.data))
+        rulebook = compile_text(text)
     except RulebookError as error:
         return CheckedDraft(None, error.problems)
     return CheckedDraft(rulebook, ())

@@ -17,7 +17,7 @@ from wiki.drafts.documents import (
     flatten,
     listed_under,
 )
-from wiki.drafts.renaming import follow_renames
+from wiki.drafts.following_renames import follow_renames
 from wiki.rulebooks.models import Draft, PublishedRulebook
 from wiki.rulebooks.operations import editable_document
 from wiki.text.diff import DiffSpan, diff_words
@@ -58,7 +58,8 @@ class MergedDocument(NamedTuple):
 def base_document(draft: Draft) -> RulebookDocument:
     """The document that a draft began from. It is empty if the game had no rulebook.
 
-    Newer starter rules began from the older ones, which the site may never have published as such.
+    The starter's or a parent's newer rules began from its older ones, which the game may never have
+    published as such.
     """
     if draft.base is None:
         return dict(json.loads(draft.began_from or "{}"))
@@ -73,10 +74,10 @@ def merge_draft(
         return MergedDocument(draft.data, [])
     base = base_document(draft)
     theirs = editable_document(newest.data)
-    # The merge matches items by name, so all three must call a renamed fact by its new name.
-    renamed_base = follow_renames(base, base, theirs)
-    mine = follow_renames(draft.data, base, theirs)
-    return merge_documents(renamed_base, mine, theirs, chosen_sides)
+    # The merge matches items by name, so all three must call a renamed item by its new name.
+    base, mine = follow_renames(base, draft.data, renamed_in=theirs)
+    base, theirs = follow_renames(base, theirs, renamed_in=mine)
+    return merge_documents(base, mine, theirs, chosen_sides)
 
 
 def merge_documents(

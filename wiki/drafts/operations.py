@@ -14,15 +14,17 @@ from django.utils import timezone
 from resolver.loading.schema import LANGUAGE
 from wiki.accounts.models import User
 from wiki.accounts.throttle import throttle
+from wiki.articles.limits import ArticleError
 from wiki.articles.models import Game
 from wiki.drafts.checking import TEXT_FILE_NAME, check_draft
 from wiki.drafts.documents import RulebookDocument
+from wiki.drafts.inherited_rulings import apply_ruling_updates
 from wiki.drafts.merging import is_mergeable, merge_draft
 from wiki.drafts.renaming import alias_later_names
 from wiki.locking import write_lock
 from wiki.rulebooks import operations as rulebook_operations
 from wiki.rulebooks.compiled import find_rulebook
-from wiki.rulebooks.models import Draft, PublishedRulebook
+from wiki.rulebooks.models import Draft, Parentage, PublishedRulebook
 from wiki.rulebooks.operations import editable_document
 from wiki.rulebooks.ruling_copies import edited_since, ruling_copies
 from wiki.text.yaml_read import FileError, parse_yaml
@@ -111,6 +113,11 @@ def propose_draft(draft: Draft, note: str) -> None:
     _update(draft, draft.version, state=Draft.State.PROPOSED, note=note)
 
 
+def keep_rulings(draft: Draft, version: int, ruling_ids: list[str]) -> None:
+    """Sets the rulings that stay as they are when a draft of a parent's changes is published."""
+    _update(draft, version, kept_rulings=ruling_ids)
+
+
 def close_draft(draft: Draft, note: str) -> None:
     """Closes a draft without publishing it. The reason goes after any note that the draft has."""
     if note and draft.note:
@@ -158,17 +165,28 @@ def publish_draft(
 
     if draft.author and draft.author != actor:
         note = f"{note} (Proposed by {draft.author.username}.)"
+    if draft.parent_rulebook is not None:
+        _record_taking(draft, actor)
     published = rulebook_operations.publish(draft.game, merged.document, note, actor)
     _update(draft, version, state=Draft.State.PUBLISHED, note=note)
     return published
+
+
+def _record_taking(draft: Draft, actor: User) -> None:
+    """Brings the edition's rulings up to the parent's rulebook, and marks that as taken."""
+    try:
+        apply_ruling_updates(draft, actor)
+    except ArticleError as error:
+        raise DraftError(str(error)) from None
+    Parentage.objects.filter(game=draft.game).update(taken=draft.parent_rulebook)
 
 
 def changes_nothing(draft: Draft, merged: RulebookDocument) -> bool:
     """Whether the rulebook in use has these rules already, and today's copy of each ruling."""
     newest = draft.game.rulebooks.first()
     dated = find_rulebook(draft.game)
-    # Publishing newer starter rules also records that the site has taken them.
-    if newest is None or dated is None or draft.starter_rules:
+    # Publishing the starter's or a parent's newer rules also records that they have been taken.
+    if newest is None or dated is None or draft.starter_rules or draft.parent_rulebook_id:
         return False
     is_same = json.dumps(merged) == json.dumps(editable_document(newest.data))
     return is_same and not edited_since(draft.game, dated.rulebook)

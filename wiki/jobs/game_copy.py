@@ -27,6 +27,7 @@ from wiki.jobs.batches import (
 from wiki.jobs.models import Item, Job, Stage
 from wiki.profiles.last_import import public_last_import, remember_import
 from wiki.rulebooks.compiled import compile_text
+from wiki.rulebooks.models import InheritedRuling, Parentage
 from wiki.rulebooks.operations import copy_rulebooks, document_to_publish, editable_document
 from wiki.search import index
 from wiki.transfer.backups.snapshot import snapshot
@@ -139,6 +140,8 @@ def _copy_article(job: Job, summary: str, revision: int, title: str, old_titles:
         raise JobError(f"“{title}” cannot be copied as it stands. {error}") from None
     if copy.kind == Kind.PROFILE:
         remember_import(copy, public_last_import(original.article))
+    if copy.kind == Kind.RULING:
+        InheritedRuling.objects.create(ruling=copy.ruling, taken=original)
     for old_title in old_titles:
         job.game.aliases.create(article=copy, kind=Alias.Kind.TITLE, value=old_title)
 
@@ -157,6 +160,7 @@ def _publish_rules(job: Job) -> None:
             game.description = job.options["description"]
             save_game(game)
             record_founding(game, job.user)
+            Parentage.objects.create(game=game, parent=_source(job), taken=rulebook)
             if rulebook:
                 copy_rulebooks(rulebook, game, f"{_summary(job)}.", job.user)
             finish(job, Stage.COPIED)

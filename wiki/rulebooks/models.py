@@ -1,4 +1,4 @@
-"""Published rulebooks, and drafts of new ones."""
+"""Published rulebooks, drafts of new ones, and what an edition has taken from its parent."""
 
 import json
 from typing import Any
@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from wiki.articles.changes import Action, public_reason
-from wiki.articles.models import Change, Game, Origin
+from wiki.articles.models import Change, Game, Origin, Revision, Ruling
 
 
 class PublishedRulebook(models.Model):
@@ -60,6 +60,9 @@ class Draft(models.Model):
     `document` is its JSON. `text` is the text view as it was last typed, until a form changes the
     document. While that text cannot be parsed, `document` stays as it was. `version` goes up with
     each save, so that a stale tab cannot overwrite a newer one.
+
+    A draft of rules from elsewhere, the starter's or a parent's, has no `base` until it is merged
+    with the game's own. `began_from` stands in for it.
     """
 
     class State(models.TextChoices):
@@ -83,7 +86,12 @@ class Draft(models.Model):
     note = models.TextField(blank=True)
     changed_at = models.DateTimeField(default=timezone.now)
     starter_rules = models.TextField(blank=True, help_text="The starter’s JSON, if it brings that.")
-    began_from = models.TextField(blank=True, help_text="The older starter’s JSON, while no base.")
+    began_from = models.TextField(blank=True, help_text="The JSON last taken, while no base.")
+    parent_rulebook = models.ForeignKey(
+        PublishedRulebook, models.PROTECT, null=True, related_name="+", help_text="If it takes one."
+    )
+    brought_rulings = models.JSONField(default=list, help_text="Ids: copied from the parent.")
+    kept_rulings = models.JSONField(default=list, help_text="Ids: not to follow the parent’s.")
 
     class Meta:
         ordering = ["-changed_at"]
@@ -106,3 +114,27 @@ class Draft(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state in (self.State.OPEN, self.State.PROPOSED)
+
+
+class Parentage(models.Model):
+    """The game that an edition was copied from, and the last of its rulebooks that was taken."""
+
+    game = models.OneToOneField(Game, models.CASCADE, related_name="parentage")
+    parent = models.ForeignKey(Game, models.PROTECT, related_name="+")
+    taken = models.ForeignKey(PublishedRulebook, models.PROTECT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.game}, from {self.parent}"
+
+
+class InheritedRuling(models.Model):
+    """Ties an edition's ruling to its parent's. Ids cannot, since both games go on making them.
+
+    `taken` is the last revision of the parent's ruling that was taken, and the next merge's base.
+    """
+
+    ruling = models.OneToOneField(Ruling, models.CASCADE, related_name="+")
+    taken = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.ruling)

@@ -18,7 +18,7 @@ from wiki.clock import today
 from wiki.locking import write_lock
 from wiki.rulebooks.compiled import compile_text, find_rulebook
 from wiki.rulebooks.models import PublishedRulebook
-from wiki.rulebooks.ruling_copies import ruling_copies
+from wiki.rulebooks.ruling_copies import PlannedDetails, ruling_copies
 
 
 def editable_document(document: Mapping[str, Any]) -> dict[str, Any]:
@@ -26,14 +26,16 @@ def editable_document(document: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in document.items() if key not in ("rulings", "retired")}
 
 
-def document_to_publish(game: Game, draft: Mapping[str, Any]) -> str:
+def document_to_publish(
+    game: Game, draft: Mapping[str, Any], planned: PlannedDetails | None = None
+) -> str:
     """The document to publish: the draft, today's rulings, and every fact that the game has had."""
     retired: set[str] = set()
     if newest := find_rulebook(game):
         retired.update(fact_paths(newest.rulebook.facts), newest.rulebook.retired)
     if isinstance(draft.get("retired"), list):
         retired.update(map(str, draft["retired"]))
-    rulings = ruling_copies(game.rulings.live())
+    rulings = ruling_copies(game.rulings.live(), planned)
     return json.dumps({**draft, "retired": sorted(retired), "rulings": rulings})
 
 

@@ -8,12 +8,18 @@ from django.db.models import F, Q, QuerySet
 
 from resolver.rulebook import Rulebook
 from wiki.articles.models import Game, Ruling
+from wiki.articles.ruling_details import date_or_none
 
 # The `until` of a ruling that was never in force.
 _NEVER = date(1, 1, 1)
 
+# The details that some rulings are about to be given, by id.
+PlannedDetails = Mapping[str, Mapping[str, str]]
 
-def ruling_copies(rulings: QuerySet[Ruling]) -> dict[str, dict[str, object]]:
+
+def ruling_copies(
+    rulings: QuerySet[Ruling], planned: PlannedDetails | None = None
+) -> dict[str, dict[str, object]]:
     """What evaluation needs from each ruling, by id, as it is stored in a rulebook."""
     rows = rulings.order_by("key").values(
         "key",
@@ -25,7 +31,23 @@ def ruling_copies(rulings: QuerySet[Ruling]) -> dict[str, dict[str, object]]:
         successor=F("superseded_by__key"),
         successor_from=F("superseded_by__in_force_from"),
     )
-    return {row["key"]: _copy(row) for row in rows}
+    rows_by_key = {row["key"]: dict(row) for row in rows}
+    if planned:
+        _apply_planned(rows_by_key, planned)
+    return {key: _copy(row) for key, row in rows_by_key.items()}
+
+
+def _apply_planned(rows: Mapping[str, dict[str, Any]], planned: PlannedDetails) -> None:
+    for key, details in planned.items():
+        rows[key].update(
+            authority=details["authority"],
+            in_force_from=date_or_none(details.get("from")),
+            in_force_until=date_or_none(details.get("until")),
+            successor=details.get("superseded_by"),
+        )
+    for row in rows.values():
+        if row["successor"] in rows:
+            row["successor_from"] = rows[row["successor"]]["in_force_from"]
 
 
 def _copy(row: Mapping[str, Any]) -> dict[str, object]:

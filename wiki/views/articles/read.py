@@ -27,6 +27,7 @@ from wiki.templating.tags import site_environment
 from wiki.views.access import checked_view, rank_of
 from wiki.views.caching.page_parameters import read_query
 from wiki.views.profiles.profile_page import profile_context, profile_preset
+from wiki.views.rulebooks.parent_changes import offer_for
 from wiki.views.site.starter import newer_starter_names
 from wiki.views.widgets.in_articles import fill_embeds, html_with_widgets
 from wiki.views.widgets.question import query_pairs
@@ -80,6 +81,7 @@ def game_page(request: HttpRequest, game: Game) -> HttpResponse:
             ("Clarifications", articles.filter(kind=Kind.CLARIFICATION)[:_MOST_LISTED]),
         ],
         "newer_starter": newer_starter_names(request, game.slug),
+        "parent_offer": offer_for(request, game),
         "authorities": _count_by_authority(game),
         "moderates": rank_of(request, game) >= Rank.MODERATOR,
     }

@@ -10,9 +10,10 @@ from resolver.typed_input import TypedInputError
 from wiki.accounts.models import Rank
 from wiki.drafts.editing import apply_review_choices
 from wiki.drafts.forms.drafts import DraftNoteForm, read_review_choices
-from wiki.drafts.operations import DraftError, propose_draft, publish_draft
+from wiki.drafts.operations import DraftError, keep_rulings, propose_draft, publish_draft
 from wiki.drafts.presenting.links import draft_url
 from wiki.drafts.presenting.review import review_context
+from wiki.editions.presenting import describe_taking
 from wiki.rulebooks.models import Draft
 from wiki.views.access import FORM_METHODS, checked_view, rank_of, require_rank, signed_in_user
 from wiki.views.responses import int_parameter
@@ -35,6 +36,9 @@ def review(request: HttpRequest, draft: Draft) -> HttpResponse:
             form = DraftNoteForm(request.POST)
             if form.is_valid():
                 return _propose(request, draft, form.cleaned_data["note"])
+        elif "choose_rulings" in request.POST:
+            require_rank(request, Rank.MODERATOR, draft.game)
+            return _keep_rulings(request, draft)
         elif request.method == "POST":
             return _apply_choices(request, draft)
     except _REFUSALS as error:
@@ -45,6 +49,7 @@ def review(request: HttpRequest, draft: Draft) -> HttpResponse:
 
     context = review_context(draft)
     context["form"] = form
+    context["taking"] = describe_taking(draft)
     context["moderates"] = rank_of(request, draft.game) >= Rank.MODERATOR
     return render(request, "drafts/draft_review.html", context)
 
@@ -66,6 +71,13 @@ def _propose(request: HttpRequest, draft: Draft, note: str) -> HttpResponse:
     propose_draft(draft, note)
     messages.success(request, "Thank you. Your draft is waiting for a moderator.")
     return redirect(draft)
+
+
+def _keep_rulings(request: HttpRequest, draft: Draft) -> HttpResponse:
+    ticked = draft.game.rulings.filter(key__in=request.POST.getlist("kept_ruling"))
+    version = int_parameter(request, "version") or 0
+    keep_rulings(draft, version, list(ticked.values_list("key", flat=True)))
+    return redirect(draft_url("draft-review", draft))
 
 
 def _apply_choices(request: HttpRequest, draft: Draft) -> HttpResponse:

@@ -24,6 +24,7 @@ from wiki.rulebooks.models import Draft
 from wiki.rulebooks.widget_context import draft_widget_context
 from wiki.views.access import FORM_METHODS, POST_ONLY, Target, checked_view, rank_of, signed_in_user
 from wiki.views.responses import int_parameter, paginate
+from wiki.views.rulebooks.parent_changes import offer_for
 from wiki.views.widgets.question import question_page
 
 
@@ -46,7 +47,12 @@ def drafts(request: HttpRequest, game: Game) -> HttpResponse:
     visible = game.drafts.defer(*Draft.LONG_FIELDS).select_related("author")
     if rank_of(request, game) < Rank.MODERATOR:
         visible = visible.filter(author=signed_in_user(request))
-    return render(request, "drafts/drafts.html", {"game": game, "page": paginate(request, visible)})
+    context = {
+        "game": game,
+        "page": paginate(request, visible),
+        "parent_offer": offer_for(request, game),
+    }
+    return render(request, "drafts/drafts.html", context)
 
 
 def _begin_change(request: HttpRequest, game: Game) -> HttpResponse:

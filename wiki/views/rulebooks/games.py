@@ -6,8 +6,10 @@ from django.shortcuts import redirect
 from wiki.accounts.models import Rank
 from wiki.articles.games import update_game
 from wiki.articles.models import Game
-from wiki.drafts.forms.games import GameForm, NewGameForm
+from wiki.drafts.forms.games import NewGameForm
 from wiki.drafts.new_game import start_game
+from wiki.editions.forms import GameSettingsForm
+from wiki.editions.parents import set_parent
 from wiki.jobs.operations import start_copy
 from wiki.jobs.unfinished_games import UnfinishedGameError
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
@@ -42,9 +44,10 @@ def game_settings(request: HttpRequest, game: Game) -> HttpResponse:
     # Validating writes to the form's instance, and the page around the form must show what is
     # saved. So the form gets a copy of the game.
     with lock_if_posted(request):
-        form = GameForm(posted_data(request), instance=Game.objects.get(pk=game.pk))
+        form = GameSettingsForm(posted_data(request), instance=Game.objects.get(pk=game.pk))
         refuse_if_stale(form)
         if form.is_valid():
+            set_parent(game, form.cleaned_data.pop("parent"))
             update_game(game, form.cleaned_data, "the game’s details", signed_in_user(request))
             return redirect(game)
     return render_form_page(
