@@ -17,6 +17,7 @@ from wiki.views.rulebooks import (
     draft_review,
     drafts,
     games,
+    parent_changes,
     rules,
     wizard,
 )
@@ -81,6 +82,7 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("set-up", wizard.set_up_page, name="set-up-game"),
     path("drafts", drafts.drafts, name="drafts"),
     path("drafts/examples", drafts.save_example, name="save-example"),
+    path("drafts/from-parent", parent_changes.take_changes, name="take-parent-changes"),
     path("drafts/<int:pk>", drafts.draft_page, name="draft"),
     path("drafts/<int:pk>/examples", drafts.save_draft_example, name="draft-example"),
     path("drafts/<int:pk>/text", draft_items.text_page, name="draft-text"),
