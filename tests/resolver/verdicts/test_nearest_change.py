@@ -81,5 +81,5 @@ def test_a_roll_with_no_bounds_is_searched_as_far_as_its_dice_go():
     roll = {"type": "roll", "dice": "2D6", "more": "rolling {by} more"}
     questions = {"charge": {"title": "Charge", "answer": "result"}}
     book = small(rule("only", "roll >= 12"), facts={"roll": roll}, questions=questions)
-    nearest = find_nearest_change(verdict(book, roll=7).evaluation, book.questions["charge"])
+    nearest = find_nearest_change(verdict(book, roll=7), book.questions["charge"])
     assert nearest.change == "rolling 5 more"

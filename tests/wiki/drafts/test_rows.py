@@ -50,7 +50,7 @@ def read_aloud(rows):
     ("text", "type", "aloud"),
     [
         ('has_assault and gap > 3"', None, "The charger has Assault and Gap is more than 3 and"),
-        ("not (frenzy or gap < 2.5)", None, "Frenzied is no and Gap is at least 2.5 and"),
+        ("not (frenzy or gap < 2.5)", None, "In a frenzy is no and Gap is at least 2.5 and"),
         ("gap + 1 > 3", None, "An expression… gap + 1 > 3 and"),
         ("ceil((gap + 1) / 2)", "number", "Gap plus 1 divided by 2 rounded up"),
         ("max(0, gap - -2)", "distance", "Gap minus -2 but at least 0"),

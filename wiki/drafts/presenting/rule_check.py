@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from resolver.authoring.rule_trials import Clash, try_rule
-
 from resolver.authoring.plain_english import rule_text
+from resolver.authoring.rule_trials import Clash, try_rule
 from resolver.rulebook import Rule, Rulebook
 from resolver.situations.read import Situation
 from wiki.articles.models import Game
@@ -53,6 +52,10 @@ class RuleCheck:
     change: ShownChange | None = None
     fires_in: ShownSituation | None = None
     clashes: list[ShownClash] = field(default_factory=list)
+
+    @property
+    def notices(self) -> list[str]:
+        return self.warnings + self.problems
 
 
 def check_rule(draft: Draft, edit: ItemEdit) -> RuleCheck:
