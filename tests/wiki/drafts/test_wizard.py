@@ -58,8 +58,9 @@ def test_a_move_plus_dice_with_re_rolls_and_things_that_forbid_it(founder):
     assert findings(founder, **at, reroll_all=True)["charge_chance"] == pytest.approx(
         1 - (26 / 36) ** 2, abs=1e-4
     )
+    # 10 rolls make 9 at once. Of the rest, 4 keep a 6, 6 keep a 5, 7 keep a 4 and 5 keep a 3.
     assert findings(founder, **at, reroll_one=True)["charge_chance"] == pytest.approx(
-        124 / 216, abs=1e-4
+        (10 * 6 + 4 * 4 + 6 * 3 + 7 * 2 + 5 * 1) / 216, abs=1e-4
     )
     assert (
         findings(founder, **at, reroll_one=True, reroll_all=True)["charge_chance"] == "not_covered"
