@@ -7,19 +7,20 @@ Each ability is then really put into such a situation, under both rulebooks.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from resolver.abilities import CONDITIONS
-from resolver.authoring.differences import collect_seeds, convert_situation
+from resolver.authoring.comparison import RuleChange
+from resolver.authoring.conversion import convert_situation
+from resolver.authoring.search.seeds import collect_seeds
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
 from resolver.rulebook import EffectKind, Rulebook
 from resolver.situations.read import Situation
 from resolver.values import Reading, Status, Undecided, Value
-from resolver.verdicts.verdict import Conclusion, Verdict
+from resolver.verdicts.verdict import Verdict
 
 # The search may take this many times the steps of an ordinary request.
 _BUDGET_MULTIPLE = 4
@@ -27,14 +28,6 @@ _BUDGET_MULTIPLE = 4
 # which only other findings do.
 _MOST_OPENINGS = 12
 _MOST_FINDINGS_SHOWN = 3
-
-
-@dataclass(frozen=True)
-class Trial:
-    """A situation that holds some abilities, and its findings before and after a change."""
-
-    situation: Situation
-    conclusions: list[tuple[Conclusion, Conclusion]]
 
 
 class _Opening(NamedTuple):
@@ -53,12 +46,14 @@ class AbilityTrials:
         self.day = day
         self.budget = Budget(new.limits.steps * _BUDGET_MULTIPLE)
         self.answers = {question.answer for question in new.questions.values()}
-        seeds = [seed for seed in collect_seeds(old, new) if CONDITIONS not in seed]
+        seeds = [
+            seed for seed in collect_seeds(old, new) if not {CONDITIONS, new.table} & seed.keys()
+        ]
         self.seeds = sorted(seeds, key=len)
         self.lapsed = Evaluation(new, {}, day).lapsed
         self.openings: dict[tuple[str, Value, Value], list[_Opening]] = {}
 
-    def try_effect(self, ids: Sequence[str], kind_name: str) -> Trial | None:
+    def try_effect(self, ids: Sequence[str], kind_name: str) -> list[RuleChange] | None:
         """Finds a situation in which these abilities' effects of one kind now give another verdict.
 
         New abilities are compared with not having them. Raises `OutOfStepsError`.
@@ -183,7 +178,9 @@ def _differs(finding_name: str, before: Evaluation, after: Evaluation) -> bool:
     return bool(outcomes[0] != outcomes[1])
 
 
-def _compare(before: Evaluation, after: Evaluation, finding_names: list[str]) -> Trial | None:
+def _compare(
+    before: Evaluation, after: Evaluation, finding_names: list[str]
+) -> list[RuleChange] | None:
     changed = []
     for name in finding_names:
         if name in before.rulebook.findings and _differs(name, before, after):
@@ -192,5 +189,5 @@ def _compare(before: Evaluation, after: Evaluation, finding_names: list[str]) ->
         return None
     was = Verdict(before)
     now = Verdict(after)
-    conclusions = [(was[name], now[name]) for name in changed[:_MOST_FINDINGS_SHOWN]]
-    return Trial(after.situation, conclusions)
+    shown = changed[:_MOST_FINDINGS_SHOWN]
+    return [RuleChange(after.situation, was[name], now[name]) for name in shown]

@@ -1,157 +1,113 @@
 """Compares what two rulebooks have written, to tell where their verdicts might differ."""
 
-import ast
-from collections.abc import Collection, Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
-from fractions import Fraction
-from typing import NamedTuple
 
-from resolver.expressions.compiler import Expression
-from resolver.rulebook import Finding, Rulebook, reachable
-from resolver.situations.facts import Fact
-from resolver.values import Number, Value
-
-# A finding's gate is compared along with its rules, under an id that no rule can have.
-_GATE_ID = ""
-_ABILITIES_PER_KIND = 2
+from resolver.authoring.comparison import Comparison
+from resolver.authoring.search.goals import Goal
+from resolver.rulebook import Finding, Rule
+from resolver.situations.facts import Fact, FactType
 
 
 @dataclass(frozen=True)
-class Changes:
-    """What was changed between two rulebooks, and what the changes touch.
+class Change:
+    """One change to the fact or finding `name`, and the goals at which it might show.
 
-    `affected_findings` are the public findings of both rulebooks that could now differ.
-    `mentioned_facts` were changed, or are named in a changed rule or a changed finding's gate, as
-    the `constants` are. `underlying_facts` are all that those rules and findings rest on.
-    `abilities` has the ids of those that are worth trying: their effects are read by those rules.
+    If it is a change of one rule, `old_rule` and `new_rule` are that rule's versions.
     """
 
-    rule_ids: frozenset[str]
-    affected_findings: list[str]
-    constants: list[Number]
-    mentioned_facts: list[Fact]
-    underlying_facts: list[Fact]
-    abilities: list[str]
+    name: str
+    ways: list[Goal]
+    old_rule: Rule | None = None
+    new_rule: Rule | None = None
 
 
-class _RuleMeaning(NamedTuple):
-    """The parts of a rule that could alter its finding's value."""
-
-    sources: list[str]
-    adds: bool
-    beaten_by: frozenset[str]
-
-
-class _FactMeaning(NamedTuple):
-    """The parts of a fact that could alter its value."""
-
-    assume: Value
-    sources: list[str]
-    fields: list["_FactMeaning"]
+def find_changes(comparison: Comparison) -> list[Change]:
+    """Lists the changes to facts, gates and rules in force. Rewording and renaming are none."""
+    changes: list[Change] = []
+    for finding in comparison.new.findings.values():
+        changes += _rule_changes(comparison, finding)
+        changes += _gate_changes(comparison, finding)
+    for fact in comparison.new.facts.values():
+        changes += _fact_changes(comparison, fact)
+    return changes
 
 
-def find_changes(old: Rulebook, new: Rulebook, day: date) -> Changes:
-    """Compares the facts of two rulebooks, and the rules that are in force on one day."""
-    changed_names = _find_changed_facts(old, new)
-    rule_ids: set[str] = set()
-    expressions: list[Expression] = []
-    for name, finding in new.findings.items():
-        changed_ids = _find_changed_rules(old.findings.get(name), finding, day)
-        if changed_ids:
-            changed_names.add(name)
-            rule_ids |= changed_ids
-            if finding.gate:
-                expressions.append(finding.gate)
-
-    for rule in (*old.rules.values(), *new.rules.values()):
-        if rule.id in rule_ids:
-            expressions += rule.expressions
-
-    mentioned = set(changed_names)
-    for expression in expressions:
-        mentioned |= expression.names
-    for name in mentioned & new.effect_kinds.keys():
-        mentioned |= new.reads[name]
-    underlying = reachable(mentioned & new.reads.keys(), new.reads)
-
-    return Changes(
-        rule_ids=frozenset(rule_ids),
-        affected_findings=_find_affected_findings(old, new, changed_names),
-        constants=_find_constants(expressions),
-        mentioned_facts=[fact for name, fact in new.facts.items() if name in mentioned],
-        underlying_facts=[fact for name, fact in new.facts.items() if name in underlying],
-        abilities=_sample_abilities(old, new, mentioned) or _sample_abilities(old, new, underlying),
-    )
-
-
-def _sample_abilities(old: Rulebook, new: Rulebook, names: Collection[str]) -> list[str]:
-    """For each named kind of effect, a few unconditional abilities that both rulebooks have."""
-    ids = []
-    for name, finding in new.effect_kinds.items():
-        if name not in names or finding.effect_kind is None:
+def find_new_choices(comparison: Comparison) -> list[Change]:
+    """Lists the choices that were added to facts. The rules may not have allowed for them."""
+    goals = comparison.goals
+    changes = []
+    for name, fact in comparison.new.facts.items():
+        old = _old_fact(comparison, fact)
+        if old is None or fact.abilities_of:
             continue
-        usable = []
-        for id, effects in finding.effect_kind.by_ability.items():
-            if id in old.abilities and not any(effect.conditions for effect in effects):
-                usable.append(id)
-        ids += usable[:_ABILITIES_PER_KIND]
-    return ids
+        for choice in fact.choices:
+            if choice not in old.choices:
+                sign = "in" if fact.type is FactType.SET else "=="
+                changes.append(Change(name, [goals.says(f"{choice!r} {sign} {name}")]))
+    return changes
 
 
-def _find_changed_facts(old: Rulebook, new: Rulebook) -> set[str]:
-    names = set()
-    for name, fact in new.facts.items():
-        if fact.is_sparse:
-            continue  # Its fields are abilities' conditions, which are tried with their abilities.
-        if name in old.facts and _fact_meaning(fact) != _fact_meaning(old.facts[name]):
-            names.add(name)
-    return names
+def _rule_changes(comparison: Comparison, finding: Finding) -> Iterator[Change]:
+    goals = comparison.goals
+    old_rules = comparison.old_rules(finding.name)
+    new_rules = {rule.id: rule for rule in goals.rules_of(finding.name)}
+    kept_ids = [id for id in new_rules if id in old_rules]
+    for id in new_rules | old_rules:
+        old = old_rules.get(id)
+        new = new_rules.get(id)
+        ways = comparison.ways_to_differ(old, new, finding.name)
+        if old and new:
+            for other_id in kept_ids:
+                other = new_rules[other_id]
+                did_beat = old.id in old_rules[other_id].beaten_by
+                if did_beat != (new.id in other.beaten_by):
+                    ways.append(goals.stand(new, other))
+        if ways:
+            yield Change(finding.name, ways, old, new)
 
 
-def _fact_meaning(fact: Fact) -> _FactMeaning:
-    sources = [expression.source for expression in fact.expressions]
-    fields = [_fact_meaning(field) for field in fact.fields.values()]
-    return _FactMeaning(fact.assume, sources, fields)
-
-
-def _find_changed_rules(old: Finding | None, new: Finding, day: date) -> set[str]:
-    """Returns the ids of a finding's rules that were added, removed or altered."""
-    before = _rule_meanings(old, day) if old else {}
-    after = _rule_meanings(new, day)
-    rule_ids = before.keys() | after.keys()
-    return {rule_id for rule_id in rule_ids if before.get(rule_id) != after.get(rule_id)}
-
-
-def _rule_meanings(finding: Finding, day: date) -> dict[str, object]:
-    """Returns all that could alter a finding's value, by the id of the rule that it is in."""
-    meanings: dict[str, object] = {}
+def _gate_changes(comparison: Comparison, finding: Finding) -> Iterator[Change]:
+    old = comparison.old_finding(finding.name)
+    meaning = comparison.search.trees.meaning_of
+    if old is None or meaning(old.gate) == meaning(finding.gate):
+        return
+    goals = comparison.goals
+    decided = goals.varies(finding.name)
+    ways = []
+    if old.gate:
+        ways.append(goals.holds(finding.gate) + goals.holds(old.gate, wanted=False) + decided)
     if finding.gate:
-        meanings[_GATE_ID] = finding.gate.source
-    for rule in finding.rules:
-        if rule.in_force(day):
-            sources = [expression.source for expression in rule.expressions]
-            meanings[rule.id] = _RuleMeaning(sources, rule.adds, rule.beaten_by)
-    return meanings
+        ways.append(goals.holds(old.gate) + goals.holds(finding.gate, wanted=False) + decided)
+    yield Change(finding.name, ways)
 
 
-def _find_affected_findings(
-    old: Rulebook, new: Rulebook, changed_names: Collection[str]
-) -> list[str]:
-    """Returns the findings to compare. Those that rest on the least come first."""
-    affected: set[str] = set()
-    for name in changed_names:
-        affected |= new.dependents(name)
-    names = [name for name in new.public_findings if name in affected and name in old.findings]
-    return sorted(names, key=lambda name: len(reachable([name], new.reads)))
+def _fact_changes(comparison: Comparison, fact: Fact) -> Iterator[Change]:
+    old = _old_fact(comparison, fact)
+    # A sparse record's fields are abilities' conditions, which are tried with their abilities.
+    if old is None or fact.is_sparse:
+        return
+    if _fact_meaning(comparison, old) == _fact_meaning(comparison, fact):
+        return
+    goals = comparison.goals
+    ways = [goals.varies(fact.name)]
+    if fact.has_assumption:
+        ways.append(goals.says(f"assumed({fact.name})") + goals.varies(fact.name))
+    if fact.measure:
+        ways.append(goals.says(f"given({comparison.new.table})") + goals.varies(fact.name))
+    yield Change(fact.name, ways)
 
 
-def _find_constants(expressions: Iterable[Expression]) -> list[Number]:
-    """Returns zero and the numbers that are written in some expressions, in order."""
-    constants: set[Number] = {0}
-    for expression in expressions:
-        for node in ast.walk(ast.parse(expression.source)):
-            # `isinstance` would let True and False through, as ints.
-            if isinstance(node, ast.Constant) and type(node.value) in (int, float):
-                constants.add(Fraction(str(node.value)))
-    return sorted(constants)
+def _old_fact(comparison: Comparison, fact: Fact) -> Fact | None:
+    old_facts = comparison.old.facts if comparison.old else {}
+    for spelling in (fact.name, *fact.aliases):
+        if spelling in old_facts:
+            return old_facts[spelling]
+    return None
+
+
+def _fact_meaning(comparison: Comparison, fact: Fact) -> tuple[object, ...]:
+    """The parts of a fact that could alter its value."""
+    expressions = [comparison.search.trees.meaning_of(each) for each in fact.expressions]
+    fields = [_fact_meaning(comparison, field) for field in fact.fields.values()]
+    return fact.assume, expressions, fields

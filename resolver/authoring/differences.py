@@ -1,206 +1,121 @@
-"""Searches for small situations on which two rulebooks disagree.
+"""Searches for small situations in which a change to a rulebook changes a public finding."""
 
-It starts from the examples, and moves their facts to the boundaries that the changed rules mention.
-The search is seeded, so the same two rulebooks always give the same situations.
-"""
-
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
-from typing import NamedTuple
 
-from resolver.authoring.changes import find_changes
-from resolver.authoring.variations import Variations
-from resolver.errors import SituationError
+from resolver.authoring.changes import Change
+from resolver.authoring.comparison import Comparison, RuleChange, outcome
+from resolver.authoring.search.goals import Goal
+from resolver.authoring.search.walk import Test
 from resolver.evaluation.engine import Evaluation
-from resolver.limits import Budget, OutOfStepsError
-from resolver.rulebook import Rulebook
-from resolver.situations.read import Situation, parse_situation
-from resolver.values import Status, Undecided, Value
-from resolver.verdicts.verdict import Conclusion, Verdict
+from resolver.rulebook import reachable
+from resolver.situations.read import Situation
+from resolver.values import Status
 
-_VARIATIONS_TRIED = 600
-# The search may take this many times the steps of an ordinary request.
-_BUDGET_MULTIPLE = 4
-_MAX_DIFFERENCES = 6
-_WORST_STATUSES = (Status.DISPUTED, Status.NOT_COVERED)
+# The outcomes that leave a player with no answer.
+TROUBLES = (Status.DISPUTED, Status.NOT_COVERED)
+_MOST_FINDINGS_SHOWN = 3
 
 
 @dataclass(frozen=True)
 class Difference:
-    """A situation in which two rulebooks give a finding different outcomes.
+    """A situation, the findings that come out differently in it, and the rules that do that.
 
-    `rules` has the ids of the rules that decide the finding on either side, and of the changed
-    rules that it rests on.
+    The first finding is the nearest to the change. Any others answer questions.
     """
 
     situation: Situation
-    before: Conclusion
-    after: Conclusion
+    changes: list[RuleChange]
     rules: tuple[str, ...]
 
-
-class _Disagreement(NamedTuple):
-    """A finding's outcome under each rulebook: its value, or its status if it has no value."""
-
-    finding_name: str
-    before: Value
-    after: Value
-
-    def generalise(self) -> "_Disagreement":
-        """Forgets particular numbers and lists, so that 3 → 4 and 5 → 6 count as the same."""
-        return _Disagreement(self.finding_name, _kind_of(self.before), _kind_of(self.after))
+    @property
+    def is_trouble(self) -> bool:
+        return self.changes[0].after.status in TROUBLES
 
 
-def find_differences(old: Rulebook, new: Rulebook, day: date) -> list[Difference]:
-    """Finds a few differences between two rulebooks, with disputes and gaps first.
+class DifferenceSearch:
+    """Finds a situation for one change at a time. Finding none does not prove there is none."""
 
-    Finding none does not prove that there is none.
-    """
-    differences = []
-    # What was found before the steps ran out is still worth showing.
-    with suppress(OutOfStepsError):
-        for difference in _DifferenceSearch(old, new, day).find_differences():
-            differences.append(difference)
-    differences.sort(key=_rank)
-    return differences[:_MAX_DIFFERENCES]
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.search = comparison.search
+        self.rulebook = comparison.new
+        self._public_dependents: dict[str, list[str]] = {}
 
+    def find(self, change: Change, steps: int) -> Difference | None:
+        """Where a public finding comes out differently because of a change."""
 
-def _rank(difference: Difference) -> int:
-    status = difference.after.status
-    if status in _WORST_STATUSES:
-        return _WORST_STATUSES.index(status)
-    return len(_WORST_STATUSES)
+        def is_changed(evaluation: Evaluation) -> bool:
+            is_finding = change.name in self.rulebook.findings
+            if is_finding and not self.comparison.differs(change.name, evaluation):
+                return False
+            names = self.public_dependents(change.name)
+            return any(self.comparison.differs(name, evaluation) for name in names)
 
-
-def convert_situation(
-    situation: Mapping[str, object], source: Rulebook, target: Rulebook
-) -> Situation:
-    """Parses one rulebook's situation for another, following renames and dropping removed facts."""
-    target_names = {}
-    for fact in target.facts.values():
-        for spelling in (fact.name, *fact.aliases):
-            target_names[spelling] = fact.name
-
-    raw = {}
-    for name, value in situation.items():
-        spellings = [name]
-        if name in source.facts:
-            spellings += source.facts[name].aliases
-        for spelling in spellings:
-            if spelling in target_names:
-                raw[target_names[spelling]] = value
-                break
-    return parse_situation(raw, target.facts, target.limits)
-
-
-def collect_seeds(old: Rulebook | None, new: Rulebook) -> list[Situation]:
-    """Returns the empty situation, both rulebooks' examples, and what the widgets open with.
-
-    Situations that the new rulebook refuses are left out, and so are those with a table.
-    """
-    written = [(example.given, new) for example in new.examples]
-    if old is not None:
-        kept = {example.name: example.given for example in new.examples}
-        for example in old.examples:
-            if kept.get(example.name) != example.given:
-                written.append((example.given, old))
-    for question in new.questions.values():
-        written.append((question.opens_with, new))
-
-    seeds: list[Situation] = [{}]
-    for raw, rulebook in written:
-        if rulebook.table not in raw:
-            with suppress(SituationError):
-                seeds.append(convert_situation(raw, rulebook, new))
-    return seeds
-
-
-class _DifferenceSearch:
-    """Tries situations under both rulebooks. Situations are held under the new one's names."""
-
-    def __init__(self, old: Rulebook, new: Rulebook, day: date) -> None:
-        self.old = old
-        self.new = new
-        self.day = day
-        self.budget = Budget(new.limits.steps * _BUDGET_MULTIPLE)
-        self.changes = find_changes(old, new, day)
-
-    def find_differences(self) -> Iterator[Difference]:
-        """Yields one small situation for each kind of disagreement that turns up."""
-        if not self.changes.affected_findings:
-            return
-        reported = set()
-        for situation in self.generate_situations():
-            disagreement = self.compare(situation, self.changes.affected_findings)
-            if disagreement is None or disagreement.generalise() in reported:
-                continue
-            reported.add(disagreement.generalise())
-            smallest = self.shrink(situation, disagreement)
-            yield self.describe(smallest, disagreement.finding_name)
-
-    def generate_situations(self) -> Iterator[Situation]:
-        seeds = collect_seeds(self.old, self.new)
-        yield from seeds
-        variations = Variations(self.changes)
-        for _ in range(_VARIATIONS_TRIED):
-            yield variations.vary_one_of(seeds)
-
-    def make_verdict(self, rulebook: Rulebook, situation: Situation) -> Verdict:
-        situation = convert_situation(situation, self.new, rulebook)
-        return Verdict(Evaluation(rulebook, situation, self.day, self.budget))
-
-    def compare(self, situation: Situation, finding_names: list[str]) -> _Disagreement | None:
-        """Finds the first finding that differs, other than by needing more facts or fewer."""
-        try:
-            old_verdict = self.make_verdict(self.old, situation)
-            new_verdict = self.make_verdict(self.new, situation)
-        except SituationError:
+        found = self._find(change, is_changed, steps)
+        if found is None:
             return None
-        for name in finding_names:
-            before = _outcome_of(old_verdict, name)
-            after = _outcome_of(new_verdict, name)
-            if before != after and Status.NEEDS_FACTS not in (before, after):
-                return _Disagreement(name, before, after)
-        return None
+        rule = change.new_rule or change.old_rule
+        return self.describe(change.name, found, [rule.id] if rule else [])
 
-    def shrink(self, situation: Situation, disagreement: _Disagreement) -> Situation:
-        """Leaves out each fact in turn, where the disagreement stays just the same without it."""
-        for name in list(situation):
-            smaller = dict(situation)
-            del smaller[name]
-            if self.compare(smaller, [disagreement.finding_name]) == disagreement:
-                situation = smaller
-        return situation
+    def find_trouble(self, change: Change, steps: int) -> Difference | None:
+        """Where a change leaves a finding newly disputed, or covered by no rule."""
+        if change.name in self.rulebook.findings:
+            names = [change.name]
+        else:
+            names = [name for name in self.rulebook.findings if self._reads(name, change.name)]
 
-    def describe(self, situation: Situation, finding_name: str) -> Difference:
-        old_verdict = self.make_verdict(self.old, situation)
-        new_verdict = self.make_verdict(self.new, situation)
-        rule_ids: set[str] = set()
-        for verdict in (old_verdict, new_verdict):
-            decision = verdict.decision(finding_name)
-            deciding_ids = {contender.rule.id for contender in decision.standing}
-            supporting_ids = {rule.id for rule in verdict.support(decision).rules}
-            rule_ids |= deciding_ids
-            rule_ids |= supporting_ids & self.changes.rule_ids
-        return Difference(
-            situation=new_verdict.evaluation.situation,
-            before=old_verdict[finding_name],
-            after=new_verdict[finding_name],
-            rules=tuple(sorted(rule_ids)),
-        )
+        def troubled(evaluation: Evaluation) -> list[str]:
+            return [name for name in names if self.is_new_trouble(name, evaluation)]
 
+        def aim() -> Goal:
+            name = self.search.picker.pick(names)
+            goals = self.comparison.goals
+            return self.search.picker.pick(change.ways) + goals.arises(name)
 
-def _outcome_of(verdict: Verdict, finding_name: str) -> Value:
-    value = verdict.decision(finding_name).value
-    if isinstance(value, Undecided):
-        return value.status
-    return value
+        def is_troubled(evaluation: Evaluation) -> bool:
+            return bool(troubled(evaluation))
 
+        found = self.search.find(aim, is_troubled, steps) if names else None
+        if found is None:
+            return None
+        found = self.search.shrink(found, is_troubled)
+        return self.describe(troubled(found)[0], found, [])
 
-def _kind_of(outcome: Value) -> bool | str:
-    """Keeps a yes or no, a choice or a status. Every other value is of one kind."""
-    if isinstance(outcome, bool | str):
-        return outcome
-    return "some value"
+    def is_new_trouble(self, name: str, evaluation: Evaluation) -> bool:
+        """Whether a finding's own rules now disagree, or leave it uncovered."""
+        value = evaluation.read_quietly(name).value
+        is_trouble = outcome(name, evaluation) in TROUBLES and value.origin == name
+        return is_trouble and self.comparison.differs(name, evaluation)
+
+    def describe(self, name: str, evaluation: Evaluation, rule_ids: list[str]) -> Difference:
+        """Words what differs among the dependents of a name, in a situation where some does."""
+        candidates = self.public_dependents(name)
+        differing = [each for each in candidates if self.comparison.differs(each, evaluation)]
+        answers = {question.answer for question in self.rulebook.questions.values()}
+        # An internal finding is shown only if no public one changes with it.
+        nearest, *others = differing or [name]
+        shown = [nearest, *(each for each in others if each in answers)][:_MOST_FINDINGS_SHOWN]
+        changes = [self.comparison.describe(each, evaluation) for each in shown]
+        return Difference(evaluation.situation, changes, tuple(rule_ids))
+
+    def public_dependents(self, name: str) -> list[str]:
+        """The public findings that could change with a name, the nearest first."""
+        if name not in self._public_dependents:
+            dependents = self.rulebook.dependents(name)
+            names = [each for each in self.rulebook.public_findings if each in dependents]
+            names.sort(key=lambda each: len(reachable([each], self.rulebook.reads)))
+            self._public_dependents[name] = names
+        return self._public_dependents[name]
+
+    def _reads(self, finding_name: str, name: str) -> bool:
+        return name in self.rulebook.reads[finding_name]
+
+    def _find(self, change: Change, test: Test, steps: int) -> Evaluation | None:
+        if not self.public_dependents(change.name):
+            return None
+
+        def aim() -> Goal:
+            return self.search.picker.pick(change.ways) + self.comparison.goals.counts(change.name)
+
+        found = self.search.find(aim, test, steps)
+        return found and self.search.shrink(found, test)

@@ -51,10 +51,12 @@ async function refreshCheck() {
 }
 
 async function refresh(...steps) {
-  form.ariaBusy = "true";
   form.querySelector("[data-checked]")?.setAttribute("aria-busy", "true");
   try {
-    for (const step of steps) await step();
+    for (const step of steps) {
+      form.ariaBusy = "true"; // Each step's patch takes this away.
+      await step();
+    }
     failure.hidden = true;
   } catch (error) {
     if (error.name === "AbortError") return; // A later request has taken its place.

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.drafting import add_game, fill, press, publish
 from tests.browser.test_accessibility import assert_accessible
-from tests.browser.test_changing_rules import add_game, fill, press, publish
 
 GAME = "/games/ability-test"
 # Counts the fields that are typed in or picked from, across pages.

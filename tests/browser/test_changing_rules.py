@@ -3,32 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.drafting import add_game, enter, fill, press, publish
 from tests.browser.test_accessibility import assert_accessible
-
-
-def fill(page, **fields):
-    for label, value in fields.items():
-        field = page.get_by_label(label.replace("_", " "), exact=True)
-        is_select = field.evaluate("field => field.matches('select')")
-        field.select_option(value) if is_select else field.fill(value)
-
-
-def press(page, name, role="button"):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name, exact=True).first.click()
-
-
-def add_game(page, **fields):
-    page.goto("/new-game")
-    fill(page, **fields)
-    press(page, "Add it")
-    page.wait_for_url("**/games/*", timeout=120_000)  # A copy shows its progress first.
-
-
-def publish(page):
-    page.get_by_label("What changes, and why?").fill("A test.")
-    press(page, "Publish")
-    expect(page.locator(".messages")).to_contain_text("is published")
 
 
 @pytest.fixture
@@ -63,16 +39,14 @@ def test_errata_that_supersedes_a_ruling_from_a_date(page, visit):
     expect(player.locator(".answer")).to_contain_text("may be out of date")
 
     press(page, "Encode this ruling")
-    when = page.get_by_label("When", exact=True)
-    expect(when).to_have_value("gap > 12")
-    when.fill("")
-    when.press_sequentially("ga")
-    page.get_by_role("option", name="gap Gap").click()
-    when.press_sequentially(" > 10")
-    press(page, "Save")
-    expect(page.locator(".lead")).to_have_text("When “Gap” is more than 10: “May charge” is no.")
+    expect(page.get_by_label("When: row 1, value", exact=True)).to_have_value("12")
+    enter(page, {"When: row 1, value": "10"})
+    expect(page.locator(".read-back")).to_have_text(
+        "When “Gap” is more than 10: “May charge” is no."
+    )
     assert_accessible(page)
     press(page, "Save and review")
+    expect(page.locator(".notice.warning").first).to_contain_text("still says 12")
     flipped = page.get_by_role("listitem").filter(has_text="Exactly 12″ away")
     expect(flipped.locator("del").first).to_have_text("Yes")
     expect(flipped.locator("ins").first).to_have_text("No")

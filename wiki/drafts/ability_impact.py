@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple
 
 from resolver.abilities import Ability
@@ -11,7 +10,7 @@ from resolver.authoring.ability_changes import find_changed_abilities, find_chan
 from resolver.authoring.ability_trials import AbilityTrials
 from resolver.limits import OutOfStepsError
 from resolver.rulebook import Finding, Rulebook
-from wiki.drafts.changed_situations import ChangedSituation, describe_situation
+from wiki.drafts.presenting.changed_situations import ChangedSituation, Wording
 
 # Two abilities together show how their amounts combine.
 _ABILITIES_TRIED_TOGETHER = 2
@@ -48,14 +47,16 @@ class TriedAbilities(NamedTuple):
     kinds: list[TriedEffect]
 
 
-def try_abilities(old: Rulebook | None, new: Rulebook, day: date) -> TriedAbilities:
+def try_abilities(old: Rulebook | None, wording: Wording) -> TriedAbilities:
     """Tries each new or changed ability and kind of effect. The list of each may be empty."""
-    changed_abilities = find_changed_abilities(old, new, day)
-    changed_kinds = find_changed_kinds(old, new)
+    new = wording.rulebook
+    changed_abilities = find_changed_abilities(old, new, wording.day)
+    # A first rulebook's kinds of effect are there for abilities that are still to come.
+    changed_kinds = find_changed_kinds(old, new) if old else []
     if not changed_abilities and not changed_kinds:
         return TriedAbilities([], [])
 
-    trials = AbilityTrials(old, new, day)
+    trials = AbilityTrials(old, new, wording.day)
     abilities: list[TriedAbility] = []
     tried_kinds: set[Finding] = set()
     for id, kind_names in changed_abilities.items():
@@ -66,7 +67,9 @@ def try_abilities(old: Rulebook | None, new: Rulebook, day: date) -> TriedAbilit
         if len(abilities) >= _MOST_TRIED_IN_FULL:
             untried = [kind for kind in kinds if kind in tried_kinds]
         tried_kinds.update(kinds)
-        effects = [_try_effect(trials, [id], kind) for kind in kinds if kind not in untried]
+        effects = [
+            _try_effect(trials, wording, [id], kind) for kind in kinds if kind not in untried
+        ]
         abilities.append(
             TriedAbility(
                 ability=ability,
@@ -76,21 +79,23 @@ def try_abilities(old: Rulebook | None, new: Rulebook, day: date) -> TriedAbilit
                 is_partly_tried=bool(untried),
             )
         )
-    kinds_tried = [_try_kind(trials, new.effect_kinds[name]) for name in changed_kinds]
+    kinds_tried = [_try_kind(trials, wording, new.effect_kinds[name]) for name in changed_kinds]
     return TriedAbilities(abilities, kinds_tried)
 
 
-def _try_kind(trials: AbilityTrials, kind: Finding) -> TriedEffect:
+def _try_kind(trials: AbilityTrials, wording: Wording, kind: Finding) -> TriedEffect:
     assert kind.effect_kind is not None
     ids = list(kind.effect_kind.by_ability)
     if trials.old is not None:
         ids = [id for id in ids if id in trials.old.abilities] or ids
     if not ids:
         return TriedEffect(kind.label, why_none="No ability has it yet.")
-    return _try_effect(trials, ids[:_ABILITIES_TRIED_TOGETHER], kind)
+    return _try_effect(trials, wording, ids[:_ABILITIES_TRIED_TOGETHER], kind)
 
 
-def _try_effect(trials: AbilityTrials, ids: Sequence[str], kind: Finding) -> TriedEffect:
+def _try_effect(
+    trials: AbilityTrials, wording: Wording, ids: Sequence[str], kind: Finding
+) -> TriedEffect:
     if trials.new.dependents(kind.name) == {kind.name}:
         return TriedEffect(kind.label, why_none="No rule reads it, so it changes no verdict.")
     try:
@@ -99,5 +104,4 @@ def _try_effect(trials: AbilityTrials, ids: Sequence[str], kind: Finding) -> Tri
         return TriedEffect(kind.label, why_none="Not tried: the draft changes too much at once.")
     if trial is None:
         return TriedEffect(kind.label, why_none=_NONE_FOUND)
-    situation = describe_situation(trials.new, trials.day, trial.situation, trial.conclusions)
-    return TriedEffect(kind.label, situation)
+    return TriedEffect(kind.label, wording.describe_changes(trial))

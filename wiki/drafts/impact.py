@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from resolver.authoring.differences import convert_situation, find_differences
+from resolver.authoring.conversion import convert_situation
 from resolver.authoring.examples import check_example
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
@@ -21,8 +21,11 @@ from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Article, Game
 from wiki.clock import today
 from wiki.drafts.ability_impact import try_abilities
-from wiki.drafts.changed_situations import BeforeAndAfter, ChangedSituation, describe_situation
+from wiki.drafts.presenting.changed_situations import BeforeAndAfter, Wording
+from wiki.drafts.presenting.situations import word_situation
+from wiki.drafts.search_impact import search_draft
 from wiki.rulebooks.current import CurrentRulebook
+from wiki.rulebooks.models import Draft
 from wiki.widgets.build import with_opening_example
 from wiki.widgets.context import Catalogue, WidgetError
 from wiki.widgets.form.state import read_embed
@@ -51,6 +54,14 @@ class ChangedExample:
     failures: list[str]
 
 
+class FirstExample(NamedTuple):
+    """An example in a game's first rulebook: its situation in words, and what the rules give."""
+
+    name: str
+    words: str
+    answers: list[BeforeAndAfter]
+
+
 @dataclass(frozen=True)
 class ChangedEmbed:
     """A widget in an article that would show another verdict."""
@@ -62,7 +73,7 @@ class ChangedEmbed:
 class Impact:
     """The differences between the published rulebook, if there is one, and a draft's."""
 
-    def __init__(self, game: Game, old: Rulebook | None, new: Rulebook) -> None:
+    def __init__(self, draft: Draft, old: Rulebook | None, new: Rulebook) -> None:
         change_days = _days_of_changed_rulings(old, new)
         # Today, or the last day to come on which a ruling starts or lapses.
         self.day = max([new.last_change_day(today()), *change_days])
@@ -72,10 +83,10 @@ class Impact:
         self.examples = _changed_examples(old, new, self.day)
         self.failing = [example for example in self.examples if example.failures]
 
-        self.abilities, self.kinds = try_abilities(old, new, self.day)
+        self.abilities, self.kinds = try_abilities(old, Wording(draft, new, self.day))
+        self.search = search_draft(draft, old, new, self.day)
 
         self.embeds: list[ChangedEmbed] = []
-        self.found: list[ChangedSituation] = []
         # What the draft drops: questions by title, public findings by name, facts by path,
         # abilities by name.
         self.lost_questions: list[str] = []
@@ -84,9 +95,11 @@ class Impact:
         self.lost_abilities: list[str] = []
         # The old and the new name of each fact, finding and question that it renames.
         self.renamed: list[tuple[str, str]] = []
-        if old is not None:
-            self.embeds = _changed_embeds(game, old, new, self.day)
-            self.found = _search_situations(old, new, self.day)
+        self.first_examples: list[FirstExample] = []
+        if old is None:
+            self.first_examples = _first_examples(new, self.day)
+        else:
+            self.embeds = _changed_embeds(draft.game, old, new, self.day)
             self.lost_questions = _lost_question_titles(old, new)
             self.lost = [name for name in old.finding_names if name not in new.finding_names]
             self.renamed = _list_renames(old, new)
@@ -136,6 +149,16 @@ def _changed_examples(old: Rulebook | None, new: Rulebook, day: date) -> list[Ch
         if changes or example_failures:
             changed.append(ChangedExample(index, example.name, changes, example_failures))
     return changed
+
+
+def _first_examples(rulebook: Rulebook, day: date) -> list[FirstExample]:
+    examples = []
+    for example in rulebook.examples:
+        if outcomes := _example_outcomes(example, rulebook, rulebook, day):
+            words = word_situation(rulebook, convert_situation(example.given, rulebook, rulebook))
+            answers = [BeforeAndAfter(label, "", text) for label, text in outcomes.values()]
+            examples.append(FirstExample(example.name, words, answers))
+    return examples
 
 
 def _example_outcomes(
@@ -197,18 +220,6 @@ def _embed_outcomes(source: str, rulebook: Rulebook, day: date, catalogue: Catal
         return {_HEADLINE: headline, **findings}
     except (WidgetError, TypedInputError, SituationError, OutOfStepsError) as error:
         return {_HEADLINE: _Outcome("Verdict", f"An error: {error}")}
-
-
-def _search_situations(old: Rulebook, new: Rulebook, last_day: date) -> list[ChangedSituation]:
-    """Searches as of today, and again as of the last day on which a ruling starts or lapses."""
-    situations = []
-    for day in sorted({today(), last_day}):
-        for difference in find_differences(old, new, day):
-            conclusions = [(difference.before, difference.after)]
-            situations.append(
-                describe_situation(new, day, difference.situation, conclusions, difference.rules)
-            )
-    return situations
 
 
 def _word_findings(verdict: Verdict, names: Iterable[str]) -> _Outcomes:

@@ -27,11 +27,9 @@ def test_each_effect_of_a_new_ability_is_shown_changing_a_verdict(moderator):
     assert all(change.before != change.after for change in changes_of(ability))
     assert "if the wind is behind it" in words(review)
 
-    situation = ability.effects[0].situation
-    assert ("Abilities", "Tail Wind") in situation.facts
-    draft_url = review.context["draft"].get_absolute_url()
-    page = moderator.get(f"{draft_url}/try/{situation.question_id}?{situation.query}")
-    assert situation.because in words(page)
+    found = ability.effects[0].situation
+    assert "Abilities: Tail Wind" in found.situation.words
+    assert found.because in words(moderator.get(found.situation.url))
 
 
 def test_a_changed_amount_is_tried_in_every_ability_that_grants_it(moderator):

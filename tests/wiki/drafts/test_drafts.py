@@ -108,8 +108,9 @@ def test_the_review_shows_examples_widgets_and_small_new_situations_and_blocks_u
     impact = page.context["impact"]
     assert any(("May charge", "Yes", "No") in each.changes for each in impact.failing)
     assert {each.article.title for each in impact.embeds} == {"Charges", "Charges in 10th and 11th"}
-    assert [label for label, _ in impact.found[0].facts] == ["Gap"]
-    assert "engaged-with-the-target" in impact.found[0].rules
+    (found,) = impact.search.differences
+    assert re.fullmatch(r"Gap: [2-7](\.\d+)?″", found.situation.words)
+    assert [rule.id for rule in found.rules] == ["engaged-with-the-target"]
     draft.publish(page)
     assert may_charge(client, gap=7) is True
     draft.publish(draft.review(example=[each.name for each in impact.failing]))

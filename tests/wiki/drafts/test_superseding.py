@@ -44,7 +44,8 @@ def test_encoding_a_successor_changes_no_verdict_until_a_copy_is_edited(moderato
     moderator.post(f"{WARMACHINE}/drafts", {"encode": "new"})
     review = draft.get("/review").context
     impact = review["impact"]
-    assert (review["lapsing"], impact.examples, impact.embeds, impact.found) == ([], [], [], [])
+    assert (review["lapsing"], impact.examples, impact.embeds) == ([], [], [])
+    assert (impact.search.troubles, impact.search.differences, impact.search.stale) == ([], [], [])
 
 
 def test_errata_from_tomorrow_must_pass_the_examples_too(draft, administrator):

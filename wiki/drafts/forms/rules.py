@@ -15,6 +15,7 @@ from wiki.drafts.forms.vocabulary import listed_names
 from wiki.drafts.items import ItemEdit, overriders_of
 from wiki.drafts.naming import id_from
 from wiki.drafts.new_rulings import NewRuling
+from wiki.drafts.superseding import item_of_rule
 
 _LONGEST_RULING_TITLE = 100
 # The buttons that answer "Which wins?", and the list that each adds its value to.
@@ -86,8 +87,15 @@ def _group_id(typed: str, saved_rule: Mapping[str, Any]) -> str:
 def suggest_rule(
     game: Game, document: RulebookDocument, query: Mapping[str, str]
 ) -> dict[str, str]:
-    """The first texts of a new rule, from the `ruling` and the `finding` in its address."""
+    """The first texts of a new rule, from its address's `ruling`, `finding` and `exception_to`.
+
+    An exception starts with the finding and the condition of the rule that it is an exception to.
+    """
     texts = {}
+    section, name = item_of_rule(query.get("exception_to", ""))
+    if (excepted := items_by_name(document, section).get(name)) is not None:
+        texts["finding"] = str(excepted.get("finding", name))
+        texts["when"] = str(excepted.get("when", ""))
     if query.get("finding") in items_by_name(document, "findings"):
         texts["finding"] = query["finding"]
     ruling = game.rulings.live().filter(key=query.get("ruling", "")).first()

@@ -32,7 +32,7 @@ def item_url(draft: Draft, section: str, name: str) -> str:
 
 
 def new_rule_url(draft: Draft, **suggested: str) -> str:
-    """The address of the form for a new rule, which may be given its `ruling` or its `finding`."""
+    """The address of the form for a new rule, with the hints that `suggest_rule` reads."""
     query = urlencode(suggested)
     return f"{draft_url('draft-item', draft, 'rules')}?{query}"
 

@@ -60,7 +60,7 @@ def review_context(draft: Draft) -> dict[str, object]:
         edited_rulings = _edited_rulings(game, rulebook, published)
         lapsing_rows = _lapsing_rows(rulebook, published)
         if draft.is_open:
-            impact = Impact(game, published, rulebook)
+            impact = Impact(draft, published, rulebook)
 
     newest_document = editable_document(newest.data) if newest else {}
     return {

@@ -33,7 +33,7 @@ def show_situation(
 
     The widget answers as of `day`, or else as of today.
     """
-    words = _word_situation(rulebook, situation)
+    words = word_situation(rulebook, situation)
     question = _best_question(rulebook, finding_name, situation)
     if question is None:
         return ShownSituation(words, "")
@@ -44,7 +44,7 @@ def show_situation(
     return ShownSituation(words, f"{address}?{urlencode(pairs)}")
 
 
-def _word_situation(rulebook: Rulebook, situation: Situation) -> str:
+def word_situation(rulebook: Rulebook, situation: Situation) -> str:
     """Such as "Gap: 3″; Abilities: Assault, Sprint". A table is named, and left to the link."""
     typed = {name: value for name, value in situation.items() if name != rulebook.table}
     texts_by_path: dict[str, list[str]] = {}

@@ -37,6 +37,7 @@ def add_question(document: RulebookDocument, answers: ChargeAnswers) -> Rulebook
         "findings": [name for name in findings if name not in ("charge_succeeds", *odds)],
         "odds": odds,
         "facts": in_view,
+        "featured": [*_forbidding_facts(document), *(f"reroll_{each}" for each in answers.rerolls)],
         "opens_with": _sample(answers, _usual_gap(answers)),
         "lane": QUESTION_ID,
         "headlines": _headlines(answers),
@@ -156,12 +157,11 @@ def sample_situations(document: RulebookDocument, answers: ChargeAnswers) -> lis
         samples.append(
             SampleSituation(f"Re-rolling {REROLL_WORDS[reroll]}", usual | only_this, odds)
         )
-    for rule in document["rules"]:
-        if rule["id"].startswith("forbidden-"):
-            label = document["facts"][rule["when"]]["label"]
-            samples.append(
-                SampleSituation(
-                    f"Forbidden: {label}", usual | {rule["when"]: "yes"}, ["may_charge"]
-                )
-            )
+    for name in _forbidding_facts(document):
+        title = f"Forbidden: {document['facts'][name]['label']}"
+        samples.append(SampleSituation(title, usual | {name: "yes"}, ["may_charge"]))
     return samples
+
+
+def _forbidding_facts(document: RulebookDocument) -> list[str]:
+    return [rule["when"] for rule in document["rules"] if rule["id"].startswith("forbidden-")]

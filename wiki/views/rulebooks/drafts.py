@@ -68,6 +68,9 @@ def _begin_change(request: HttpRequest, game: Game) -> HttpResponse:
     if "new_rule" in request.POST:
         draft = up_to_date_draft(game, user)
         return redirect(new_rule_url(draft, finding=request.POST["new_rule"]))
+    if "exception_to" in request.POST:
+        draft = up_to_date_draft(game, user)
+        return redirect(new_rule_url(draft, exception_to=request.POST["exception_to"]))
     if "rule" in request.POST:
         draft = up_to_date_draft(game, user)
         section, name = item_of_rule(request.POST["rule"])
