@@ -99,7 +99,7 @@ def test_every_limit_is_listed_with_its_default():
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
 def test_links_lead_to_files(file):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", re.sub("`.*?`", "", file.read_text()))
+    targets = re.findall(r"\]\((?!https?:)([^)# ]+)", re.sub("`.*?`", "", file.read_text()))
     assert [each for each in targets if not (file.parent / each).exists()] == []
 
 

@@ -70,54 +70,45 @@ def test_errata_that_supersedes_a_ruling_from_a_date(page, visit):
     expect(player.locator(".answer")).not_to_contain_text("corrected")
 
 
-def test_a_new_game_with_a_dice_roll_and_its_widget_in_an_article(page):
+def test_a_game_is_made_form_by_form_without_the_wizard(page):
     add_game(page, Name="Puddle Jump", Address="puddle-jump")
-    press(page, "Record a ruling", "link")
-    fill(
-        page,
-        Title="Jumping",
-        Id="jumping",
-        Text="Roll a die.",
-        Authority="rulebook",
-        Source="Invented.",
-    )
+    page.goto("/games/puddle-jump/new?kind=ruling")
+    fill(page, Title="Jumping", Id="jumping", Text="Roll a die.", Authority="rulebook")
+    fill(page, Source="Invented.")
     press(page, "Save")
     page.goto("/games/puddle-jump/drafts")
     press(page, "Start a draft")
 
-    def new(noun, **fields):
+    def new(noun, answers):
         press(page, f"New {noun}", "link")
-        fill(page, **fields)
+        enter(page, answers)
+        assert_accessible(page)
         press(page, "Save")
+        expect(page.locator("main .error")).to_have_count(0)
         press(page, "Overview", "link")
 
-    new("fact", Name="width", Label="Width", Type="distance")
-    new("fact", Name="roll", Label="Roll", Type="roll", Least="1", Greatest="6", Dice="dice(1, 6)")
-    new("finding", Name="clears", Label="It clears", Type="yes_no")
-    new("finding", Name="odds", Label="Chance", Type="chance")
-    rule = {"Because": "A die is rolled.", "Rulings": "jumping"}
-    new("rule", Id="jump", What_it_decides="clears", Then_it_is="roll >= width", **rule)
-    new("rule", Id="odds", What_it_decides="odds", Then_it_is="chance(clears, roll)", **rule)
-    question = {"The_finding_that_answers_it": "clears", "Findings_shown_as_odds": "odds"}
-    new(
-        "question",
-        Id="jump",
-        Title="Does it clear?",
-        Facts_always_in_view="width, roll",
-        **question,
-    )
-    assert_accessible(page)
-    press(page, "Does it clear?", "link")
+    new("fact", {"Label": "Width", "Type": "distance"})
+    new("fact", {"Label": "Roll", "Type": "roll", "Dice: value": "D6"})
+    cited = {"Because": "A die is rolled.", "Rulings: 1": "jumping"}
+    by_default = {"Where no rule speaks, it is: value": "no"}
+    new("finding", {"Label": "It clears", "Type": "yes_no", **by_default, **cited})
+    when = {
+        "When: row 1": "Roll",
+        "When: row 1, test": "is at least",
+        "When: row 1, value": "Width",
+    }
+    new("rule", {**when, "Then": "It clears", "Its value: value": "yes", **cited})
+    in_view = {"Facts always in view: 1": "Width", "Facts always in view: 2": "Roll"}
+    new("question", {"Title": "Jump?", "The finding that answers it": "It clears", **in_view})
+    press(page, "Jump?", "link")
     fill(page, Width="4", Roll="5")
     expect(page.locator(".headline")).to_have_text("It clears: yes.")
     press(page, "Save as an example")
-    expect(page.get_by_label("It must give")).to_have_value("clears: yes\n")
     press(page, "Review", "link")
     publish(page)
 
     page.goto("/games/puddle-jump/new")
     fill(page, Title="Puddles", Text="{{resolver jump width=5}}")
     press(page, "Save")
-    expect(page.locator("[data-fold=odds] > summary b")).to_have_text("33.3%")
     fill(page, Roll="2")
     expect(page.locator(".headline")).to_have_text("It clears: no.")

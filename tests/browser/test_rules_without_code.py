@@ -51,7 +51,7 @@ def test_a_dice_game_with_a_re_roll_a_lane_and_a_chart_takes_under_15_pages(page
     page.get_by_role("button", name="Re-rolls all the dice").click()
     expect(page.locator(".headline")).to_have_text("It needs 9 or more: a chance of 47.8%.")
     expect(page.locator(".lane")).to_contain_text("Must get here")
-    picture(page, "new-game", page.locator("form.widget").first)
+    picture(page, "new-game", page.locator("form.widget").first, page.locator(".lane"))
     page.locator("[data-fold=odds] > summary").click()
     expect(page.locator(".chart").filter(has_text="Chance by distance")).to_be_visible()
     assert len(pages) <= 15, pages

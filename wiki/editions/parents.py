@@ -67,6 +67,8 @@ def _find_shared_rules(game: Game, parent: Game) -> SharedRules:
         own_pks[digest(editable_document(own.data))] = own.pk
     for parents in parent.rulebooks.iterator():
         own_pk = own_pks.get(digest(editable_document(parents.data)))
+        if own_pk is None:
+            continue
         later = game.rulebooks.filter(pk=own_pk, published_at__gte=parents.published_at).first()
         if later is not None:
             return SharedRules(parents, later)

@@ -5,7 +5,7 @@ import pytest
 
 from resolver.authoring.plain_english import rule_text
 from tests.support.drafts import Drafting
-from tests.support.rulebooks import GAMES, ROOT, folder, starter
+from tests.support.rulebooks import GAMES, folder, starter
 from tests.support.site import WARMACHINE, article, edit, words
 from wiki.articles.models import Game
 from wiki.text.yaml_read import parse_yaml
@@ -120,7 +120,7 @@ def test_the_review_shows_examples_widgets_and_small_new_situations_and_blocks_u
     assert "can no longer be changed" in words(draft.item("rules", "advanced", because="Late."))
 
 
-def test_the_guides_rule_publishes_cleanly_and_is_disputed_without_its_overrides(moderator):
+def test_a_rule_is_shown_as_disputed_until_it_overrides_the_group_that_it_clashes_with(moderator):
     ruling = {
         "title": "Invented",
         "id": "sprint-or-shoot",
@@ -129,24 +129,30 @@ def test_the_guides_rule_publishes_cleanly_and_is_disputed_without_its_overrides
         "source": "x",
     }
     moderator.post(f"{WARMACHINE}/new?kind=ruling", ruling)
-    guide = (ROOT / "docs/changing-rules.md").read_text()
-    rule = parse_yaml(re.search(r"```yaml\n(.*?)```", guide, re.S)[1], "guide").data
     form = {
-        key: ", ".join(value) if isinstance(value, list) else value for key, value in rule.items()
+        "finding": "assault_shot",
+        "when": "'sprint' in abilities",
+        "then": "no",
+        "because": "A model with Sprint gets no Assault shot.",
+        "cites": "sprint-or-shoot",
     }
     draft = Drafting(moderator)
-    draft.item("rules", name=rule["id"], **form | {"overrides": ""})
-    found = draft.get("/review").context["impact"].found[0]
-    assert (found.changes, "no-shot-with-sprint" in found.rules) == (
-        [("Assault shot", "Yes", "Disputed")],
-        True,
-    )
-    draft.item("rules", rule["id"], **form)
+    draft.item("rules", name="no-shot-with-sprint", **form)
     page = draft.get("/review")
-    assert "Disputed" not in str([each.changes for each in page.context["impact"].found])
+    found = page.context["impact"].search.troubles[0]
+    assert found.changes[0] == ("Assault shot", "Yes", "Disputed")
+    assert "no-shot-with-sprint" in [rule.id for rule in found.rules]
+    assert "Players would get no answer here" in words(page)
+    draft.item("rules", "no-shot-with-sprint", overrides="gets-the-shot")
+    page = draft.get("/review")
+    assert page.context["impact"].search.troubles == []
     draft.review(page, example=[each.name for each in page.context["impact"].failing])
     assert "Rulebook 2 is published" in words(draft.publish())
-    assert "Encoding a new ruling" in words(moderator.get("/help/changing-rules"))
+
+
+def test_the_guide_shows_its_pictures(client):
+    sources = re.findall(r'<img src="([^"]+)"', client.get("/help/changing-rules").text)
+    assert [client.get(source)["Content-Type"] for source in sources] == ["image/png"] * 5
 
 
 def test_two_drafts_merge_or_clash_and_never_overwrite(draft, administrator, client):
@@ -227,7 +233,7 @@ def test_one_press_saves_a_situation_as_an_example(moderator):
         {"charge_succeeds": "no"},
         "9",
     )
-    assert not any(errors for _, errors in saved.context["rows"])
+    assert 'class="error' not in saved.text
 
 
 def test_editing_a_ruling_flags_its_rules_and_a_change_of_substance_warns_in_widgets(
