@@ -51,7 +51,9 @@ def fill_from(
 
     ids, not_counted = _sort_abilities(certain, role, rulebook)
     possible_ids, possible_names = _sort_abilities(possible, role, rulebook)
-    not_counted += [rulebook.abilities[id].name for id in possible_ids if id not in ids]
+    for id in possible_ids:
+        if id not in ids and _could_matter(id, role, rulebook):
+            not_counted.append(rulebook.abilities[id].name)
     not_counted += possible_names
     return Filling(
         facts,
@@ -59,6 +61,17 @@ def fill_from(
         not_counted=tuple(dict.fromkeys(not_counted)),
         for_others=_find_for_others([*certain, *possible], rulebook),
     )
+
+
+def _could_matter(id: str, role: Role, rulebook: Rulebook) -> bool:
+    """Whether an ability could change a verdict from one side. A target's Brutal Charge cannot."""
+    ability = rulebook.abilities[id]
+    if not ability.effects or role in ability.not_counted_on:
+        return True
+    if not rulebook.is_read_only_by_effects(rulebook.ability_facts[role].name):
+        return True
+    kinds = [finding.effect_kind for finding in rulebook.effect_kinds.values()]
+    return any(kind and kind.role is role and id in kind.by_ability for kind in kinds)
 
 
 def _find_for_others(abilities: Sequence[ProfileAbility], rulebook: Rulebook) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 // site's suggestions. Each option is a button of the widget's form, which widget.js sends.
 
 const PAUSE_MS = 80;
+const GIVE_UP_MS = 8000;
 const MOST_RECENT = 6;
 
 const attached = new WeakSet();
@@ -36,6 +37,7 @@ class Picker {
     this.isForModels = this.kind !== "ability";
     this.recentKey = `recent:${this.row.dataset.game}:${this.isForModels ? "models" : "abilities"}`;
     this.suggested = { text: "", options: [] };
+    this.unanswered = "";
     this.timer = 0;
     this.active = -1;
 
@@ -43,7 +45,8 @@ class Picker {
     this.panel = Object.assign(document.createElement("div"), { className: "options", hidden: true, tabIndex: -1 });
     this.list = Object.assign(document.createElement("div"), { id, role: "listbox", ariaLabel: box.ariaLabel });
     this.armyLink = Object.assign(document.createElement("a"), { href: this.row.dataset.army, text: "My army…" });
-    this.panel.append(this.list);
+    this.status = Object.assign(document.createElement("p"), { className: "help", role: "status" });
+    this.panel.append(this.list, this.status);
     if (this.isForModels) this.panel.append(this.armyLink);
     box.after(this.panel);
     Object.assign(box, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false", spellcheck: false });
@@ -85,16 +88,19 @@ class Picker {
     const query = new URLSearchParams({ _suggest: this.kind, _typed: text });
     const template = document.createElement("template");
     try {
-      const reply = await fetch(`${this.box.form.getAttribute("hx-get")}?${query}`, { headers: { "HX-Request": "true" } });
+      const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(GIVE_UP_MS) };
+      const reply = await fetch(`${this.box.form.getAttribute("hx-get")}?${query}`, options);
       template.innerHTML = await reply.text();
     } catch {
-      return; // Entering the name still works, once there is a network.
+      // The template stays empty.
     }
     if (text !== this.box.value.trim() || document.activeElement !== this.box) return;
     const options = [...template.content.querySelectorAll(".options button")].map((button) => (
       { name: button.firstChild.textContent.trim(), detail: button.lastChild.textContent, value: button.value }
     ));
-    this.suggested = { text, options };
+    // A captive portal's page, or a server's error, has no list at all.
+    this.unanswered = template.content.querySelector(".options") ? "" : text;
+    if (!this.unanswered) this.suggested = { text, options };
     this.show();
   }
 
@@ -110,17 +116,28 @@ class Picker {
     const known = [...this.armyOptions(), ...named(stored(this.recentKey))];
     const own = known.filter(({ name }) => nearlyHolds(keyOf(name), keyOf(text)));
     const suggested = this.suggested.text === text ? this.suggested.options : [];
-    const byValue = new Map([...own, ...suggested].map((option) => [option.value, option]));
+    const isExact = ({ name }) => Boolean(text) && keyOf(name) === keyOf(text);
+    const ranked = [...own, ...suggested].sort((one, other) => isExact(other) - isExact(one));
+    const byValue = new Map(ranked.map((option) => [option.value, option]));
     this.list.replaceChildren(...[...byValue.values()].map((option, index) => this.draw(option, index)));
     this.list.hidden = !byValue.size;
-    this.panel.hidden = !byValue.size && !this.isForModels;
+    this.status.textContent = this.describeSearch(text, byValue.size);
+    this.status.hidden = !this.status.textContent;
+    this.panel.hidden = !byValue.size && this.status.hidden && !this.isForModels;
     this.armyLink.tabIndex = text ? -1 : 0; // Tab must leave a typed name, and so enter it.
     this.box.ariaExpanded = String(byValue.size > 0);
     // Enter takes a name that was typed in full, and of two the army's. It never takes a guess.
-    const exact = [...byValue.values()].filter(({ name }) => text && keyOf(name) === keyOf(text));
+    const exact = [...byValue.values()].filter(isExact);
     const inArmy = exact.filter(({ unit }) => unit);
     const isPlain = inArmy.length === 1 || (exact.length === 1 && suggested.length > 0);
     this.highlight(isPlain ? [...byValue.values()].indexOf(exact[0]) : -1);
+  }
+
+  describeSearch(text, count) {
+    if (!text) return "";
+    if (text === this.suggested.text) return count ? "" : "No name matches.";
+    if (text === this.unanswered) return "No connection. Type the whole name, and it is sent when there is one.";
+    return count ? "" : "Searching…";
   }
 
   draw({ name, detail, value, unit }, index) {

@@ -319,6 +319,7 @@ onWidget("widget:changed", (widget, { detail }) => noteChange(widget, detail.del
 onWidget("input", (widget, { target }) => {
   if (target.matches(".tool input, .pickers input")) return; // It waits for a button.
   stateOf(widget).afterReply = null;
+  keepFromWaitingPicks(widget, target.name);
   clearConflictingAnswers(widget, target);
   renameRowOptions(widget, target);
   noteChange(widget, target.type === "text" ? TYPING_PAUSE_MS : 0);
@@ -371,10 +372,27 @@ function countLeftOutNames(widget) {
 
 // Picking
 
+// A pick overwrites the numbers that were typed before it, but not those typed while it waits.
+function keepFromWaitingPicks(widget, path) {
+  for (const role of ["charger", "target"]) {
+    const isWaiting = widget.querySelector(`.presses :is([name="_pick.${role}"], [name="_find.${role}"])`);
+    const isKept = inputsNamed(widget, `_keep.${role}`).some(({ value }) => value === path);
+    if (isWaiting && !isKept) queueValue(widget, `_keep.${role}`, path);
+  }
+}
+
+// Shows a name among the picks until its reply comes.
+function noteWaitingPick(widget, parameter, name) {
+  for (const kept of inputsNamed(widget, parameter.replace(/^_\w+/, "_keep"))) kept.remove();
+  const chip = Object.assign(document.createElement("p"), { className: "help waiting", textContent: `${name}…` });
+  widget.querySelector(".picked").append(chip);
+}
+
 // A name that is still being typed is no part of the situation, until it is entered or left.
 function enterName(widget, box) {
   if (!box.value.trim()) return false;
   queueValue(widget, box.name, box.value);
+  noteWaitingPick(widget, box.name, box.value);
   box.value = "";
   return true;
 }
@@ -429,6 +447,7 @@ onWidget("submit", (widget, event) => {
   if (button?.name.startsWith("_pick.")) {
     // It answers whatever was typed into that picker.
     for (const box of findAll(widget, `.pickers [name="${button.name.replace("pick", "find")}"]`)) box.value = "";
+    noteWaitingPick(widget, button.name, button.firstChild.textContent.trim());
     if (button.dataset.unit) queueValue(widget, "_unit", button.dataset.unit);
   }
   for (const box of findAll(widget, ".pickers input")) enterName(widget, box);

@@ -88,14 +88,15 @@ def test_a_game_is_made_form_by_form_without_the_wizard(page):
         press(page, "Overview", "link")
 
     new("fact", {"Label": "Width", "Type": "distance"})
-    new("fact", {"Label": "Roll", "Type": "roll", "Dice: value": "D6"})
+    one_d6 = {"Dice: how many dice": "1", "Dice: their sides": "6"}
+    new("fact", {"Label": "Roll", "Type": "roll", "Dice: value": "the total of", **one_d6})
     cited = {"Because": "A die is rolled.", "Rulings: 1": "jumping"}
     by_default = {"Where no rule speaks, it is: value": "no"}
     new("finding", {"Label": "It clears", "Type": "yes_no", **by_default, **cited})
     when = {
         "When: row 1": "Roll",
         "When: row 1, test": "is at least",
-        "When: row 1, value": "Width",
+        "When: row 1, value, from": "Width",
     }
     new("rule", {**when, "Then": "It clears", "Its value: value": "yes", **cited})
     in_view = {"Facts always in view: 1": "Width", "Facts always in view: 2": "Roll"}

@@ -5,7 +5,14 @@ from dataclasses import asdict
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import BETWEEN_TAPS_MS, SMALL_PHONE, Thumb, settle
+from tests.browser.phone import (
+    BETWEEN_TAPS_MS,
+    SMALL_PHONE,
+    Thumb,
+    cut_network,
+    restore_network,
+    settle,
+)
 from tests.browser.test_one_screen import assert_on_screen
 from tests.support.profiles import RIDERS
 from tests.support.site import WARMACHINE
@@ -88,3 +95,28 @@ def test_a_name_is_entered_without_scripts(visit):
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Juggernaut").click()
     expect(page.get_by_label("SPD", exact=True)).to_have_value("4")
+
+
+def test_with_no_network_a_pick_waits_in_view_and_spares_a_number_typed_after_it(visit):
+    page = visit(CHARGE)
+    charger = page.get_by_label("Charger", exact=True).first
+    cut_network(page)
+    page.get_by_label("Melee range", exact=True).fill("3")
+    charger.press_sequentially("storm lances")
+    expect(page.locator(".options .help").first).to_contain_text("No connection")
+    charger.press("Enter")
+    expect(page.get_by_text("storm lances…")).to_be_visible()
+    page.get_by_label("SPD", exact=True).fill("5")
+    restore_network(page)
+    expect(page.locator(".model")).to_contain_text("Storm Lances")
+    expect(page.get_by_label("SPD", exact=True)).to_have_value("5")
+    expect(page.get_by_label("Melee range", exact=True)).not_to_have_value("3")
+    expect(page.get_by_text("storm lances…")).to_have_count(0)
+
+
+def test_a_name_typed_in_full_comes_before_a_recent_pick_that_holds_it(visit):
+    page = visit(CHARGE)
+    recent = json.dumps([{"name": "Great Ironclad", "detail": "", "value": "great"}])
+    page.evaluate("(picks) => localStorage.setItem('recent:warmachine-mk3:models', picks)", recent)
+    page.get_by_label("Charger", exact=True).first.press_sequentially("ironclad")
+    expect(page.get_by_role("option").nth(1)).to_contain_text("Great Ironclad")

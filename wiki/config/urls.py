@@ -10,7 +10,7 @@ from wiki.views.community import changes, discussion, left_out, reports
 from wiki.views.moderation import hiding, people, queue, replace
 from wiki.views.profiles import lists as profile_lists
 from wiki.views.profiles.ability_page import ability_page
-from wiki.views.profiles.sheet import import_profiles
+from wiki.views.profiles.sheet import export_profiles, import_profiles
 from wiki.views.rulebooks import (
     ability_form,
     draft_items,
@@ -67,6 +67,7 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("army", army.army_page, name="army"),
     # Profiles and abilities. A profile's own pages are an article's.
     path("profiles", profile_lists.profile_list, name="profiles"),
+    path("profiles.csv", export_profiles, name="export-profiles"),
     path("import-profiles", import_profiles, name="import-profiles"),
     path("abilities", profile_lists.ability_list, name="abilities"),
     path("abilities/<str:id>", ability_page, name="ability"),

@@ -32,6 +32,8 @@ from wiki.profiles.stats import (
 )
 from wiki.profiles.typed_lists import LONGEST_NAME, TypedListError
 
+LONGEST_SOURCE = 2000
+
 _LONGEST_STAT = 100
 _LONGEST_LIST = 50_000
 _MOST_CHOICES_IN_HELP = 12
@@ -187,7 +189,9 @@ def _list_fields() -> Fields:
 def _source_fields(game: Game) -> Fields:
     authorities = [(authority.value, game.authority_label(authority)) for authority in Authority]
     return {
-        "source": forms.CharField(max_length=2000, help_text="Where the numbers were read."),
+        "source": forms.CharField(
+            max_length=LONGEST_SOURCE, help_text="Where the numbers were read."
+        ),
         "source_url": forms.RegexField(
             r"^https?://\S+\Z",
             label="Link to the source",

@@ -20,10 +20,14 @@ class TypedListError(Exception):
 
 
 def find_stat(rulebook: Rulebook | None, typed: str) -> str:
-    """The name of the stat that has this name or label, or blank."""
+    """The name of the stat that has this name or label, or blank. "Base" is "Base, in mm"."""
     key = name_key(typed)
     for stat in declared_stats(rulebook).values():
         if key and key in (name_key(stat.name), name_key(stat.label)):
+            return stat.name
+    for stat in declared_stats(rulebook).values():
+        without_unit, _, _ = stat.label.partition(",")
+        if key and key == name_key(without_unit):
             return stat.name
     return ""
 

@@ -153,6 +153,7 @@ def build_widget(
         details=result.details,
         permalinks=result.permalinks,
         retired_facts=typed.retired_facts,
+        leftovers=typed.leftovers,
         draft=context.draft,
     )
 

@@ -9,7 +9,7 @@ from resolver.rulebook import DatedRulebook, Question
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import WidgetContext
 from wiki.widgets.form.entries import Entries, as_pairs, sort_entries
-from wiki.widgets.form.example import next_example_marker
+from wiki.widgets.form.example import find_leftovers, next_example_marker
 from wiki.widgets.form.presses import Undo, fill_in, press_buttons
 from wiki.widgets.form.state import WidgetState
 from wiki.widgets.picking.choosing import Chosen, choose
@@ -38,6 +38,8 @@ class Input:
     undo: Undo | None
     table_tools: ToolResult
     chosen: Chosen
+    # The digests of the example's numbers that are still in the form, beside a picked model.
+    leftovers: list[str]
     # The digest in the permalink that was followed, if one was.
     link_digest: str
 
@@ -56,6 +58,11 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
     example = next_example_marker(
         state.example, entries, rulebook, has_new_pick=chosen.has_new_pick
     )
+    leftovers = []
+    if chosen.picks and not example:
+        unfilled = [name for name in question.facts if name not in chosen.filled_facts]
+        marker = state.example or state.tool("leftovers")
+        leftovers = find_leftovers(marker, entries, rulebook, unfilled)
 
     # A pin that was refused has no control to mend it in, so it is reported and dropped.
     new_state = WidgetState(
@@ -82,6 +89,7 @@ def read_input(context: WidgetContext, question: Question, state: WidgetState) -
         undo=pressed.undo,
         table_tools=table_tools,
         chosen=chosen,
+        leftovers=leftovers,
         link_digest=state.tool("digest"),
     )
 

@@ -43,6 +43,8 @@ class Widget:
     permalinks: Permalinks | None
     # Facts that were typed, and that the rules no longer use.
     retired_facts: list[str]
+    # The digests of the example's numbers that are still in the form, beside a picked model.
+    leftovers: list[str]
     draft: DraftLinks | None
     # In an article: whether the state came from the URL rather than from the embed.
     is_from_url: bool = False
@@ -71,6 +73,11 @@ class Widget:
         return " ".join(sentences)
 
     @property
+    def leftover_labels(self) -> list[str]:
+        facts = self.dated.rulebook.facts
+        return [facts[digest.partition(":")[0]].label for digest in self.leftovers]
+
+    @property
     def snippet(self) -> str:
         """The embed that would show this widget, as it stands, in an article."""
         return write_embed(self.question.id, self.state)
@@ -83,4 +90,6 @@ class Widget:
             pairs.append(("_rulebook", self.state.rulebook))
         if self.state.example:
             pairs.append(("_example", self.state.example))
+        if self.leftovers:
+            pairs.append(("_leftovers", " ".join(self.leftovers)))
         return pairs

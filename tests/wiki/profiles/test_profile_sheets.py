@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -6,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from resolver.profiles import ProfileAbility, Variant
 from tests.support.profiles import RIDERS, article_of, change, store, stored
 from tests.support.site import WARMACHINE, words
-from wiki.articles.profile_details import Source, source_of
+from wiki.articles.profile_details import source_of
 
 IMPORT = f"{WARMACHINE}/import-profiles"
 SHEET = (
@@ -79,7 +80,8 @@ def test_an_edit_made_since_the_preview_is_not_overwritten_unseen(moderator, war
 def test_changed_numbers_are_credited_to_the_sheet(moderator, warmachine):
     confirm(moderator, preview(moderator, "Name,SPD,Date\nMarsh Riders,9,2 Jan 2021\n"))
     source = source_of(article_of(warmachine, "riders").current.details)
-    assert source == Source("The club’s sheet", "", date(2021, 1, 2))
+    assert source.words == "A test sheet · Later changes: The club’s sheet"
+    assert source.day == date(2021, 1, 2)
 
 
 def test_an_ambiguous_date_is_not_guessed(moderator):
@@ -94,3 +96,23 @@ def test_a_faction_keeps_its_spelling(moderator, warmachine):
 
 def test_a_file_with_no_headings_is_refused(moderator):
     assert "It needs Name, or Id, and one more" in words(preview(moderator, "a,b\n1,2\n"))
+
+
+def test_an_exported_sheet_imports_as_no_change(moderator, warmachine):
+    odd = replace(RIDERS, id="odd", name="=1+1", abilities=(ProfileAbility("Up, and at them"),))
+    store(warmachine, odd)
+    exported = moderator.get(f"{WARMACHINE}/profiles.csv").content.decode("utf-8-sig")
+    assert '"\'=1+1"' in exported
+    page = preview(moderator, exported).context
+    assert (page["changed"], page["refused"], page["same"]) == ([], [], 42)
+    one_faction = moderator.get(f"{WARMACHINE}/profiles.csv", {"faction": RIDERS.faction})
+    assert preview(moderator, one_faction.content.decode("utf-8-sig")).context["same"] == 2
+
+
+def test_changing_one_cell_keeps_the_source_of_the_other_numbers(moderator, warmachine):
+    before = source_of(article_of(warmachine, "riders").current.details)
+    for base in ("40", "50"):
+        confirm(moderator, preview(moderator, f"Name,Base\nMarsh Riders,{base}\n"))
+    assert stored(warmachine, "riders").stats["base_mm"] == "50"
+    after = source_of(article_of(warmachine, "riders").current.details)
+    assert after == replace(before, words=f"{before.words} · Later changes: The club’s sheet")

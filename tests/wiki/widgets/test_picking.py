@@ -312,3 +312,30 @@ def test_an_article_takes_profiles_in_its_embed_and_its_address(client, moderato
 def test_a_game_with_no_abilities_has_no_pickers(client):
     assert "_find." in client.get(f"{WARMACHINE}/resolve/charge").text
     assert "_find." not in client.get("/games/wh40k-3e/resolve/charge").text
+
+
+def test_a_number_typed_while_a_pick_waited_is_kept(at):
+    waiting = {"_find.charger": "Mère Ogre", "spd": "7", "melee_range": "2", "_keep.charger": "spd"}
+    page = at("gap=9").send(waiting)
+    assert (page.facts["spd"], page.facts["melee_range"]) == ("7", "1")
+
+
+def test_the_examples_gap_is_pointed_out_beside_a_picked_model_until_it_is_changed(at):
+    picked = at("").send({"_find.charger": "Mère Ogre"})
+    assert "Still from the example: Gap." in words(picked.response)
+    assert "Still from the example: Gap." in words(picked.send({"spd": "4"}).response)
+    assert "the example" not in words(picked.send({"gap": "3"}).response)
+
+
+def test_opening_the_table_says_which_model_has_no_base_size(at, client):
+    lane = at("gap=9&charger=ogre&target=houseguard-halberdiers&_open=nearest")
+    table = Page(client, lane.widget.details.table_offer.url)
+    assert table.widget.state.left_out == (*lane.widget.state.left_out, "the target’s true size")
+    assert "the target’s true size" not in table.send({"_find.target": "Mère Ogre"}).widget.summary
+
+
+def test_a_weapons_ability_that_does_nothing_for_a_target_is_not_named(at, warmachine):
+    weapons = (Variant("Lance", {}, (ProfileAbility("Brutal Charge"),)), Variant("Sword"))
+    store(warmachine, replace(OGRE, id="knight", name="Knight", weapons=weapons))
+    assert "Brutal Charge" in at("gap=9&charger=knight").widget.state.left_out
+    assert at("gap=9&target=knight").widget.state.left_out == ()

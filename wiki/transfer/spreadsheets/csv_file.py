@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from io import StringIO
 
@@ -81,14 +81,21 @@ class _Header:
 
 
 def write_csv(rulings: Iterable[Article]) -> bytes:
-    output = StringIO()
-    writer = csv.writer(output, quoting=csv.QUOTE_ALL)
-    writer.writerow(HEADINGS.values())
+    rows = []
     for article in rulings:
         assert article.current is not None
         cells = {"title": article.title, "body": article.body, "lead": article.lead}
-        cells.update(article.current.details)
-        writer.writerow(_escape_formula(cells.get(column, "")) for column in HEADINGS)
+        rows.append(cells | article.current.details)
+    return write_sheet(HEADINGS, rows)
+
+
+def write_sheet(headings: Mapping[str, str], rows: Iterable[Mapping[str, str]]) -> bytes:
+    """A CSV file. `headings` and each row are keyed by column."""
+    output = StringIO()
+    writer = csv.writer(output, quoting=csv.QUOTE_ALL)
+    writer.writerow(map(_escape_formula, headings.values()))
+    for cells in rows:
+        writer.writerow(_escape_formula(cells.get(column, "")) for column in headings)
     # Without a byte order mark, Excel reads the file in the local code page.
     return output.getvalue().encode("utf-8-sig")
 

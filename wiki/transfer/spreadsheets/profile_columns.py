@@ -35,9 +35,10 @@ def profile_layout(rulebook: Rulebook | None) -> Layout:
     return Layout(partial(_column_for, rulebook), "name", "profiles")
 
 
-def profile_headings(rulebook: Rulebook | None) -> list[str]:
-    stats = [stat.label for stat in declared_stats(rulebook).values()]
-    return [headings[0] for headings in _HEADINGS.values()] + stats
+def profile_headings(rulebook: Rulebook | None) -> dict[str, str]:
+    """Each column's usual heading."""
+    stats = {STAT_PREFIX + name: stat.label for name, stat in declared_stats(rulebook).items()}
+    return {column: headings[0] for column, headings in _HEADINGS.items()} | stats
 
 
 def _column_for(rulebook: Rulebook | None, heading: str) -> str:

@@ -2,8 +2,11 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from django.utils.text import Truncator
 
 from resolver.errors import quoted
 from resolver.names import name_key
@@ -15,15 +18,18 @@ from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.profile_details import SOURCE_DETAILS, profile_of
 from wiki.articles.titles import title_key
 from wiki.locking import write_lock
-from wiki.profiles.forms import ProfileForm, typed_values
+from wiki.profiles.forms import LONGEST_SOURCE, ProfileForm, typed_values
 from wiki.profiles.naming import follow_name, id_from, new_id, new_title, taken_ids
 from wiki.text.diff import DiffSpan
-from wiki.transfer.spreadsheets.csv_file import Sheet, SheetError, SheetRow
+from wiki.transfer.spreadsheets.csv_file import Sheet, SheetError, SheetRow, write_sheet
 from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
+from wiki.transfer.spreadsheets.profile_columns import profile_headings
 
 # A comma within brackets is part of a name, as in "Hatred [Elves, Dwarfs]".
 _COMMA_BETWEEN_NAMES = re.compile(r",(?![^()\[\]]{0,200}[)\]])")
 _SUMMARY = "From a spreadsheet"
+_CHANGED_SINCE = " · Later changes: "
+_LISTS_OF_NAMES = {"abilities", "irrelevant"}
 _TOTALS = {"total", "totals", "sum"}
 _NOT_CONTENT = {"id", "name", "faction", *SOURCE_DETAILS}
 
@@ -70,6 +76,19 @@ class ProfilePreview:
             assert row.edit is not None
             changes.append((row.base and row.base.pk, sorted(row.edit.details.items())))
         return hashlib.sha256(repr(changes).encode()).hexdigest()
+
+
+def write_profiles(profiles: Iterable[Article], rulebook: Rulebook | None) -> bytes:
+    """A sheet of profiles that changes nothing if it is imported as it is."""
+    rows = []
+    for article in profiles:
+        assert article.current is not None
+        cells = typed_values(article.current, rulebook)
+        for column in _LISTS_OF_NAMES:
+            if "," in cells[column] and "\n" not in cells[column]:
+                cells[column] += ";"  # Otherwise a lone name would be split at its comma.
+        rows.append(cells)
+    return write_sheet(profile_headings(rulebook), rows)
 
 
 def preview_profiles(
@@ -154,7 +173,7 @@ class _Finder:
 def _typed_cells(row: SheetRow, date_order: str) -> dict[str, str]:
     """The cells that are not blank, as they would be typed in the form."""
     typed = {column: cell for column, cell in row.cells.items() if cell}
-    for column in typed.keys() & {"abilities", "irrelevant"}:
+    for column in typed.keys() & _LISTS_OF_NAMES:
         typed[column] = _one_name_a_line(typed[column])
     if "authority" in typed:
         typed["authority"] = typed["authority"].casefold()
@@ -191,15 +210,17 @@ def _check_row(
             row.errors.append("This looks like a note or a total. Remove it, or give its stats.")
             return
     elif options.source and "source" not in typed and not edit.says_the_same(row.base):
-        edit = _with_source(edit, options.source, typed)
+        edit = _with_source(edit, options.source)
     row.edit = edit
 
 
-def _with_source(edit: Edit, source: str, typed: dict[str, str]) -> Edit:
-    """Credits changed numbers to the sheet, and not to the link and date of the old ones."""
-    stale = {"source_url", "source_date"} - typed.keys()
-    details = {name: value for name, value in edit.details.items() if name not in stale}
-    return replace(edit, details=details | {"source": " ".join(source.split())})
+def _with_source(edit: Edit, source: str) -> Edit:
+    """Credits the changes to the sheet. The other numbers keep their source, link and date."""
+    source = " ".join(source.split())
+    original, _, _ = edit.details["source"].partition(_CHANGED_SINCE)
+    if source != original:
+        source = Truncator(original + _CHANGED_SINCE + source).chars(LONGEST_SOURCE)
+    return replace(edit, details={**edit.details, "source": source})
 
 
 def _one_name_a_line(cell: str) -> str:

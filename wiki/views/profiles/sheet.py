@@ -1,4 +1,4 @@
-"""The page that imports profiles from a spreadsheet, with a preview."""
+"""Exports profiles as a spreadsheet, and imports them from one, with a preview."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from wiki.accounts.models import Rank
-from wiki.articles.models import Game
+from wiki.articles.models import Game, Kind
 from wiki.rulebooks.current import CurrentRulebook
 from wiki.transfer.spreadsheets.csv_file import Layout, SheetError, read_sheet
 from wiki.transfer.spreadsheets.profile_columns import profile_headings, profile_layout
@@ -18,6 +18,7 @@ from wiki.transfer.spreadsheets.profile_rows import (
     SheetOptions,
     preview_profiles,
     save_profiles,
+    write_profiles,
 )
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.responses import posted_data
@@ -38,12 +39,26 @@ class _ProfileSheetForm(SheetForm):
         self.layout = layout
 
 
+@checked_view(Rank.MODERATOR)
+def export_profiles(request: HttpRequest, game: Game) -> HttpResponse:
+    """The game's profiles as CSV, or one faction's. A large game is too much for one import."""
+    profiles = game.articles.with_text().filter(kind=Kind.PROFILE)
+    if faction := request.GET.get("faction"):
+        profiles = profiles.filter(current__details__faction=faction)
+    return HttpResponse(
+        write_profiles(profiles, CurrentRulebook(game).catalogue.rulebook),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{game.slug}-profiles.csv"'},
+    )
+
+
 @checked_view(Rank.MODERATOR, FORM_METHODS)
 def import_profiles(request: HttpRequest, game: Game) -> HttpResponse:
     """Previews a spreadsheet, and saves it when the moderator confirms that same preview."""
     rulebook = CurrentRulebook(game).catalogue.rulebook
     form = _ProfileSheetForm(profile_layout(rulebook), posted_data(request), request.FILES or None)
-    context: dict[str, object] = {"game": game, "form": form, "columns": profile_headings(rulebook)}
+    columns = list(profile_headings(rulebook).values())
+    context: dict[str, object] = {"game": game, "form": form, "columns": columns}
     if form.is_valid():
         text = form.cleaned_data["text"]
         sheet = read_sheet(text, form.layout)

@@ -6,6 +6,7 @@ that it is given.
 """
 
 import hashlib
+from collections.abc import Collection
 
 from resolver.errors import SituationError
 from resolver.rulebook import Rulebook
@@ -27,6 +28,14 @@ def next_example_marker(
     if marker == WHOLE_EXAMPLE or is_untouched:
         return " ".join(digests)
     return ""
+
+
+def find_leftovers(
+    marker: str, entries: Entries, rulebook: Rulebook, names: Collection[str]
+) -> list[str]:
+    """The digests of those of the named facts that still have the value that a marker gives."""
+    digests = _digest_facts({name: entries[name] for name in names}, rulebook) if marker else []
+    return [digest for digest in digests if digest in marker.split()]
 
 
 def _digest_facts(entries: Entries, rulebook: Rulebook) -> list[str]:

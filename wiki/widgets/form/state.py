@@ -31,10 +31,10 @@ MODEL_PARAMETERS = frozenset(Role)
 
 # The other `_` parameters: pins, what the form shows, its buttons, and the table's controls.
 _OWN_PARAMETER = re.compile(
-    r"_(as_of|rulebook|digest|else|example|show|seen|ask|open"
+    r"_(as_of|rulebook|digest|else|example|leftovers|show|seen|ask|open"
     r"|set|add|remove|add_circumstance|remove_circumstance"
     r"|charger|target|unit|suggest|typed"
-    r"|(pick|picked|brought|find|unmatched)\.(charger|target|ability)"
+    r"|(pick|picked|brought|keep|find|unmatched)\.(charger|target|ability)"
     r"|selected|place|from|distance|resize|length|breadth)"
 )
 # Added to links by social networks and newsletters. They would be refused as unknown facts.

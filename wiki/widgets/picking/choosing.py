@@ -8,8 +8,9 @@
 | `_unmatched.charger=text` | That was not plain, and the player has yet to say what it meant |
 | `_picked.charger=…` | The facts have been filled in from this model already |
 | `_brought.charger=a|b` | The abilities and left-out names that came with it, and go with it |
+| `_keep.charger=path` | This was typed after the pick, which was still waiting for the network |
 
-The target has the same six. `ability` has `_pick`, `_find` and `_unmatched`.
+The target has the same seven. `ability` has `_pick`, `_find` and `_unmatched`.
 """
 
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ from resolver.situations.filling import Filling
 from resolver.situations.read import EMPTY, UNKNOWN, Situation
 from resolver.situations.url import QueryPairs
 from wiki.widgets.context import Catalogue
-from wiki.widgets.form.entries import Entries, as_pairs, clear_facts, sort_entries
+from wiki.widgets.form.entries import Entries, as_pairs, clear_facts, sort_entries, walk
 from wiki.widgets.form.state import WidgetState
 from wiki.widgets.picking.picks import (
     NOTHING,
@@ -37,6 +38,7 @@ from wiki.widgets.picking.picks import (
     read_units,
     stand_in_paths,
     take_out,
+    true_size_of,
     without_separator,
 )
 from wiki.widgets.picking.suggestions import (
@@ -175,11 +177,18 @@ class _Chooser:
         if text := self._newly_picked_model(role):
             old = pick
             pick = self._read_pick(text)
+            typed_since = self._typed_since_the_pick(role)
             self._replace(old, pick, role)
+            for path, entry in walk(self.entries):
+                entry.texts = typed_since.get(path, entry.texts)
             if pick and pick.profile and pick.id not in self.units:
                 self.chosen.to_remember.append((role, suggest_profile(pick.profile)))
         if pick is not None:
             self._note(pick, role)
+
+    def _typed_since_the_pick(self, role: Role) -> dict[str, list[str]]:
+        paths = self.state.tool_values(f"keep.{role}")
+        return {path: entry.texts for path, entry in walk(self.entries) if path in paths}
 
     def _read_pick(self, text: str) -> Pick | None:
         if text in ("", NO_MODEL):
@@ -244,7 +253,7 @@ class _Chooser:
 
         self._put_in(new_filling, role)
         if new is not None and stand_in_paths(new_filling, self.entries, role, self.rulebook):
-            self._bring_left_out(f"the {role}’s true size", role)
+            self._bring_left_out(true_size_of(role), role)
 
     def _take_out_brought(self, role: Role) -> None:
         brought = set(self.chosen.brought[role])

@@ -104,6 +104,11 @@ def stand_in_paths(filling: Filling, entries: Entries, role: Role, rulebook: Rul
     return [path for path in paths if path.startswith(f"{rulebook.table}.")]
 
 
+def true_size_of(role: Role) -> str:
+    """What a verdict on a table leaves out, while a model's piece has a size that was made up."""
+    return f"the {role}’s true size"
+
+
 def put_in(filling: Filling, entries: Entries, role: Role, rulebook: Rulebook) -> list[str]:
     """Fills in the facts that are blank. Adds the abilities, and returns those that were new."""
     for path, entry in fillable_entries(entries, role, rulebook).items():

@@ -5,7 +5,7 @@ Neither can hold all that the other does. What a link drops, it names as left ou
 
 from dataclasses import dataclass, replace
 
-from resolver.abilities import CONDITIONS
+from resolver.abilities import CONDITIONS, Role
 from resolver.expressions.wording import value_text
 from resolver.figures.declarations import Drawing
 from resolver.figures.table import find_better_angle, lay_out
@@ -17,6 +17,7 @@ from resolver.values import records_in
 from resolver.verdicts.verdict import Verdict
 from wiki.templating.jinja import capfirst
 from wiki.widgets.form.state import WidgetState
+from wiki.widgets.picking.picks import SEPARATOR, true_size_of
 
 _SIMPLE_TYPES = {*NUMERIC_TYPES, FactType.YES_NO}
 _MOST_PIECES_NAMED = 3
@@ -71,8 +72,33 @@ def offer_table(verdict: Verdict, url: str, state: WidgetState) -> TableOffer | 
     left_out = _not_laid_out(verdict, drawing, situation)
     if has_rows:
         left_out.append(_TRUE_SIZES)
+    for role in _models_without_sizes(verdict, state):
+        left_out.append(true_size_of(role))
+        state = _bringing(state, role, true_size_of(role))
     table_url = _url_with_facts(url, verdict.rulebook, state, facts, left_out)
     return TableOffer(table_url, better_outcome, has_stand_ins=has_rows)
+
+
+def _models_without_sizes(verdict: Verdict, state: WidgetState) -> list[Role]:
+    """The sides with a picked model, for whose piece the layout has had to assume a figure."""
+    rulebook = verdict.rulebook
+    roles = []
+    for role in Role:
+        for stat in rulebook.stats.values():
+            paths = stat.fills[role]
+            fills_a_piece = any(path.startswith(f"{rulebook.table}.") for path in paths)
+            if fills_a_piece and verdict.evaluation.situation.keys().isdisjoint(paths):
+                roles.append(role)
+                break
+    return [role for role in roles if f"_picked.{role}" in dict(state.picked)]
+
+
+def _bringing(state: WidgetState, role: Role, name: str) -> WidgetState:
+    """The state in which a left-out name came with a model, and so goes when the model does."""
+    picked = dict(state.picked)
+    key = f"_brought.{role}"
+    picked[key] = SEPARATOR.join(filter(None, [picked.get(key), name]))
+    return replace(state, picked=list(picked.items()))
 
 
 def _not_laid_out(verdict: Verdict, drawing: Drawing, laid_out: Situation) -> list[str]:
