@@ -329,7 +329,7 @@ def test_the_examples_gap_is_pointed_out_beside_a_picked_model_until_it_is_chang
 
 def test_opening_the_table_says_which_model_has_no_base_size(at, client):
     lane = at("gap=9&charger=ogre&target=houseguard-halberdiers&_open=nearest")
-    table = Page(client, lane.widget.details.table_offer.url)
+    table = Page(client, lane.widget.verdict.table_offer.url)
     assert table.widget.state.left_out == (*lane.widget.state.left_out, "the target’s true size")
     assert "the target’s true size" not in table.send({"_find.target": "Mère Ogre"}).widget.summary
 
