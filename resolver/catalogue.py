@@ -18,12 +18,14 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 class StatSource:
     """Where a stat is written: in a characteristic of some type of profile, or else in a rule.
 
+    With a `keyword`, the stat is "yes" for a unit in that category.
     `number` picks one of several numbers, counting from 1: the second of "30x60" is 60.
     """
 
     profile_type: str
     characteristic: str
     rule: str
+    keyword: str
     number: int | None
 
 

@@ -30,6 +30,7 @@ _FUNCTIONS = {
     "sum": "the total of",
     "count": "the number of",
     "abs": "the size of {}",
+    "diagonal": "the diagonal of {} and {}",
     "floor": "{}, rounded down",
     "ceil": "{}, rounded up",
     "mean": "the average of {}",

@@ -27,6 +27,7 @@ from resolver.expressions.types import (
 )
 from resolver.values import Number, Record, UnanswerableError, Value, simplify_number
 
+_DIAGONAL_PRECISION = 10**9
 _MAX_BITS = 512
 _STEPS_PER_ADDITION = 5
 _ITEMS_PER_STEP = 8
@@ -79,6 +80,18 @@ def _bonus_plus_dice(context: Context, bonus: Number, roll: dice.Dice) -> dice.D
 
 def _dice_minus_penalty(context: Context, roll: dice.Dice, penalty: Number) -> dice.Dice:
     return _dice_plus_bonus(context, roll, -penalty)
+
+
+def _diagonal(_: Context, across: Number, up: Number) -> Number:
+    """The long side of a right-angled triangle.
+
+    It is rounded up, so "within" gives the exact answer for any limit that a rule could write.
+    """
+    square = math.ceil((across**2 + up**2) * _DIAGONAL_PRECISION**2)
+    root = math.isqrt(square)
+    if root**2 < square:
+        root += 1
+    return simplify_number(Fraction(root, _DIAGONAL_PRECISION))
 
 
 def _keeping(roll: Callable[..., dice.Dice]) -> list[Signature]:
@@ -194,6 +207,7 @@ FUNCTIONS: dict[str, list[Signature]] = {
     "min": _min_or_max(min),
     "max": _min_or_max(max),
     "abs": [Signature((NUMBER,), lambda _, number: abs(number))],
+    "diagonal": [Signature((NUMBER, NUMBER), _diagonal)],
     "floor": [Signature((NUMBER,), lambda _, number: math.floor(number))],
     "ceil": [Signature((NUMBER,), lambda _, number: math.ceil(number))],
     "sum": [Signature((list_of(NUMBER),), _sum)],

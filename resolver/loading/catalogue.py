@@ -46,12 +46,12 @@ def _keys(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _build_source(path: Path, source: StatSourceSchema, checker: Checker) -> StatSource:
-    is_in_profile = source.profile and source.characteristic and not source.rule
-    is_in_rule = source.rule and not source.profile and not source.characteristic
-    if not is_in_profile and not is_in_rule:
-        checker.refuse(path, "Give either “profile” and “characteristic”, or “rule”.")
-    profile_type, characteristic, rule = _keys([source.profile, source.characteristic, source.rule])
-    return StatSource(profile_type, characteristic, rule, source.number)
+    places = _keys([source.profile, source.characteristic, source.rule, source.keyword])
+    profile_type, characteristic, rule, keyword = places
+    given = [place for place in (profile_type, rule, keyword) if place]
+    if len(given) != 1 or bool(profile_type) != bool(characteristic):
+        checker.refuse(path, "Give either “profile” and “characteristic”, or “rule”, or “keyword”.")
+    return StatSource(profile_type, characteristic, rule, keyword, source.number)
 
 
 def _build_pattern(

@@ -32,6 +32,7 @@ ALLOWED_IN = {
     "item": {FactType.LIST},
     "min": NUMERIC_TYPES | {FactType.LIST},
     "max": NUMERIC_TYPES | {FactType.LIST},
+    "picture": {FactType.CHOICE},
     "less": NUMERIC_TYPES,
     "more": NUMERIC_TYPES,
 }
@@ -114,6 +115,7 @@ def _declare(
         assume_label=schema.assume_label,
         assume_if_named=schema.assume_if_named or "",
         aliases=tuple(schema.aliases),
+        picture=tuple(tuple(row) for row in schema.picture),
         less=schema.less,
         more=schema.more,
         towards=schema.towards,

@@ -86,6 +86,7 @@ class FactSchema(Schema):
     ask_once_given: list[Name] = []
     dice: Source | None = None
     aliases: list[Name] = []
+    picture: list[Annotated[list[ShortText], Field(max_length=5)]] = Field([], max_length=5)
     less: str = ""
     more: str = ""
     # For the table and its fields.
@@ -191,6 +192,7 @@ class StatSourceSchema(Schema):
     profile: str = ""
     characteristic: str = ""
     rule: str = ""
+    keyword: str = ""
     number: int | None = Field(None, ge=1)
 
 

@@ -80,6 +80,8 @@ class Fact:
     help: str = ""
     group: str = ""
     choices: Mapping[str, str] = field(default_factory=dict)
+    # For a choice: rows of cells to tap. A cell that is not one of the choices is a caption.
+    picture: tuple[tuple[str, ...], ...] = ()
     # For a set of abilities: whose they are, and each one's id by the `name_key` of any spelling.
     abilities_of: Role | None = None
     spellings: Mapping[str, str] = field(default_factory=dict)

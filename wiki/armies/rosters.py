@@ -11,6 +11,7 @@ from wiki.armies.army import check_unit_count, namesake, once_each
 from wiki.catalogues.battlescribe.meaning import (
     WrittenAbility,
     keywords_as_abilities,
+    keywords_as_stats,
     profile_as_ability,
     read_stats,
     rule_as_ability,
@@ -105,6 +106,7 @@ def read_unit(unit: UnitSelection, rulebook: Rulebook, reader: PatternReader) ->
     if stat_lines:
         stats |= stat_lines[0].stats
     categories = [each for selection in selections for each in selection.children("categories")]
+    stats |= keywords_as_stats(categories, mapping)
     written = [*read_abilities(selections, mapping), *keywords_as_abilities(categories, mapping)]
     abilities = [_as_held(each, rulebook, reader) for each in written]
     name = unit.node.name

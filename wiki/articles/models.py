@@ -27,6 +27,7 @@ class Game(models.Model):
     description = models.TextField(blank=True)
     official_label = models.CharField(max_length=60, blank=True)
     replaced_by = models.CharField(max_length=200, blank=True)
+    successor = models.SlugField(max_length=80, blank=True)
     family = models.SlugField(max_length=80, blank=True, help_text="Editions to compare share one.")
     credit = models.TextField(blank=True)
     shorthand = models.JSONField(default=dict, blank=True, help_text="Players’ words, for search.")
@@ -48,6 +49,12 @@ class Game(models.Model):
         if not self.family:
             return [self.slug]
         return [self.slug, *Game.objects.filter(family=self.family).values_list("slug", flat=True)]
+
+    def find_successor(self) -> "Game | None":
+        """The edition that replaced this one, if the site has it."""
+        if not self.successor:
+            return None
+        return Game.objects.filter(slug=self.successor).first()
 
     def ruling_url(self, key: str) -> str:
         return url_of("ruling", self.slug, key)

@@ -29,7 +29,6 @@ from wiki.clock import today
 from wiki.rulebooks.summaries import read_document
 from wiki.rulebooks.title_masks import TitleMasks, has_title_masks, mask_titles, read_title_masks
 
-_GAMES_COMPILED_AT_START = 32
 # A compiled rulebook takes about 14 bytes for each character of its document.
 _OLDER_RULEBOOK_CHARACTERS = 4_000_000
 _MOST_NUMBER_DIGITS = 9
@@ -92,12 +91,6 @@ def _keep_by_number(game: Game, compiled: _Compiled) -> None:
     with _lock:
         if compiled is not _newest_by_game.get(game.slug):
             _older[compiled] = compiled
-
-
-def compile_newest_rulebooks() -> None:
-    """Compiles the first games' rulebooks, so that their players do not wait for it."""
-    for game in Game.objects.all()[:_GAMES_COMPILED_AT_START]:
-        find_rulebook(game)
 
 
 # With a condition, other threads wait for the one that is compiling, and do not compile it too.

@@ -9,6 +9,7 @@ from wiki.caching.stamps import game_scope
 from wiki.profiles.catalogue import GameCatalogue
 from wiki.rulebooks.compiled import find_rulebook, pin_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
+from wiki.rulebooks.summaries import newest_digest, summarise
 from wiki.widgets.context import Edition
 
 
@@ -49,6 +50,15 @@ class CurrentRulebook:
                 editions.append(Edition(game.slug, game.name, newest))
         return editions
 
+    @cached_property
+    def asked_in_other_editions(self) -> frozenset[str]:
+        names: set[str] = set()
+        if self.game.family:
+            others = Game.objects.filter(family=self.game.family).exclude(pk=self.game.pk)
+            for digest in others.values_list(newest_digest(), flat=True):
+                names |= summarise(digest).question_names
+        return frozenset(names)
+
     def pin(self, as_of: str, number: str) -> DatedRulebook:
         assert self.newest is not None
         return pin_rulebook(self.game, self.newest, as_of, number)
@@ -61,6 +71,7 @@ class DraftRulebook(CurrentRulebook):
         super().__init__(game)
         self.newest = dated
         self.editions = []
+        self.asked_in_other_editions = frozenset()
 
 
 def cached_current_rulebook(slug: str) -> CurrentRulebook | None:

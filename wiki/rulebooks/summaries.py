@@ -18,10 +18,11 @@ class ListedQuestion(NamedTuple):
 
 
 class RulebookSummary(NamedTuple):
-    """A rulebook's questions, and every name that a fact has or once had."""
+    """A rulebook's questions, and every name that a question or a fact has or once had."""
 
     questions: tuple[ListedQuestion, ...] = ()
     fact_names: frozenset[str] = frozenset()
+    question_names: frozenset[str] = frozenset()
 
 
 def newest_digest() -> Subquery:
@@ -43,14 +44,16 @@ def summarise(digest: str | None) -> RulebookSummary:
     document = json.loads(read_document(digest))
 
     questions = []
+    question_names = set()
     for question_id, question in document.get("questions", {}).items():
         title = question["title"].strip()
         questions.append(ListedQuestion(question_id, title, question.get("about", "")))
+        question_names.update([question_id, *question.get("aliases", [])])
 
     fact_names = {path.partition(".")[0] for path in document.get("retired", [])}
     for name, fact in document.get("facts", {}).items():
         fact_names.update([name, *fact.get("aliases", [])])
-    return RulebookSummary(tuple(questions), frozenset(fact_names))
+    return RulebookSummary(tuple(questions), frozenset(fact_names), frozenset(question_names))
 
 
 def read_document(digest: str) -> str:

@@ -42,7 +42,11 @@ class RulebookSource(Protocol):
 
     @property
     def editions(self) -> Sequence[Edition]:
-        """The games of this game's family, itself included."""
+        """The games of this game's family, itself included. Reading this compiles them."""
+
+    @property
+    def asked_in_other_editions(self) -> Set[str]:
+        """The ids and aliases of the questions that the rest of the family has."""
 
     def pin(self, as_of: str, number: str) -> DatedRulebook:
         """The rulebook with this number, on this day. Blank means the newest, and today.

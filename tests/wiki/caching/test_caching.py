@@ -13,7 +13,7 @@ from django.utils.cache import has_vary_header
 from tests.support.drafts import Drafting
 from tests.support.site import WARMACHINE, edit, search, write
 from wiki.caching.stamps import invalidate_site
-from wiki.rulebooks.compiled import compile_newest_rulebooks
+from wiki.rulebooks.compiled import find_rulebook
 
 ASSAULT = f"{WARMACHINE}/articles/assault"
 pytestmark = pytest.mark.django_db
@@ -95,7 +95,8 @@ def test_the_main_pages_make_no_more_queries_than_they_did(client, contributor):
         return len(queries)
 
     # A worker compiles each rulebook once, and summarises it once.
-    compile_newest_rulebooks()
+    for game in Game.objects.all():
+        find_rulebook(game)
     client.get("/")
     invalidate_site()
     found = {

@@ -59,6 +59,11 @@ class OneRulebook:
     superseded: frozenset[str]
     unpublished: frozenset[str] = frozenset()
 
+    @property
+    def asked_in_other_editions(self):
+        others = [each.dated for each in self.editions if each.dated is not self.newest]
+        return {name for dated in others for name in dated.rulebook.questions}
+
     def pin(self, as_of, number):
         if not as_of:
             return self.newest

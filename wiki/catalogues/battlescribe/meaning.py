@@ -56,6 +56,12 @@ def read_stats(
     return stats
 
 
+def keywords_as_stats(categories: Iterable[Node], mapping: CatalogueMapping) -> dict[str, str]:
+    """A yes for each stat that is read from one of a unit's categories."""
+    keywords = {name_key(category.name) for category in categories} - {""}
+    return {name: "yes" for name, source in mapping.stats.items() if source.keyword in keywords}
+
+
 def _figure(text: str, source: StatSource) -> str:
     numbers: list[str] = _NUMBER.findall(text)
     if not numbers:

@@ -68,6 +68,7 @@ class Contents:
     stat_lines: list[StatLine] = field(default_factory=list)
     profiles: list[Node] = field(default_factory=list)
     rules: list[Node] = field(default_factory=list)
+    categories: list[Node] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
 
     def add_ability(self, ability: WrittenAbility) -> None:
@@ -83,6 +84,7 @@ class Contents:
         self.stat_lines += [StatLine(line.profile, line.models * times) for line in part.stat_lines]
         self.profiles += part.profiles
         self.rules += part.rules
+        self.categories += part.categories
         for id, count in part.counts.items():
             self.counts[id] += int(min(count * times, _MAX_STEPS))
 
@@ -103,6 +105,8 @@ def _common_to(choices: list[Contents]) -> Contents:
     for choice in choices[1:]:
         shared = [key for key in common.abilities if key in choice.abilities]
         common.abilities = {key: common.abilities[key] for key in shared}
+        names = {category.name for category in choice.categories}
+        common.categories = [each for each in common.categories if each.name in names]
         common.counts = common.counts & choice.counts
         common.add_optional(choice)
     return common
@@ -205,6 +209,7 @@ class UnitWalk:
         if item.target.type == "selectionEntry":
             contents.counts.update(item.ids)
             categories = [link for node in item.nodes for link in node.children("categoryLinks")]
+            contents.categories += categories
             for keyword in keywords_as_abilities(categories, self.mapping):
                 contents.add_ability(keyword)
         written = list(self._written_on(item, setting))

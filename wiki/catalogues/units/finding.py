@@ -8,6 +8,7 @@ from resolver.names import name_key
 from resolver.profiles import Profile, Variant
 from wiki.catalogues.battlescribe.meaning import (
     WrittenAbility,
+    keywords_as_stats,
     profile_as_ability,
     read_stats,
     rule_as_ability,
@@ -83,6 +84,7 @@ class UnitFinder:
         by_models = sorted(contents.stat_lines, key=lambda line: -line.models)
         stat_lines = self._variants([line.profile for line in by_models])
         stats = read_stats(other_profiles, contents.rules, self.mapping)
+        stats |= keywords_as_stats(contents.categories, self.mapping)
         if stat_lines:
             stats |= stat_lines[0].stats
 

@@ -50,11 +50,8 @@ def _pool_connections() -> None:
 
 @cache
 def load_application() -> WSGIApplication:
-    """Imports the site and compiles its rulebooks. Forked workers share what a parent loaded."""
+    """Imports the site, but compiles no rulebook. Forked workers share what a parent loaded."""
     application: WSGIApplication = import_module("wiki.config.wsgi").application
-    from wiki.rulebooks.compiled import compile_newest_rulebooks
-
-    compile_newest_rulebooks()
     connections.close_all()  # A forked worker must not share its parent's connection.
     reverse("home")  # Imports every view.
     for name in _BUSIEST_TEMPLATES:

@@ -12,11 +12,20 @@ class GameForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Game
-        fields = ["name", "description", "official_label", "replaced_by", "family", "credit"]
+        fields = [
+            "name",
+            "description",
+            "official_label",
+            "replaced_by",
+            "successor",
+            "family",
+            "credit",
+        ]
         widgets = {"description": forms.TextInput, "credit": forms.Textarea({"rows": 3})}
         labels = {"official_label": "What its official rulings are called"}
         help_texts = {
             "replaced_by": "The later edition, if there is one.",
+            "successor": "That edition’s address on this site, to link to it.",
             "credit": "Whose rules these are.",
         }
 

@@ -36,6 +36,7 @@ class GameDetails(Details):
     description: str = ""
     official_label: str = Field("", max_length=60)
     replaced_by: str = Field("", max_length=200)
+    successor: Id | Literal[""] = ""
     family: Id | Literal[""] = ""
     credit: str = ""
     shorthand: dict[Text, list[Text]] = {}

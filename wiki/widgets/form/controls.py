@@ -220,6 +220,8 @@ def _control_kind(fact: Fact, choices: list[_Choice] | None) -> ControlKind:
         return "number" if fact.type in NUMERIC_TYPES else "text"
     if fact.type in _MANY_VALUED:
         return "set"
+    if fact.picture:
+        return "select"
     return "select" if fact.of or len(choices) > _MOST_RADIOS else "radios"
 
 

@@ -183,11 +183,8 @@ def _list_decided_odds(verdict: Verdict, question: Question) -> list[tuple[str, 
 
 def _has_editions(context: WidgetContext, question: Question) -> bool:
     """Whether another edition of the game asks the same question."""
-    for edition in context.rulebooks.editions:
-        asked = edition.dated.rulebook.find_question(question.id, *question.aliases)
-        if asked and edition.slug != context.game_slug:
-            return True
-    return False
+    asked = context.rulebooks.asked_in_other_editions
+    return not asked.isdisjoint([question.id, *question.aliases])
 
 
 def _cite_unconfirmed(verdict: Verdict, answer: Answer, citer: Citer) -> list[Markup]:
