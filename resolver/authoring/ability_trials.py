@@ -14,6 +14,7 @@ from resolver.abilities import CONDITIONS
 from resolver.authoring.comparison import RuleChange
 from resolver.authoring.conversion import convert_situation
 from resolver.authoring.search.seeds import collect_seeds
+from resolver.authoring.search.walk import Search
 from resolver.errors import SituationError
 from resolver.evaluation.engine import Evaluation
 from resolver.limits import Budget
@@ -28,6 +29,7 @@ _BUDGET_MULTIPLE = 4
 # which only other findings do.
 _MOST_OPENINGS = 12
 _MOST_FINDINGS_SHOWN = 3
+_STEPS_TO_STEER = 100_000
 
 
 class _Opening(NamedTuple):
@@ -132,7 +134,27 @@ class AbilityTrials:
             openings.append(opening)
             if len(openings) == _MOST_OPENINGS:
                 break
-        return openings
+        return openings or self._steer(kind_name, names, before, after)
+
+    def _steer(
+        self, kind_name: str, names: list[str], before: Value, after: Value
+    ) -> list[_Opening]:
+        """Follows the rules that read a kind, since no example has a situation where it matters."""
+
+        def find_changed(evaluation: Evaluation) -> list[str]:
+            was = evaluation.supposing(Reading(kind_name, before))
+            now = evaluation.supposing(Reading(kind_name, after))
+            return [name for name in names if _differs(name, was, now)]
+
+        def matters(evaluation: Evaluation) -> bool:
+            return bool(find_changed(evaluation))
+
+        search = Search(self.old, self.new, self.day, self.budget)
+        found = search.find(lambda: search.goals.counts(kind_name), matters, _STEPS_TO_STEER)
+        if found is None:
+            return []
+        found = search.shrink(found, matters)
+        return [_Opening(found.situation, find_changed(found))]
 
     def _seeds_without(self, kind_name: str) -> list[Evaluation]:
         """The seeds, less their abilities of a kind. Those that had some were written for it."""

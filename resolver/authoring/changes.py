@@ -1,12 +1,14 @@
 """Compares what two rulebooks have written, to tell where their verdicts might differ."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from resolver.authoring.comparison import Comparison
 from resolver.authoring.search.goals import Goal
-from resolver.rulebook import Finding, Rule
+from resolver.rulebook import Finding, Rule, Rulebook
 from resolver.situations.facts import Fact, FactType
+from resolver.situations.read import Situation
 
 
 @dataclass(frozen=True)
@@ -22,33 +24,51 @@ class Change:
     new_rule: Rule | None = None
 
 
+@dataclass(frozen=True)
+class NewChoice:
+    fact: Fact
+    choice: str
+
+    @property
+    def condition(self) -> str:
+        sign = "in" if self.fact.type is FactType.SET else "=="
+        return f"{self.choice!r} {sign} {self.fact.name}"
+
+    @property
+    def situation(self) -> Situation:
+        return {self.fact.name: (self.choice,) if self.fact.type is FactType.SET else self.choice}
+
+    def is_mentioned_in(self, rulebook: Rulebook) -> bool:
+        quoted_choice = re.compile(rf"""['"‘“]{re.escape(self.choice)}['"’”]""")
+        for finding in rulebook.findings.values():
+            for expression in finding.expressions:
+                if self.fact.name in expression.names and quoted_choice.search(expression.source):
+                    return True
+        return False
+
+
 def find_changes(comparison: Comparison) -> list[Change]:
     """Lists the changes to facts, gates and rules in force. Rewording and renaming are none."""
     changes: list[Change] = []
     for finding in comparison.new.findings.values():
-        changes += _rule_changes(comparison, finding)
+        changes += find_rule_changes(comparison, finding)
         changes += _gate_changes(comparison, finding)
     for fact in comparison.new.facts.values():
         changes += _fact_changes(comparison, fact)
     return changes
 
 
-def find_new_choices(comparison: Comparison) -> list[Change]:
+def find_new_choices(comparison: Comparison) -> list[NewChoice]:
     """Lists the choices that were added to facts. The rules may not have allowed for them."""
-    goals = comparison.goals
-    changes = []
-    for name, fact in comparison.new.facts.items():
+    choices = []
+    for fact in comparison.new.facts.values():
         old = _old_fact(comparison, fact)
-        if old is None or fact.abilities_of:
-            continue
-        for choice in fact.choices:
-            if choice not in old.choices:
-                sign = "in" if fact.type is FactType.SET else "=="
-                changes.append(Change(name, [goals.says(f"{choice!r} {sign} {name}")]))
-    return changes
+        if old and not fact.abilities_of:
+            choices += [NewChoice(fact, each) for each in fact.choices if each not in old.choices]
+    return choices
 
 
-def _rule_changes(comparison: Comparison, finding: Finding) -> Iterator[Change]:
+def find_rule_changes(comparison: Comparison, finding: Finding) -> Iterator[Change]:
     goals = comparison.goals
     old_rules = comparison.old_rules(finding.name)
     new_rules = {rule.id: rule for rule in goals.rules_of(finding.name)}

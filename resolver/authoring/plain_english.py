@@ -41,6 +41,7 @@ _FUNCTIONS = {
     "reroll_one": "{}, with one die re-rolled if under {},",
     "at_least": "the chance that {} is at least {}",
     "chance": "the chance that {}, over every {}",
+    "lowest_roll": "the lowest result for which {}, over every {}",
     "some": "{} for one of {}",
     "applies": "{} applies",
     "assumed": "{} was left as assumed",
@@ -87,7 +88,7 @@ _INDEXES = {
     ":-1": "all but the last",
 }
 # The functions whose first argument is a condition.
-_WHAT_IFS = ("chance", "some")
+_WHAT_IFS = ("chance", "lowest_roll", "some")
 
 
 def rule_text(rule: Rule, rulebook: Rulebook) -> str:

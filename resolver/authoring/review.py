@@ -70,6 +70,7 @@ class Review:
         for change in changes:
             if change.new_rule:
                 self.rules.append(TriedRule(change.new_rule, is_new=change.old_rule is None))
+        self.choices = find_new_choices(self._comparison)
         self.troubles: list[Difference] = []
         self.differences: list[Difference] = []
         self.is_complete = False
@@ -110,7 +111,7 @@ class Review:
     def _find_gaps(self, changes: list[Change]) -> None:
         """Tries each new choice, and each changed finding with none of its rules firing."""
         goals = self._comparison.goals
-        suspects = find_new_choices(self._comparison)
+        suspects = [Change(each.fact.name, [goals.says(each.condition)]) for each in self.choices]
         for name in dict.fromkeys(change.name for change in changes):
             if name in self._comparison.new.findings:
                 rules = goals.rules_of(name)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+from resolver.authoring.changes import find_rule_changes
 from resolver.authoring.comparison import Comparison, RuleChange, outcome
 from resolver.authoring.search.goals import Goal
 from resolver.authoring.search.walk import Test
@@ -113,18 +114,21 @@ class RuleTrials:
         return meaning(rule.then) != meaning(other.then)
 
     def find_change(self, rule: Rule) -> RuleChange | None:
-        """Where a rule's finding comes out differently. A decided outcome is preferred."""
+        """Where a new or changed rule makes its finding come out differently."""
         comparison = self.comparison
         name = rule.finding
-        old_rule = comparison.old_rules(name).get(rule.id)
-        ways = comparison.ways_to_differ(old_rule, rule, name) or [self.goals.fire(rule)]
+        changes = find_rule_changes(comparison, comparison.new.findings[name])
+        change = next((each for each in changes if each.new_rule is rule), None)
+        if change is None:
+            return None
+        old_firing = self.goals.holds(change.old_rule.when) if change.old_rule else None
 
         def is_changed(found: Evaluation) -> bool:
-            if old_rule is None and not stands(rule, found):
-                return False
-            return comparison.differs(name, found)
+            used_to_fire = old_firing is not None and self.search.meets(old_firing, found)
+            return (used_to_fire or stands(rule, found)) and comparison.differs(name, found)
 
-        found = self.search.find(lambda: self.search.picker.pick(ways), is_changed, self.steps)
+        pick = self.search.picker.pick
+        found = self.search.find(lambda: pick(change.ways), is_changed, self.steps)
         if found is None:
             return None
         return comparison.describe(name, self.search.shrink(found, is_changed))

@@ -134,13 +134,27 @@ class Evaluation:
 
     def chance(self, condition: Run, roll: str) -> Value:
         """Returns the chance of a condition before a roll, even if its result has been entered."""
+        successes = self._successes(condition, roll)
+        if isinstance(successes, Undecided):
+            return successes
+        return simplify_number(sum(successes.values()))
+
+    def lowest_roll(self, condition: Run, roll: str) -> Value:
+        """Returns the lowest result for which a condition holds. With none, it is not covered."""
+        successes = self._successes(condition, roll)
+        if isinstance(successes, Undecided):
+            return successes
+        return min(successes, default=Undecided(Status.NOT_COVERED))
+
+    def _successes(self, condition: Run, roll: str) -> dict[Number, Number] | Undecided:
+        """The chance of each result of a roll for which a condition holds."""
         dice_expression = self.rulebook.facts[roll].dice
         assert dice_expression is not None
         distribution = dice_expression.run(self)
         if isinstance(distribution, Undecided):
             return distribution
 
-        total: Number = 0
+        successes = {}
         undecided = []
         for outcome, chance in dice.outcomes(distribution):
             after_roll = self.what_if(roll, outcome)
@@ -149,10 +163,8 @@ class Evaluation:
             if isinstance(holds, Undecided):
                 undecided.append(holds)
             elif holds:
-                total += chance
-        if undecided:
-            return strongest_undecided(undecided)
-        return simplify_number(total)
+                successes[outcome] = chance
+        return strongest_undecided(undecided) if undecided else successes
 
     def slices(self, fan: str) -> list[Slice] | Undecided:
         """Cuts a fan into the slices that are each tried once."""

@@ -40,6 +40,7 @@ _SPECIAL_FORMS = {
     "assumed": "assumed(a fact that has an assumed value)",
     "chance": "chance(a condition, a fact whose type is roll)",
     "given": "given(a fact), or given(a record’s field)",
+    "lowest_roll": "lowest_roll(a condition, a fact whose type is roll)",
     "some": "some(a condition, a finding whose type is fan)",
 }
 _MAX_CLAUSES = 4
@@ -304,6 +305,9 @@ class _Compiler:
             case "chance", [condition, ast.Name(roll)] if roll in self.scope.rolls:
                 holds = self.what_if(condition, roll)
                 return Term(CHANCE, lambda context: context.chance(holds, roll))
+            case "lowest_roll", [condition, ast.Name(roll)] if roll in self.scope.rolls:
+                holds = self.what_if(condition, roll)
+                return Term(NUMBER, lambda context: context.lowest_roll(holds, roll))
             case "some", [condition, ast.Name(fan)] if fan in self.scope.fans:
                 holds = self.what_if(condition, fan)
                 return Term(YES_NO, lambda context: context.some(holds, fan))

@@ -40,6 +40,9 @@ class Context(Protocol):
     def chance(self, condition: "Run", roll: str) -> Value:
         """The chance that a condition holds, over the outcomes of a roll."""
 
+    def lowest_roll(self, condition: "Run", roll: str) -> Value:
+        """The lowest outcome of a roll for which a condition holds."""
+
     def some(self, condition: "Run", fan: str) -> Value:
         """Whether a condition holds at some point of a fan."""
 

@@ -10,6 +10,7 @@ const failure = form.querySelector("[data-failure]");
 // Buttons that have been pressed, and whose replies have not been shown yet.
 const pressed = [];
 let request = null;
+let hasUnsavedChanges = false;
 
 const contents = () => new URLSearchParams(new FormData(form));
 
@@ -65,6 +66,14 @@ async function refresh(...steps) {
   form.ariaBusy = null;
 }
 
+form.addEventListener("input", ({ target }) => {
+  if (!target.closest("[data-inert]")) hasUnsavedChanges = true;
+});
+
+addEventListener("beforeunload", (event) => {
+  if (hasUnsavedChanges) event.preventDefault();
+});
+
 form.addEventListener("change", ({ target }) => {
   if (!target.closest("[data-inert]")) refresh(refreshRows, refreshCheck);
 });
@@ -73,6 +82,10 @@ form.addEventListener("submit", (event) => {
   const button = event.submitter;
   if (!button || !("refreshes" in button.dataset)) {
     request?.abort();
+    // The browser's error page would take the form's place.
+    if (navigator.onLine) hasUnsavedChanges = false;
+    else event.preventDefault();
+    failure.hidden = navigator.onLine;
     return;
   }
   event.preventDefault();

@@ -14,6 +14,7 @@ from wiki.drafts.presenting.changed_situations import (
     ShownRule,
     Wording,
 )
+from wiki.drafts.presenting.situations import show_situation
 from wiki.rulebooks.models import Draft
 
 
@@ -21,6 +22,14 @@ class StaleSentence(NamedTuple):
     rule: RuleLink
     number: str
     sentence: str
+
+
+class UnmentionedChoice(NamedTuple):
+    """The labels of a new choice that no rule names and of its fact, and a link that tries it."""
+
+    choice: str
+    fact: str
+    url: str
 
 
 @dataclass
@@ -31,6 +40,7 @@ class SearchImpact:
     differences: list[ChangedSituation] = field(default_factory=list)
     rules: list[ShownRule] = field(default_factory=list)
     stale: list[StaleSentence] = field(default_factory=list)
+    unmentioned: list[UnmentionedChoice] = field(default_factory=list)
     is_complete: bool = True
 
     @property
@@ -59,6 +69,11 @@ def search_draft(draft: Draft, old: Rulebook | None, new: Rulebook, last_day: da
         unlisted = [tried for tried in review.rules if tried.rule.id not in listed]
         impact.rules += [wording.describe_rule(tried) for tried in unlisted]
 
+    for each in review.choices:
+        if not each.is_mentioned_in(new):
+            fact = each.fact
+            url = show_situation(draft, new, fact.name, each.situation).url
+            impact.unmentioned.append(UnmentionedChoice(fact.choices[each.choice], fact.label, url))
     for rule, number, sentence in find_stale_numbers(old, new) if old else ():
         impact.stale.append(StaleSentence(wording.link_to(rule), number, sentence))
     return impact

@@ -70,6 +70,9 @@ class Search:
             aim = goal() if callable(goal) else goal
             evaluation = self._pick_seed(aim, stop_at)
 
+    def meets(self, goal: Goal, evaluation: Evaluation) -> bool:
+        return not self._unmet(goal, evaluation)
+
     def shrink(self, evaluation: Evaluation, test: Test) -> Evaluation:
         """Leaves out all that the test can do without, and makes numbers whole where it can."""
         while True:

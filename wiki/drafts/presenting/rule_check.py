@@ -32,7 +32,10 @@ class ShownChange(NamedTuple):
 
 
 class ShownClash(NamedTuple):
-    """A rule that this one disagrees with. `group` is blank unless it can be overridden whole."""
+    """A rule that this one disagrees with. `group` is blank unless it can be overridden whole.
+
+    `also_beaten` has the sentences of the disagreeing rules that winning over it would beat too.
+    """
 
     id: str
     because: str
@@ -40,6 +43,7 @@ class ShownClash(NamedTuple):
     situation: ShownSituation
     group: str
     group_label: str
+    also_beaten: list[str]
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,7 @@ def check_rule(draft: Draft, edit: ItemEdit) -> RuleCheck:
         change=change,
         fires_in=None if trial.fires_in is None else show(trial.fires_in),
         clashes=[
-            _show_clash(rule, clash.other, rulebook, show(clash.situation))
+            _show_clash(rule, clash.other, rulebook, show(clash.situation), trial.clashes)
             for clash in _worth_asking(rule, trial.clashes)
         ],
     )
@@ -126,9 +130,15 @@ def _whole_group(rule: Rule, other: Rule) -> str:
 
 
 def _show_clash(
-    rule: Rule, other: Rule, rulebook: Rulebook, situation: ShownSituation
+    rule: Rule,
+    other: Rule,
+    rulebook: Rulebook,
+    situation: ShownSituation,
+    clashes: tuple[Clash, ...],
 ) -> ShownClash:
     group = _whole_group(rule, other)
     because = without_placeholders(other.because.source)
     text = rule_text(other, rulebook)
-    return ShownClash(other.id, because, text, situation, group, group_label(group))
+    beaten = [each.other for each in clashes if other.id in each.other.beaten_by]
+    also_beaten = [without_placeholders(each.because.source) for each in beaten]
+    return ShownClash(other.id, because, text, situation, group, group_label(group), also_beaten)

@@ -45,7 +45,7 @@ def show_situation(
 
 
 def word_situation(rulebook: Rulebook, situation: Situation) -> str:
-    """Such as "Gap: 3″; Abilities: Assault, Sprint". A table is named, and left to the link."""
+    """Such as "Gap: 3″; Abilities: Fleet, War Cry". A table is named, and left to the link."""
     typed = {name: value for name, value in situation.items() if name != rulebook.table}
     texts_by_path: dict[str, list[str]] = {}
     for path, text in encode(typed):

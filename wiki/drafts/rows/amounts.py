@@ -4,6 +4,7 @@
 """
 
 import ast
+import re
 from decimal import Decimal
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from resolver.typed_input import TypedInputError, parse_number
 from wiki.drafts.rows.controls import AN_EXPRESSION, EXPRESSION, MISSING, Options, Rows, Values
 from wiki.drafts.rows.subjects import NUMBER_TYPES, Subjects
 
+_DICE = re.compile(r"\+?\d*[dD]\d+")
 _MOST_STEPS = 12
 _EXACT_PLACES = 12
 _OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
@@ -117,6 +119,10 @@ def read_number(rows: Rows, name: str, label: str, subjects: Subjects) -> str:
     typed = rows.box(f"{name}:number", label, "slim")
     if typed == MISSING:
         return MISSING
+    if _DICE.fullmatch(typed.strip()):
+        return rows.refuse(
+            "This takes a number. To add dice, change the finding that holds the dice."
+        )
     try:
         number = parse_number(typed, settings.RESOLVER_LIMITS, distance=True)
     except TypedInputError as error:

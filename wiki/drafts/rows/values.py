@@ -11,6 +11,11 @@ from wiki.drafts.rows.controls import AN_EXPRESSION, EXPRESSION, Options, Rows, 
 from wiki.drafts.rows.subjects import NUMBER_TYPES, Subject, Subjects
 
 _IF = ":if"
+_SUM = ":sum"
+# A control's name has a part for each value that it is inside.
+_DEEPEST_NAME = 8
+_DICE_FUNCTIONS = ("dice", "highest", "lowest")
+_TYPED_DICE = Options("Something else", {EXPRESSION: "Typed, such as 2D6…"})
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ _GAPS = {
     "KEPT": "how many are kept",
     "BONUS": "what is added",
     "DICE": "the dice",
+    "OTHERS": "the other dice",
+    "ODDS": "the chance of one try",
     "NEEDED": "what they must reach",
     "EVENT": "what happens",
     "ROLL": "the roll",
@@ -45,6 +52,7 @@ _PHRASES = {
         ),
         ":highest": _Phrase("the highest", "highest(COUNT, SIDES, KEPT)", ("KEPT", "of", *_POOL)),
         ":lowest": _Phrase("the lowest", "lowest(COUNT, SIDES, KEPT)", ("KEPT", "of", *_POOL)),
+        _SUM: _Phrase("two rolls together:", "DICE + OTHERS", ("DICE", "plus", "OTHERS")),
     },
     "chance": {
         ":once": _Phrase("the chance that", "at_least(DICE, NEEDED)", _REACHING),
@@ -58,6 +66,7 @@ _PHRASES = {
             "at_least(reroll_one(DICE, NEEDED), NEEDED)",
             _REACHING,
         ),
+        ":twice": _Phrase("with two tries at", "ODDS + (1 - ODDS) * ODDS", ("ODDS",)),
         ":event": _Phrase(
             "the chance of", "chance(EVENT, ROLL)", ("EVENT", "over every result of", "ROLL")
         ),
@@ -65,7 +74,8 @@ _PHRASES = {
         ":always": _Phrase("certain", "1"),
     },
 }
-_GAP_TYPES = {"EVENT": "yes_no", "ROLL": "roll"}
+_GAP_TYPES = {"EVENT": "yes_no", "ROLL": "roll", "ODDS": "chance"}
+_DICE_GAPS = ("DICE", "OTHERS")
 
 
 def fill_value(node: ast.expr, name: str, wanted: Subject, subjects: Subjects) -> Values:
@@ -85,11 +95,15 @@ def fill_value(node: ast.expr, name: str, wanted: Subject, subjects: Subjects) -
             return {pick: other}
 
     # A later phrase is a special case of an earlier one, so it is tried first.
-    for key, phrase in reversed(_PHRASES.get(wanted.type, {}).items()):
+    for key, phrase in reversed(_phrases_for(wanted, name).items()):
         gaps: dict[str, ast.expr] = {}
         if _matches(node, ast.parse(phrase.template, mode="eval").body, gaps, subjects):
             return {pick: key} | _fill_gaps(gaps, name, subjects)
     return {pick: EXPRESSION, f"{name}:expression": ast.unparse(node)}
+
+
+def _phrases_for(wanted: Subject, name: str) -> dict[str, _Phrase]:
+    return _PHRASES.get(wanted.type, {}) if name.count(":") < _DEEPEST_NAME else {}
 
 
 def _matches(
@@ -99,6 +113,8 @@ def _matches(
     if isinstance(template, ast.Name) and template.id in _GAPS and isinstance(node, ast.expr):
         gap = template.id
         if gap in _GAP_TYPES and subjects.get(ast.unparse(node)).type != _GAP_TYPES[gap]:
+            return False
+        if gap == "OTHERS" and not _is_dice(node, subjects):
             return False
         return ast.dump(gaps.setdefault(gap, node)) == ast.dump(node)
     if isinstance(template, ast.Name | ast.Constant):
@@ -111,13 +127,19 @@ def _matches(
     return all(_matches(*pair, gaps, subjects) for pair in zip(parts, template_parts, strict=True))
 
 
+def _is_dice(node: ast.expr, subjects: Subjects) -> bool:
+    if isinstance(node, ast.Call):
+        return ast.unparse(node.func) in _DICE_FUNCTIONS
+    return subjects.get(ast.unparse(node)).type == "dice"
+
+
 def _fill_gaps(gaps: dict[str, ast.expr], name: str, subjects: Subjects) -> Values:
     values = {}
     for gap, node in gaps.items():
         gap_name = f"{name}:{gap.lower()}"
         if gap in _GAP_TYPES:
             values[gap_name] = ast.unparse(node)
-        elif gap == "DICE":
+        elif gap in _DICE_GAPS:
             values |= fill_value(node, gap_name, Subject("dice"), subjects)
         elif gap in ("NEEDED", "COUNT"):
             values |= fill_amount(node, gap_name, subjects)
@@ -130,13 +152,14 @@ def read_value(rows: Rows, name: str, label: str, wanted: Subject, subjects: Sub
     if wanted.type in NUMBER_TYPES:
         return read_amount(rows, name, label, subjects)
 
-    phrases = _PHRASES.get(wanted.type, {})
+    phrases = _phrases_for(wanted, name)
     if wanted.type == "yes_no":
         menu = [Options("", {"yes": "yes", "no": "no", _IF: "yes if this holds, and else no"})]
     else:
         labels = {f"'{choice}'": label for choice, label in wanted.choices.items()}
         labels |= {key: phrase.label for key, phrase in phrases.items()}
-        menu = [Options("", labels), *subjects.menu(subjects.of_type(wanted.type)), AN_EXPRESSION]
+        typed = _TYPED_DICE if wanted.type == "dice" else AN_EXPRESSION
+        menu = [Options("", labels), *subjects.menu(subjects.of_type(wanted.type)), typed]
 
     picked = rows.required_menu(f"{name}:pick", label, menu)
     if picked == EXPRESSION:
@@ -164,7 +187,7 @@ def _read_gap(rows: Rows, name: str, gap: str, subjects: Subjects) -> str:
     label = _GAPS[gap]
     if gap in _GAP_TYPES:
         return rows.required_menu(name, label, subjects.menu(subjects.of_type(_GAP_TYPES[gap])))
-    if gap == "DICE":
+    if gap in _DICE_GAPS:
         return read_value(rows, name, label, Subject("dice"), subjects)
     if gap in ("NEEDED", "COUNT"):
         return read_amount(rows, name, label, subjects)

@@ -1,6 +1,6 @@
 """The facts, findings and rules that the answers give.
 
-Every expression here is one that rows can show, so that a moderator can go on from it in the forms.
+Nearly every expression here is one that rows can show, so that a moderator can go on from it in the forms.
 """
 
 from collections.abc import Mapping
@@ -23,7 +23,11 @@ from wiki.drafts.wizard.answers import (
 )
 
 _PLACES = 6
-_SCOPE = "One charger and one target, on open and level ground. Only what is named here is counted."
+_SCOPE = "One charger and one target. Only what is named here is counted."
+_WITH_REROLL = {
+    Reroll.ALL: "one_roll_chance + (1 - one_roll_chance) * one_roll_chance",
+    Reroll.ONE: "at_least(reroll_one(charge_dice, roll_needed), roll_needed)",
+}
 _FAILED_MOVES = {
     Failure.STAYS: "0",
     Failure.FULL_MOVE: "charge_distance",
@@ -193,23 +197,30 @@ def _add_dice(book: _Book, dice: ChargeDice) -> None:
 
     total = f"dice(dice_counted, {dice.sides})"
     because = f"It rolls {{dice_counted}}D{dice.sides}."
-    book.finding("charge_dice", "dice", "The charge dice", (total, because, "distance"))
+    book.finding("kept_dice", "dice", "The dice that are kept", (total, because, "distance"))
     for keeping, extra in (("highest", "low_dice_dropped"), ("lowest", "high_dice_dropped")):
         rolled = f"dice_counted + {extra}"
         because = f"It rolls {{{rolled}}}D{dice.sides}, and keeps the {keeping} {{dice_counted}}."
         then = f"{keeping}({rolled}, {dice.sides}, dice_counted)"
         book.rule(
-            f"keeps-the-{keeping}", "charge_dice", f"{extra} > 0", because, "distance", then=then
+            f"keeps-the-{keeping}", "kept_dice", f"{extra} > 0", because, "distance", then=then
         )
     book.rule(
         "drops-both-ends",
-        "charge_dice",
+        "kept_dice",
         "low_dice_dropped > 0 and high_dice_dropped > 0",
         "No ruling says how dropping the lowest dice and dropping the highest go together.",
         "distance",
         not_covered="yes",
         overrides=["keeps-the-highest", "keeps-the-lowest"],
     )
+    default = ("kept_dice", "The dice that are kept are added up.", "distance")
+    book.finding("charge_dice", "dice", "The charge dice", default)
+    label = "Adds dice on top of those that are kept"
+    book.effect("dice_on_top", "number", label, "{ability} is {amount} to the dice on top.")
+    because = f"It adds {{dice_on_top}}D{dice.sides} on top."
+    then = f"kept_dice + dice(dice_on_top, {dice.sides})"
+    book.rule("dice-on-top", "charge_dice", "dice_on_top > 0", because, "distance", then=then)
     book.fact(
         "charge_roll",
         "roll",
@@ -223,13 +234,25 @@ def _add_dice(book: _Book, dice: ChargeDice) -> None:
 
 
 def _add_odds(book: _Book, answers: ChargeAnswers) -> None:
+    """The odds come from trying each roll, so that they follow any exception that is added."""
     in_the_move = {"step": "move", "only_if": "may_charge"}
-    needed = f"max(ceil(gap - {reach_of(answers)} - fixed_distance), dice_counted)"
+    default = (
+        "chance(charge_succeeds, charge_roll)",
+        "One roll succeeds {one_roll_chance} of the time.",
+        "distance",
+    )
+    book.finding("one_roll_chance", "chance", "The chance on one roll", default)
     because = f"To end {answers.reach_words} from {{gap}} away, the dice must make {{roll_needed}}."
     book.finding(
-        "roll_needed", "number", "Roll needed", (needed, because, "success"), **in_the_move
+        "roll_needed",
+        "number",
+        "Roll needed",
+        ("lowest_roll(charge_succeeds, charge_roll)", because, "success"),
+        step="move",
+        only_if="one_roll_chance > 0",
+        not_applicable="No roll makes this charge.",
     )
-    default = ("at_least(charge_dice, roll_needed)", "It needs {roll_needed} or more.", "distance")
+    default = ("one_roll_chance", "One roll succeeds {one_roll_chance} of the time.", "distance")
     book.finding(
         "charge_chance", "chance", "Chance of the charge, before the roll", default, **in_the_move
     )
@@ -255,9 +278,16 @@ def _add_odds(book: _Book, answers: ChargeAnswers) -> None:
             "reroll",
         )
         book.finding(name, "yes_no", f"May re-roll {what}", has_it, **in_the_move)
-        then = f"at_least(reroll_{reroll}(charge_dice, roll_needed), roll_needed)"
+        when = f"{name} and one_roll_chance > 0"
         because = f"It needs {{roll_needed}} or more, and may roll {what} again."
-        book.rule(f"re-rolls-{reroll}", "charge_chance", name, because, "reroll", then=then)
+        book.rule(
+            f"re-rolls-{reroll}",
+            "charge_chance",
+            when,
+            because,
+            "reroll",
+            then=_WITH_REROLL[reroll],
+        )
     if len(answers.rerolls) > 1:
         book.rule(
             "has-both-re-rolls",

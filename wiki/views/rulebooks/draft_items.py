@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 
 from wiki.accounts.models import Rank
 from wiki.drafts.documents import SECTIONS, items_by_name
+from wiki.drafts.forms.catching_up import BEGAN_WITH, catch_up, describe_saved
 from wiki.drafts.forms.drafts import DraftTextForm
 from wiki.drafts.forms.items import ItemForm
 from wiki.drafts.forms.rules import RuleForm, suggest_rule
@@ -40,6 +41,8 @@ def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
 
     form = _build_form(request, draft, section, name, request.POST.dict() or None)
     is_refresh = not _REFRESHING_BUTTONS.isdisjoint(request.POST)
+    if form.is_bound and not is_refresh:
+        form = _caught_up(request, draft, form)
     try:
         if "remove" in request.POST:
             remove_item(draft, _posted_version(request), section, name)
@@ -60,7 +63,19 @@ def item_page(request: HttpRequest, draft: Draft, section: str) -> HttpResponse:
     context["check"] = check
     # A refreshed form is as old as it was. A refused one is brought up to date.
     context["version"] = _posted_version(request) if is_refresh else draft.version
+    context["began_with"] = request.POST.get(BEGAN_WITH) if is_refresh else describe_saved(form)
     return render(request, "drafts/draft_item.html", context)
+
+
+def _caught_up(request: HttpRequest, draft: Draft, form: ItemForm) -> ItemForm:
+    """The form as posted, or with an error and the changes that were saved since it was opened."""
+    texts, notes = catch_up(form)
+    if not notes:
+        return form
+    form = _build_form(request, draft, form.section, form.saved_name, texts)
+    message = " ".join(["It was changed elsewhere meanwhile.", *notes, "Check it, and save again."])
+    form.add_error(None, message)
+    return form
 
 
 def _build_form(
