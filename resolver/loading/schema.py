@@ -57,6 +57,8 @@ FindingType = Literal[
 ]
 Look = Literal["mover", "target", "friend", "enemy", "marker", "rough", "obstacle", "obstruction"]
 
+_PictureRow = Annotated[list[ShortText], Field(max_length=5)]
+
 
 class Schema(BaseModel):
     """A part of the document. Unknown keys are refused, since most are misspellings."""
@@ -86,7 +88,7 @@ class FactSchema(Schema):
     ask_once_given: list[Name] = []
     dice: Source | None = None
     aliases: list[Name] = []
-    picture: list[Annotated[list[ShortText], Field(max_length=5)]] = Field([], max_length=5)
+    picture: Annotated[list[_PictureRow], Field(max_length=5)] = []
     less: str = ""
     more: str = ""
     # For the table and its fields.

@@ -42,7 +42,7 @@ def test_errata_that_supersedes_a_ruling_from_a_date(page, visit):
     expect(page.get_by_label("When: row 1, value", exact=True)).to_have_value("12")
     enter(page, {"When: row 1, value": "10"})
     expect(page.locator(".read-back")).to_have_text(
-        "When “Gap” is more than 10: “May charge” is no."
+        "When “The direct distance” is more than 10: “May charge” is no."
     )
     assert_accessible(page)
     press(page, "Save and review")

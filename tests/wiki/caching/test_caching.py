@@ -12,6 +12,7 @@ from django.utils.cache import has_vary_header
 
 from tests.support.drafts import Drafting
 from tests.support.site import WARMACHINE, edit, search, write
+from wiki.articles.models import Game
 from wiki.caching.stamps import invalidate_site
 from wiki.rulebooks.compiled import find_rulebook
 

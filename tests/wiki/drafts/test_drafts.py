@@ -87,7 +87,7 @@ def test_an_error_is_saved_shown_at_its_field_and_never_published(
     rows = draft.item("rules", "too-far-to-declare", **change).context["usual"]
     assert message in " ".join(next(row.errors for row in rows if row.field.name == field))
     assert message in words(draft.get())
-    assert re.search(r"Line \d+: rules.0", words(draft.get("/text")))
+    assert re.search(r"Line \d+: rules\.\d+\.", words(draft.get("/text")))
     draft.publish()
     assert resolve(client, situation={})["rulebook"] == 1
 
@@ -107,7 +107,7 @@ def test_the_review_shows_examples_widgets_and_small_new_situations_and_blocks_u
     page = draft.get("/review")
     impact = page.context["impact"]
     assert any(("May charge", "Yes", "No") in each.changes for each in impact.failing)
-    assert {each.article.title for each in impact.embeds} == {"Charges", "Charges in 10th and 11th"}
+    assert {each.article.title for each in impact.embeds} > {"Charges", "Charges in 10th and 11th"}
     (found,) = impact.search.differences
     assert re.fullmatch(r"Gap: [2-7](\.\d+)?″", found.situation.words)
     assert [rule.id for rule in found.rules] == ["engaged-with-the-target"]

@@ -70,8 +70,8 @@ def test_an_unfinished_row_is_refused_and_kept(draft, typed, message):
     assert message not in words(form.page)
     page = form.send()
     assert message in words(page)
-    assert LiveForm(draft.client, page).shown("When: row 1") == "Gap"
-    assert saved(page, "rules")["too-far-to-declare"]["when"] == "gap > 12"
+    assert LiveForm(draft.client, page).shown("When: row 1") == "The direct distance"
+    assert saved(page, "rules")["too-far-to-declare"]["when"] == "direct_distance > 12"
 
 
 def test_a_row_whose_fact_was_removed_meanwhile_is_not_dropped_in_silence(draft):
@@ -193,7 +193,7 @@ def test_charts_are_added_moved_and_taken_out(draft):
 
 def test_a_step_is_put_in_its_place_and_renames_are_followed(draft):
     form = open_form(draft, "steps").fill({"Label": "React", "Move it in front of": "Roll"})
-    assert list(saved(form.send(), "steps")) == ["declare", "react", "roll"]
+    assert list(saved(form.send(), "steps")) == ["declare", "overwatch", "react", "roll", "fight"]
     draft.item("steps", "roll", name="dice")
     page = draft.item("lanes", "charge", name="run-up")
     assert saved(page, "findings")["roll_needed"]["step"] == "dice"
@@ -205,3 +205,32 @@ def test_renaming_a_fact_is_not_thrown_by_inch_marks(draft):
     draft.item("rules", "advanced", when='gap > 3" and gap < 5"')
     page = draft.item("facts", "gap", name="distance")
     assert saved(page, "rules")["advanced"]["when"] == 'distance > 3" and distance < 5"'
+
+
+def test_a_second_tab_takes_the_first_tabs_change_and_keeps_its_own(draft):
+    form = open_form(draft, "rules", "engaged-with-another").set("Because", "Mine.")
+    open_form(draft, "rules", "engaged-with-another").set("When: row 2", "Re-roll").send()
+    refused = form.send()
+    assert "“When” now shows that change." in words(refused)
+    rule = saved(LiveForm(draft.client, refused).send(), "rules")["engaged-with-another"]
+    assert (rule["when"], rule["because"]) == ("engaged and reroll", "Mine.")
+
+
+def test_a_clash_names_the_other_rules_that_winning_it_would_beat(moderator):
+    rows = {"When: row 1": "Gap", "When: row 1, value": "5"}
+    form = open_form(Drafting(moderator), "rules")
+    form.fill({**rows, "Then": "Cost to charge", "Its value: value": "1 focus"})
+    clashes = form.press(refresh="check").page.context["check"].clashes
+    assert any("warbeast" in because for clash in clashes for because in clash.also_beaten)
+
+
+def test_an_unchanged_rule_is_not_credited_with_a_siblings_change(draft):
+    draft.item("rules", "fell-back", remove="")
+    form = open_form(draft, "rules", "advanced").press(refresh="check")
+    assert form.page.context["check"].change is None
+
+
+def test_the_review_points_out_a_new_choice_that_no_rule_mentions(draft):
+    form = open_form(draft, "facts", "vehicle")
+    form.set("Choices", form.shown("Choices") + "\nA Colossal").send()
+    assert "No rule mentions “A Colossal”" in words(draft.get("/review"))

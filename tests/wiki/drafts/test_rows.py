@@ -64,7 +64,7 @@ def read_aloud(rows):
         (
             "at_least(reroll_one(2D6, 3), gap)",
             "chance",
-            "the chance that An expression… reroll_one(dice(2, 6), 3) reach Gap",
+            "the chance that Typed, such as 2D6… reroll_one(dice(2, 6), 3) reach Gap",
         ),
     ],
 )

@@ -150,3 +150,39 @@ def test_a_game_that_has_rules_is_not_set_up_again(founder):
     count = rulings.count()
     assert "has rules already" in words(founder.post(f"{GAME}/set-up", BOTH))
     assert rulings.count() == count
+
+
+def publish_rule(client, ability, rows):
+    """Publishes a rule for a charger that has an ability, and returns the review."""
+    draft = Drafting(client, GAME)
+    form = LiveForm(client, draft.get("/rules/edit"))
+    form.fill({"When: row 1": "The charger", "When: row 1, value": ability, **rows})
+    form.set("Because", f"{ability}.")
+    form.control("Rulings: 1").value = "how-far-a-charge-goes"
+    form.send()
+    review = draft.get("/review")
+    assert "is published" in words(draft.publish(review))
+    return review
+
+
+def test_the_odds_follow_an_exception_to_the_distance_or_to_success(founder):
+    set_up(founder, distance="dice", reach=0, rerolls="all")
+    further = {"What becomes of it": "goes up by", "The amount: value": "2"}
+    review = publish_rule(founder, "Banner", {"Then": "How far it can go", **further})
+    assert "No situation was found in which it changes" not in words(review)
+    publish_rule(founder, "Column", {"Then": "The charge succeeds", "Its value: value": "no"})
+
+    with_banner = findings(founder, gap=9, abilities=["banner"])
+    assert (with_banner["roll_needed"], with_banner["charge_chance"]) == (7, chance_of(7, 2))
+    in_column = findings(founder, gap=9, abilities=["column"], reroll_all=True)
+    assert (in_column["roll_needed"], in_column["charge_chance"]) == ("not_applicable", 0)
+
+
+def test_an_ability_adds_a_die_on_top_of_the_one_that_is_kept(founder):
+    set_up(founder, distance="dice", keeping="highest", kept=1, reach=0)
+    form = {"name": "Swift", "effect1-kind": "dice_on_top", "effect1-amount": "1"}
+    form["cite"] = "how-far-a-charge-goes"
+    review = founder.post(f"{GAME}/add-ability", form, follow=True)
+    Drafting(founder, url=review.context["draft"].get_absolute_url()).publish(review)
+    expected = chance_of(6, 3, lambda roll: max(roll[:2]) + roll[2])
+    assert findings(founder, gap=6, abilities=["swift"])["charge_chance"] == expected

@@ -1,6 +1,6 @@
 """The facts, findings and rules that the answers give.
 
-Nearly every expression here is one that rows can show, so that a moderator can go on from it in the forms.
+Rows can show nearly every expression here, so a moderator can go on from it in the forms.
 """
 
 from collections.abc import Mapping
