@@ -172,3 +172,9 @@ def test_an_aircraft_is_named_as_one(client):
     jet = unit("Jet", categories=[{"name": "Aircraft"}, {"name": "Vehicle"}])
     listed = roster(jet, categories=[{"name": "Fortification"}])
     assert abilities_of(units_of(send(client, as_json(listed)))["Jet"]) == {"Aircraft": True}
+
+
+def test_a_keyword_fills_in_its_stat(client):
+    listed = roster(unit("Bat", categories=[{"name": "FLY"}]), unit("Toad"))
+    units = units_of(send(client, as_json(listed)))
+    assert [units[name]["stats"].get("fly") for name in ("Bat", "Toad")] == ["yes", None]

@@ -210,8 +210,9 @@ def test_a_keyword_or_a_weapons_rule_is_kept_if_it_bears_on_a_charge(game, tmp_p
         rule("Lance", RE_ROLL),
     ]
     harpoon = entry("Harpoon", gun, rules=rules, constraints=at_least(1))
-    categories = [link("Aircraft", "category"), link("Vehicle", "category")]
+    categories = [link("Aircraft", "category"), link("Vehicle", "category"), link("Fly", "category")]
     import_tree(
         tmp_path, catalogue(unit("Jet", selectionEntries=[harpoon], categoryLinks=categories))
     )
     assert {each.name for each in stored(game, "fenfolk-jet").abilities} == {"Aircraft", "Hooked"}
+    assert stored(game, "fenfolk-jet").stats["fly"] == "yes"
