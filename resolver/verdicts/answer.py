@@ -85,8 +85,7 @@ def _add_consequence(answer: Answer, consequence: Consequence, verdict: Verdict)
         if any(_is_half_given(path, verdict) for path in holds.needs):
             return _say_not_known(answer, name, holds.needs, verdict)
     elif holds.status is not Status.NOT_APPLICABLE and holds.origin == name:
-        label = verdict.rulebook.findings[name].label
-        return _qualify(answer, name, f"The rulings do not settle “{label}”.")
+        return _say_not_settled(answer, name, verdict)
     return answer
 
 
@@ -98,6 +97,11 @@ def _qualify(answer: Answer, name: str, sentence: str) -> Answer:
         tone=Tone.PARTLY if answer.tone is Tone.YES else answer.tone,
         consequences=(*answer.consequences, name),
     )
+
+
+def _say_not_settled(answer: Answer, name: str, verdict: Verdict) -> Answer:
+    label = verdict.rulebook.findings[name].label
+    return _qualify(answer, name, f"The rulings do not settle “{label}”.")
 
 
 def _say_not_known(answer: Answer, name: str, needs: Set[str], verdict: Verdict) -> Answer:
@@ -143,7 +147,7 @@ def _choose_headline(verdict: Verdict, question: Question) -> Answer:
 def _warn_of_better_headline(
     answer: Answer, passed_over: list[Reading], verdict: Verdict
 ) -> Answer:
-    """Names a finding that an earlier headline waits for, if the player has put it in doubt.
+    """Names a finding that an earlier headline waits for, if it is unsettled or put in doubt.
 
     A fact that has an assumption is missing only if it was marked unknown, or half entered.
     """
@@ -151,6 +155,8 @@ def _warn_of_better_headline(
     for reading in passed_over:
         if not isinstance(reading.value, Undecided):
             continue
+        if reading.value.status in (Status.NOT_COVERED, Status.DISPUTED):
+            return _say_not_settled(answer, reading.name, verdict)
         needs = reading.value.needs
         if any(facts[path.partition(".")[0]].has_assumption for path in needs):
             return _say_not_known(answer, reading.name, needs, verdict)

@@ -18,6 +18,7 @@ from tests.support.catalogues import (
     profile,
     rule,
     run_import,
+    stat_line,
     unit,
     zipped,
 )
@@ -210,9 +211,24 @@ def test_a_keyword_or_a_weapons_rule_is_kept_if_it_bears_on_a_charge(game, tmp_p
         rule("Lance", RE_ROLL),
     ]
     harpoon = entry("Harpoon", gun, rules=rules, constraints=at_least(1))
-    categories = [link("Aircraft", "category"), link("Vehicle", "category"), link("Fly", "category")]
+    categories = [
+        link("Aircraft", "category"),
+        link("Vehicle", "category"),
+        link("Fly", "category"),
+    ]
     import_tree(
         tmp_path, catalogue(unit("Jet", selectionEntries=[harpoon], categoryLinks=categories))
     )
     assert {each.name for each in stored(game, "fenfolk-jet").abilities} == {"Aircraft", "Hooked"}
     assert stored(game, "fenfolk-jet").stats["fly"] == "yes"
+
+
+def test_an_optional_mount_brings_its_abilities_with_its_stat_line(game, tmp_path):
+    heron = entry(
+        "Heron", stat_line("Heron", '10"'), ability("Bog Surge", RE_ROLL), ability("Loud")
+    )
+    ox = entry("Ox", stat_line("Ox", '10"'))
+    import_tree(tmp_path, catalogue(unit("Reeve", selectionEntries=[heron, ox])))
+    reeve = stored(game, "fenfolk-reeve")
+    lines = {line.name: [each.name for each in line.abilities] for line in reeve.stat_lines}
+    assert (reeve.abilities, lines) == ((), {"Reeve": [], "Heron": ["Bog Surge"], "Ox": []})

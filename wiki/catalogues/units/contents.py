@@ -51,10 +51,14 @@ class Item:
 
 @dataclass(frozen=True)
 class StatLine:
-    """A stat line's profile. `models` is how many must have it, and is 0 for an option."""
+    """A stat line's profile. `models` is how many must have it, and is 0 for an option.
+
+    `abilities` come with picking the option that has this line, as a mount's do.
+    """
 
     profile: Node
     models: float
+    abilities: tuple[WrittenAbility, ...] = ()
 
 
 @dataclass
@@ -81,7 +85,7 @@ class Contents:
     def add_required(self, part: "Contents", times: float = 1) -> None:
         for ability in part.abilities.values():
             self.add_ability(ability)
-        self.stat_lines += [StatLine(line.profile, line.models * times) for line in part.stat_lines]
+        self.stat_lines += [replace(line, models=line.models * times) for line in part.stat_lines]
         self.profiles += part.profiles
         self.rules += part.rules
         self.categories += part.categories
@@ -89,7 +93,12 @@ class Contents:
             self.counts[id] += int(min(count * times, _MAX_STEPS))
 
     def add_optional(self, part: "Contents") -> None:
-        self.stat_lines += [StatLine(line.profile, 0) for line in part.stat_lines]
+        self.stat_lines += [replace(line, models=0) for line in part.lines_with_abilities()]
+
+    def lines_with_abilities(self) -> list[StatLine]:
+        """The stat lines, each with the abilities that picking this entry would bring."""
+        own = tuple(self.abilities.values())
+        return [replace(line, abilities=line.abilities + own) for line in self.stat_lines]
 
 
 def rule_key(name: str) -> str:
@@ -101,7 +110,7 @@ def _common_to(choices: list[Contents]) -> Contents:
     """What a unit has whichever of these it picks. The first stands for the usual pick."""
     if not choices:
         return Contents()
-    common = replace(choices[0], stat_lines=list(choices[0].stat_lines))
+    common = replace(choices[0], stat_lines=choices[0].lines_with_abilities())
     for choice in choices[1:]:
         shared = [key for key in common.abilities if key in choice.abilities]
         common.abilities = {key: common.abilities[key] for key in shared}

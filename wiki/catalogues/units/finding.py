@@ -15,7 +15,7 @@ from wiki.catalogues.battlescribe.meaning import (
     type_of,
 )
 from wiki.catalogues.battlescribe.tree import Document, Node, plain_text
-from wiki.catalogues.units.contents import Contents, UnitWalk, rule_key
+from wiki.catalogues.units.contents import Contents, StatLine, UnitWalk, rule_key
 from wiki.catalogues.units.library import Library
 from wiki.catalogues.units.modifiers import Setting, modified, picks_that_show
 from wiki.catalogues.units.offers import Offer, find_offers
@@ -82,7 +82,8 @@ class UnitFinder:
                 other_profiles.append(each)
         # The line that most of its models have is the usual one.
         by_models = sorted(contents.stat_lines, key=lambda line: -line.models)
-        stat_lines = self._variants([line.profile for line in by_models])
+        by_models = [_with_own_abilities(line, contents) for line in by_models]
+        stat_lines = self._variants(by_models)
         stats = read_stats(other_profiles, contents.rules, self.mapping)
         stats |= keywords_as_stats(contents.categories, self.mapping)
         if stat_lines:
@@ -96,9 +97,10 @@ class UnitFinder:
             stats=stats,
             abilities=tuple(ability.without_text() for ability in abilities),
             stat_lines=tuple(stat_lines) if len(stat_lines) > 1 else (),
-            weapons=tuple(self._variants(weapons)),
+            weapons=tuple(self._variants([StatLine(weapon, 1) for weapon in weapons])),
         )
-        return Unit(profile, abilities)
+        of_lines = [ability for line in by_models for ability in line.abilities]
+        return Unit(profile, tuple(dict.fromkeys([*abilities, *of_lines])))
 
     def abilities_in(self, document: Document) -> Iterator[WrittenAbility]:
         """Every ability that a file has, whether of a unit, an option or an army."""
@@ -115,22 +117,34 @@ class UnitFinder:
         walk = UnitWalk(self.library, self.mapping, self.with_stat_lines, self.weapon_rules)
         return walk.contents(offer.item, setting)
 
-    def _variants(self, profiles: list[Node]) -> list[Variant]:
-        """Those of the stat lines, or of the weapons, that differ in some stat."""
-        variants: dict[tuple[tuple[str, str], ...], Variant] = {}
+    def _variants(self, lines: list[StatLine]) -> list[Variant]:
+        """Those of the stat lines, or of the weapons, that differ in some stat or ability."""
+        variants: dict[object, Variant] = {}
         names = set()
-        for profile in profiles:
-            stats = read_stats([profile], [], self.mapping)
-            figures = tuple(stats.items())
+        for line in lines:
+            stats = read_stats([line.profile], [], self.mapping)
+            abilities = tuple(ability.without_text() for ability in line.abilities)
+            contents = (tuple(stats.items()), frozenset(abilities))
             # A rider has a dash for its move, and so gives way to its mount.
-            if not stats or figures in variants:
+            if not stats or contents in variants:
                 continue
-            name = profile.name
+            name = line.profile.name
             if name_key(name) in names or not name_key(name):
-                name = f"{name} ({', '.join(stats.values())})".strip()
+                differences = [*stats.values(), *(ability.name for ability in abilities)]
+                name = f"{name} ({', '.join(differences)})".strip()[:_LONGEST_NAME]
             names.add(name_key(name))
-            variants[figures] = Variant(name, stats)
+            variants[contents] = Variant(name, stats, abilities)
         return list(variants.values())
+
+
+def _with_own_abilities(line: StatLine, unit: Contents) -> StatLine:
+    """A line with only those of its abilities that bear on a charge, and that its unit lacks."""
+    own = {}
+    for ability in line.abilities:
+        key = name_key(ability.name)
+        if ability.bears_on_charge and key not in unit.abilities:
+            own[key] = ability
+    return replace(line, abilities=tuple(own.values()))
 
 
 def every_profile(library: Library) -> Iterator[Node]:
