@@ -19,7 +19,7 @@ def test_check_game_gives_file_and_line_and_touches_no_site(tmp_path):
 
 
 def test_a_backup_from_before_a_migration_is_brought_up_to_date(tmp_path):
-    """It is made from today's, by taking out what the rulebooks' second migration added."""
+    """It is made from today's, by taking out what the rulebooks' later migrations added."""
     run(tmp_path / "old", "import-game", "wh40k-11e")
     run(tmp_path / "old", "backup", tmp_path / "today.zip")
     with ZipFile(tmp_path / "today.zip") as today, ZipFile(tmp_path / "old.zip", "w") as old:
@@ -28,6 +28,7 @@ def test_a_backup_from_before_a_migration_is_brought_up_to_date(tmp_path):
             if name == "backup.json":
                 about = json.loads(text)
                 earlier = dict(about["migrations"]) | {"rulebooks": "0001_initial"}
+                del about["rows"]["rulebooks.inheritedruling"], about["rows"]["rulebooks.parentage"]
                 text = json.dumps(about | {"migrations": list(earlier.items())})
             if "publishedrulebook" in name:
                 text = text.replace('"origin": "starter", ', "")

@@ -86,7 +86,7 @@ def test_a_bad_body_names_its_field(client, body, field):
 
 
 def test_an_unknown_game_gets_a_suggestion(client):
-    response = client.get("/api/v1/games/warmachine-mk2")
+    response = client.get("/api/v1/games/warmachin-mk3")
     assert response.status_code == 404
     assert "warmachine-mk3" in response.json()["errors"][0]["message"]
 

@@ -79,13 +79,13 @@ def test_a_fragment_is_never_given_for_the_page(client):
 # Each is the count when nothing is kept, again when it is, and for someone signed in.
 QUERIES = {
     "/": (5, 1, 5),
-    WARMACHINE: (9, 1, 8),
+    WARMACHINE: (10, 1, 9),
     ASSAULT: (16, 1, 6),
     f"{ASSAULT}/history": (4, 4, 6),
     f"{WARMACHINE}/rulings": (6, 1, 7),
-    f"{WARMACHINE}/rulings/failed-charge": (9, 1, 11),
+    f"{WARMACHINE}/rulings/failed-charge": (10, 1, 12),
     f"{WARMACHINE}/resolve/charge": (7, 1, 4),
-    "/search?q=failed+charge": (40, 12, 14),
+    "/search?q=failed+charge": (61, 12, 14),
 }
 
 

@@ -57,6 +57,7 @@ def test_no_form_leaves_a_stale_page_and_only_these_invalidate_anything(moderato
     own_game = ["edit", "revert", "rename", "protect", "delete", "restore", "create", "proposal"]
     own_game += ["game-settings", "shorthand"]
     expected = {name: {"warmachine-mk3"} for name in own_game} | {"settings": set(before)}
+    expected["game-settings"] = {"warmachine-mk3", "warmachine-mk4"}  # They are one family.
     assert invalidated == expected
 
 

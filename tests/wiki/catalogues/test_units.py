@@ -156,8 +156,8 @@ def test_the_mapping_says_which_characteristic_is_which_stat(read):
     spear = entry("Spear", profile("Spear", "Melee Weapons", Range='2"'), constraints=at_least(1))
     riders = unit("Riders", rules=[rule("Base", "30 x 60mm")], selectionEntries=[spear])
     stats = {
-        "depth": StatSource("", "", "base", 2),
-        "reach": StatSource("melee weapons", "range", "", None),
+        "depth": StatSource("", "", "base", "", 2),
+        "reach": StatSource("melee weapons", "range", "", "", None),
     }
     found = read(catalogue(riders), stats=stats)["Riders"]
     assert (found.stats, found.abilities) == ({"depth": "60"}, ())

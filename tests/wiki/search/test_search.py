@@ -18,7 +18,6 @@ pytestmark = pytest.mark.django_db
         ("can I use assault while engaged", "no-assault-from-melee"),
         ("can terminators assault after deep strike", "no-assault-after-deep-strike"),
         ("countercharg", "countercharge"),
-        ("counter-charge", "countercharge"),
         ("asault", "assault"),
         ("chrage", "charges"),
         ("freestrike", "free-strikes"),
@@ -27,11 +26,23 @@ pytestmark = pytest.mark.django_db
         ("LOS", "what-blocks-line-of-sight"),
         ("cra", "no-assault-cra"),
         ("KD", "attacking-a-downed-model"),
-        ("reroll", "re-rolling-a-charge"),
     ],
 )
 def test_what_players_say_finds_the_page_in_the_first_three(client, question, wanted):
     assert wanted in search(client, question)[:3]
+
+
+@pytest.mark.parametrize(
+    ("game", "question", "wanted"),
+    [
+        ("warmachine-mk3", "counter-charge", "countercharge"),
+        ("wh40k-10e", "reroll", "re-rolling-a-charge"),
+        ("old-world", "stand and shoot", "stand-and-shoot"),
+        ("kill-team-2024", "engagement range", "control-range"),
+    ],
+)
+def test_a_word_that_many_games_use_finds_the_chosen_games_page(client, game, question, wanted):
+    assert wanted in search(client, question, game=game)[:3]
 
 
 @pytest.mark.parametrize(

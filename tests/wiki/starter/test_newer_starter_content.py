@@ -16,7 +16,7 @@ pytestmark = pytest.mark.django_db
 
 SLUG = "wh40k-11e"
 GAME = f"/games/{SLUG}"
-RULES = "rulebook/1-charge.yaml"
+RULES = "rulebook/1-declare.yaml"
 RULING = "rulings/within-12.md"
 FIRST_LINE = "A charge can be declared only"
 LAST_LINE = "stretches that limit."
@@ -183,8 +183,10 @@ def test_an_edited_rule_that_the_starter_dropped_holds_back_the_rules(release, a
 def test_rules_that_fail_an_example_together_wait_and_can_be_asked_for_again(
     release, administrator
 ):
-    edit_rule(administrator, "too-far-to-declare", when="gap > 13 or gap > 12")
-    folder = release(RULES, "when: gap > 12\n", "when: gap > 11\n")
+    edit_rule(
+        administrator, "too-far-to-declare", when="direct_distance > 13 or direct_distance > 12"
+    )
+    folder = release(RULES, "when: direct_distance > 12\n", "when: direct_distance > 11\n")
     example = "{name: Eleven, given: {gap: 11.5}, expect: {may_charge: no}}"
     (folder / "examples/newer.yaml").write_text(f"examples: [{example}]")
     assert "fail a check" in update_twice()

@@ -85,7 +85,7 @@ def test_an_edited_export_comes_back_as_revisions_and_a_clash_goes_to_review(mod
 @pytest.fixture
 def newer(tmp_path):
     folder = shutil.copytree(ROOT / "fixtures/wh40k-11e", tmp_path / "game")
-    change(folder / "rulebook/1-charge.yaml", "It has Advanced", "Upstream says it Advanced")
+    change(folder / "rulebook/1-declare.yaml", "It has Advanced", "Upstream says it Advanced")
     return folder
 
 
@@ -112,7 +112,7 @@ def test_newer_rules_wait_as_a_draft_where_a_moderator_has_published(newer, admi
 
 def test_a_bad_folder_leaves_a_live_game_as_it_was(newer):
     change(newer / "rulings/within-12.md", "No bonus", "No trick")
-    change(newer / "rulebook/1-charge.yaml", "gap > 12", "gpa > 12")
+    change(newer / "rulebook/1-declare.yaml", "direct_distance > 12", "gpa > 12")
     with pytest.raises(CommandError, match="Did you mean “gap”"):
         command("import-game", newer)
     assert not Revision.objects.filter(body__contains="No trick").exists()

@@ -8,7 +8,7 @@ from wiki.text.yaml_read import FileError
 from wiki.transfer.games.load import import_game, load_starter_content
 from wiki.transfer.games.read import read_folder
 
-RULES = "rulebook/1-charge.yaml"
+RULES = "rulebook/1-declare.yaml"
 
 
 @pytest.fixture
@@ -28,9 +28,9 @@ def change(file, old, new):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        (RULES, "when: gap > 12", "when: gpa > 12", "Did you mean “gap”?"),
-        (RULES, "when: gap > 12", "when: 'x' in y", "needs quotes"),
-        (RULES, "when: gap > 12", "when: &a gap > 12", "aliases are not allowed"),
+        (RULES, "when: direct_distance > 12", "when: gpa > 12", "Did you mean “gap”?"),
+        (RULES, "when: direct_distance > 12", "when: 'x' in y", "needs quotes"),
+        (RULES, "when: direct_distance > 12", "when: &a gap > 12", "aliases are not allowed"),
         (RULES, "It has Advanced", "See rule #3 on", "Put the value in quotes"),
         ("rulings/within-12.md", "authority: rulebook", "authority: me", "authority"),
         ("game.yaml", "format: 1", "format: 2", "format"),
@@ -46,7 +46,7 @@ def test_an_error_gives_its_file_and_line_and_leaves_nothing(db, copy, file, old
 
 
 def test_a_failing_example_stops_the_game_from_loading(db, copy):
-    change(copy / RULES, "when: gap > 12", "when: gap > 11")
+    change(copy / RULES, "when: direct_distance > 12", "when: direct_distance > 11")
     with pytest.raises(FileError, match="“Exactly 12″ away”: may_charge should be yes"):
         import_game(read_folder(copy), "Test")
 

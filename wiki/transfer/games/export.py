@@ -51,6 +51,9 @@ def game_details(game: Game) -> dict[str, Any]:
     """Returns the game's values for the keys of `game.yaml`."""
     details = {name: getattr(game, name) for name in GameDetails.model_fields if name != "format"}
     details["shorthand"] = dict(sorted(game.shorthand.items()))
+    if not game.successor:
+        # Exports from before this key have a digest of the others, which must still match.
+        del details["successor"]
     return details
 
 

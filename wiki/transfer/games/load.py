@@ -100,6 +100,7 @@ def _import_details(run: ImportRun) -> None:
     folder_values = run.folder.game.model_dump(exclude={"slug"})
     is_untouched = run.is_new_game or digest(game_details(game)) == run.folder.exported.game
     last_imported = game.from_folder.get(run.origin) or game.from_folder.get(Origin.STARTER, {})
+    last_imported = {"successor": "", **last_imported}  # An earlier release had no such key.
     for name, folder_value in folder_values.items():
         site_value = getattr(game, name)
         if site_value == folder_value:
