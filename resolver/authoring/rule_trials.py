@@ -37,6 +37,7 @@ class RuleTrial:
     fires_in: Situation | None
     change: RuleChange | None
     clashes: tuple[Clash, ...]
+    is_complete: bool
 
 
 def try_rule(before: Rulebook | None, after: Rulebook, rule_id: str, day: date) -> RuleTrial:
@@ -47,6 +48,7 @@ def try_rule(before: Rulebook | None, after: Rulebook, rule_id: str, day: date) 
     firing = None
     change = None
     clashes = []
+    is_complete = False
     # What was found before the steps ran out is still worth showing.
     with suppress(OutOfStepsError):
         if firing := trials.find_firing(rule):
@@ -54,7 +56,8 @@ def try_rule(before: Rulebook | None, after: Rulebook, rule_id: str, day: date) 
                 if disputed := trials.find_clash(rule, sibling, firing):
                     clashes.append(Clash(sibling, disputed.situation))
         change = trials.find_change(rule)
-    return RuleTrial(firing.situation if firing else None, change, tuple(clashes))
+        is_complete = True
+    return RuleTrial(firing.situation if firing else None, change, tuple(clashes), is_complete)
 
 
 class RuleTrials:

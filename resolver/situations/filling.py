@@ -66,8 +66,10 @@ def fill_from(
 def _could_matter(id: str, role: Role, rulebook: Rulebook) -> bool:
     """Whether an ability could change a verdict from one side. A target's Brutal Charge cannot."""
     ability = rulebook.abilities[id]
-    if not ability.effects or role in ability.not_counted_on:
+    if not ability.effects or ability.is_left_out_on(role):
         return True
+    if any(effect.grants for effect in ability.effects):
+        return True  # What it grants may be left out in its turn.
     if not rulebook.is_read_only_by_effects(rulebook.ability_facts[role].name):
         return True
     kinds = [finding.effect_kind for finding in rulebook.effect_kinds.values()]

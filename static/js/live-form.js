@@ -10,7 +10,8 @@ const failure = form.querySelector("[data-failure]");
 // Buttons that have been pressed, and whose replies have not been shown yet.
 const pressed = [];
 let request = null;
-let hasUnsavedChanges = false;
+// A form that was refused still holds what could not be saved.
+let hasUnsavedChanges = Boolean(form.querySelector("[role=alert]:not([hidden])"));
 
 const contents = () => new URLSearchParams(new FormData(form));
 
@@ -90,7 +91,10 @@ form.addEventListener("submit", (event) => {
   }
   event.preventDefault();
   const isRepeat = pressed.some(([name, value]) => name === button.name && value === button.value);
-  if (button.name !== "refresh" && !isRepeat) pressed.push([button.name, button.value]);
+  if (button.name !== "refresh" && !isRepeat) {
+    pressed.push([button.name, button.value]);
+    hasUnsavedChanges = true;
+  }
   refresh(refreshRows, refreshCheck);
 });
 

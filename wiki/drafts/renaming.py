@@ -1,13 +1,11 @@
 """Carries an item's new name through a document, so that a rename is one edit."""
 
 import re
-from collections.abc import Container
 from copy import deepcopy
 from typing import Any
 
 from wiki.drafts.documents import (
     RulebookDocument,
-    items_by_name,
     listed_under,
     named_items,
     replace_items,
@@ -154,31 +152,6 @@ def _alias_items(old_items: dict[str, Any], later_items: dict[str, Any]) -> dict
                 item["fields"] = fields
             items[name] = item
     return items
-
-
-def follow_renames(
-    document: RulebookDocument, base: RulebookDocument, theirs: RulebookDocument
-) -> RulebookDocument:
-    """Renames in a document each fact that was renamed between `base` and `theirs`."""
-    base_facts = items_by_name(base, "facts")
-    for new, fact in named_items(theirs, "facts"):
-        old = _former_name(fact, base_facts)
-        if not old or new in base_facts:
-            continue
-        facts = items_by_name(document, "facts")
-        if new in facts:
-            continue
-        renamed_facts = [(new if name == old else name, item) for name, item in facts.items()]
-        document = replace_items(document, "facts", renamed_facts)
-        document = rename_references(document, "facts", old, new)
-    return document
-
-
-def _former_name(fact: dict[str, Any], base_names: Container[str]) -> str | None:
-    for alias in fact.get("aliases", ()):
-        if alias in base_names:
-            return str(alias)
-    return None
 
 
 class _Renamer:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wiki.articles.edits import compare_revisions
 from wiki.articles.models import Revision, Ruling
-from wiki.drafts.documents import ItemKey, flatten, listed_under
+from wiki.drafts.documents import ItemKey, flatten, listed_under, named_items
 from wiki.drafts.inherited_rulings import RulingUpdate, ruling_updates
 from wiki.drafts.merging import is_mergeable, merge_draft
 from wiki.editions.citations import citations, cited_ids
@@ -78,8 +78,10 @@ def _rulings_under_own_work(draft: Draft) -> dict[ItemKey, set[str]]:
         if items[key] == parents_items.get(key):
             continue
         rulings[key] = set(ids)
-        for overridden in listed_under(items[key], "overrides"):
-            rulings[key].update(cited.get(ItemKey("rules", overridden), ()))
+        overridden = listed_under(items[key], "overrides")
+        for id, rule in named_items(document, "rules"):
+            if id in overridden or rule.get("group") in overridden:
+                rulings[key].update(cited.get(ItemKey("rules", id), ()))
     return rulings
 
 

@@ -234,3 +234,28 @@ def test_the_review_points_out_a_new_choice_that_no_rule_mentions(draft):
     form = open_form(draft, "facts", "vehicle")
     form.set("Choices", form.shown("Choices") + "\nA Colossal").send()
     assert "No rule mentions “A Colossal”" in words(draft.get("/review"))
+
+
+def test_taking_out_the_first_of_some_alternatives_keeps_their_and(draft):
+    form = open_form(draft, "rules", "advanced").set("When", "gap > 12 and (reroll or engaged)")
+    form.set("When: row 2", "(take this row out)")
+    assert saved(form.send(), "rules")["advanced"]["when"] == "gap > 12 and engaged"
+
+
+def test_two_tabs_never_mix_the_entries_of_a_list(draft):
+    form = open_form(draft, "questions", "declare").set("Headline 2: say", "Stay put.")
+    open_form(draft, "questions", "declare").press(drop_entry="headlines.0").send()
+    refused = form.send()
+    assert "yours would replace all of that" in words(refused)
+    headlines = saved(LiveForm(draft.client, refused).send(), "questions")["declare"]["headlines"]
+    assert [(each["when"], each["say"]) for each in headlines] == [
+        ("may_charge", "This unit may charge."),
+        ("not may_charge", "Stay put."),
+    ]
+
+
+@pytest.mark.parametrize("lines", ["A\nWalker", "A Walker\nwalker: A Strider"])
+def test_a_new_line_makes_a_new_choice_even_if_it_repeats_a_name(draft, lines):
+    form = open_form(draft, "facts", "vehicle")
+    page = form.set("Choices", form.shown("Choices").replace("A Walker", lines)).send()
+    assert len(saved(page, "facts")["vehicle"]["choices"]) == 5

@@ -186,3 +186,30 @@ def test_an_ability_adds_a_die_on_top_of_the_one_that_is_kept(founder):
     Drafting(founder, url=review.context["draft"].get_absolute_url()).publish(review)
     expected = chance_of(6, 3, lambda roll: max(roll[:2]) + roll[2])
     assert findings(founder, gap=6, abilities=["swift"])["charge_chance"] == expected
+
+
+def test_one_die_is_not_re_rolled_for_a_roll_needed_where_a_low_roll_is_special(founder):
+    set_up(founder, distance="dice", reach=0, rerolls="one")
+    snake_eyes = {
+        "When: row 2": "Charge roll",
+        "When: row 2, test": "is",
+        "When: row 2, value": "2",
+    }
+    succeeds = {"Then": "The charge succeeds", "Its value: value": "yes"}
+    publish_rule(founder, "Lucky", snake_eyes | succeeds)
+    lucky = {"gap": 30, "abilities": ["lucky"]}
+    assert findings(founder, **lucky)["charge_chance"] == chance_of(12, 2)
+    assert findings(founder, **lucky, reroll_one=True)["charge_chance"] == "not_covered"
+
+
+def test_dice_that_are_too_much_work_are_refused(founder):
+    answers = {"distance": "dice", "reach": 1, "dice_count": 6, "dice_sides": 20, "rerolls": "one"}
+    assert "take too long to work out" in words(founder.post(f"{GAME}/set-up", answers))
+    assert not Game.objects.get(slug="next").rulings.exists()
+
+
+def test_what_forbids_a_charge_stays_text_in_its_ruling(founder):
+    labels = ["[[x]]", "*Ran*", "# Fled", "1. Shot"]
+    set_up(founder, distance="dice", reach=0, forbidden="\n".join(labels))
+    page = founder.get(f"{GAME}/rulings/who-may-charge").text
+    assert [label for label in labels if f"<li>{label}</li>" not in page] == []

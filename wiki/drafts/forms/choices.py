@@ -15,13 +15,15 @@ def choices_text(choices: Any) -> str:
 
 
 def read_choices(text: str) -> dict[str, str]:
-    """The labels by name. A line with no name gets one from its label."""
+    """The labels by name. A line with no name, or with one that is taken, gets one from its label."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     given_names = {named["name"] for named in map(_NAMED_CHOICE.fullmatch, lines) if named}
     choices: dict[str, str] = {}
     for line in lines:
-        if named := _NAMED_CHOICE.fullmatch(line):
-            choices[named["name"]] = named["label"]
+        named = _NAMED_CHOICE.fullmatch(line)
+        label = named["label"] if named else line
+        if named and named["name"] not in choices:
+            choices[named["name"]] = label
         else:
-            choices[name_from(line, given_names | choices.keys(), "choice")] = line
+            choices[name_from(label, given_names | choices.keys(), "choice")] = label
     return choices

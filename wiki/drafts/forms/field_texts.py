@@ -65,6 +65,13 @@ def value_of(field: ItemField, text: str) -> Any:
     return text.strip()
 
 
+def says_the_same(field: ItemField, text: str, other: str) -> bool:
+    """Whether two texts differ only in spacing that means nothing in this kind of field."""
+    if field.kind in (*YAML_KINDS, InputKind.CHOICES):
+        return text.strip().splitlines() == other.strip().splitlines()
+    return text.split() == other.split()
+
+
 def has_rows(field: ItemField) -> bool:
     if field.kind is InputKind.NAMES:
         return field.menu is not None
@@ -86,7 +93,7 @@ def read_rows(
     """
     filled = _fill(field, text, entered)
     shown = posted.get(f"{field.key}:shown")
-    were_rows_used = shown is not None and shown.split() == text.split()
+    were_rows_used = shown is not None and says_the_same(field, shown, text)
     if filled is None and not were_rows_used:
         return FieldRows(text, None)
 

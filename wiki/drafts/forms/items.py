@@ -14,7 +14,7 @@ from wiki.drafts.documents import (
     title_key,
 )
 from wiki.drafts.forms.entries import MOST_ENTRIES, entries_in_use, rearrange
-from wiki.drafts.forms.field_texts import has_rows, read_rows, text_of, value_of
+from wiki.drafts.forms.field_texts import has_rows, read_rows, says_the_same, text_of, value_of
 from wiki.drafts.forms.fields import Entered, EntryList, InputKind, ItemField
 from wiki.drafts.forms.inputs import build_input, build_name_input
 from wiki.drafts.forms.item_fields import ITEM_FIELDS
@@ -132,6 +132,11 @@ class ItemForm(NewRulingFields):
 
     def clean(self) -> dict[str, Any]:
         self.check_new_ruling()
+        for field in ITEM_FIELDS[self.section]:
+            entries = listed_under(self.original, field.key)
+            if isinstance(field, EntryList) and len(entries) > MOST_ENTRIES:
+                message = f"A form holds only {MOST_ENTRIES} {field.key}. Use the text view."
+                self.add_error(None, message)
         self.values: dict[str, Any] = {}
         for shown in self.shown:
             key = shown.field.key
@@ -153,7 +158,7 @@ class ItemForm(NewRulingFields):
         if field.kind is InputKind.CHECKBOX:
             cleaned = "on" if cleaned else ""
         saved = _get_nested(self.original, field.key)
-        if saved is not None and cleaned.split() == text_of(field, saved).split():
+        if saved is not None and says_the_same(field, cleaned, text_of(field, saved)):
             return saved
         return value_of(field, cleaned)
 

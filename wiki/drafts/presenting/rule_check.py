@@ -83,6 +83,8 @@ def check_rule(draft: Draft, edit: ItemEdit) -> RuleCheck:
     rule = rulebook.rules[edit.name]
     day = rulebook.last_change_day(today())
     trial = try_rule(published.rulebook if published else None, rulebook, rule.id, day)
+    if not trial.is_complete:
+        warnings.append("It was too much work to try in full here. The review tries harder.")
     is_saved = document == draft.data
 
     def show(situation: Situation) -> ShownSituation:

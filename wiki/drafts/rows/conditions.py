@@ -159,6 +159,8 @@ def read_condition(
     for number, index in enumerate(used, start=1):
         row = f"{name}:{index}"
         label = f"row {number}"
+        if index != spare and _follows_a_removed_and(rows, name, index, used):
+            rows.values = {**rows.values, f"{row}:joint": "and"}
         is_alternative = bool(requirements) and rows.values.get(f"{row}:joint") == "or"
         rows.start_line(is_alternative=is_alternative)
         if requirements:
@@ -174,6 +176,13 @@ def read_condition(
     if len(requirements) == 1:
         return " or ".join(requirements[0])
     return " and ".join(map(_bracketed, requirements))
+
+
+def _follows_a_removed_and(rows: Rows, name: str, index: int, used: list[int]) -> bool:
+    """Whether a row has just become the first of its alternatives, which an "and" began."""
+    previous = max((each for each in used if each < index), default=-1)
+    joints = [rows.values.get(f"{name}:{gone}:joint") for gone in range(previous + 1, index)]
+    return "and" in joints
 
 
 def _bracketed(alternatives: list[str]) -> str:

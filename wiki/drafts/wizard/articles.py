@@ -1,11 +1,15 @@
 """The rulings and the first article that the answers give. They say only what was answered."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from wiki.drafts.wizard.answers import FAILURE_WORDS, REROLL_WORDS, ChargeAnswers, inches
 
 GUIDE_TITLE = "Charging"
+
+# Signs that could be read as markup. A full stop could only end a list's number.
+_MARKUP = re.compile(r"[\\`*_\[\]<>#+|~&!)-]|(?<=\d)\.(?= )")
 
 
 class RulingText(NamedTuple):
@@ -18,7 +22,7 @@ def ruling_texts(answers: ChargeAnswers) -> dict[str, RulingText]:
     rulings = {
         "who": RulingText("Who may charge", _who_may_charge(answers)),
         "distance": RulingText(
-            "How far a charge goes", f"A charger goes {answers.distance_words}."
+            "How far a charge goes", f"A charger goes {_as_text(answers.distance_words)}."
         ),
         "success": RulingText(
             "When a charge succeeds",
@@ -35,8 +39,12 @@ def ruling_texts(answers: ChargeAnswers) -> dict[str, RulingText]:
     return rulings
 
 
+def _as_text(typed: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", typed)
+
+
 def _who_may_charge(answers: ChargeAnswers) -> str:
-    reasons = list(answers.forbidden)
+    reasons = [_as_text(label) for label in answers.forbidden]
     if answers.furthest is not None:
         reasons.append(f"The target is more than {inches(answers.furthest)} away")
     if not reasons:

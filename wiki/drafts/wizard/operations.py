@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from resolver.limits import OutOfStepsError
 from resolver.rulebook import Rulebook
 from wiki.accounts.models import User
 from wiki.articles.edits import Edit
@@ -34,9 +35,11 @@ def set_up_game(game: Game, author: User, answers: ChargeAnswers, sourced: NewRu
     draft = start_draft(game, author)
     document = add_question(build_rules(answers, ruling_ids), answers)
     rulebook = _compile(draft, document)
-    examples = [
-        build_expecting_example(rulebook, *each) for each in sample_situations(document, answers)
-    ]
+    samples = sample_situations(document, answers)
+    try:
+        examples = [build_expecting_example(rulebook, *sample) for sample in samples]
+    except OutOfStepsError:
+        raise DraftError("The odds of so many dice take too long to work out. Use fewer.") from None
     save_document(draft, draft.version, document | {"examples": examples})
     return draft
 

@@ -74,7 +74,8 @@ def _headlines(answers: ChargeAnswers) -> list[dict[str, str]]:
     if answers.dice:
         headlines.append(("charge_chance == 1", "Any roll makes this charge.", "yes"))
         say = "It needs {roll_needed} or more: a chance of {charge_chance}."
-        headlines.append(("charge_chance > 0", say, "partly"))
+        headlines.append(("roll_needed > 0 and charge_chance > 0", say, "partly"))
+        headlines.append(("charge_chance > 0", "It has a chance of {charge_chance}.", "partly"))
     return [{"say": say, "when": when, "tone": tone} for when, say, tone in headlines]
 
 

@@ -252,6 +252,14 @@ def _add_odds(book: _Book, answers: ChargeAnswers) -> None:
         only_if="one_roll_chance > 0",
         not_applicable="No roll makes this charge.",
     )
+    book.rule(
+        "no-one-roll-is-needed",
+        "roll_needed",
+        "one_roll_chance != at_least(charge_dice, lowest_roll(charge_succeeds, charge_roll))",
+        "Some rolls fail though a lower one succeeds, so no one number is needed.",
+        "success",
+        not_covered="yes",
+    )
     default = ("one_roll_chance", "One roll succeeds {one_roll_chance} of the time.", "distance")
     book.finding(
         "charge_chance", "chance", "Chance of the charge, before the roll", default, **in_the_move

@@ -217,10 +217,9 @@ def _check_row(
 def _with_source(edit: Edit, source: str) -> Edit:
     """Credits the changes to the sheet. The other numbers keep their source, link and date."""
     source = " ".join(source.split())
-    original, _, _ = edit.details["source"].partition(_CHANGED_SINCE)
-    if source != original:
-        source = Truncator(original + _CHANGED_SINCE + source).chars(LONGEST_SOURCE)
-    return replace(edit, details={**edit.details, "source": source})
+    sources = dict.fromkeys([*edit.details["source"].split(_CHANGED_SINCE), source])
+    credit = Truncator(_CHANGED_SINCE.join(sources)).chars(LONGEST_SOURCE)
+    return replace(edit, details={**edit.details, "source": credit})
 
 
 def _one_name_a_line(cell: str) -> str:
