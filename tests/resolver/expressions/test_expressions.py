@@ -38,7 +38,7 @@ def rows(*oks):
         ("1 / 3 * 3", 1),
         ("max(1, 5, 2) - min([4, 3])", 2),
         ("diagonal(7.2, 9.6)", 12),
-        ("diagonal(12, 0.00001) > 12", True),
+        ("ceil(diagonal(12, 0.00001))", 13),
         ("ceil(diagonal(5, 3))", 6),
         ("ceil(8.1) + floor(-0.5) + abs(-2)", 10),
         ("mean(dice(3, 6))", Fraction(21, 2)),

@@ -102,7 +102,7 @@ def test_text_that_cannot_be_read_is_kept_and_guards_the_forms(draft):
 def test_the_review_shows_examples_widgets_and_small_new_situations_and_blocks_until_accepted(
     draft, client
 ):
-    draft.item("rules", "engaged-with-the-target", when="gap <= 7")
+    draft.item("rules", "engaged-with-the-target", when="nearest_gap <= 7 and height <= 5")
     assert "This unit may not charge." in words(draft.get("/try/charge", gap=7))
     page = draft.get("/review")
     impact = page.context["impact"]
@@ -152,7 +152,7 @@ def test_a_rule_is_shown_as_disputed_until_it_overrides_the_group_that_it_clashe
 
 def test_the_guide_shows_its_pictures(client):
     sources = re.findall(r'<img src="([^"]+)"', client.get("/help/changing-rules").text)
-    assert [client.get(source)["Content-Type"] for source in sources] == ["image/png"] * 5
+    assert [client.get(source).getvalue()[1:4] for source in sources] == [b"PNG"] * 5
 
 
 def test_two_drafts_merge_or_clash_and_never_overwrite(draft, administrator, client):

@@ -15,7 +15,7 @@ def choices_text(choices: Any) -> str:
 
 
 def read_choices(text: str) -> dict[str, str]:
-    """The labels by name. A line with no name, or with one that is taken, gets one from its label."""
+    """The labels by name. A line whose name is missing or taken gets one from its label."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     given_names = {named["name"] for named in map(_NAMED_CHOICE.fullmatch, lines) if named}
     choices: dict[str, str] = {}
