@@ -9,6 +9,8 @@ from wiki.accounts.models import Role, SetupToken
 from wiki.accounts.operations import digest_token, reset_path
 from wiki.community.left_out import record_names
 from wiki.jobs.operations import start_import
+from wiki.transfer.spreadsheets.sheet import Columns
+from wiki.transfer.spreadsheets.source import RulingSource
 from wiki.uploads.models import Upload
 
 PEOPLE = ["anonymous", "blocked", "contributor", "trusted", "outsider", "moderator", "admin"]
@@ -90,6 +92,7 @@ ROUTES = {
     "new-game": ("/new-game", ANY_MODERATOR, ANY_MODERATOR, {"name": "N", "slug": "n"}),
     "starter": ("/starter-content", ANY_MODERATOR, ANY_MODERATOR, None),
     "job": ("{job}", MODERATOR, MODERATOR, {}),
+    "rows-to-mend": ("{job}/rows-to-mend.csv", MODERATOR),
     "help": ("/help/rule-language", ANYONE),
     "categories": ("{game}/categories", ANYONE),
     "wanted": ("{game}/wanted", ANYONE),
@@ -187,7 +190,8 @@ def hostile_site(moderator, administrator):
     SetupToken.objects.create(digest=digest_token("token"))
     draft = Drafting(author)
     draft.item("rules", "falls-short", because=TITLE)
-    job = start_import(article(TITLE).game, administrator.user, "Title,Text\nA,b\n", "", None)
+    sheet = RulingSource("A,b\n", Columns(",", 0, ["title", "body"]))
+    job = start_import(article(TITLE).game, administrator.user, sheet, refused=ATTACK)
     job.error = ATTACK
     job.save()
     return SimpleNamespace(

@@ -11,6 +11,7 @@ from wiki.text.merge import merge_texts
 
 # The details that a ruling has beside its text, with their labels.
 DETAILS = {
+    "about": "Model or ability",
     "authority": "Authority",
     "ruled_by": "Ruled by",
     "source": "Source",

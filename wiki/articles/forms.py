@@ -173,6 +173,9 @@ def _detail_fields(game: Game, successors: Choices) -> Fields:
     authorities = [(authority.value, game.authority_label(authority)) for authority in Authority]
     two_lines = forms.Textarea(attrs={"rows": 2})
     fields: Fields = {
+        "about": forms.CharField(
+            max_length=200, required=False, help_text="Its page then lists this ruling."
+        ),
         "authority": forms.ChoiceField(choices=[("", "Choose…"), *authorities]),
         "ruled_by": forms.CharField(max_length=200, required=False),
         "source": forms.CharField(

@@ -136,6 +136,7 @@ urlpatterns = [
     path("new-game", games.new_game, name="new-game"),
     path("starter-content", starter.starter_page, name="starter"),
     path("jobs/<int:pk>", jobs.job_page, name="job"),
+    path("jobs/<int:pk>/rows-to-mend.csv", jobs.rows_to_mend, name="rows-to-mend"),
     path("settings", settings.site_settings, name="settings"),
     # Accounts
     path("account", accounts.account, name="account"),

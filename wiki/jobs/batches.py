@@ -1,7 +1,7 @@
 """What every job is made of: short batches, each saved together with the job's progress."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -74,9 +74,9 @@ def begin_stage(job: Job, stage: Stage, item_data: list[Any]) -> None:
     job.total = len(items)
 
 
-def finish(job: Job, stage: Stage) -> None:
-    """Ends the job, keeping only its count. The caller saves the job."""
+def finish(job: Job, stage: Stage, keep: Collection[str] = ()) -> None:
+    """Ends the job, keeping only its count and the named options. The caller saves the job."""
     job.items.all().delete()
-    job.options = {}
+    job.options = {name: value for name, value in job.options.items() if name in keep}
     job.save(update_fields=["options"])
     job.stage = stage

@@ -13,14 +13,15 @@ from wiki.jobs.running import schedule
 from wiki.jobs.sheet_import import unchecked_items
 from wiki.jobs.unfinished_games import require_finished
 from wiki.locking import write_lock
+from wiki.transfer.spreadsheets.source import RulingSource
 
 _KEEP_FOR = timedelta(days=7)
 
 
-def start_import(game: Game, user: User, text: str, order: str, confirmed: str | None) -> Job:
-    """Starts checking a sheet. It is then saved if `confirmed` is the digest of its preview."""
-    item_data = unchecked_items(game, text)
-    options = {"text": text, "order": order, "confirmed": confirmed}
+def start_import(game: Game, user: User, source: RulingSource, **choices: object) -> Job:
+    """Starts checking a sheet. `sheet_import.py` says what the `choices` are."""
+    item_data = unchecked_items(game, source)
+    options = {**source.as_options(), "date_order": source.date_order, "confirmed": None, **choices}
     with write_lock():
         _delete_old_jobs()
         game.jobs.filter(user=user, stage=Stage.PREVIEWED).delete()
@@ -51,7 +52,7 @@ def try_again(job: Job, user: User) -> Job:
     if not job.is_import:
         return _restart_copy(job, user, Stage.PREPARING)
     assert job.game is not None
-    new_job = start_import(job.game, user, job.options["text"], job.options["order"], None)
+    new_job = start_import(job.game, user, RulingSource.from_options(job.options))
     job.delete()
     return new_job
 

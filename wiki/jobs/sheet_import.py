@@ -1,4 +1,13 @@
-"""The stages of importing a spreadsheet: checking its rows, and saving them."""
+"""The stages of importing a spreadsheet: checking its rows, and saving them.
+
+A job's options are its `RulingSource`, and these choices:
+
+- "confirmed": the digest of the preview that the moderator has agreed to save, or None.
+- "skips_refused": whether to save the good rows although others are refused.
+- "tabs" and "tab": a workbook's tabs and the name of this one, for the preview's form.
+
+Once it is saved, its only option is "refused": the rows that were left out, as CSV.
+"""
 
 from typing import Any
 
@@ -6,21 +15,22 @@ from wiki.articles.edits import Edit
 from wiki.articles.models import Game, Revision
 from wiki.jobs.batches import JobError, batch, begin_stage, finish, for_a_moment, next_items
 from wiki.jobs.models import Item, Job, Stage
-from wiki.transfer.spreadsheets.csv_file import SheetError, read_sheet
+from wiki.transfer.spreadsheets.csv_file import SheetError
+from wiki.transfer.spreadsheets.matching import Row, match_rows
+from wiki.transfer.spreadsheets.ruling_files import write_refused
+from wiki.transfer.spreadsheets.source import RulingSource
 from wiki.transfer.spreadsheets.rows import (
     Preview,
-    Row,
     check_row,
-    match_rows,
     preview_rows,
     save_row,
     successors_first,
 )
 
 
-def unchecked_items(game: Game, text: str) -> list[dict[str, Any]]:
+def unchecked_items(game: Game, source: RulingSource) -> list[dict[str, Any]]:
     """The items with which an import begins."""
-    return [_item_data(row) for row in match_rows(game, read_sheet(text))]
+    return [_item_data(row) for row in match_rows(game, source.read())]
 
 
 def check_batch(job: Job) -> None:
@@ -30,9 +40,10 @@ def check_batch(job: Job) -> None:
     if not items:
         _finish_checking(job)
         return
+    date_order = job.options.get("date_order", job.options["order"])
     checked = []
     for item, row in for_a_moment(zip(items, _rows(job, items), strict=True)):
-        check_row(job.game, row, job.options["order"], job.user)
+        check_row(job.game, row, date_order, job.user)
         item.data = _item_data(row)
         checked.append(item)
     with batch(job):
@@ -43,13 +54,29 @@ def check_batch(job: Job) -> None:
 def _finish_checking(job: Job) -> None:
     """Goes on to save, but only if the moderator has confirmed exactly these changes."""
     preview = preview_of(job)
-    if preview.refused or job.options["confirmed"] != preview.digest:
+    is_held_up = preview.refused and not job.options.get("skips_refused")
+    if is_held_up or job.options["confirmed"] != preview.digest:
         with batch(job):
             job.stage = Stage.PREVIEWED
         return
     item_data = [_item_data(row) for row in successors_first(preview.changed)]
+    if preview.refused:
+        job.options["refused"] = _write_refused(job, preview)
     with batch(job):
         begin_stage(job, Stage.SAVING, item_data)
+        job.save(update_fields=["options"])
+
+
+def refused_rows(job: Job) -> str:
+    """The rows that need mending, as CSV. It is blank if there are none, or none known yet."""
+    if job.stage == Stage.PREVIEWED and (preview := preview_of(job)).refused:
+        return _write_refused(job, preview)
+    return str(job.options.get("refused", ""))
+
+
+def _write_refused(job: Job, preview: Preview) -> str:
+    source = RulingSource.from_options(job.options)
+    return write_refused(source.read(), source.columns, preview.refused)
 
 
 def preview_of(job: Job) -> Preview:
@@ -69,7 +96,7 @@ def save_batch(job: Job) -> None:
                 raise JobError(str(error)) from None
             job.done += 1
         if job.done == job.total:
-            finish(job, Stage.SAVED)
+            finish(job, Stage.SAVED, keep=["refused"])
 
 
 def _item_data(row: Row) -> dict[str, Any]:

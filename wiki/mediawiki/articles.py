@@ -14,7 +14,7 @@ from wiki.mediawiki.dump.store import AddNote, Dump
 from wiki.mediawiki.wikitext.braces import Node
 from wiki.mediawiki.wikitext.convert import Conversion, ConvertedText, convert_wikitext
 from wiki.mediawiki.wikitext.inclusion import InclusionSegment, parse_included, split_by_inclusion
-from wiki.mediawiki.wikitext.markdown.inline import escape_markdown
+from wiki.text.escaping import escape_markdown
 from wiki.mediawiki.wikitext.markdown.writer import code_block, fenced_box, join_blocks
 from wiki.mediawiki.wikitext.placeholders import DELIMITER, FinishedMarkdown, Transclusion
 from wiki.mediawiki.wikitext.templates import Expander, ExpansionLimitError, Frame

@@ -11,6 +11,9 @@ from wiki.accounts.models import Rank
 from wiki.jobs.models import Job, Stage
 from wiki.jobs.operations import discard_copy, try_again
 from wiki.jobs.running import run_in_request, why_stopped
+from wiki.jobs.sheet_import import refused_rows
+from wiki.transfer.spreadsheets.csv_file import encode_csv
+from wiki.views.responses import csv_download
 from wiki.views.access import FORM_METHODS, Target, checked_view, signed_in_user
 from wiki.views.transfer.sheet_pages import render_preview
 
@@ -41,6 +44,15 @@ def job_page(request: HttpRequest, job: Job) -> HttpResponse:
     return render(request, "jobs/job.html", context)
 
 
+@checked_view(Rank.BLOCKED, fetch=_fetch_job)
+def rows_to_mend(request: HttpRequest, job: Job) -> HttpResponse:
+    """The rows that an import refused, as a file."""
+    text = refused_rows(job) if job.game else ""
+    if not text:
+        raise Http404
+    return csv_download(encode_csv(text), "rows-to-mend.csv")
+
+
 def _act_on(request: HttpRequest, job: Job) -> Job:
     if not why_stopped(job):
         return job
@@ -66,6 +78,8 @@ def job_result(request: HttpRequest, job: Job) -> HttpResponse:
         return render_preview(request, job)
     if job.stage == Stage.SAVED:
         messages.success(request, f"Rulings saved: {job.total}.")
+        if refused_rows(job):
+            return render(request, "transfer/sheet_saved.html", {"game": job.game, "job": job})
         return redirect("rulings", job.game.slug)
     messages.success(request, f"The copy is ready. Articles and rulings copied: {job.total}.")
     return redirect(job.game)

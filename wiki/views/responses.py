@@ -52,6 +52,14 @@ def posted_data(request: HttpRequest) -> Any:
     return None
 
 
+def csv_download(content: bytes, file_name: str) -> HttpResponse:
+    return HttpResponse(
+        content,
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{file_name}"'},
+    )
+
+
 def is_undo(request: HttpRequest) -> bool:
     """Whether the button pressed asks for the opposite: to unhide, unblock, unwatch and so on."""
     return "undo" in request.POST

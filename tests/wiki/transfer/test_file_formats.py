@@ -6,7 +6,8 @@ from wiki.text.decoding import decode_text
 from wiki.text.yaml_read import parse_yaml
 from wiki.text.yaml_write import dump_yaml
 from wiki.transfer.games.read import digest
-from wiki.transfer.spreadsheets.csv_file import read_sheet
+from wiki.transfer.spreadsheets.guessing import guess_columns
+from wiki.transfer.spreadsheets.source import RulingSource
 from wiki.transfer.spreadsheets.dates import parse_sheet_date
 
 LONG_TEXT = "The model charges. " * 5000
@@ -40,6 +41,7 @@ def test_other_bytes_are_not_text(content):
 @pytest.mark.parametrize(
     ("text", "title"),
     [
+        ("Title\nStop, then go\n", "Stop, then go"),
         ("Title;Date\nStop, then go\n", "Stop, then go"),
         ("Title;Text;Notes, other\nDrag;x;y\n", "Drag"),
         ("Source\tTitle\nSay 'a', 'b', c\tDrag\n", "Drag"),
@@ -47,7 +49,8 @@ def test_other_bytes_are_not_text(content):
     ],
 )
 def test_the_headings_decide_the_separator(text, title):
-    assert [row.cells["title"] for row in read_sheet(text).rows] == [title]
+    sheet = RulingSource(text, guess_columns(text).columns).read()
+    assert [row.cells["title"] for row in sheet.rows] == [title]
 
 
 @pytest.mark.parametrize(

@@ -4,26 +4,16 @@ from io import StringIO
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from tests.support.sheets import preview, save
 from tests.support.site import WARMACHINE, article, edit, words
 from wiki.articles.models import Revision
 from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 
-IMPORT = f"{WARMACHINE}/import-rulings"
 CLEAN = """Title,Text,Authority,Date,Source
 Café walls,"Stop at 3"", or sooner; always.",Infernal Ruling,2021-06-13,Forum
 Bare title,,,,
 """
 TEXT = 'Stop at 3", or sooner; always.'
-
-
-def preview(client, content, **more):
-    raw = content.encode() if isinstance(content, str) else content
-    return client.post(IMPORT, {"file": SimpleUploadedFile("rulings.csv", raw), **more})
-
-
-def save(client, page, **more):
-    form = {"sheet": page.context["text"].replace("\n", "\r\n"), "save": page.context["seen"]}
-    return client.post(IMPORT, form | more)
 
 
 @pytest.mark.parametrize(
@@ -98,11 +88,13 @@ def test_an_ambiguous_date_names_its_row_until_the_order_is_given(moderator):
         ("Title,Superseded by\nA,B\nB,A", "in a circle"),
         ("Id,Text,Source\ndrag,Cut sho", "may be cut short"),
         ("Title,Text\nCharges,x", "already has an article"),
-        ("one,two\n1,2", "No row of headings"),
-        (b"PK\x03\x04", "This is a workbook"),
+        ("1,2\n3,4", "Say which column has the question"),
+        (b"PK\x03\x04", "not a whole .xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0", "This is an .xls workbook"),
+        ("", "is empty"),
         ("x" * (2 * 2**20 + 1), "at most 2 MB"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_bad_file_says_why(moderator, content, message):
     assert message in words(preview(moderator, content))

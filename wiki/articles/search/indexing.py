@@ -99,7 +99,8 @@ def _indexed_article(article: Article) -> index.IndexedArticle:
     if article.kind == Kind.RULING:
         entry.authority = article.ruling.authority
         entry.is_superseded = article.ruling.superseded_by_id is not None
-        other_names = article.ruling.key.replace("-", " ")
+        about = article.current.details.get("about", "")
+        other_names = f"{article.ruling.key.replace('-', ' ')} {about}".strip()
 
     text = _plain_text(article.current)
     included_text = _included_text(article)

@@ -11,7 +11,8 @@ from wiki.mediawiki.wikitext.braces import ExtensionTag
 from wiki.mediawiki.wikitext.extension_tags import TagConverter
 from wiki.mediawiki.wikitext.html_tree import HtmlNode, parse_html
 from wiki.mediawiki.wikitext.links import ImageSource, LinkConverter
-from wiki.mediawiki.wikitext.markdown.inline import escape_markdown, plain_text
+from wiki.mediawiki.wikitext.markdown.inline import plain_text
+from wiki.text.escaping import escape_markdown
 from wiki.mediawiki.wikitext.markdown.writer import MarkdownWriter
 from wiki.mediawiki.wikitext.placeholders import (
     DELIMITER,

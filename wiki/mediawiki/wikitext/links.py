@@ -18,7 +18,7 @@ from wiki.mediawiki.dump.names import (
 )
 from wiki.mediawiki.dump.store import AddNote
 from wiki.mediawiki.wikitext.functions import THIS_SITE
-from wiki.mediawiki.wikitext.markdown.inline import escape_markdown
+from wiki.text.escaping import escape_markdown
 from wiki.mediawiki.wikitext.placeholders import DELIMITER, FinishedMarkdown, escape_wikitext
 from wiki.mediawiki.wikitext.templates import Expander
 

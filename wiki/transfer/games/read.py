@@ -51,6 +51,7 @@ class ArticleDetails(PageDetails):
 class RulingDetails(PageDetails):
     """The front matter of a file in `rulings/`."""
 
+    about: str = Field("", max_length=200)
     authority: Authority
     source: Text
     source_url: str = Field("", pattern=r"^(https?://\S+)?$", max_length=500)

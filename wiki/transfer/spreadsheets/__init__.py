@@ -1,1 +1,1 @@
-"""A game's rulings as a CSV file."""
+"""A game's rulings and profiles as spreadsheets."""

@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from collections.abc import Iterable
 from datetime import date, timedelta
 
 from django import forms
@@ -54,6 +55,24 @@ def parse_sheet_date(text: str, order: str = "") -> date:
         choices = " or ".join(f"{day.day} {day:%B %Y}" for day in sorted(dates))
         raise DateError(f"{quoted(text)} could be {choices}. Say which order the dates are in.")
     return dates.pop()
+
+
+def is_date(text: str, order: str) -> bool:
+    try:
+        parse_sheet_date(text, order)
+    except DateError:
+        return False
+    return True
+
+
+def proven_order(texts: Iterable[str]) -> str:
+    """The one order in which all these dates can be read, as `13/04/2021` shows. Or else blank."""
+    orders = set()
+    for text in set(texts):
+        possible = [order for order in _FORMATS_BY_ORDER if is_date(text, order)]
+        if len(possible) == 1:
+            orders.update(possible)
+    return orders.pop() if len(orders) == 1 else ""
 
 
 def _strip_time_and_filler(text: str) -> str:

@@ -7,7 +7,7 @@ from resolver.rulebook import Rulebook
 from wiki.articles.profile_details import STAT_PREFIX
 from wiki.profiles.stats import declared_stats
 from wiki.profiles.typed_lists import find_stat
-from wiki.transfer.spreadsheets.csv_file import Layout
+from wiki.transfer.spreadsheets.sheet import Layout
 
 # Each column but the stats, with its heading and then its other headings.
 _HEADINGS = {
@@ -32,7 +32,7 @@ _LONGEST_HEADING = 100
 
 
 def profile_layout(rulebook: Rulebook | None) -> Layout:
-    return Layout(partial(_column_for, rulebook), "name", "profiles")
+    return Layout(partial(_column_for, rulebook), ("name", "id"), "profiles")
 
 
 def profile_headings(rulebook: Rulebook | None) -> dict[str, str]:

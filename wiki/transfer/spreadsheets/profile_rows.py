@@ -21,7 +21,8 @@ from wiki.locking import write_lock
 from wiki.profiles.forms import LONGEST_SOURCE, ProfileForm, typed_values
 from wiki.profiles.naming import follow_name, id_from, new_id, new_title, taken_ids
 from wiki.text.diff import DiffSpan
-from wiki.transfer.spreadsheets.csv_file import Sheet, SheetError, SheetRow, write_sheet
+from wiki.transfer.spreadsheets.csv_file import SheetError, write_sheet
+from wiki.transfer.spreadsheets.sheet import Sheet, SheetRow
 from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 from wiki.transfer.spreadsheets.profile_columns import profile_headings
 

@@ -16,46 +16,15 @@ from wiki.articles.ruling_details import check_succession
 from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
 from wiki.transfer.games.read import digest
 from wiki.transfer.spreadsheets.columns import HEADINGS
-from wiki.transfer.spreadsheets.csv_file import Sheet, SheetError
+from wiki.transfer.spreadsheets.csv_file import SheetError
+from wiki.transfer.spreadsheets.losses import (
+    SUMMARY,
+    find_conflict,
+    find_lost_characters,
+    stored_cells,
+)
+from wiki.transfer.spreadsheets.matching import Row
 from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
-
-_SUMMARY = "From a spreadsheet"
-_MAX_NEW_ID_LENGTH = 60
-
-
-@dataclass
-class Row:
-    """A spreadsheet's row, and what checking it has found out."""
-
-    number: int
-    cells: dict[str, str]
-    base: Revision | None = None  # What the row is compared with, unless it adds a ruling.
-    title: str = ""
-    edit: Edit | None = None  # What saving would publish. None if the row changes nothing.
-    errors: list[str] = field(default_factory=list)
-
-    @property
-    def article(self) -> Article | None:
-        """The ruling that the row changes."""
-        if self.base is None:
-            return None
-        return self.base.article
-
-    @property
-    def parts(self) -> object:
-        """The differences that the preview shows."""
-        assert self.edit is not None
-        revision = Revision(
-            title=self.title, body=self.edit.body, lead=self.edit.lead, details=self.edit.details
-        )
-        return compare_revisions(self.base, revision)
-
-    @property
-    def successor(self) -> str:
-        """The id of the ruling that will supersede this one, if any."""
-        if self.edit is None:
-            return ""
-        return self.edit.details.get("superseded_by", "")
 
 
 @dataclass(frozen=True)
@@ -76,18 +45,6 @@ class Preview:
         return digest(changes)
 
 
-def match_rows(game: Game, sheet: Sheet) -> list[Row]:
-    """The sheet's rows, each with the ruling that it changes, ready for `check_row`."""
-    rows = []
-    for sheet_row in sheet.rows:
-        row = Row(sheet_row.number, sheet_row.cells)
-        if sheet_row.has_extra_cells:
-            row.errors.append("It has more cells than headings. A cell with a comma needs quotes.")
-        rows.append(row)
-    _match_rulings(game, rows)
-    return rows
-
-
 def check_row(game: Game, row: Row, date_order: str, user: User | None) -> None:
     """Sets the row's title and edit, or adds to its errors. An unchanged row gets no edit."""
     try:
@@ -98,69 +55,30 @@ def check_row(game: Game, row: Row, date_order: str, user: User | None) -> None:
 
 def preview_rows(game: Game, rows: list[Row]) -> Preview:
     """Checks the rows against each other, once each has been through `check_row`."""
-    successors = _successors_after_import(game, rows)
     title_owners: dict[str, object] = dict(game.articles.published().values_list("title_key", "pk"))
     for row in rows:
-        if row.edit is None:
-            continue
-        try:
+        if row.edit:
             _claim_title(row, title_owners)
-            check_succession(row.edit.details, successors)
-        except (ArticleError, TitleError) as error:
-            row.errors.append(str(error))
+    # The good rows may be saved alone, so none may depend on a row that is refused.
+    while _refuse_bad_successors(game, [row for row in rows if row.edit and not row.errors]):
+        pass
 
     changed = [row for row in rows if row.edit and not row.errors]
     refused = [row for row in rows if row.errors]
     return Preview(changed, refused, unchanged_count=len(rows) - len(changed) - len(refused))
 
 
-def _match_rulings(game: Game, rows: list[Row]) -> None:
-    """Gives every row an id and its ruling, if it has one. A row with no id is matched by title."""
-    articles = game.articles.with_text().filter(kind=Kind.RULING)
-    articles_by_id = {article.ruling.key: article for article in articles}
-    ids_by_title = {article.title_key: key for key, article in articles_by_id.items()}
-    used_ids: set[str | None] = set(game.rulings.values_list("key", flat=True))
-    used_ids.update(row.cells.get("id") for row in rows)
-
-    first_row_numbers: dict[str, int] = {}
-    for row in rows:
-        title = title_key(row.cells.get("title", ""))
-        ruling_id = row.cells.get("id", "").lower() or ids_by_title.get(title)
-        if not ruling_id:
-            ruling_id = _new_id(title, used_ids)
-        row.cells["id"] = ruling_id
-        if ruling_id in articles_by_id:
-            row.base = articles_by_id[ruling_id].current
-        ids_by_title[title] = ruling_id
-        used_ids.add(ruling_id)
-        first_number = first_row_numbers.setdefault(ruling_id, row.number)
-        if first_number != row.number:
-            row.errors.append(f"It is the same ruling as row {first_number}.")
-
-    # A successor may be named by id or by title, and may be further down the sheet.
-    for row in rows:
-        successor = row.cells.get("superseded_by")
-        if not successor:
-            continue
-        if successor.lower() in used_ids:
-            row.cells["superseded_by"] = successor.lower()
-        else:
-            row.cells["superseded_by"] = ids_by_title.get(title_key(successor), successor)
-
-
-def _new_id(title: str, used_ids: set[str | None]) -> str:
-    slug = slugify(title)[:_MAX_NEW_ID_LENGTH].replace("_", "-").strip("-")
-    return unused_name(slug or "ruling", lambda name: name in used_ids)
-
-
-def _successors_after_import(game: Game, rows: list[Row]) -> dict[str, str | None]:
-    """Maps each ruling's id to its successor's, as they will be once the rows are saved."""
+def _refuse_bad_successors(game: Game, rows: list[Row]) -> bool:
+    """Checks each successor as it will be once the rows are saved. Returns whether any is bad."""
     live_rulings = game.rulings.live()
     successors: dict[str, str | None] = dict(live_rulings.values_list("key", "superseded_by__key"))
+    successors |= {row.cells["id"]: row.successor for row in rows}
     for row in rows:
-        ruling_id = row.cells["id"]
-        successors[ruling_id] = row.cells.get("superseded_by", successors.get(ruling_id))
-    return successors
+        try:
+            check_succession({"id": row.cells["id"], "superseded_by": row.successor}, successors)
+        except ArticleError as error:
+            row.errors.append(str(error))
+    return any(row.errors for row in rows)
 
 
 def _claim_title(row: Row, title_owners: dict[str, object]) -> None:
@@ -168,20 +86,21 @@ def _claim_title(row: Row, title_owners: dict[str, object]) -> None:
     claimant = row.base.article_id if row.base else row
     owner = title_owners.setdefault(title_key(row.title), claimant)
     if owner != claimant:
-        raise TitleError(f"This game already has an article called “{row.title}”.")
+        row.errors.append(f"This game already has an article called “{row.title}”.")
 
 
 def _prepare_edit(game: Game, row: Row, date_order: str, user: User | None) -> None:
     base = row.base
-    stored = _stored_cells(base)
-    if base and all(stored.get(column, "").strip() == cell for column, cell in row.cells.items()):
+    stored = stored_cells(base)
+    revision_cell = row.cells.pop("revision", "")
+    if base and not _changes(row.cells, stored):
         return
     _normalise_dates(row, date_order)
     _normalise_authority(game, row)
 
     values = _form_values(row.cells, stored)
     successor_choices = [(values.get("superseded_by", ""), "")]
-    form_data = {**values, "base": 1, "summary": _SUMMARY}
+    form_data = {**values, "base": 1, "summary": SUMMARY}
     form = EditorForm(game, row.article, Kind.RULING, form_data, {}, successor_choices)
     # The form would only repeat, less clearly, an error that the row already has.
     if not row.errors:
@@ -195,16 +114,22 @@ def _prepare_edit(game: Game, row: Row, date_order: str, user: User | None) -> N
     row.title = clean_title(values["title"])
     if base and edit.says_the_same(base) and row.title == base.title:
         return
+    if base:
+        edited = Revision(title=row.title, body=edit.body, lead=edit.lead, details=edit.details)
+        changes = _changes(dict.fromkeys(stored, "") | stored_cells(edited), stored)
+        loss = find_lost_characters(stored, changes)
+        if message := loss or find_conflict(base, changes, revision_cell, user):
+            raise ArticleError(message)
     _check_edit(game, row, edit)
     row.edit = edit
 
 
-def _stored_cells(revision: Revision | None) -> dict[str, str]:
-    if revision is None:
-        return {}
-    cells = {"title": revision.title, "body": revision.body, "lead": revision.lead}
-    cells.update(revision.details)
-    return cells
+def _changes(cells: dict[str, str], stored: dict[str, str]) -> dict[str, str]:
+    return {
+        column: cell
+        for column, cell in cells.items()
+        if cell.strip() != stored.get(column, "").strip()
+    }
 
 
 def _form_values(cells: dict[str, str], stored: dict[str, str]) -> dict[str, str]:
@@ -278,7 +203,7 @@ def save_row(game: Game, row: Row) -> None:
             return
         # A row that keeps the title must not undo a rename that was made meanwhile.
         if row.title != row.base.title:
-            operations.rename(row.base.article, row.title, _SUMMARY, row.edit.author)
+            operations.rename(row.base.article, row.title, SUMMARY, row.edit.author)
         operations.edit_article(row.base.article, row.base, row.edit)
     except (ArticleError, TitleError, ConflictError):
         raise SheetError(f"Row {row.number} clashes with a change made just now.") from None

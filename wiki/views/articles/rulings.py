@@ -14,6 +14,8 @@ from wiki.accounts.models import Rank
 from wiki.articles.models import Game, Link, Ruling
 from wiki.articles.titles import title_key
 from wiki.drafts.citing import citing_items
+from wiki.profiles.subjects import subject_links
+from wiki.rulebooks.current import CurrentRulebook
 from wiki.rulebooks.compiled import cached_illustrations
 from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import checked_view, get_ruling_or_404, rank_of
@@ -81,7 +83,12 @@ def ruling_page(request: HttpRequest, game: Game, key: str) -> HttpResponse:
         "citing": game.articles.linking_to(Link.Kind.CITE, [key]),
     }
 
-    widgets_context = widget_context(game)
+    current = CurrentRulebook(game)
+    assert article.current is not None
+    if about := article.current.details.get("about"):
+        context["subject_links"] = subject_links(game, current.catalogue, about)
+
+    widgets_context = widget_context(game, current)
     example = None
     if newest := widgets_context.rulebooks.newest:
         context["rules"] = _rules_citing(newest.rulebook, key)

@@ -9,6 +9,7 @@ from resolver.situations.url import encode
 from wiki.accounts.models import Rank
 from wiki.articles.models import Game
 from wiki.profiles.catalogue import ability_page_id
+from wiki.profiles.subjects import rulings_on_ability
 from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
 from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import checked_view, rank_of
@@ -37,6 +38,7 @@ def ability_page(request: HttpRequest, game: Game, id: str) -> HttpResponse:
 
     holder_ids = catalogue.holder_ids(known)
     [(clarification, rulings)] = find_explanations(game, rulebook, [known])
+    rulings = list(dict.fromkeys([*rulings, *rulings_on_ability(game, catalogue, known)]))
     rank = rank_of(request, game)
     context = {
         "game": game,

@@ -9,6 +9,7 @@ from wiki.articles.models import Article, Game
 from wiki.articles.profile_details import every_ability, profile_of, source_of
 from wiki.profiles.catalogue import GameCatalogue
 from wiki.profiles.stats import in_rulebook_order, lacks_base_size, stat_label
+from wiki.profiles.subjects import rulings_on_profile
 from wiki.views.profiles.clarifications import find_explanations, include_articles
 from wiki.views.profiles.presenting import ShownAbility, show_ability, stat_table
 from wiki.views.widgets.in_articles import html_without_widgets
@@ -38,8 +39,10 @@ def profile_context(article: Article, catalogue: GameCatalogue) -> dict[str, obj
         stat_table("Stat line", profile.stat_lines, rulebook),
         stat_table("Weapon", profile.weapons, rulebook),
     ]
+    rulings = rulings_on_profile(article.game, catalogue, profile.id)
     return {
         "profile": profile,
+        "rulings": [(ruling, article.game.authority_label(ruling.authority)) for ruling in rulings],
         "stats": _labelled_stats(profile, rulebook),
         "tables": [table for table in tables if table.rows],
         "lacks_base_size": lacks_base_size(rulebook, profile),

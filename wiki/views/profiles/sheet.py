@@ -11,7 +11,8 @@ from django.template.defaultfilters import pluralize
 from wiki.accounts.models import Rank
 from wiki.articles.models import Game, Kind
 from wiki.rulebooks.current import CurrentRulebook
-from wiki.transfer.spreadsheets.csv_file import Layout, SheetError, read_sheet
+from wiki.transfer.spreadsheets.csv_file import SheetError
+from wiki.transfer.spreadsheets.sheet import Layout, Sheet, find_headings, read_by_headings
 from wiki.transfer.spreadsheets.profile_columns import profile_headings, profile_layout
 from wiki.transfer.spreadsheets.profile_rows import (
     ProfilePreview,
@@ -21,8 +22,8 @@ from wiki.transfer.spreadsheets.profile_rows import (
     write_profiles,
 )
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
-from wiki.views.responses import posted_data
-from wiki.views.transfer.sheet_pages import SheetForm
+from wiki.views.responses import csv_download, posted_data
+from wiki.views.transfer.sheet_forms import SheetForm
 
 _MOST_SHOWN = 200
 
@@ -38,6 +39,13 @@ class _ProfileSheetForm(SheetForm):
         super().__init__(*arguments)
         self.layout = layout
 
+    def first_choice(self, tabs: dict[str, str]) -> str:
+        with_headings = (name for name, text in tabs.items() if find_headings(text, self.layout))
+        return next(with_headings, next(iter(tabs)))
+
+    def read(self) -> None:
+        self.sheet: Sheet = read_by_headings(self.text, self.layout)
+
 
 @checked_view(Rank.MODERATOR)
 def export_profiles(request: HttpRequest, game: Game) -> HttpResponse:
@@ -45,11 +53,8 @@ def export_profiles(request: HttpRequest, game: Game) -> HttpResponse:
     profiles = game.articles.with_text().filter(kind=Kind.PROFILE)
     if faction := request.GET.get("faction"):
         profiles = profiles.filter(current__details__faction=faction)
-    return HttpResponse(
-        write_profiles(profiles, CurrentRulebook(game).catalogue.rulebook),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="{game.slug}-profiles.csv"'},
-    )
+    content = write_profiles(profiles, CurrentRulebook(game).catalogue.rulebook)
+    return csv_download(content, f"{game.slug}-profiles.csv")
 
 
 @checked_view(Rank.MODERATOR, FORM_METHODS)
@@ -60,17 +65,17 @@ def import_profiles(request: HttpRequest, game: Game) -> HttpResponse:
     columns = list(profile_headings(rulebook).values())
     context: dict[str, object] = {"game": game, "form": form, "columns": columns}
     if form.is_valid():
-        text = form.cleaned_data["text"]
-        sheet = read_sheet(text, form.layout)
         options = SheetOptions(
             signed_in_user(request), form.cleaned_data["source"], form.cleaned_data["order"]
         )
-        preview = preview_profiles(game, rulebook, sheet, options)
+        preview = preview_profiles(game, rulebook, form.sheet, options)
         if "save" in request.POST and _save(request, game, preview):
             return redirect("profiles", game.slug)
         context |= {
-            "text": text,
-            "sheet": sheet,
+            "text": form.text,
+            "tabs": list(form.tabs.items()),
+            "tab": form.tab,
+            "sheet": form.sheet,
             "seen": preview.digest,
             "changed": preview.changed,
             "page": preview.changed[:_MOST_SHOWN],

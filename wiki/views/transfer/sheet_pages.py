@@ -1,8 +1,8 @@
-"""The page that imports a spreadsheet: its form, and the preview above that."""
+"""The page that imports a sheet of rulings: its preview, its columns, and its form."""
 
-from typing import Any
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,60 +11,40 @@ from wiki.articles.models import Game
 from wiki.jobs.models import Job
 from wiki.jobs.sheet_import import preview_of
 from wiki.transfer.spreadsheets.columns import HEADINGS
-from wiki.transfer.spreadsheets.csv_file import (
-    MAX_BYTES,
-    RULINGS,
-    SheetError,
-    decode_csv,
-    read_sheet,
-)
-from wiki.transfer.spreadsheets.dates import DAY_FIRST, MONTH_FIRST
+from wiki.transfer.spreadsheets.csv_file import read_records
+from wiki.transfer.spreadsheets.guessing import guess_columns, sample_columns
+from wiki.transfer.spreadsheets.sheet import column_letters
+from wiki.transfer.spreadsheets.source import RulingSource
 from wiki.views.responses import paginate
+from wiki.views.transfer.sheet_forms import RulingSheetForm
 
 _ROWS_A_PAGE = 100
+_CELLS_SHOWN = 3
+_HEADING_ROWS_OFFERED = 10
+# The columns of a judges' sheet come first, and then an export's others.
+_USUAL_COLUMNS = ["about", "question", "answer", "from", "source", "source_url"]
+_COLUMN_CHOICES = [
+    ("", "Not read"),
+    *((name, HEADINGS[name]) for name in dict.fromkeys([*_USUAL_COLUMNS, *HEADINGS])),
+]
 
 
-class SheetForm(forms.Form):
-    """The upload form. Once it is valid, `cleaned_data` also has the file's `text`."""
-
-    layout = RULINGS
-
-    file = forms.FileField(
-        label="CSV file", required=False, widget=forms.FileInput({"accept": ".csv,.tsv,.txt"})
-    )
-    order = forms.ChoiceField(
-        label="A date such as 03/04/2021 means",
-        required=False,
-        choices=[("", "Ask me"), (DAY_FIRST, "3 April"), (MONTH_FIRST, "March 4")],
-    )
-
-    def clean(self) -> dict[str, Any]:
-        if self.errors:
-            return self.cleaned_data
-        try:
-            text = decode_csv(self._content())
-            read_sheet(text, self.layout)
-            self.cleaned_data["text"] = text
-        except SheetError as error:
-            self.add_error("file", str(error))
-        return self.cleaned_data
-
-    def _content(self) -> bytes:
-        if file := self.cleaned_data["file"]:
-            return bytes(file.read(MAX_BYTES + 1))
-        # A page cannot refill a file input, so the preview carries the text in a hidden one.
-        if previewed_text := self.data.get("sheet"):
-            return str(previewed_text).encode()
-        raise SheetError("Choose a file.")
+class _ShownColumn(NamedTuple):
+    letters: str
+    heading: str
+    cells: list[str]
+    name: str
 
 
-def render_form(request: HttpRequest, game: Game, form: SheetForm) -> HttpResponse:
+def render_form(request: HttpRequest, game: Game, form: RulingSheetForm) -> HttpResponse:
+    """The empty form, or a refused one. A sheet that is text still has its columns offered."""
     context = {
         "game": game,
         "form": form,
-        "columns": list(HEADINGS.values()),
         "jobs": game.jobs.unfinished().defer("options"),
     }
+    if form.source:
+        context |= _chooser_context(form.source, form.tabs, form.tab)
     return render(request, "transfer/sheet.html", context)
 
 
@@ -72,12 +52,14 @@ def render_preview(request: HttpRequest, job: Job) -> HttpResponse:
     if job.options["confirmed"] is not None:
         messages.warning(request, "Something has changed since the preview. Check it again.")
     preview = preview_of(job)
-    context = {
+    source = RulingSource.from_options(job.options)
+    tab = job.options.get("tab", "")
+    context = _chooser_context(source, dict(job.options.get("tabs", [(tab, source.text)])), tab) | {
         "game": job.game,
         "job": job,
-        "form": SheetForm(initial={"order": job.options["order"]}),
-        "text": job.options["text"],
-        "sheet": read_sheet(job.options["text"]),
+        "form": RulingSheetForm(initial={"order": source.order}),
+        "sheet": source.read(),
+        "warning": source.warning,
         "seen": preview.digest,
         "changed": preview.changed,
         "page": paginate(request, preview.changed, _ROWS_A_PAGE),
@@ -85,3 +67,27 @@ def render_preview(request: HttpRequest, job: Job) -> HttpResponse:
         "same": preview.unchanged_count,
     }
     return render(request, "transfer/sheet.html", context)
+
+
+def _chooser_context(source: RulingSource, tabs: dict[str, str], tab: str) -> dict[str, object]:
+    columns = source.columns
+    headings, cells = sample_columns(source.text, columns)
+    shown = []
+    for position, (heading, column, name) in enumerate(zip_longest(headings, cells, columns.names)):
+        first_cells = [cell for cell in column or [] if cell][:_CELLS_SHOWN]
+        shown.append(_ShownColumn(column_letters(position), heading, first_cells, name or ""))
+    records = read_records(source.text, columns.separator, strict=False)
+    first_rows = dict(islice(records, _HEADING_ROWS_OFFERED))
+    if columns.heading_row:
+        first_rows.setdefault(columns.heading_row, headings)
+    guess = guess_columns(source.text)
+    return {
+        "text": source.text,
+        "tabs": list(tabs.items()),
+        "tab": tab,
+        "shown_columns": shown,
+        "column_choices": _COLUMN_CHOICES,
+        "first_rows": list(first_rows.items()),
+        "heading_row": columns.heading_row,
+        "is_guessed": guess.columns == columns and not guess.is_plain,
+    }

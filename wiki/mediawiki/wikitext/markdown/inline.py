@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from wiki.mediawiki.wikitext.html_tree import BLOCK_TAGS, Element, HtmlNode, walk
 from wiki.mediawiki.wikitext.placeholders import DELIMITER, MARKER, Placeholders
+from wiki.text.escaping import CONTROL_CHARACTERS, WHITE_SPACE, escape_line_start, escape_markdown
 
 LINE_BREAK = "{{br}}"
 BOLD = "**"
@@ -25,14 +26,7 @@ Emphasis: TypeAlias = frozenset[str]
 # Some Markdown with its emphasis. It is a plain tuple because a page has thousands.
 _Run: TypeAlias = tuple[str, Emphasis]
 
-_MARKDOWN_SYNTAX = re.compile(
-    r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|<(?!\s)|&(?=#?\w+;)|\{(?![^{])|~(?![^~])|^~"
-)
-# Ends where a backslash must go, so that the line does not start a heading, a list or the like.
-_BLOCK_SYNTAX = re.compile(r"^(?:(?=[#>|=+:-])|(\d{1,9})(?=[.)](?: |$)))")
-_WHITE_SPACE = re.compile(r"[ \t\n\r\f]+")
 _LEADING_SPACE = re.compile(r"(?:\s|\{\{br\}\})*")
-_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f]")
 
 # Until the line is whole, these stand on the outer side of each opening and closing mark.
 _OPENS = "\x01"
@@ -49,13 +43,6 @@ class _Trimmed(NamedTuple):
     trailing: str
 
 
-def escape_markdown(text: str) -> str:
-    """Writes text as Markdown in which nothing is markup, with its white space collapsed."""
-    text = _WHITE_SPACE.sub(" ", text)
-    text = _CONTROL_CHARACTERS.sub("", text)
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", text)
-
-
 def plain_text(nodes: Iterable[HtmlNode], placeholders: Placeholders) -> str:
     """The nodes' text without markup. Each block and each `<br>` starts a new line."""
     texts = []
@@ -65,7 +52,7 @@ def plain_text(nodes: Iterable[HtmlNode], placeholders: Placeholders) -> str:
         elif node.tag == "br" or node.tag in BLOCK_TAGS:
             texts.append("\n")
     text = MARKER.sub(lambda marker: placeholders.get_finished(marker[1]).plain, "".join(texts))
-    return _CONTROL_CHARACTERS.sub("", text)
+    return CONTROL_CHARACTERS.sub("", text)
 
 
 def code_fence(code: str, min_length: int) -> str:
@@ -83,7 +70,7 @@ def write_line(nodes: Iterable[HtmlNode], emphasis: Emphasis, placeholders: Plac
         text = _protect_marks(_protect_marks(text))
     text = text.replace(_OPENS, "").replace(_CLOSES, "")
     text = _trim(re.sub(" {2,}", " ", text)).core
-    return _BLOCK_SYNTAX.sub(lambda start: f"{start[0]}\\", text, count=1)
+    return escape_line_start(text)
 
 
 def _split_into_runs(
@@ -132,7 +119,7 @@ def _write_verbatim(element: Element, placeholders: Placeholders) -> str:
     """
     if element.tag not in ("code", "tt", "kbd", "samp", "sup", "sub"):
         return ""
-    text = _WHITE_SPACE.sub(" ", plain_text(element.children, placeholders))
+    text = WHITE_SPACE.sub(" ", plain_text(element.children, placeholders))
     has_marker = any(isinstance(node, str) and DELIMITER in node for node in walk(element.children))
     if has_marker or not text.strip():
         return ""

@@ -1,0 +1,115 @@
+"""Turns an uploaded file, CSV or a workbook, into CSV text for each of its tabs.
+
+openpyxl is imported only when it is used, since most workers never need it.
+"""
+
+import re
+import warnings
+from datetime import datetime
+from io import BytesIO
+from typing import TYPE_CHECKING
+from zipfile import ZipFile
+
+from wiki.transfer.spreadsheets.csv_file import MAX_BYTES, SheetError, decode_csv, write_records
+
+if TYPE_CHECKING:
+    from openpyxl.cell import Cell
+    from openpyxl.worksheet.worksheet import Worksheet
+
+STRUCK = "~~"  # A cell whose text is struck through has this on each side.
+
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_MAX_UNPACKED_BYTES = 10 * MAX_BYTES
+_MAX_CELLS = 500_000
+_LINK_FORMULA = re.compile(r'=HYPERLINK\(\s*"(?P<url>[^"]+)"', re.IGNORECASE)
+_SAVE_AS = "Save it as an .xlsx workbook, with no password, or as CSV."
+
+
+def read_tabs(content: bytes) -> dict[str, str]:
+    """The text of each tab that shows something, by its name. A CSV file is one tab, called ""."""
+    if len(content) > MAX_BYTES:
+        raise SheetError(f"The file may be at most {MAX_BYTES // 2**20} MB.")
+    if content.startswith(_XLS_SIGNATURE):
+        raise SheetError(f"This is an .xls workbook, or one with a password. {_SAVE_AS}")
+    if not content.startswith(_ZIP_SIGNATURE):
+        return {"": decode_csv(content)}
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # They are of styles and the like.
+            tabs = _read_workbook(content)
+    except SheetError:
+        raise
+    except Exception:  # openpyxl meets damage with errors of nearly every kind.
+        raise SheetError(f"This is not a whole .xlsx workbook. {_SAVE_AS}") from None
+    if not tabs:
+        raise SheetError("The workbook is empty.")
+    if sum(len(text.encode()) for text in tabs.values()) > MAX_BYTES:
+        raise SheetError(f"A workbook may hold at most {MAX_BYTES // 2**20} MB of text.")
+    return tabs
+
+
+def _read_workbook(content: bytes) -> dict[str, str]:
+    from openpyxl import load_workbook
+
+    with ZipFile(BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
+            raise SheetError(f"A workbook may unpack to at most {_MAX_UNPACKED_BYTES // 2**20} MB.")
+    # openpyxl reads either formulas or their results. A link's address is only in its formula.
+    results = load_workbook(BytesIO(content), data_only=True)
+    formulas = load_workbook(BytesIO(content))
+    tabs = {}
+    for tab in results.worksheets:
+        if tab.sheet_state == "visible" and (records := _read_tab(tab, formulas[tab.title])):
+            tabs[tab.title] = write_records(records).replace("\r\n", "\n")
+    return tabs
+
+
+def _read_tab(results: "Worksheet", formulas: "Worksheet") -> list[list[str]]:
+    """The rows, as far as the last row and column that hold something."""
+    if results.max_row * results.max_column > _MAX_CELLS:
+        raise SheetError(
+            f"The tab “{results.title}” reaches as far as {results.dimensions.split(':')[-1]}. "
+            "Delete the rows and columns that it does not use, or save it as CSV."
+        )
+    texts = {}
+    for row in formulas.iter_rows():
+        for formula in row:
+            if formula.value is not None:
+                place = (formula.row, formula.column)
+                texts[place] = _cell_text(results.cell(*place), str(formula.value))
+    # A cell that is merged down several rows belongs to each of them.
+    for merged in results.merged_cells.ranges:
+        top, *lower = merged.left
+        if top in texts:
+            texts |= dict.fromkeys(lower, texts[top])
+    if not texts:
+        return []
+    rows = range(1, max(row for row, _ in texts) + 1)
+    columns = range(1, max(column for _, column in texts) + 1)
+    return [[texts.get((row, column), "") for column in columns] for row in rows]
+
+
+def _cell_text(cell: "Cell", formula: str) -> str:
+    """What a cell shows, and after that the address that it links to."""
+    from openpyxl.utils.escape import unescape
+
+    value = cell.value
+    if isinstance(value, datetime):
+        text = value.date().isoformat()
+    elif isinstance(value, int | float) and cell.number_format.endswith("%"):
+        text = f"{value * 100:g}%"
+    else:
+        text = unescape("" if value is None else str(value)).strip()
+    if text and cell.font.strike:
+        text = f"{STRUCK}{text}{STRUCK}"
+
+    url = ""
+    if cell.hyperlink and cell.hyperlink.target:
+        # Excel keeps the part of an address after # apart.
+        url = "#".join(filter(None, [cell.hyperlink.target, cell.hyperlink.location]))
+    elif link_formula := _LINK_FORMULA.match(formula):
+        url = link_formula["url"]
+    if url.startswith(("http://", "https://")) and url.rstrip("/") not in text:
+        text = f"{text} {url.replace(' ', '%20')}"
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
