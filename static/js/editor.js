@@ -114,7 +114,7 @@ async function upload(file) {
     const headers = { "X-Requested-With": "XMLHttpRequest", "X-CSRFToken": currentCsrfToken() };
     const response = await fetch(textArea.dataset.markdownxUploadUrlsPath, { method: "POST", body, headers });
     const reply = await response.json();
-    showNotice(reply.error ?? "");
+    showNotice(reply.error ?? reply.notice ?? "");
     if (reply.image_code) insert(reply.image_code, { asBlock: true });
   } catch {
     showNotice(UPLOAD_FAILED);

@@ -10,6 +10,7 @@ from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, 
 from wiki.accounts.models import Site, User
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.html import site_html
+from wiki.articles.markup.outline import check_typed_size
 from wiki.articles.markup.syntax import parse
 from wiki.text.words import fold
 
@@ -157,6 +158,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
         """Renders the text once, to refuse what the home page could not show."""
         text: str = self.cleaned_data["home_text"]
         try:
+            check_typed_size(text, "", settings.ARTICLE_LIMITS)
             site_html(parse(text, settings.ARTICLE_LIMITS))
         except ArticleError as error:
             raise forms.ValidationError(str(error)) from None

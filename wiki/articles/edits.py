@@ -37,6 +37,7 @@ class Edit:
     """The content of a new revision, with its summary and author.
 
     Only a ruling or a profile has `details`. They hold its `id`, and leave out what is blank.
+    A text that a site has stored before `may_be_long`, as a page from a MediaWiki can be.
     """
 
     body: str
@@ -44,6 +45,7 @@ class Edit:
     summary: str = ""
     author: Any = None  # A user; accounts are a layer above this one.
     details: Mapping[str, str] = field(default_factory=dict)
+    may_be_long: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "body", normalise_newlines(self.body))

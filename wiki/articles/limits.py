@@ -16,6 +16,11 @@ class ArticleLimits:
     widgets: int = 20
     expanded_bytes: int = 1024 * 1024
 
+    @property
+    def stored_bytes(self) -> int:
+        """The longest text that is shown. An import may store one that is as long as a page."""
+        return max(self.article_bytes, self.expanded_bytes)
+
 
 def size_text(size: int) -> str:
     """A number of bytes in words, such as "10 MB"."""

@@ -5,11 +5,14 @@ None checks who is asking: `wiki.moderation` does that, and then calls these.
 
 from typing import Any
 
+from django.conf import settings
+
 from wiki.articles import graph
 from wiki.articles.changes import Action, record_change
 from wiki.articles.edits import Edit, edit_of, rebase
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.includes import expand_article
+from wiki.articles.markup.outline import check_typed_size
 from wiki.articles.models import Alias, Article, Game, Kind, Link, Revision
 from wiki.articles.naming import keep_old_names, require_free, take_title
 from wiki.articles.ruling_details import apply_details, check_details
@@ -137,6 +140,8 @@ def check_text(article: Article, body: str) -> None:
 
 def check_edit(article: Article, edit: Edit) -> None:
     """Raises `ArticleError` if this cannot be the article's content."""
+    if not edit.may_be_long:
+        check_typed_size(edit.body, article.body, settings.ARTICLE_LIMITS)
     check_text(article, edit.body)
     if article.kind == Kind.RULING:
         check_details(article, edit.details)

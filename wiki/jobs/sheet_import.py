@@ -17,8 +17,6 @@ from wiki.jobs.batches import JobError, batch, begin_stage, finish, for_a_moment
 from wiki.jobs.models import Item, Job, Stage
 from wiki.transfer.spreadsheets.csv_file import SheetError
 from wiki.transfer.spreadsheets.matching import Row, match_rows
-from wiki.transfer.spreadsheets.ruling_files import write_refused
-from wiki.transfer.spreadsheets.source import RulingSource
 from wiki.transfer.spreadsheets.rows import (
     Preview,
     check_row,
@@ -26,6 +24,8 @@ from wiki.transfer.spreadsheets.rows import (
     save_row,
     successors_first,
 )
+from wiki.transfer.spreadsheets.ruling_files import write_refused
+from wiki.transfer.spreadsheets.source import RulingSource
 
 
 def unchecked_items(game: Game, source: RulingSource) -> list[dict[str, Any]]:

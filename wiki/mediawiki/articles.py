@@ -10,18 +10,23 @@ from cachetools import LRUCache
 from wiki.articles.limits import ArticleLimits
 from wiki.mediawiki.content_templates import is_content_template, is_plain_value, plain_defaults
 from wiki.mediawiki.dump.names import FILE, TEMPLATE, PageTitle
-from wiki.mediawiki.dump.store import AddNote, Dump
+from wiki.mediawiki.dump.notes import AddNote, Cause, Note
+from wiki.mediawiki.dump.store import Dump
 from wiki.mediawiki.wikitext.braces import Node
 from wiki.mediawiki.wikitext.convert import Conversion, ConvertedText, convert_wikitext
 from wiki.mediawiki.wikitext.inclusion import InclusionSegment, parse_included, split_by_inclusion
-from wiki.text.escaping import escape_markdown
 from wiki.mediawiki.wikitext.markdown.writer import code_block, fenced_box, join_blocks
 from wiki.mediawiki.wikitext.placeholders import DELIMITER, FinishedMarkdown, Transclusion
 from wiki.mediawiki.wikitext.templates import Expander, ExpansionLimitError, Frame
+from wiki.text.escaping import escape_markdown
 
 _VALUE = re.compile(r"\{\{value (?P<name>[^={}]+)=(?P<default>[^{}]*)\}\}")
 _FIRST_BOX = re.compile(r"\A(?P<fence>:{3,}) (?P<state>open|closed)")
 _MAX_VALUES = 12
+# Such a page is about a template, and not about the game.
+_WORKING_SUBPAGE = re.compile(
+    r"/(?:doc|docs|documentation|doku|sandbox|testcases|draft)(?:/|$)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -57,25 +62,31 @@ class PageConverter:
         page = self.dump.page(title.full)
         if page is None or page.text is None or title.full in self.ruling_templates:
             return False
-        return title.namespace != TEMPLATE or is_content_template(page.text)
+        if title.namespace != TEMPLATE:
+            return True
+        return not _WORKING_SUBPAGE.search(title.name) and is_content_template(page.text)
 
     def convert(self, title: PageTitle, wikitext: str, model: str = "wikitext") -> ConvertedText:
         """Converts one revision. Text that cannot be converted becomes a code block."""
         if model != "wikitext":
-            return _show_as_written(wikitext, "is not wikitext")
+            return _show_as_written(wikitext, Cause.LAYOUT, "is not wikitext")
         if len(wikitext) > self.limits.expanded_bytes:
-            return _show_as_written(wikitext, "is too long to convert")
+            return _show_as_written(wikitext, Cause.UNREADABLE, "is too long to convert")
         if redirect := self.dump.match_redirect(wikitext):
             rest_of_link = wikitext[redirect.start("target") :].removeprefix(":")
             wikitext = f"Redirect to: [[:{rest_of_link}"
         try:
             body = self._convert_body(title, wikitext)
         except (ExpansionLimitError, RecursionError):
-            return _show_as_written(wikitext, "expands to too much")
+            return _show_as_written(wikitext, Cause.UNREADABLE, "expands to too much")
 
         notes = list(body.notes)
         image = ""
-        if title.namespace == FILE and (url := self.image_url(title, notes.append)):
+
+        def add_note(cause: Cause, message: str) -> None:
+            notes.append(Note(cause, message))
+
+        if title.namespace == FILE and (url := self.image_url(title, add_note)):
             image = f"![{escape_markdown(title.name)}]({url})"
         categories = " ".join(f"[[Category:{name}]]" for name in body.categories)
         return replace(body, markdown=join_blocks(image, body.markdown, categories), notes=notes)
@@ -85,6 +96,9 @@ class PageConverter:
         on_page = "".join(segment.text for segment in segments if segment.is_on_page)
         as_page = convert_wikitext(self, title, on_page)
         if title.namespace != TEMPLATE or not self.is_includable(title):
+            if any(segment.text.strip() and not segment.is_on_page for segment in segments):
+                message = "Its <includeonly> text is only on the pages that used it"
+                return replace(as_page, notes=[*as_page.notes, Note(Cause.LEFT_OUT, message)])
             return as_page
 
         # A content template's article is the text that its hosts get. The rest, such as its
@@ -149,8 +163,8 @@ class PageConverter:
 
     def include_for(self, transclusion: Transclusion, host: Expander) -> ConvertedText | None:
         """The include that shows exactly what a use of a template shows. None if none would."""
-        host_title = host.page_title if transclusion.depends_on_host else None
-        key = (transclusion.title, tuple(transclusion.arguments.items()), host_title)
+        use = (host.page_title, transclusion.text) if transclusion.depends_on_host else None
+        key = (transclusion.title, tuple(transclusion.arguments.items()), use)
         if key in self._includes:
             return self._includes[key]
         include = self._build_include(transclusion, host)
@@ -181,8 +195,9 @@ class PageConverter:
         return replace(expected, markdown=markdown)
 
 
-def _show_as_written(wikitext: str, reason: str) -> ConvertedText:
-    return ConvertedText(code_block(wikitext), notes=[f"It {reason}, and is shown as written"])
+def _show_as_written(wikitext: str, cause: Cause, reason: str) -> ConvertedText:
+    note = Note(cause, f"It {reason}, and is shown as written")
+    return ConvertedText(code_block(wikitext), notes=[note])
 
 
 def _first_included_index(segments: list[InclusionSegment]) -> int:

@@ -10,11 +10,12 @@ from django.urls import reverse
 
 from wiki.articles.models import Game
 from wiki.mediawiki.dump.names import FILE, PageTitle
-from wiki.mediawiki.dump.store import AddNote, Dump
+from wiki.mediawiki.dump.notes import AddNote, Cause
+from wiki.mediawiki.dump.store import Dump
 from wiki.mediawiki.models import ImportedName
 from wiki.uploads.files import stored_file_name
 from wiki.uploads.full_disk import is_disk_full
-from wiki.uploads.images import ImageError, read_within_limit, reencode
+from wiki.uploads.images import ImageError, is_animated, read_within_limit, reencode
 from wiki.uploads.operations import save_image
 
 # MediaWiki keeps thumbnails and older versions in these.
@@ -36,7 +37,7 @@ def index_image_folder(dump: Dump, folder: Path) -> None:
 
 
 class _Outcome(NamedTuple):
-    """An imported image's URL, or else the reason why the image cannot be shown."""
+    """An imported image's URL, unless it cannot be shown, and what the report says of it."""
 
     url: str = ""
     problem: str = ""
@@ -60,35 +61,38 @@ class ImageImporter:
             self._outcomes[name] = self._try_import(name)
         outcome = self._outcomes[name]
         if outcome.problem:
-            add_note(outcome.problem)
+            add_note(Cause.IMAGE, outcome.problem)
         return outcome.url
 
     def _try_import(self, name: str) -> _Outcome:
         try:
-            return _Outcome(url=reverse("image", args=[self._import(name)]))
+            return self._import(name)
         except (ImageError, OSError) as error:
             if is_disk_full(error):
                 raise  # The import stops, to be resumed, so that no page is left without its image.
             cause = getattr(error, "strerror", None) or str(error).rstrip(".")
             return _Outcome(problem=f"The image {name} is not shown ({cause})")
 
-    def _import(self, name: str) -> str:
-        """Imports an image, and returns the name of its stored file."""
+    def _import(self, name: str) -> _Outcome:
         earlier_file = self._file_from_earlier_run(name)
         original = self._open_original(name)
         if original is None:
             if earlier_file is None:
                 raise ImageError("its file was not given")
-            return earlier_file
+            return _Outcome(reverse("image", args=[earlier_file]))
 
         with original:
-            content, extension = reencode(BytesIO(read_within_limit(original)))
+            file = BytesIO(read_within_limit(original))
+        content, extension = reencode(file)
         if not self.is_dry_run:
             self._save(name, content, extension)
         stored_file = stored_file_name(content, extension)
         if stored_file != earlier_file:
             self.imported_count += 1
-        return stored_file
+        url = reverse("image", args=[stored_file])
+        if is_animated(file):
+            return _Outcome(url, f"The image {name} is animated, and only its first frame is shown")
+        return _Outcome(url)
 
     def _file_from_earlier_run(self, name: str) -> str | None:
         if self.game.pk is None:

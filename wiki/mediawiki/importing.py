@@ -18,6 +18,7 @@ from wiki.articles.titles import title_key
 from wiki.locking import write_lock
 from wiki.mediawiki.articles import PageConverter
 from wiki.mediawiki.dump.names import TEMPLATE, PageTitle
+from wiki.mediawiki.dump.notes import Cause
 from wiki.mediawiki.dump.read import DumpError
 from wiki.mediawiki.dump.store import Dump, DumpPage
 from wiki.mediawiki.images import ImageImporter
@@ -131,7 +132,7 @@ class Importer:
                 redirect=new_title,
             )
             message = f"It has been moved to “{new_title}” since, and keeps its title here"
-            self.dump.add_note(message, old_title)
+            self.dump.add_note(Cause.OUT_OF_STEP, message, old_title)
 
     def _batches(self) -> Iterator[list[DumpPage]]:
         pages = []

@@ -8,6 +8,7 @@ from wiki.articles import graph
 from wiki.articles.models import Game
 from wiki.articles.titles import MAX_TITLE, TitleError, clean_title, title_key
 from wiki.mediawiki.dump.names import CATEGORY, TEMPLATE, PageTitle
+from wiki.mediawiki.dump.notes import Cause
 from wiki.mediawiki.dump.store import Dump, DumpPage
 from wiki.mediawiki.models import ImportedPage
 
@@ -107,7 +108,9 @@ def _convert_broken_redirects(dump: Dump) -> None:
     broken = [title for (title,) in redirects if dump.follow_redirects(title) is None]
     for title in broken:
         dump.execute("UPDATE page SET redirect = '' WHERE title = ?", title)
-        dump.add_note("It redirects to no page in the export, and became an article", title)
+        dump.add_note(
+            Cause.TITLE, "It redirects to no page in the export, and became an article", title
+        )
     dump.page.cache_clear()
 
 
@@ -117,17 +120,23 @@ def _choose_title(dump: Dump, page: DumpPage, is_includable: Callable[[PageTitle
     preferred = _preferred_title(dump, page, is_includable)
     local_title = _nearest_valid_title(preferred)
     if local_title != " ".join(preferred.split()):
-        dump.add_note(f"Its title is not possible here, so it is “{local_title}”", title)
+        dump.add_note(
+            Cause.TITLE, f"Its title is not possible here, so it is “{local_title}”", title
+        )
 
     holder = _title_holder(dump, local_title)
     if not holder:
         _set_local_title(dump, title, local_title)
     elif not page.redirect:
         local_title = _add_imported_suffix(dump, local_title)
-        dump.add_note(f"Its title is taken by {holder}, so it is “{local_title}”", title)
+        dump.add_note(
+            Cause.TITLE, f"Its title is taken by {holder}, so it is “{local_title}”", title
+        )
         _set_local_title(dump, title, local_title)
     elif holder == _EXISTING_ARTICLE:
-        dump.add_note(f"Its title is taken by {holder}, so only its old address redirects", title)
+        dump.add_note(
+            Cause.TITLE, f"Its title is taken by {holder}, so only its old address redirects", title
+        )
 
 
 def _preferred_title(dump: Dump, page: DumpPage, is_includable: Callable[[PageTitle], bool]) -> str:

@@ -1,21 +1,26 @@
 """Converts a page's new revisions, ready for saving. Nothing here holds the write lock."""
 
+import re
 from dataclasses import dataclass, field
 
 from django.conf import settings
 from django.utils import timezone
 
-from wiki.articles.limits import ArticleError
+from wiki.articles.limits import ArticleError, size_text
 from wiki.articles.markup.syntax import parse
 from wiki.articles.models import Game, Kind
 from wiki.articles.titles import title_key
 from wiki.mediawiki.articles import PageConverter
 from wiki.mediawiki.dump.names import FIRST_CUSTOM, HELP, MAIN, MODULE, PROJECT, TEMPLATE, PageTitle
+from wiki.mediawiki.dump.notes import Cause
 from wiki.mediawiki.dump.store import ConvertedRevision, Dump, DumpPage, DumpRevision
 from wiki.mediawiki.models import ImportedPage
 from wiki.mediawiki.wikitext.convert import Citation, ConvertedText
 
 _GUIDE_NAMESPACES = {MAIN, PROJECT, HELP}
+# Lua, translation units, Fandom's walls, boards and maps, gadgets, and Flow's topics.
+_EXTENSION_NAMESPACES = {MODULE, 1198, 1200, 1202, 2000, 2002, 2300, 2302, 2600, 2900}
+_DISCUSSION_NAMESPACE = re.compile(r"\b(?:blog|forum|message wall|board|thread)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -57,10 +62,18 @@ class PagePreparer:
         elif was_article:
             record.redirect = ""
             record.section = ""
-            self.dump.add_note("It has become a redirect since, and stays an article here", title)
+            self.dump.add_note(
+                Cause.OUT_OF_STEP,
+                "It has become a redirect since, and stays an article here",
+                title,
+            )
         elif self._once_had_text(page):
-            self.dump.add_note("It is a redirect, and its history is a deleted article", title)
+            self.dump.add_note(
+                Cause.TITLE, "It is a redirect, and its history is a deleted article", title
+            )
             self._convert(prepared)
+        elif rest := " ".join((page.text or "").partition("]]")[2].split()):
+            self.dump.add_note(Cause.LEFT_OUT, f"Text under a redirect: “{rest}”", title)
         return prepared
 
     def _new_record(self, page: DumpPage) -> ImportedPage:
@@ -84,13 +97,19 @@ class PagePreparer:
         namespace = title.namespace
         if namespace == TEMPLATE and self.converter.is_includable(title):
             return Kind.CLARIFICATION
-        is_custom = namespace >= FIRST_CUSTOM and namespace != MODULE and not title.is_talk
-        if is_custom or namespace in _GUIDE_NAMESPACES:
+        if namespace in _GUIDE_NAMESPACES or self._is_for_articles(title):
             return Kind.GUIDE
         return Kind.ARCHIVE
 
-    def _once_had_text(self, redirect: DumpPage) -> bool:
-        for revision in self.dump.revisions(redirect.title.full):
+    def _is_for_articles(self, title: PageTitle) -> bool:
+        """Whether a page is in a namespace that the wiki added for articles of its own."""
+        number = title.namespace
+        if number < FIRST_CUSTOM or title.is_talk or number in _EXTENSION_NAMESPACES:
+            return False
+        return not _DISCUSSION_NAMESPACE.search(self.dump.namespaces.names[number])
+
+    def _once_had_text(self, page: DumpPage) -> bool:
+        for revision in self.dump.revisions(page.title.full):
             if revision.text and not self.dump.match_redirect(revision.text):
                 return True
         return False
@@ -114,13 +133,23 @@ class PagePreparer:
             self._add_revision(prepared, extra)
 
     def _add_notes(self, page: DumpPage, converted: ConvertedText) -> None:
-        for message in converted.notes:
-            self.dump.add_note(message, page.title.full)
+        title = page.title.full
+        for cause, message in converted.notes:
+            self.dump.add_note(cause, message, title)
+        if not page.text and self._once_had_text(page):
+            message = "Its newest revision is blank, and its text is in its history"
+            self.dump.add_note(Cause.MISSING_TEXT, message, title)
+
+        limits = settings.ARTICLE_LIMITS
         try:
-            parse(converted.markdown, settings.ARTICLE_LIMITS)
+            parse(converted.markdown, limits)
         except ArticleError as error:
             message = f"{error} This one is stored, and is shown once the limit is raised"
-            self.dump.add_note(message, page.title.full)
+            self.dump.add_note(Cause.UNREADABLE, message, title)
+            return
+        if len(converted.markdown.encode()) > limits.article_bytes:
+            message = f"It is over {size_text(limits.article_bytes)} once converted"
+            self.dump.add_note(Cause.LONG, message, title)
 
     def _add_new_revisions(self, prepared: PreparedPage, newest_body: str) -> DumpRevision:
         """Converts the revisions after the last imported. Returns the dump's last revision."""
@@ -147,7 +176,7 @@ class PagePreparer:
 
         if skipped_count > imported_count:
             message = "Revisions older than those already imported were left out"
-            self.dump.add_note(message, page.title.full)
+            self.dump.add_note(Cause.OUT_OF_STEP, message, page.title.full)
         return revision  # The reader stores no page without a revision.
 
     def _add_revision(self, prepared: PreparedPage, revision: ConvertedRevision) -> None:

@@ -11,6 +11,7 @@ from wiki.articles.bulk_import import add_histories
 from wiki.articles.models import Article, Game, Revision
 from wiki.locking import write_lock
 from wiki.mediawiki.citations import propose_ruling
+from wiki.mediawiki.dump.notes import Cause
 from wiki.mediawiki.dump.read import DumpError
 from wiki.mediawiki.dump.store import Dump
 from wiki.mediawiki.models import ImportedName, ImportedPage
@@ -108,7 +109,7 @@ class BatchSaver:
         changed = []
         for prepared in batch:
             if prepared.revision_count and _is_edited_here(prepared.new_record):
-                self.dump.add_note(_EDITED_HERE, prepared.new_record.title)
+                self.dump.add_note(Cause.OUT_OF_STEP, _EDITED_HERE, prepared.new_record.title)
             elif _has_changes(prepared):
                 changed.append(prepared)
                 self._count_changed_page(prepared)
@@ -149,7 +150,7 @@ class BatchSaver:
             is_new = not record.article_id
             if is_new and article.title != record.local_title and article.is_live:
                 message = f"Its title was just taken, so it is “{article.title}”"
-                self.dump.add_note(message, record.title)
+                self.dump.add_note(Cause.TITLE, message, record.title)
             record.article = article
             record.revision = article.current
 

@@ -35,7 +35,7 @@ class Replacement:
             pattern = rf"(?<!\w){pattern}(?!\w)"
         flags = re.NOFLAG if self.match_case else re.IGNORECASE
         # Past this many the result is over the size limit anyway, and is refused when it is saved.
-        max_count = settings.ARTICLE_LIMITS.article_bytes // max(len(self.new_text), 1) + 1
+        max_count = settings.ARTICLE_LIMITS.stored_bytes // max(len(self.new_text), 1) + 1
         # Given a function, `re` reads no backslash escapes in the new text.
         return re.sub(pattern, lambda _: self.new_text, text, count=max_count, flags=flags)
 

@@ -27,6 +27,8 @@ _UNKNOWN_VERSION = re.compile(r"%YAML +(?!1\.[12]\b)\d")
 _NOT_A_CHARACTER = "This escape is not a character. Type the character."
 # As in `see rule #3`. A real comment has a space after its `#`.
 _ACCIDENTAL_COMMENT = re.compile(r" +#\S")
+# A no-break space where YAML needs a plain one: in an indent, or after a dash or a key.
+_NO_BREAK_SPACE = re.compile(r" *(?:- +)*(?:-|[\w-]+:)?[\xa0\u2007\u202f]")
 
 
 class FileError(Exception):
@@ -238,8 +240,20 @@ class _Parser:
         if _NUL_OR_SURROGATE.search(event.value):
             raise self._error(event.start_mark, _NOT_A_CHARACTER)
         is_quoted = bool(event.style)
+        if not is_quoted and event.value:
+            self._check_spaces(event.start_mark)
         if not is_quoted and _ACCIDENTAL_COMMENT.match(self._rest_of_line(event.end_mark)):
             raise self._error(event.end_mark, "YAML ends a value at “ #”. Put the value in quotes.")
+
+    def _check_spaces(self, mark: Any) -> None:
+        """Refuses a key or a value that has taken in what was meant as its line's layout."""
+        line = self.lines[mark.line] if mark.line < len(self.lines) else ""
+        if not line[: mark.column].strip() and _NO_BREAK_SPACE.match(line):
+            raise self._no_break_error(mark.line)
+
+    def _no_break_error(self, index: int) -> FileError:
+        message = "This line has a no-break space, where YAML needs a plain one. Type it again."
+        return FileError([f"{self.result.file}:{self.first_line + index}: {message}"])
 
     def _rest_of_line(self, mark: Any) -> str:
         if mark.line >= len(self.lines):
@@ -251,4 +265,8 @@ class _Parser:
         return f"{self.result.file}:{self.first_line + mark.line}"
 
     def _error(self, mark: Any, message: str) -> FileError:
+        # A no-break space makes YAML see another fault, on its own line or the next.
+        for index, line in enumerate(self.lines[: mark.line + 1]):
+            if index >= mark.line - 1 and _NO_BREAK_SPACE.match(line):
+                return self._no_break_error(index)
         return FileError([f"{self._place(mark)}: {message}"])

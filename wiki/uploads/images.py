@@ -92,6 +92,16 @@ def reencode(file: IO[bytes]) -> tuple[bytes, str]:
     return content, extension
 
 
+def is_animated(file: IO[bytes]) -> bool:
+    """Whether an image that `reencode` has taken had more frames than the first, which it kept."""
+    file.seek(0)
+    try:
+        with warnings.catch_warnings(action="ignore"), _open(file) as image:
+            return image.format not in _PHOTO_FORMATS and getattr(image, "is_animated", False)
+    except Exception:  # Pillow found a second frame, which is damaged.
+        return True
+
+
 def _encode(pixels: "Image", extension: str) -> bytes:
     pixels.info = {}  # Pillow would write some of the old metadata into the new file.
     output = BytesIO()

@@ -13,8 +13,8 @@ from wiki.jobs.operations import discard_copy, try_again
 from wiki.jobs.running import run_in_request, why_stopped
 from wiki.jobs.sheet_import import refused_rows
 from wiki.transfer.spreadsheets.csv_file import encode_csv
-from wiki.views.responses import csv_download
 from wiki.views.access import FORM_METHODS, Target, checked_view, signed_in_user
+from wiki.views.responses import csv_download
 from wiki.views.transfer.sheet_pages import render_preview
 
 _SLOW_AFTER = timedelta(minutes=1)

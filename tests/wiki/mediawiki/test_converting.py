@@ -30,10 +30,18 @@ VISIBLE_TEXT = {
     "{{#ifeq:{{Name}}|Old Puddle Hopper|same}} {{#switch:{{Name}}|{{Name}}=yes}}": "same yes",
     "#Declare [[Hop]]\n#Move": "Declare Hop Move",
     "{|\n| {{Yes}} || {{Name}}\n|}": "Yes, it is allowed Old Puddle Hopper",
-    "[[Bild:X.png|mini|hochkant|Text|verweis=A]]": "Datei:X.png Text",
+    "[[Bild:X.png|mini|hochkant|Text|verweis=A]]": "Datei:X.png A Text",
     "{{Loop|a}}": "aTemplate loop detected: Template:Loop",
     "{{Start}}\n|-\n| x || y\n|}": "Head one and two Three x y",
-    "{{#invoke:Dice|roll}} <youtube>x</youtube>": "{{#invoke:Dice|roll}} <youtube>x</youtube>",
+    "{{#invoke:Dice|roll|2|sides=6}} <youtube>x</youtube>": "Module:Dice (1: 2; sides: 6) x",
+    "{{#time:Y|{{#foo:<nowiki>a</nowiki>}}}} <odd>b</odd>": "{{#time:Y|{{#foo:a}}}} <odd>b</odd>",
+    "{{#vardefine:n|3}}{{#expr: 6 + {{#var:n}}}} {{#var:m|none}} {{#varexists:n|y}}": "9 none y",
+    "Roll <source enclose=none>2d6</source> now<mainpage-endcolumn />.": "Roll 2d6 now.",
+    "<languages/><translate>\n<!--T:1--> A <tvar name=n>b</tvar> <tvar|m>c</></translate>": "A b c",
+    "Hi.<ac_metadata title='Subject'> </ac_metadata> <nowiki><translate></nowiki>": "Hi. Subject <translate>",
+    "[[w:c:mire:Hop|there]] [[lexi:Hop]] [[de:Sprung]][[:fr:Saut]] [[It: a frog]]": "there lexi:Hop fr:Saut It: a frog",
+    r"<math>2 \times D6 \le \frac{a+1}{2} + x^{10}</math>": "2 × D6 ≤ (a+1)/2 + x10",
+    r"<math>1\frac{1}{2}</math> <math>\sqrt{2}</math>": r"1\frac{1}{2} \sqrt{2}",
     "{{Absent|damage=5}}": "Template:Absent (damage: 5)",
     "2*D6 + 3*X, a_b_c, _x_, `y`, ~~z~~ \\ [a](b) &amp;lt;": "2*D6 + 3*X, a_b_c, _x_, `y`, ~~z~~ \\ [a](b) &lt;",
     "1. one\n\n- two\n\n> three\n\n<nowiki>{{cite x}} [[y]] ::: open</nowiki>": "1. one - two > three {{cite x}} [[y]] ::: open",
@@ -121,6 +129,7 @@ def test_any_text_under_any_emphasis_reads_back_the_same(runs):
 
 MARKUP = """{{ }} {{{ }}} [[ ]] [ ] | = \n \n* \n# \n: \n; \n{| \n|- \n| \n! \n|} '' ''' == a File:
 http://a.test #if: #switch: #expr: #tag:ref <ref> </ref> <references/> <div> </div> <nowiki> <!-- -->
+<infobox> </infobox> <data> </data> <tabber> </tabber> |-| <math> </math> #invoke: link=
 <td colspan=0> <pre> </pre> <gallery> </gallery> &#0; <li>"""
 
 

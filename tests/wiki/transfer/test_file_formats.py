@@ -3,12 +3,12 @@
 import pytest
 
 from wiki.text.decoding import decode_text
-from wiki.text.yaml_read import parse_yaml
+from wiki.text.yaml_read import FileError, parse_yaml
 from wiki.text.yaml_write import dump_yaml
 from wiki.transfer.games.read import digest
+from wiki.transfer.spreadsheets.dates import parse_sheet_date
 from wiki.transfer.spreadsheets.guessing import guess_columns
 from wiki.transfer.spreadsheets.source import RulingSource
-from wiki.transfer.spreadsheets.dates import parse_sheet_date
 
 LONG_TEXT = "The model charges. " * 5000
 WESTERN_TEXTS = {
@@ -96,3 +96,23 @@ def test_digests_are_the_ones_that_earlier_exports_hold():
         "text": 'Stop at 3"\n\xa0灰: #1',
     }
     assert digest(data) == "465652da44d7437b"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("a:\xa01\nb:\xa02\n", 1),
+        ("a: 1\nb:\xa02\nc: 3\n", 2),
+        ("a:\n\xa0\xa0b: 1\n", 2),
+        ("a:\n  -\xa0b\n", 2),
+    ],
+)
+def test_a_no_break_space_in_the_layout_of_yaml_is_named(text, line):
+    with pytest.raises(FileError, match=f"game.yaml:{line}: This line has a no-break space"):
+        parse_yaml(text, "game.yaml")
+
+
+@pytest.mark.parametrize("value", ["3\xa0inches", "Note:\xa0this", "\xa0a", "a\n\xa0b\n"])
+def test_a_no_break_space_in_a_value_is_kept(value):
+    data = {"a": value, "b": [value], "c": [{"d": value}]}
+    assert parse_yaml(dump_yaml(data), "game.yaml").data == data

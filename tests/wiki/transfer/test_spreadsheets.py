@@ -2,7 +2,6 @@ import csv
 from io import StringIO
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.sheets import preview, save
 from tests.support.site import WARMACHINE, article, edit, words

@@ -135,3 +135,20 @@ def test_a_partial_file_is_not_served_and_a_retry_mends_it(contributor, settings
     assert contributor.get(upload.get_absolute_url()).status_code == 404
     contributor.post(UPLOADS, {"image": image_file()})
     assert contributor.get(upload.get_absolute_url()).getvalue() == whole
+
+
+@pytest.mark.parametrize("image_format", ["GIF", "PNG", "WEBP"])
+@pytest.mark.parametrize("frame_count", [1, 2])
+def test_the_uploader_is_told_that_an_animation_will_not_move(
+    contributor, image_format, frame_count
+):
+    first, *others = [Image.new("RGB", (4, 4), colour) for colour in ("red", "blue")][:frame_count]
+    file = BytesIO()
+    file.name = "hop"
+    first.save(file, image_format, save_all=True, append_images=others)
+    for headers in ({}, {"X-Requested-With": "XMLHttpRequest"}):
+        file.seek(0)
+        reply = contributor.post(
+            f"{WARMACHINE}/uploads", {"image": file}, headers=headers, follow=True
+        )
+        assert ("it will not move here" in reply.text) == (frame_count > 1)

@@ -19,8 +19,9 @@ from markdown_it.utils import OptionsDict
 
 from resolver.errors import quoted
 from wiki.articles.limits import ArticleError, ArticleLimits
+from wiki.articles.markup.anchors import SectionFinder, plain_anchor
 from wiki.articles.markup.syntax import ParsedArticle, heading_level, parse
-from wiki.articles.titles import slug_of, title_key
+from wiki.articles.titles import title_key
 from wiki.caching.by_content import cached_by_content
 
 # The page's title is its only h1, so an article's headings start below that.
@@ -43,7 +44,7 @@ _SANITISER = nh3.Cleaner(
         "ol": {"start"},
         "p": {"class", "id"},
         "pre": {"tabindex"},
-        "span": {"class"},
+        "span": {"class", "id"},
         "td": {"class", "colspan", "rowspan"},
         "th": {"class", "colspan", "rowspan"},
     },
@@ -67,6 +68,8 @@ class LinkTargets:
     game_slug: str
     urls_by_title_key: Mapping[str, str]
     badges_by_ruling_id: Mapping[str, str]
+    # For links to other articles' sections, by title key and section.
+    anchors: Mapping[tuple[str, str], str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -131,7 +134,7 @@ def site_html(parsed: ParsedArticle) -> SafeString:
     for token, inline in pairwise(parsed.tokens):
         if token.type == "heading_open":
             level = max(heading_level(token), TOP_HEADING_LEVEL)
-            headings.append(Heading(level, inline.content, slug_of(inline.content, "section")))
+            headings.append(Heading(level, inline.content, plain_anchor(inline.content)))
     no_targets = LinkTargets("", {}, {})
     return _render(parsed, no_targets, headings, Inclusion())[0]
 
@@ -175,6 +178,7 @@ class _ArticleRenderer(RendererHTML):
         self._targets = targets
         self._inclusion = inclusion
         self._headings = iter(headings)
+        self._own_sections = SectionFinder((heading.text, heading.anchor) for heading in headings)
         self._open_heading = Heading(TOP_HEADING_LEVEL, "", "")
 
     # Links and directives
@@ -188,8 +192,11 @@ class _ArticleRenderer(RendererHTML):
         if title and not url:
             return missing_article_link(self._targets.game_slug, title, label)
 
-        if token.meta["section"]:
-            anchor = slug_of(token.meta["section"], "section")
+        if section := token.meta["section"]:
+            if title:
+                anchor = self._targets.anchors[title_key(title), section]
+            else:
+                anchor = self._own_sections.anchor(section)
             url += f"#{quote(anchor)}"
         return format_html('<a href="{}">{}</a>', url, label)
 
@@ -244,6 +251,9 @@ class _ArticleRenderer(RendererHTML):
         name = tokens[idx].info
         default = tokens[idx].content
         return escape(self._inclusion.values.get(name, default))
+
+    def anchor(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
+        return format_html('<span id="{}"></span>', plain_anchor(tokens[idx].content))
 
     def sup(self, tokens: Tokens, idx: int, options: OptionsDict, env: Env) -> str:
         return format_html("<sup>{}</sup>", tokens[idx].content)

@@ -11,6 +11,7 @@ from markdown_it.token import Token
 
 from wiki.articles.graph import find_ability_urls, find_by_title
 from wiki.articles.limits import ArticleLimits, size_text
+from wiki.articles.markup.anchors import Anchors, SectionFinder
 from wiki.articles.markup.badges import ruling_badge
 from wiki.articles.markup.html import (
     TOP_HEADING_LEVEL,
@@ -21,12 +22,20 @@ from wiki.articles.markup.html import (
     problem_html,
     trusted_html,
 )
-from wiki.articles.markup.outline import Landmark, Outline, WrittenHeading, outline_of
+from wiki.articles.markup.outline import (
+    Landmark,
+    Outline,
+    WrittenHeading,
+    outline_of,
+    sections_of,
+)
 from wiki.articles.markup.syntax import nesting_message
-from wiki.articles.models import Article, Game, Ruling
-from wiki.articles.titles import slug_of, title_key
+from wiki.articles.models import Article, Game, Revision, Ruling
+from wiki.articles.titles import title_key
 
 _DEEPEST_HEADING_LEVEL = 6
+_BODIES_A_FETCH = 20
+_NO_SECTIONS = SectionFinder([])
 
 
 @dataclass(frozen=True)
@@ -96,6 +105,8 @@ class _PageReferences(NamedTuple):
     cited: dict[str, Ruling]
     # The pages of the abilities that are linked to and have no article, by title key.
     ability_urls: dict[str, str]
+    # The sections of the articles whose sections are linked to, by title key.
+    sections: dict[str, SectionFinder]
 
     def targets_of(self, outline: Outline) -> LinkTargets:
         """What one text points at. It is in order, because it is part of a cache's key."""
@@ -107,13 +118,17 @@ class _PageReferences(NamedTuple):
         badges = {}
         for key in sorted(outline.citations & self.cited.keys()):
             badges[key] = ruling_badge(self.game, self.cited[key])
-        return LinkTargets(self.game.slug, urls, badges)
+        anchors = {}
+        for key, section in sorted(outline.section_links):
+            anchors[key, section] = self.sections.get(key, _NO_SECTIONS).anchor(section)
+        return LinkTargets(self.game.slug, urls, badges, anchors)
 
 
 def _fetch_references(game: Game, body: str, limits: ArticleLimits) -> _PageReferences:
     """Fetches each level of includes together, then all the links, then all the citations."""
     included: dict[str, Article] = {}
     links: set[str] = set()
+    section_links: set[str] = set()
     citations: set[str] = set()
     # Text far past the page's limit will be refused, so it is not worth parsing.
     most_to_parse = 2 * limits.expanded_bytes
@@ -131,6 +146,7 @@ def _fetch_references(game: Game, body: str, limits: ArticleLimits) -> _PageRefe
             outline = outline_of(text, limits)
             size += outline.extra_size
             links |= outline.links | outline.includes
+            section_links |= {key for key, _ in outline.section_links}
             citations |= outline.citations
             unfetched |= outline.includes - included.keys()
         if not unfetched or depth == limits.include_depth:
@@ -144,7 +160,25 @@ def _fetch_references(game: Game, body: str, limits: ArticleLimits) -> _PageRefe
     articles = find_by_title(game, links, Article.objects.published())
     rulings = {ruling.key: ruling for ruling in game.rulings.live().filter(key__in=citations)}
     ability_urls = find_ability_urls(game, links - articles.keys())
-    return _PageReferences(included, game, articles, rulings, ability_urls)
+    sections = _fetch_sections(
+        {key: articles[key] for key in section_links & articles.keys()}, limits
+    )
+    return _PageReferences(included, game, articles, rulings, ability_urls, sections)
+
+
+def _fetch_sections(
+    articles: dict[str, Article], limits: ArticleLimits
+) -> dict[str, SectionFinder]:
+    """Reads the articles' headings, up to a page's worth of text. Other links get plain anchors."""
+    revisions = Revision.objects.filter(pk__in=[each.current_id for each in articles.values()])
+    sections = {}
+    size = 0
+    for pk, body in revisions.order_by("pk").values_list("pk", "body").iterator(_BODIES_A_FETCH):
+        size += len(body)
+        if size > limits.expanded_bytes:
+            break
+        sections[pk] = sections_of(body, limits)
+    return {key: sections.get(each.current_id or 0, _NO_SECTIONS) for key, each in articles.items()}
 
 
 class _IncludeExpander:
@@ -161,8 +195,7 @@ class _IncludeExpander:
         self.own = own
         self.edit_url = edit_url
         self.page = ExpandedArticle()
-        # Each anchor in use, with the last number that was added to it to make another.
-        self.anchors: dict[str, int] = {}
+        self.anchors = Anchors()
         self.size = 0
         self.include_count = 0
         self.embed_count = 0
@@ -230,19 +263,9 @@ class _IncludeExpander:
             if edit_url and written.starts_section:
                 section_number += 1
                 section_url = f"{edit_url}?section={section_number}"
-            anchor = self._take_anchor(written.text)
+            anchor = self.anchors.take(written.text)
             headings.append(Heading(level, written.text, anchor, section_url))
         return headings
-
-    def _take_anchor(self, text: str) -> str:
-        """Makes an anchor that is unique in the page: "moving", then "moving-2", and so on."""
-        base = slug_of(text, "section")
-        anchor = base
-        while anchor in self.anchors:
-            self.anchors[base] += 1
-            anchor = f"{base}-{self.anchors[base]}"
-        self.anchors[anchor] = 1
-        return anchor
 
     def _expand_embed(self, token: Token) -> ArticlePart:
         self.embed_count += 1
@@ -261,7 +284,7 @@ class _IncludeExpander:
             link = missing_article_link(self.references.game.slug, title, title)
             return format_html("<p>{}</p>", link)
 
-        anchor = self._take_anchor(article.title)
+        anchor = self.anchors.take(article.title)
         inclusion = Inclusion(anchor, values=token.meta, is_open=token.info == "open")
         outline = Outline()
         if self.size <= self.limits.expanded_bytes:

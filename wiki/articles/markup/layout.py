@@ -22,9 +22,10 @@ _BOX = re.compile(r"\s*(?P<state>open|closed)(?:\s+(?P<title>.*))?")
 _DEFAULT_BOX_TITLE = "More"
 # "[^1]"
 _NOTE = re.compile(r"\[\^(?P<name>\w{1,20})\]")
-# "{{br}}", "{{sup 2}}", "{{sub 2}}" or "{{value far=3}}"
+# "{{br}}", "{{sup 2}}", "{{sub 2}}", "{{value far=3}}" or "{{anchor rule-7}}"
 _MARK = re.compile(
-    r"\{\{\s*(?:(?P<br>br)\s*|(?P<kind>sup|sub|value)\s(?P<text>[^{}]{1,500}))\}\}", re.IGNORECASE
+    r"\{\{\s*(?:(?P<br>br)\s*|(?P<kind>sup|sub|value|anchor)\s(?P<text>[^{}]{1,500}))\}\}",
+    re.IGNORECASE,
 )
 _JOIN_LEFT = "<<"
 _JOIN_ABOVE = "^^"
@@ -48,7 +49,7 @@ def _is_own_page(words: str, _colons: str) -> bool:
 
 
 def _parse_mark(state: StateInline, silent: bool) -> bool:
-    """The inline rule for `{{br}}`, `{{sup}}`, `{{sub}}`, `{{value}}` and a note's `[^1]`."""
+    """The inline rule for small marks such as `{{br}}`, and for a note's `[^1]`."""
     first_character = state.src[state.pos]
     if first_character not in "[{":
         return False

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from wiki.articles.limits import ArticleError, ArticleLimits
+from wiki.articles.limits import ArticleError, ArticleLimits, size_text
+from wiki.articles.markup.anchors import Anchors, SectionFinder
 from wiki.articles.markup.layout import BOX_OPEN
 from wiki.articles.markup.syntax import (
     ParsedArticle,
@@ -43,6 +44,8 @@ class Outline:
     extra_size: int = 0
     nesting: int = 0
     links: frozenset[str] = frozenset()
+    # The title key and the section of each link to a section of another article.
+    section_links: frozenset[tuple[str, str]] = frozenset()
     citations: frozenset[str] = frozenset()
     includes: frozenset[str] = frozenset()
     categories: tuple[str, ...] = ()
@@ -67,6 +70,7 @@ def outline_of(body: str, limits: ArticleLimits) -> Outline:
         extra_size=parsed.extra_size,
         nesting=parsed.nesting,
         links=frozenset(parsed.links),
+        section_links=frozenset(parsed.section_links),
         citations=frozenset(parsed.citations),
         includes=frozenset(parsed.includes),
         categories=tuple(dict.fromkeys(categories)),
@@ -77,11 +81,30 @@ def outline_of(body: str, limits: ArticleLimits) -> Outline:
     )
 
 
+def sections_of(body: str, limits: ArticleLimits) -> SectionFinder:
+    """The sections of an article, with the anchors that they have on its own page."""
+    anchors = Anchors()
+    landmarks = outline_of(body, limits).landmarks
+    texts = [landmark.text for landmark in landmarks if isinstance(landmark, WrittenHeading)]
+    return SectionFinder((text, anchors.take(text)) for text in texts)
+
+
+def check_typed_size(body: str, saved_body: str, limits: ArticleLimits) -> None:
+    """Raises `ArticleError` if a text is too long. An import may have saved one that is longer."""
+    if _size(body) > limits.article_bytes >= _size(saved_body):
+        raise ArticleError(f"An article may be at most {size_text(limits.article_bytes)}.")
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
 def check_typed_text(body: str, saved_body: str, limits: ArticleLimits) -> None:
     """Raises `ArticleError` if a text that was typed to replace `saved_body` breaks a limit.
 
     A saved text may nest deeper than the limit. It can still be edited, but not made deeper.
     """
+    check_typed_size(body, saved_body, limits)
     outline = outline_of(body, limits)
     if outline.problem:
         raise ArticleError(outline.problem)

@@ -113,6 +113,12 @@ class ParsedArticle:
         return keys
 
     @property
+    def section_links(self) -> set[tuple[str, str]]:
+        """The title key and the section of each link to a section of another article."""
+        links = [token for token in self.tokens_of_type("wikilink") if token.meta["section"]]
+        return {(title_key(link.content), link.meta["section"]) for link in links if link.content}
+
+    @property
     def citations(self) -> set[str]:
         """The ids of the rulings that are cited."""
         return {token.content for token in self.tokens_of_type("cite")}
@@ -186,11 +192,11 @@ def _size_in_cache(parsed: ParsedArticle) -> int:
 def parse(body: str, limits: ArticleLimits) -> ParsedArticle:
     """Parses an article's text. Raises `ArticleError` if it is too long, deep or costly.
 
-    Quotations and boxes are parsed to twice the limit on nesting, since stored articles may go that
-    deep. `check_typed_text` holds new text to the limit itself.
+    A stored article may be as long as a whole page, and its quotations and boxes may nest to twice
+    the limit. `check_typed_text` holds new text to the limits themselves.
     """
-    if len(body.encode(errors="replace")) > limits.article_bytes:
-        raise ArticleError(f"An article may be at most {size_text(limits.article_bytes)}.")
+    if len(body.encode(errors="replace")) > limits.stored_bytes:
+        raise ArticleError(f"A page may be at most {size_text(limits.stored_bytes)}.")
     check_accents(body)
 
     too_deep = _LEVELS_PER_LIST * limits.list_nesting

@@ -7,6 +7,8 @@ import codecs
 import gzip
 import lzma
 import re
+import shlex
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -18,15 +20,26 @@ from xml.parsers import expat
 from resolver.errors import quoted
 from wiki.articles.limits import size_text
 from wiki.mediawiki.dump.names import Namespaces, PageTitle
+from wiki.mediawiki.dump.notes import Cause
 from wiki.mediawiki.dump.store import REDIRECT, Dump
 from wiki.mediawiki.limits import ImportLimits
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+# Archivists pack dumps with `zstd --long=31`, which needs a larger window than the default.
+_ZSTD_OPTIONS = {int(zstd.DecompressionParameter.window_log_max): 31}
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
+    b"\x28\xb5\x2f\xfd": lambda stream: zstd.open(stream, options=_ZSTD_OPTIONS),
 }
-_ZIP_AND_7Z_MAGIC = (b"PK\x03\x04", b"7z\xbc")
+# The command that unpacks each kind of archive that may hold several files.
+_ARCHIVES = {b"PK\x03\x04": ("zip", "unzip"), b"7z\xbc": ("7z", "7z x")}
+_SHA1_OF_NOTHING = "phoiac9h4m842xq45sp7s6u21eteeq1"  # In base 36, as MediaWiki writes it.
 _CHUNK_BYTES = 256 * 1024
 _MAX_DEPTH = 20
 _ITEM_PATHS = {("page", "revision"), ("page", "upload")}
@@ -54,6 +67,9 @@ def read_dump(
         raise DumpError(f"{file}:1: Its encoding cannot be read ({error}). Use UTF-8.") from None
     if not reader.page_count:
         raise DumpError(f"{file}: This export has no pages.")
+    if reader.lacks_text and not dump.page_count():
+        advice = "Use dumpBackup.php --full."
+        raise DumpError(f"{file}: This is a stub export, which has no text. {advice}")
 
 
 def _read_chunks(file: Path) -> Iterator[bytes]:
@@ -65,10 +81,12 @@ def _read_chunks(file: Path) -> Iterator[bytes]:
         with ExitStack() as stack:
             stream = stack.enter_context(file.open("rb"))
             first_bytes = stream.peek(8)
-            if first_bytes.startswith(_ZIP_AND_7Z_MAGIC):
-                raise DumpError(
-                    f"{file}: This is a zip or 7z archive. Unpack it, and give its XML file."
-                )
+            for magic, (kind, command) in _ARCHIVES.items():
+                if first_bytes.startswith(magic):
+                    raise DumpError(
+                        f"{file}: This is a {kind} archive. Unpack it with "
+                        f"“{command} {shlex.quote(str(file))}”, and give its XML file."
+                    )
             for magic, decompress in _DECOMPRESSORS.items():
                 if first_bytes.startswith(magic):
                     stream = stack.enter_context(decompress(stream))
@@ -78,7 +96,7 @@ def _read_chunks(file: Path) -> Iterator[bytes]:
                 yield chunk
     except EOFError:
         raise DumpError(f"{file}: {_ENDS_TOO_SOON}") from None
-    except (OSError, zlib.error, lzma.LZMAError) as error:
+    except (OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         cause = getattr(error, "strerror", None) or f"It cannot be unpacked: {error}"
         raise DumpError(f"{file}: {cause}.") from None
 
@@ -111,6 +129,7 @@ class _Reader:
         self.item_start_byte = 0
         self.page_count = 0
         self.revisions_in_page = 0
+        self.lacks_text = False
 
         self.parser = expat.ParserCreate(namespace_separator=" ")
         self.parser.buffer_text = True
@@ -176,9 +195,8 @@ class _Reader:
         if "deleted" in attributes:
             self.item_fields[f"{path} deleted"] = text
             return
-        is_stored_elsewhere = "id" in attributes and attributes.get("bytes") != "0"
-        if path == "text" and not text and is_stored_elsewhere:
-            self._refuse("This is a stub export, which has no text. Use dumpBackup.php --full.")
+        if path == "text" and not text and _should_have_text(attributes):
+            return
         self.item_fields[path] = text
 
     def _read_site_field(self, name: str, text: str, attributes: dict[str, str]) -> None:
@@ -208,7 +226,9 @@ class _Reader:
             self.page_fields = {}
             self.revisions_in_page = 0
         else:
-            self.dump.add_note(f"Its <{name}> entries have no counterpart, and were left out")
+            self.dump.add_note(
+                Cause.LEFT_OUT, f"Its <{name}> entries have no counterpart, and were left out"
+            )
         self.item_fields = {}
         self.item_start_byte = self.parser.CurrentByteIndex
 
@@ -235,14 +255,12 @@ class _Reader:
         title = self._page_title().full
         self.revisions_in_page += 1
         if "content" in fields:
-            self.dump.add_note("Content in further slots was left out", title)
+            self.dump.add_note(Cause.LEFT_OUT, "Content in further slots was left out", title)
 
         author = fields.get("contributor/username") or fields.get("contributor/ip", "")
         if "contributor deleted" in fields:
             author = "(name removed)"
-        text = None
-        if "text deleted" not in fields:
-            text = fields.get("text", "").replace("\x7f", "")  # DEL delimits our placeholders.
+        text = self._revision_text(title)
 
         self.dump.execute(
             "INSERT OR IGNORE INTO revision VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -254,6 +272,20 @@ class _Reader:
             text,
             fields.get("model", "").strip() or "wikitext",
         )
+
+    def _revision_text(self, title: str) -> str | None:
+        """None if the wiki hid the text or the export lacks it, which is not to blank the page."""
+        fields = self.item_fields
+        if "text deleted" in fields:
+            return None
+        text = fields.get("text")
+        has_checksum = fields.get("sha1", "").strip() not in ("", _SHA1_OF_NOTHING)
+        if text is None or (not text and has_checksum):
+            self.lacks_text = True
+            message = "The text of a revision is missing, so that revision is hidden"
+            self.dump.add_note(Cause.MISSING_TEXT, message, title)
+            return None
+        return text.replace("\x7f", "")  # DEL delimits our placeholders.
 
     def _store_upload(self) -> None:
         """Stores a file that is embedded in the dump, keeping only its newest version."""
@@ -279,7 +311,9 @@ class _Reader:
             title.full,
         ).fetchone()
         if newest is None:
-            self.dump.add_note("It has no text in the export, and was left out", title.full)
+            self.dump.add_note(
+                Cause.MISSING_TEXT, "It has no text in the export, and was left out", title.full
+            )
             return
         text, model = newest
         self._learn_redirect_word(text)
@@ -313,6 +347,13 @@ class _Reader:
         if target is None:
             return "", ""
         return target.full, (match["section"] or "").strip()
+
+
+def _should_have_text(attributes: dict[str, str]) -> bool:
+    """Whether a `<text>` says that it has a length, or that it is stored elsewhere."""
+    if "bytes" in attributes:
+        return attributes["bytes"] != "0"
+    return "id" in attributes or "location" in attributes
 
 
 def _parse_id(text: str) -> int:

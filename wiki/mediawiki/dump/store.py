@@ -2,14 +2,13 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+from wiki.articles.titles import slug_of
 from wiki.mediawiki.dump.names import MAIN, TEMPLATE, Namespaces, PageTitle
-
-# Adds a message about the page being converted to the report.
-AddNote: TypeAlias = Callable[[str], None]
+from wiki.mediawiki.dump.notes import Cause
 
 REDIRECT = re.compile(
     r"\s*#(?P<word>\w+)\s*:?\s*\[\[(?P<target>[^\[\]|#]*)(?:#(?P<section>[^\[\]|]*))?"
@@ -50,9 +49,10 @@ CREATE TABLE file (name TEXT PRIMARY KEY, time TEXT, path TEXT, content BLOB);
 -- The titles that the game's articles had before this run.
 CREATE TABLE existing_title (key TEXT PRIMARY KEY);
 
-CREATE TABLE note (message TEXT, title TEXT, UNIQUE (message, title));
+CREATE TABLE note (cause TEXT, message TEXT, title TEXT, UNIQUE (message, title));
 """
 _MAX_REDIRECT_HOPS = 10
+_SECTION_LINK = re.compile(r"\[\[[^\[\]|#]*#([^\[\]|]+)")
 
 
 class DumpPage(NamedTuple):
@@ -72,7 +72,7 @@ class DumpPage(NamedTuple):
 
 
 class DumpRevision(NamedTuple):
-    """A revision of a MediaWiki page. `text` is None if the wiki had hidden it."""
+    """A revision of a MediaWiki page. `text` is None if the wiki hid it or lost it."""
 
     time: str
     id: int
@@ -176,6 +176,14 @@ class Dump:
             page = self.page(page.redirect)
         return None
 
+    @cached_property
+    def linked_sections(self) -> set[str]:
+        """The anchor of each section that any page links to."""
+        anchors: set[str] = set()
+        for (text,) in self.execute("SELECT text FROM page WHERE text LIKE '%#%'"):
+            anchors.update(slug_of(section, "") for section in _SECTION_LINK.findall(text))
+        return anchors
+
     def add_converted(self, title: str, revision: ConvertedRevision) -> None:
         self.execute("INSERT INTO converted VALUES (?, ?, ?, ?, ?)", title, *revision)
 
@@ -189,16 +197,6 @@ class Dump:
     def clear_converted(self) -> None:
         self.execute("DELETE FROM converted")
 
-    def add_note(self, message: str, title: str = "") -> None:
+    def add_note(self, cause: Cause, message: str, title: str = "") -> None:
         """Adds a message to the report, about a page or else about the whole dump."""
-        self.execute("INSERT OR IGNORE INTO note VALUES (?, ?)", message, title)
-
-    def report_lines(self) -> Iterator[str]:
-        """Each distinct message, followed by the titles of the pages that it is about."""
-        previous_message = None
-        for message, title in self.execute("SELECT message, title FROM note ORDER BY 1, 2"):
-            if message != previous_message:
-                yield f"{message}:" if title else f"{message}."
-            if title:
-                yield f"    {title}"
-            previous_message = message
+        self.execute("INSERT OR IGNORE INTO note VALUES (?, ?, ?)", cause.name, message, title)

@@ -1,9 +1,10 @@
 """Turns wikitext's HTML tags, tables, headings and lists into clean HTML, as MediaWiki does."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from wiki.mediawiki.dump.store import AddNote
+from wiki.mediawiki.dump.notes import AddNote, Cause
 from wiki.mediawiki.wikitext.braces import parse_attributes
 from wiki.mediawiki.wikitext.html_tree import ALLOWED_TAGS, BLOCK_TAGS
 
@@ -31,8 +32,11 @@ _TERM = re.compile(r"(?P<term>(?:<[^<>]*>|[^<:])*):")
 _PARAGRAPH_BREAK = "<p></p>"
 
 
-def clean_tags(text: str, add_note: AddNote) -> str:
-    """Keeps the HTML tags that MediaWiki allows, and makes any other `<` text."""
+def clean_tags(text: str, add_note: AddNote, convert_anchor: Callable[[str, str], str]) -> str:
+    """Keeps the HTML tags that MediaWiki allows, and makes any other `<` text.
+
+    `convert_anchor` is given the name and the id of each tag that has an id.
+    """
 
     def clean(match: re.Match[str]) -> str:
         name = (match["name"] or "").lower()
@@ -40,12 +44,17 @@ def clean_tags(text: str, add_note: AddNote) -> str:
         is_self_closing = attributes.endswith("/")
         if name in ALLOWED_TAGS:
             tag = f"<{match['slash']}{name}{_clean_attributes(attributes)}>"
+            dropped = parse_attributes(attributes.removesuffix("/"))
+            if dropped.get("id"):
+                tag += convert_anchor(name, dropped["id"])
+            if tooltip := dropped.get("title"):
+                add_note(Cause.LEFT_OUT, f"A tooltip: “{tooltip}”")
             if is_self_closing and name in ("div", "span", "p"):
                 tag += f"</{name}>"
             return tag
         # An opening tag alone may be prose, as in "<name>", so it is not reported.
         if match["slash"] or is_self_closing:
-            add_note(f"<{name}> was not converted, and is shown as written")
+            add_note(Cause.UNCONVERTED, f"<{name}> was not converted, and is shown as written")
         return "&lt;" + match[0][1:]
 
     return _TAG.sub(clean, text)

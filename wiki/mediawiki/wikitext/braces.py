@@ -9,6 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+# Tags of well-known extensions that have no form here, so that only their words are shown.
+_PLAIN_TAG_NAMES = """categorytree ce charinsert chem choose createbox discord dpl dynamicpagelist
+embedvideo forum graph hiero imagemap indicator inputbox mapframe maplink poll rss score spoiler
+templatedata timeline twitter verbatim youtube"""
+PLAIN_TAGS = tuple(_PLAIN_TAG_NAMES.split())
 EXTENSION_TAGS = (
     "nowiki",
     "pre",
@@ -20,10 +25,24 @@ EXTENSION_TAGS = (
     "math",
     "poem",
     "templatestyles",
+    "infobox",
+    "tabber",
+    "tabs",
+    "tab",
+    "tabview",
+    "ac_metadata",
+    *PLAIN_TAGS,
+)
+# Marks that hold no words: those for translators, for columns, and for naming sections.
+_WORDLESS = (
+    r"<translate(?: nowrap)?>\n?|\n?</translate>|<tvar[ |][^<>]{0,100}>|</tvar>|</>"
+    r"|(?<!=)(?<!= )<!--T:[^<>]{1,30}-->[ \n]?|<!--T:[^<>]{1,30}-->"
+    r"|</?(?:languages|mainpage-[a-z-]{1,30}|section (?:begin|end)\b)[^<>]{0,200}>"
 )
 _TOKEN = re.compile(
     r"\{{2,}|\}{2,}|\[\[|\]\]|\|"
     r"|^={2,}[^\n|{}<\[\]]*"  # A heading, whose equals signs do not end an argument's name.
+    rf"|(?P<wordless>{_WORDLESS})"
     r"|=|<!--"
     rf"|<(?P<tag>{'|'.join(EXTENSION_TAGS)})(?P<attributes>[\s/][^<>]{{0,1000}})?>",
     re.IGNORECASE | re.MULTILINE,
@@ -135,6 +154,8 @@ class _Parser:
     def _read_token(self, match: re.Match[str]) -> None:
         token = match[0]
         bracket = self.stack[-1]
+        if match["wordless"]:
+            return
         if token[0] in "{[" and len(self.stack) <= _MAX_DEPTH:
             self.stack.append(_OpenBracket(token, self._starts_line(match.start())))
         elif token[0] == "}":
@@ -208,6 +229,21 @@ class _Parser:
             return
         self._add(ExtensionTag(name, attributes, self.text[opening.end() : closing.start()]))
         self.position = closing.end()
+
+
+def as_written(nodes: list[Node]) -> str:
+    """The nodes as wikitext again, without comments."""
+    texts = []
+    for node in nodes:
+        if isinstance(node, str):
+            texts.append(node)
+        elif isinstance(node, Call):
+            count = _PARAMETER_BRACES if node.is_parameter else _TEMPLATE_BRACES
+            inside = "|".join(as_written(part.nodes) for part in node.parts)
+            texts.append("{" * count + inside + "}" * count)
+        elif node.name:
+            texts.append(f"<{node.name}{node.attributes}>{node.content}</{node.name}>")
+    return "".join(texts)
 
 
 def walk_calls(nodes: list[Node]) -> Iterator[Call]:

@@ -6,13 +6,13 @@ from typing import NamedTuple, Protocol
 
 from wiki.articles.limits import ArticleLimits
 from wiki.mediawiki.dump.names import PageTitle
+from wiki.mediawiki.dump.notes import Cause, Note
 from wiki.mediawiki.wikitext import blocks
 from wiki.mediawiki.wikitext.braces import ExtensionTag
 from wiki.mediawiki.wikitext.extension_tags import TagConverter
 from wiki.mediawiki.wikitext.html_tree import HtmlNode, parse_html
 from wiki.mediawiki.wikitext.links import ImageSource, LinkConverter
 from wiki.mediawiki.wikitext.markdown.inline import plain_text
-from wiki.text.escaping import escape_markdown
 from wiki.mediawiki.wikitext.markdown.writer import MarkdownWriter
 from wiki.mediawiki.wikitext.placeholders import (
     DELIMITER,
@@ -28,6 +28,7 @@ from wiki.mediawiki.wikitext.templates import (
     ExpansionLimitError,
     TemplateSource,
 )
+from wiki.text.escaping import escape_markdown
 
 _BEHAVIOUR_SWITCH = re.compile(
     r"__(?:(?:NO|FORCE)?TOC|NOEDITSECTION|(?:NO)?INDEX|HIDDENCAT|NOGALLERY|(?:NO)?NEWSECTIONLINK"
@@ -65,7 +66,7 @@ class ConvertedText:
     markdown: str
     categories: list[str] = field(default_factory=list)
     citations: list[Citation] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     include_count: int = 0
     include_depth: int = 0
 
@@ -148,7 +149,7 @@ class Conversion:
         if text.count("<") > _MAX_TAGS or self._fragment_count > _MAX_FRAGMENTS:
             raise ExpansionLimitError
         text = self._remove_behaviour_switches(text)
-        text = blocks.clean_tags(text, self.add_note)
+        text = blocks.clean_tags(text, self.add_note, self.links.convert_anchor)
         text = blocks.convert_tables(text)
         text = blocks.convert_headings(text)
         text = self.links.convert_internal(text)
@@ -162,7 +163,7 @@ class Conversion:
         if "__" not in text:
             return text
         for switch in dict.fromkeys(_BEHAVIOUR_SWITCH.findall(text)):
-            self.add_note(f"{switch} has no counterpart, and was left out")
+            self.add_note(Cause.LAYOUT, f"{switch} has no counterpart, and was left out")
             text = text.replace(switch, "")
         return text
 
@@ -191,7 +192,9 @@ class Conversion:
                 if not must_be_inline and (include := self._try_include(transclusion)):
                     return include
                 title = transclusion.title.full
-                self.add_note(f"{title} was copied in, and will not follow later edits to it")
+                self.add_note(
+                    Cause.COPIED, f"{title} was copied in, and will not follow later edits to it"
+                )
 
             text = self._resolve_transclusions(transclusion.text, is_inline=must_be_inline)
             if marker.start() > 0 and transclusion.text.startswith(LINE_START_MARKUP):

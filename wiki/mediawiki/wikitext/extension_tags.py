@@ -1,14 +1,16 @@
-"""Converts extension tags: footnotes, galleries, poems, code and mathematics."""
+"""Converts extension tags: footnotes, galleries, tabs, poems, code and mathematics."""
 
 import re
 from dataclasses import dataclass
 from typing import Protocol
 
 from wiki.mediawiki.dump.names import FILE
-from wiki.mediawiki.wikitext.braces import ExtensionTag, parse_attributes
+from wiki.mediawiki.dump.notes import Cause
+from wiki.mediawiki.wikitext.braces import PLAIN_TAGS, ExtensionTag, parse_attributes
 from wiki.mediawiki.wikitext.html_tree import parse_html
 from wiki.mediawiki.wikitext.markdown.inline import plain_text
 from wiki.mediawiki.wikitext.markdown.writer import code_block
+from wiki.mediawiki.wikitext.maths import maths_to_wikitext
 from wiki.mediawiki.wikitext.placeholders import MARKER, FinishedMarkdown, escape_wikitext
 from wiki.mediawiki.wikitext.templates import Expander
 
@@ -55,15 +57,47 @@ class TagConverter:
                 lines = [attributes.get("caption", ""), *tag.content.split("\n")]
                 return "".join(self._convert_gallery_line(line) for line in lines)
             case "poem":
-                poem = self.content_converter.expand_nested(tag.content).strip()
-                return "<div>" + poem.replace("\n", "<br>") + "</div>"
+                return f"<div>{self._convert_lines(tag.content)}</div>"
+            case "tabber":
+                tabs = [tab.partition("=") for tab in tag.content.split("|-|") if tab.strip()]
+                return "".join(self._convert_tab(title, content) for title, _, content in tabs)
+            case "tabs":
+                return self.content_converter.expand_nested(tag.content).strip()
+            case "tab":
+                return self._convert_tab(attributes.get("name", ""), tag.content)
+            case "tabview":  # Each line is a page to show in a tab: "Page|label|options".
+                pages = [line.strip().split("|") for line in tag.content.strip().split("\n")]
+                return "".join(f"\n* [[:{'|'.join(page[:2])}]]" for page in pages) + "\n"
+            case "ac_metadata":  # It holds the subject of a thread on a message wall.
+                return f"<div><b>{escape_wikitext(attributes.get('title', ''))}</b></div>"
             case "templatestyles":
                 return ""
             case "math":
-                self.expander.add_note("<math> was not converted, and is shown as written")
-                return _inline_code(tag.content)
+                return self._convert_maths(tag.content)
+            case name if name in PLAIN_TAGS:
+                opening = " ".join([name, *tag.attributes.split()])
+                message = f"<{opening}> has no form here, so only its words are shown"
+                self.expander.add_note(Cause.UNCONVERTED, message)
+                return self._convert_lines(tag.content)
             case _:
                 return self._convert_code(tag)
+
+    def _convert_lines(self, wikitext: str) -> str:
+        return self.content_converter.expand_nested(wikitext).strip().replace("\n", "<br>")
+
+    def _convert_tab(self, title: str, content: str) -> str:
+        """A tab becomes an open box, with the tab's title."""
+        title = self.content_converter.expand_nested(title.strip())
+        content = self.content_converter.expand_nested(content.strip())
+        body = f"<div class=mw-collapsible-content>\n{content}\n</div>"
+        return f"<div class=mw-collapsible>{title}{body}</div>"
+
+    def _convert_maths(self, tex: str) -> str:
+        if wikitext := maths_to_wikitext(tex):
+            return f"<span>{wikitext}</span>"
+        message = "<math> was not converted, and is shown as written"
+        self.expander.add_note(Cause.UNCONVERTED, message)
+        return _inline_code(tex)
 
     def _convert_code(self, tag: ExtensionTag) -> str:
         code = tag.content
@@ -71,7 +105,7 @@ class TagConverter:
             # Unlike the other code tags, <pre> decodes entities and drops <nowiki>.
             html = escape_wikitext(re.sub("</?nowiki>", "", code))
             code = plain_text(parse_html(html), self.placeholders)
-        if re.search(r"\binline\b", tag.attributes):
+        if re.search(r"""\binline\b|\benclose\s*=\s*["']?none""", tag.attributes):
             return _inline_code(code)
         return self._add_block(code_block(MARKER.sub("", code).strip("\n")), code)
 

@@ -47,6 +47,7 @@ class FunctionCall:
     arguments: list[CallPart]
     expand: Callable[[list[Node]], str]
     flatten: Callable[[str], str]
+    variables: dict[str, str]  # The page's, as `#vardefine` sets them.
 
     def argument(self, index: int) -> str:
         """Expands an argument. A missing argument is blank."""
@@ -105,6 +106,17 @@ def run_function(call: FunctionCall, dump: Dump) -> str | None:
             if value is None:
                 return None
             return call.argument(1 if value in ("", "0") else 0)
+        case "#vardefine" | "#vardefineecho":
+            call.variables[call.subject] = call.argument(0)
+            return call.variables[call.subject] if call.name.endswith("echo") else ""
+        case "#var":
+            return call.variables.get(call.subject) or call.argument(0)
+        case "#varexists":
+            if call.subject not in call.variables:
+                return call.argument(1)
+            return call.argument(0) if call.arguments else "1"
+        case "#translation":  # The suffix of a translated page's language.
+            return ""
         case "plural":
             if _are_equal(call.subject, "1") or len(call.arguments) < 2:
                 return call.argument(0)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 from urllib.parse import quote
 
+from wiki.articles.titles import slug_of
 from wiki.mediawiki.dump.names import (
     CATEGORY,
     FILE,
@@ -16,11 +17,12 @@ from wiki.mediawiki.dump.names import (
     PageTitle,
     unescape_entities,
 )
-from wiki.mediawiki.dump.store import AddNote
+from wiki.mediawiki.dump.notes import AddNote, Cause
 from wiki.mediawiki.wikitext.functions import THIS_SITE
-from wiki.text.escaping import escape_markdown
+from wiki.mediawiki.wikitext.interwiki import is_interwiki, is_language_link
 from wiki.mediawiki.wikitext.placeholders import DELIMITER, FinishedMarkdown, escape_wikitext
 from wiki.mediawiki.wikitext.templates import Expander
+from wiki.text.escaping import escape_markdown
 
 _BRACKETS = re.compile(r"\[\[(?!\[)|\]\]")
 # The letters after a link, which join its label: [[charge]]s.
@@ -39,12 +41,15 @@ _FRAME_OPTION = re.compile(
 _OTHER_OPTION = re.compile(
     r"left|right|cent(?:er|re)|none|border|frameless|baseline|middle|sub|super|(?:text-)?(?:top|bottom)"
     r"|links|rechts|zentriert|gauche|droite|(?:upright|hochkant|redresse).{0,8}|rahmenlos|ohne"
-    r"|(?:link|verweis|lien|enlace|alt|page|class|lang)=.*"
+    r"|(?:alt|page|class|lang)=.*"
     r"|(?P<width>\d{1,4})?(?:x\d+)? ?px",
     re.DOTALL,
 )
+_LINK_OPTION = re.compile(r"(?:link|verweis|lien|enlace)=(?P<target>.*)", re.DOTALL)
+_IN_MY_LANGUAGE = re.compile(r"^:?Special:MyLanguage/", re.IGNORECASE)
 _BRACKETS_TO_PARENTHESES = str.maketrans("[]", "()")
 _MAX_DEPTH = 5
+_MAX_ICON_WIDTH = 40
 _MAX_LABEL_LENGTH = 500
 _MAX_SECTION_LENGTH = 300
 
@@ -60,6 +65,7 @@ class _ImageOptions(NamedTuple):
     caption: str
     alt: str
     width: str
+    link: str
 
 
 class LinkConverter:
@@ -110,7 +116,7 @@ class LinkConverter:
     def _convert_link(self, inside: str, trail: str) -> str:
         target, bar, label = inside.partition("|")
         name, _, section = unescape_entities(target).partition("#")
-        name = name.strip()
+        name = _IN_MY_LANGUAGE.sub("", name.strip())
         section = section.strip()
         title = self.dump.namespaces.parse_title(self._resolve_relative(name))
 
@@ -128,14 +134,35 @@ class LinkConverter:
                 options = label.split("|") if bar else []
                 return self._convert_image(title, _parse_image_options(options)) + trail
 
+        is_for_another_wiki = title is not None and self._is_for_another_wiki(title, name)
+        if is_for_another_wiki and is_language_link(name):
+            self.add_note(Cause.LINK, f"A link to the page in another language: [[{inside}]]")
+            return f"<span></span>{trail}"
+
         if not label.strip():
             label = escape_wikitext(target.strip().removeprefix(":"))
         converted_label = self.convert_label(label + trail)
-        if title:
+        if is_for_another_wiki:
+            self.add_note(Cause.LINK, f"A link to another wiki became plain text: [[{target}]]")
+            markdown = converted_label.markdown
+        elif title:
             markdown = self._link_to_title(title, section, converted_label)
         else:
             markdown = _article_link("", section, converted_label)
         return self.placeholders.add(FinishedMarkdown(markdown, converted_label.plain))
+
+    def _is_for_another_wiki(self, title: PageTitle, name: str) -> bool:
+        """Whether a link is for a wiki whose address is not known."""
+        if title.namespace != MAIN or not is_interwiki(name):
+            return False
+        return self.dump.page(title.full) is None and not _wikipedia_url(title, "")
+
+    def convert_anchor(self, tag: str, element_id: str) -> str:
+        """Makes an element's id a place to link to. Most ids of blocks are only for style."""
+        anchor = slug_of(unescape_entities(element_id), "")
+        if not anchor or (tag != "span" and anchor not in self.dump.linked_sections):
+            return ""
+        return self.placeholders.add(FinishedMarkdown("{{anchor " + anchor + "}}"))
 
     def _resolve_relative(self, name: str) -> str:
         """The whole title that `/Below` or `../Beside` means. Any other name is unchanged."""
@@ -160,7 +187,9 @@ class LinkConverter:
         if url := _wikipedia_url(title, section):
             return f"[{label.markdown}]({url})"
         if title.namespace in (SPECIAL, USER, USER_TALK):
-            self.add_note("Links to special pages, and to users with no page, became plain text")
+            self.add_note(
+                Cause.LINK, "Links to special pages, and to users with no page, became plain text"
+            )
             return label.markdown
         return _article_link(title.full, section, label)
 
@@ -181,11 +210,28 @@ class LinkConverter:
             image = options.caption
         else:
             image = escape_wikitext(title.full)
+        if options.link:
+            image = self._link_image(image, options, is_shown=bool(url))
 
         if not options.is_framed:
+            if url and options.caption != options.alt and options.caption:
+                self.add_note(
+                    Cause.LEFT_OUT, f"A tooltip: “{self.convert_label(options.caption).plain}”"
+                )
             return image
         caption = options.caption.replace("\n", " ")
         return f"<div>{image}<br>{caption}</div>"
+
+    def _link_image(self, image: str, options: _ImageOptions, *, is_shown: bool) -> str:
+        """Adds an image's `link=`. A link to an article cannot hold an image, so follows it."""
+        if re.match(rf"{_SCHEME}|//", options.link):
+            address = unescape_entities(options.link)
+            return self._add_external_link(address, self.convert_label(image), is_bare=False)
+        if is_shown and options.width and int(options.width) <= _MAX_ICON_WIDTH:
+            # The page's name would break into the sentence that the icon is in.
+            self.add_note(Cause.LINK, f"An icon’s link to “{options.link}” was left out")
+            return image
+        return f"{image} {self._convert_link(':' + options.link.removeprefix(':'), '')}"
 
     def convert_external(self, text: str) -> str:
         """Converts `[url label]`, `[url]` and bare URLs."""
@@ -257,9 +303,12 @@ def _parse_image_options(options: list[str]) -> _ImageOptions:
     caption = ""
     alt = None
     width = ""
+    link = ""
     for option in map(str.strip, options):
         if _FRAME_OPTION.fullmatch(option):
             is_framed = True
+        elif match := _LINK_OPTION.fullmatch(option):
+            link = match["target"].strip()
         elif match := _OTHER_OPTION.fullmatch(option):
             if match["width"] and not width:
                 width = match["width"]
@@ -267,7 +316,7 @@ def _parse_image_options(options: list[str]) -> _ImageOptions:
                 alt = option.removeprefix("alt=")
         else:
             caption = option
-    return _ImageOptions(is_framed, caption, caption if alt is None else alt, width)
+    return _ImageOptions(is_framed, caption, caption if alt is None else alt, width, link)
 
 
 def _split_final_punctuation(text: str) -> tuple[str, str]:

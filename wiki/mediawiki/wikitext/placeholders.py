@@ -28,7 +28,8 @@ class FinishedMarkdown:
 class Transclusion:
     """A use of a content template, which becomes an include if an include would show the same.
 
-    `text` is the expanded wikitext. `depends_on_host` says that it used the host page's title.
+    `text` is the expanded wikitext. `depends_on_host` says that it used the host page's title
+    or variables.
     """
 
     title: PageTitle

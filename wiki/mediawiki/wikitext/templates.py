@@ -10,11 +10,13 @@ from typing import Protocol, TypeAlias
 from django.utils.text import slugify
 
 from wiki.mediawiki.dump.names import MAIN, TEMPLATE, PageTitle
+from wiki.mediawiki.dump.notes import Cause, Note
 from wiki.mediawiki.dump.store import Dump
 from wiki.mediawiki.wikitext import braces
 from wiki.mediawiki.wikitext.braces import Call, CallPart, ExtensionTag, Node
 from wiki.mediawiki.wikitext.functions import FunctionCall, page_variable, run_function
 from wiki.mediawiki.wikitext.inclusion import parse_included
+from wiki.mediawiki.wikitext.infoboxes import Infobox
 from wiki.mediawiki.wikitext.placeholders import (
     MARKER,
     Placeholders,
@@ -36,6 +38,8 @@ _IGNORED_FUNCTIONS = {"DEFAULTSORT", "DISPLAYTITLE", "DEFAULTSORTKEY"}
 _UNSUPPORTED_VARIABLE = re.compile(
     r"(CURRENT|LOCAL|REVISION|NUMBEROF|SERVER|TALK|SUBJECT)[A-Z0-9]*"
 )
+# What an inner call or <nowiki> has been wrapped in.
+_ADDED_TAG = re.compile(r"</?(?:code|span)>")
 _ANY_MARKER = re.compile(r"\x7f\d+\x7f")
 
 # A template's arguments by name. Each is a function, so that it is expanded only if it is used.
@@ -55,12 +59,31 @@ class TemplateSource(Protocol):
     def is_includable(self, title: PageTitle) -> bool: ...
 
 
-@dataclass(frozen=True)
+@dataclass
 class Frame:
-    """The arguments of the template being expanded, and the titles of the templates it is in."""
+    """The arguments of the template being expanded, and the titles of the templates it is in.
+
+    `used` has the names of the arguments read so far. Lua may read any, unseen.
+    """
 
     arguments: LazyArguments = field(default_factory=dict)
     template_stack: tuple[str, ...] = ()
+    used: set[str] = field(default_factory=set)
+    calls_lua: bool = False
+
+    def read(self, name: str) -> str | None:
+        if name not in self.arguments:
+            return None
+        self.used.add(name)
+        return self.arguments[name]()
+
+    def not_shown_in(self, text: str) -> LazyArguments:
+        """The arguments that the template's text does not show. Some were only tested."""
+        return {
+            name: argument
+            for name, argument in self.arguments.items()
+            if name not in self.used or argument().strip() not in text
+        }
 
 
 class Expander:
@@ -71,14 +94,15 @@ class Expander:
         self.dump = source.dump
         self.page_title = page_title
         self.placeholders = Placeholders()
-        self.notes: dict[str, None] = {}
+        self.notes: dict[Note, None] = {}
         self._steps = 0
         self._characters = 0
         self._depth = 0
-        self._page_title_uses = 0
+        self._host_uses = 0  # Of the page's title and variables.
+        self._variables: dict[str, str] = {}
 
-    def add_note(self, message: str) -> None:
-        self.notes[message] = None
+    def add_note(self, cause: Cause, message: str) -> None:
+        self.notes[Note(cause, message)] = None
 
     def expand_text(self, wikitext: str) -> str:
         if "{{" not in wikitext and "<" not in wikitext:
@@ -126,19 +150,31 @@ class Expander:
     def _expand_tag(self, tag: ExtensionTag, frame: Frame) -> str:
         if tag.name == "nowiki":
             return f"<span>{escape_wikitext(tag.content)}</span>"
+        if tag.name == "infobox":
+            return self._expand_infobox(tag.content, frame)
         if tag.name:
             return self.placeholders.add(tag)
         # The tag is a comment. A template's comments are reported only for the template's page.
         comment = _collapse_spaces(tag.content)
         if comment and not frame.template_stack:
-            self.add_note(f"A hidden comment was left out: “{comment}”")
+            self.add_note(Cause.LEFT_OUT, f"A hidden comment was left out: “{comment}”")
         return ""
+
+    def _expand_infobox(self, content: str, frame: Frame) -> str:
+        def argument(name: str) -> str:
+            # The template's own page shows every field, as it shows any other parameter.
+            if name and not frame.template_stack:
+                return "{{{" + name + "}}}"
+            return frame.read(name) or ""
+
+        infobox = Infobox(argument, lambda text: self.expand(braces.parse(text), frame))
+        return infobox.to_table(content)
 
     def _expand_parameter(self, call: Call, frame: Frame) -> str:
         name = self.expand(call.parts[0].nodes, frame)
-        argument = frame.arguments.get(name.strip())
-        if argument:
-            return argument()
+        argument = frame.read(name.strip())
+        if argument is not None:
+            return argument
         has_default = len(call.parts) > 1
         if has_default:
             return self.expand(call.parts[1].nodes, frame)
@@ -175,7 +211,7 @@ class Expander:
         if word.isupper():
             value = page_variable(word, self.page_title)
             if value is not None:
-                self._page_title_uses += 1
+                self._host_uses += 1
                 return value
         if has_arguments:
             return None
@@ -189,12 +225,16 @@ class Expander:
         word = word.strip()
         subject = subject.strip()
         if word in _IGNORED_FUNCTIONS:
-            self.add_note(f"{word} has no counterpart, and was left out")
+            self.add_note(Cause.LAYOUT, f"{word} has no counterpart, and was left out")
             return ""
         if word.lower() == "#tag" and parts:
             return self._expand_tag_function(subject.lower(), parts, frame)
+        if word.lower() == "#invoke":
+            return self._show_lua_call(subject, parts[1:], frame)
+        if word.lower().startswith("#var"):
+            self._host_uses += 1
         expand = partial(self.expand, frame=frame)
-        call = FunctionCall(word.lower(), subject, parts, expand, self.flatten)
+        call = FunctionCall(word.lower(), subject, parts, expand, self.flatten, self._variables)
         return run_function(call, self.dump)
 
     def _expand_tag_function(self, tag_name: str, parts: list[CallPart], frame: Frame) -> str:
@@ -209,16 +249,23 @@ class Expander:
         if name.startswith("#") or _UNSUPPORTED_VARIABLE.fullmatch(name):
             return None
         if name.startswith("/"):  # A subpage of the page being converted.
-            self._page_title_uses += 1
+            self._host_uses += 1
             return self.dump.namespaces.parse_title(self.page_title.full + name, MAIN)
         return self.dump.namespaces.parse_title(name.partition("#")[0], TEMPLATE)
 
     def _show_as_written(self, name: str, parts: list[CallPart], frame: Frame) -> str:
         short_name = name.partition(":")[0][:60]
-        self.add_note("{{" + short_name + "}} was not converted, and is shown as written")
+        self.add_note(
+            Cause.UNCONVERTED, "{{" + short_name + "}} was not converted, and is shown as written"
+        )
         arguments = [self.expand(part.nodes, frame) for part in parts]
         written = "{{" + "|".join([name, *arguments]) + "}}"
-        return f"<code>{escape_wikitext(written)}</code>"
+        return f"<code>{escape_wikitext(_ADDED_TAG.sub('', written))}</code>"
+
+    def _show_lua_call(self, module: str, parts: list[CallPart], frame: Frame) -> str:
+        frame.calls_lua = True
+        self.add_note(Cause.LUA, f"Module:{module} is not run, so its arguments are shown")
+        return f"[[:Module:{module}]]" + _list_arguments(self._bind_arguments(parts, frame))
 
     def _expand_template(self, title: PageTitle, parts: list[CallPart], frame: Frame) -> str:
         arguments = self._bind_arguments(parts, frame)
@@ -229,20 +276,35 @@ class Expander:
         if page is None or page.text is None:
             text = self._show_missing_template(title, arguments)
         elif title.full in frame.template_stack:
-            self.add_note(f"{title.full} includes itself")
+            self.add_note(Cause.UNCONVERTED, f"{title.full} includes itself")
             return f"Template loop detected: [[:{title.full}]]"
         else:
-            title_uses_before = self._page_title_uses
+            host_uses_before = self._host_uses
             inner_frame = Frame(arguments, (*frame.template_stack, title.full))
             text = self.expand(parse_included(page.text), inner_frame)
+            if inner_frame.calls_lua:
+                text += _list_arguments(inner_frame.not_shown_in(text))
+            elif not frame.template_stack:
+                self._note_unread_arguments(parts, inner_frame)
             if self.source.is_includable(title):
                 values = {name: argument() for name, argument in arguments.items()}
-                depends_on_host = self._page_title_uses > title_uses_before
+                depends_on_host = self._host_uses > host_uses_before
                 return self.placeholders.add(Transclusion(title, values, text, depends_on_host))
 
         if title.full in self.source.ruling_templates:
             return text + self._mark_citation(title, arguments, text)
         return text
+
+    def _note_unread_arguments(self, parts: list[CallPart], frame: Frame) -> None:
+        """MediaWiki kept these in the page's source. Here they would be gone."""
+        number = 0
+        for part in parts:
+            number += not part.is_named
+            name = braces.as_written(part.name).strip() or str(number)
+            value = _collapse_spaces(braces.as_written(part.value))
+            if value and name not in frame.used:
+                template = frame.template_stack[-1]
+                self.add_note(Cause.LEFT_OUT, f"{template} does not use “{name}={value}”")
 
     def _bind_arguments(self, parts: list[CallPart], frame: Frame) -> LazyArguments:
         """Names a call's arguments. Those without a name are numbered from 1."""
@@ -264,12 +326,8 @@ class Expander:
 
     def _show_missing_template(self, title: PageTitle, arguments: LazyArguments) -> str:
         """Writes a link to the template, followed by its arguments so that they are not lost."""
-        self.add_note(f"{title.full} is not in the export")
-        link = f"[[:{title.full}]]"
-        if not arguments:
-            return link
-        listing = "; ".join(f"{name}: {argument()}" for name, argument in arguments.items())
-        return f"{link} ({listing})"
+        self.add_note(Cause.MISSING_TEMPLATE, f"{title.full} is not in the export")
+        return f"[[:{title.full}]]" + _list_arguments(arguments)
 
     def _mark_citation(self, template: PageTitle, arguments: LazyArguments, text: str) -> str:
         # Order, spacing and blank arguments must not make two uses into different rulings.
@@ -279,6 +337,12 @@ class Expander:
                 values[name] = value
         use = RulingTemplateUse(_ruling_key(template, values), template, values, text)
         return self.placeholders.add(use)
+
+
+def _list_arguments(arguments: LazyArguments) -> str:
+    values = {name: argument() for name, argument in arguments.items()}
+    listing = "; ".join(f"{name}: {value}" for name, value in values.items() if value.strip())
+    return f" ({listing})" if listing else ""
 
 
 def _collapse_spaces(text: str) -> str:

@@ -116,7 +116,8 @@ def _import_page(run: ImportRun, file: PageFile[Any], kind: Kind, details: dict[
 
 def _edit_from(run: ImportRun, file: PageFile[Any], details: dict[str, str]) -> Edit:
     body = _link_to_uploads(file.body, run.image_urls)
-    return Edit(body, file.details.lead, run.summary, details=details)
+    was_stored = run.origin == Origin.EXPORT
+    return Edit(body, file.details.lead, run.summary, details=details, may_be_long=was_stored)
 
 
 @contextmanager

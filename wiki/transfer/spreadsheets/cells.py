@@ -13,7 +13,7 @@ from wiki.articles.titles import TitleError, clean_title, title_key, without_lin
 from wiki.text.escaping import CONTROL_CHARACTERS, escape_line_start, escape_markdown
 
 _MADE_TITLE_LENGTH = 100
-# Punctuation at the end belongs to the sentence, and so does a bracket that the address did not open.
+# Final punctuation belongs to the sentence, as does a bracket that the address did not open.
 _URL = re.compile(r"(https?://(?:[^\s<>()\[\]\"]|\([^\s<>()]*\))+(?<![.,;:!?'”’]))")
 _URL_AT_THE_END = re.compile(rf"\s+{_URL.pattern}\Z")
 _OTHER_ADDRESS = re.compile(r"\w+:\S+")

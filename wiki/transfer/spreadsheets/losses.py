@@ -20,7 +20,7 @@ def stored_cells(revision: Revision | None) -> dict[str, str]:
     if revision is None:
         return {}
     cells = {"title": revision.title, "body": revision.body, "lead": revision.lead}
-    return cells | revision.details
+    return {**cells, **revision.details}
 
 
 def find_conflict(

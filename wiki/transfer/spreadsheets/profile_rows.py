@@ -22,9 +22,9 @@ from wiki.profiles.forms import LONGEST_SOURCE, ProfileForm, typed_values
 from wiki.profiles.naming import follow_name, id_from, new_id, new_title, taken_ids
 from wiki.text.diff import DiffSpan
 from wiki.transfer.spreadsheets.csv_file import SheetError, write_sheet
-from wiki.transfer.spreadsheets.sheet import Sheet, SheetRow
 from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 from wiki.transfer.spreadsheets.profile_columns import profile_headings
+from wiki.transfer.spreadsheets.sheet import Sheet, SheetRow
 
 # A comma within brackets is part of a name, as in "Hatred [Elves, Dwarfs]".
 _COMMA_BETWEEN_NAMES = re.compile(r",(?![^()\[\]]{0,200}[)\]])")

@@ -1,22 +1,21 @@
 """Checks a spreadsheet's rows as the editor would, and then saves them."""
 
-from dataclasses import dataclass, field, replace
-
-from django.utils.text import slugify
+from dataclasses import dataclass, replace
 
 from resolver.errors import no_such_message
 from resolver.rulebook import Authority
 from wiki.accounts.models import User
 from wiki.articles import operations
-from wiki.articles.edits import ConflictError, Edit, compare_revisions
+from wiki.articles.edits import ConflictError, Edit
 from wiki.articles.forms import EditorForm
 from wiki.articles.limits import ArticleError
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.ruling_details import check_succession
-from wiki.articles.titles import TitleError, clean_title, title_key, unused_name
+from wiki.articles.titles import TitleError, clean_title, title_key
 from wiki.transfer.games.read import digest
 from wiki.transfer.spreadsheets.columns import HEADINGS
 from wiki.transfer.spreadsheets.csv_file import SheetError
+from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 from wiki.transfer.spreadsheets.losses import (
     SUMMARY,
     find_conflict,
@@ -24,7 +23,6 @@ from wiki.transfer.spreadsheets.losses import (
     stored_cells,
 )
 from wiki.transfer.spreadsheets.matching import Row
-from wiki.transfer.spreadsheets.dates import DateError, parse_sheet_date
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from zipfile import ZipFile
 from wiki.transfer.spreadsheets.csv_file import MAX_BYTES, SheetError, decode_csv, write_records
 
 if TYPE_CHECKING:
-    from openpyxl.cell import Cell
+    from openpyxl.cell import Cell, MergedCell
     from openpyxl.worksheet.worksheet import Worksheet
 
 STRUCK = "~~"  # A cell whose text is struck through has this on each side.
@@ -90,7 +90,7 @@ def _read_tab(results: "Worksheet", formulas: "Worksheet") -> list[list[str]]:
     return [[texts.get((row, column), "") for column in columns] for row in rows]
 
 
-def _cell_text(cell: "Cell", formula: str) -> str:
+def _cell_text(cell: "Cell | MergedCell", formula: str) -> str:
     """What a cell shows, and after that the address that it links to."""
     from openpyxl.utils.escape import unescape
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from http import HTTPStatus
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -16,6 +17,7 @@ from wiki.articles.forms import EditorForm
 from wiki.articles.limits import ArticleError
 from wiki.articles.markup.html import problem_html
 from wiki.articles.markup.includes import expand_article
+from wiki.articles.markup.outline import check_typed_size
 from wiki.articles.markup.sections import read_section, replace_section
 from wiki.articles.models import Article, Game, Kind, Revision
 from wiki.articles.titles import TitleError, title_key
@@ -327,5 +329,9 @@ def _refuse_preview(request: HttpRequest, game: Game) -> HttpResponse:
 def preview(request: HttpRequest, game: Game) -> HttpResponse:
     """The HTML of the text being edited, which markdownx posts as `content`."""
     text = normalise_newlines(request.POST.get("content", ""))
+    try:
+        check_typed_size(text, "", settings.ARTICLE_LIMITS)
+    except ArticleError as error:
+        return HttpResponse(problem_html(str(error)))
     parts = expand_article(game, "", text).parts
     return HttpResponse(html_with_widgets(game, parts))

@@ -15,8 +15,8 @@ from wiki.articles.models import Game, Link, Ruling
 from wiki.articles.titles import title_key
 from wiki.drafts.citing import citing_items
 from wiki.profiles.subjects import subject_links
-from wiki.rulebooks.current import CurrentRulebook
 from wiki.rulebooks.compiled import cached_illustrations
+from wiki.rulebooks.current import CurrentRulebook
 from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import checked_view, get_ruling_or_404, rank_of
 from wiki.views.articles.read import render_body, tools_context

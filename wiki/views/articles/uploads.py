@@ -4,6 +4,7 @@ import logging
 from http import HTTPStatus
 from io import BytesIO
 
+from django.contrib import messages
 from django.db import OperationalError
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,7 +15,7 @@ from wiki.articles.models import Game
 from wiki.uploads.files import read_stored
 from wiki.uploads.forms import UploadForm
 from wiki.uploads.full_disk import is_disk_full
-from wiki.uploads.images import ImageError
+from wiki.uploads.images import ImageError, is_animated
 from wiki.uploads.models import Upload
 from wiki.uploads.operations import set_removed, upload_image
 from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view, rank_of, signed_in_user
@@ -22,6 +23,7 @@ from wiki.views.responses import add_error_from, is_undo, paginate, posted_data
 
 _log = logging.getLogger(__name__)
 _CACHE_SECONDS = 3600  # Not for ever, since a moderator may remove the image.
+_STILL = "The image is animated, but it will not move here: only its first frame was kept."
 _DISK_FULL = "The site’s disk is full, so the image was not saved. Please try again later."
 
 
@@ -50,8 +52,12 @@ def uploads(request: HttpRequest, game: Game) -> HttpResponse:
             form.add_error("image", _DISK_FULL)
             status = HTTPStatus.INSUFFICIENT_STORAGE
         else:
+            notice = _STILL if is_animated(file) else ""
             if is_from_editor:
-                return JsonResponse({"image_code": upload.markdown})
+                reply = {"image_code": upload.markdown}
+                return JsonResponse(reply | {"notice": notice} if notice else reply)
+            if notice:
+                messages.warning(request, notice)
             return redirect("upload", game.slug)
     if is_from_editor:
         return _errors_as_json(form, status)

@@ -12,7 +12,6 @@ from wiki.accounts.models import Rank
 from wiki.articles.models import Game, Kind
 from wiki.rulebooks.current import CurrentRulebook
 from wiki.transfer.spreadsheets.csv_file import SheetError
-from wiki.transfer.spreadsheets.sheet import Layout, Sheet, find_headings, read_by_headings
 from wiki.transfer.spreadsheets.profile_columns import profile_headings, profile_layout
 from wiki.transfer.spreadsheets.profile_rows import (
     ProfilePreview,
@@ -21,6 +20,7 @@ from wiki.transfer.spreadsheets.profile_rows import (
     save_profiles,
     write_profiles,
 )
+from wiki.transfer.spreadsheets.sheet import Layout, Sheet, find_headings, read_by_headings
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.responses import csv_download, posted_data
 from wiki.views.transfer.sheet_forms import SheetForm

@@ -2,12 +2,14 @@
 
 from urllib.parse import quote, urlencode
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from wiki.articles.markup.outline import sections_of
 from wiki.articles.models import Article, Link
-from wiki.articles.titles import slug_of, title_key
+from wiki.articles.titles import title_key
 from wiki.mediawiki.models import ImportedPage
 from wiki.views.access import checked_view
 from wiki.views.responses import int_parameter
@@ -79,7 +81,7 @@ def _redirect_to_article(article: Article, section: str, action: str | None) -> 
         return redirect(_ACTION_ROUTES[action], game_slug, article.slug)
     url = reverse("article", args=[game_slug, article.slug])
     if section:
-        url += "#" + quote(slug_of(section, "section"))
+        url += "#" + quote(sections_of(article.body, settings.ARTICLE_LIMITS).anchor(section))
     return redirect(url)
 
 

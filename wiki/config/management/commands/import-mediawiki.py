@@ -18,6 +18,7 @@ from wiki.mediawiki.dump.read import DumpError, read_dump
 from wiki.mediawiki.dump.store import Dump
 from wiki.mediawiki.images import index_image_folder
 from wiki.mediawiki.importing import Importer
+from wiki.mediawiki.report import report_lines
 from wiki.mediawiki.saving import ImportCounts
 
 _SLUG = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
@@ -31,7 +32,7 @@ class Command(SiteCommand):
     refusals = (DumpError, UnfinishedGameError)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=path, help="XML, plain or as .gz, .bz2 or .xz")
+        parser.add_argument("file", type=path, help="XML, plain or as .gz, .bz2, .xz or .zst")
         parser.add_argument("--game", required=True, metavar="SLUG", help="created if it is new")
         parser.add_argument("--images", type=path, metavar="DIR", help="the wiki’s image files")
         parser.add_argument(
@@ -58,7 +59,7 @@ class Command(SiteCommand):
             migrate()
             require_finished_if_exists(game)
             counts = self._import(dump, game, options["ruling_template"], is_dry_run=dry_run)
-            for line in dump.report_lines():
+            for line in report_lines(dump, lists_all=options["verbosity"] > 1):
                 self.stdout.write(line)
 
         self.stdout.write("A dry run, so nothing was saved." if dry_run else "The import is done.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TypeAlias
 
-from wiki.mediawiki.dump.store import AddNote
+from wiki.mediawiki.dump.notes import AddNote, Cause
 from wiki.mediawiki.wikitext.html_tree import Element, HtmlNode, walk
 from wiki.mediawiki.wikitext.markdown.inline import (
     BOLD,
@@ -128,7 +128,7 @@ class MarkdownWriter:
         is_list = tag in ("ul", "ol")
         if element.is_box or is_quotation or is_list:
             if self.nesting_left <= 0:
-                self.add_note("Lists nest too deep, so the deepest were flattened")
+                self.add_note(Cause.LAYOUT, "Lists nest too deep, so the deepest were flattened")
             elif element.is_box:
                 title, content = _split_box(element)
                 return [self._nested()._write_box(element.box_role, title, content)]
@@ -161,7 +161,7 @@ class MarkdownWriter:
 
     def _write_list(self, element: Element, previous_block: str) -> str:
         if any("value" in item.attributes for item in element.child_elements("li")):
-            self.add_note("A list that skips numbers is now numbered in order")
+            self.add_note(Cause.LAYOUT, "A list that skips numbers is now numbered in order")
         # Two lists in a row need different marks, or they would be read as one list.
         bullet = "*" if previous_block.startswith("- ") else "-"
         after_number = ")" if re.match(r"\d+\. ", previous_block) else "."
@@ -218,7 +218,9 @@ class MarkdownWriter:
         if self._fits_pipe_table(rows, cells):
             return [self._write_pipe_table(rows)]
         if len(cells) > len(rows):
-            self.add_note("A table that holds more than text was laid out a cell at a time")
+            self.add_note(
+                Cause.LAYOUT, "A table that holds more than text was laid out a cell at a time"
+            )
         blocks = []
         for cell in cells:
             blocks += self._for_cell(cell)._write_blocks(cell.children)
