@@ -49,7 +49,8 @@ def find_moved_title(dump: Dump, record: ImportedPage) -> str:
     """The new title of a page that has been moved since it was imported, or else a blank.
 
     A moved page keeps its id, and its article. The id alone is not trusted: the page must also
-    have the last revision imported, or be where the old title now redirects.
+    be where the old title now redirects, or have the last revision imported and then a later one,
+    which a move always adds.
     """
     if not record.page_id or record.redirect:
         return ""
@@ -61,6 +62,8 @@ def find_moved_title(dump: Dump, record: ImportedPage) -> str:
     row = dump.execute(
         "SELECT page.title FROM page"
         " LEFT JOIN revision ON revision.title = page.title AND time = ? AND revision.id = ?"
+        " AND EXISTS (SELECT 1 FROM revision AS later WHERE later.title = page.title"
+        " AND (later.time, later.id) > (revision.time, revision.id))"
         " WHERE page.id = ? AND is_exported AND page.title != ?"
         " AND (time NOT NULL OR page.title IN (SELECT redirect FROM page WHERE title = ?))",
         record.last_time,

@@ -161,3 +161,9 @@ def test_the_report_leads_with_its_causes_and_stays_short(tmp_path):
     assert len(lines) < 100
     whole = imported(tmp_path, pages, "--dry-run", "--verbosity=2")
     assert all(f"“Tip {n}”:\n    P{n}\n" in whole for n in range(60))
+
+
+def test_another_page_with_the_same_numbers_is_not_a_move(tmp_path):
+    imported(tmp_path, export({"Frog": "Hops."}, ids={"Frog": 1}))
+    imported(tmp_path, export({"Newt": "Swims."}, ids={"Newt": 1}))
+    assert (says("Frog"), says("Newt")) == ("Hops.", "Swims.")
