@@ -87,7 +87,7 @@ def normalise_newlines(text: str) -> str:
 
 def edit_of(revision: Revision, summary: str, author: Any) -> Edit:
     """An edit with the content of this revision."""
-    return Edit(revision.body, revision.lead, summary, author, revision.details)
+    return Edit(revision.body, revision.lead, summary, author, revision.details, may_be_long=True)
 
 
 def merge_edits(

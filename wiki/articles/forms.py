@@ -19,6 +19,8 @@ from wiki.search.shorthand import Shorthand, ShorthandError, parse_shorthand
 MAX_REVISION_NUMBER = 10**9  # A larger number could overflow the database's integer column.
 
 _FORM_ELEMENT_ID = "editor--form"
+# A program that was written before these fields existed must not erase them.
+_KEPT_IF_NOT_SENT = ("about",)
 
 Choices = list[tuple[str, str]]
 Fields = dict[str, forms.Field]
@@ -120,6 +122,8 @@ class EditorForm(forms.Form):
             details = {"id": self.article.ruling.key}
         for name in DETAILS:
             value = self.cleaned_data[name]
+            if name in _KEPT_IF_NOT_SENT and name not in self.data:
+                value = self.initial.get(name, "")
             if value:
                 details[name] = value.replace("\r\n", "\n")
         return details

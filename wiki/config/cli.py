@@ -25,6 +25,8 @@ Usage: chargewiki COMMAND [options]
   import-game        Add or update a game from such files
   check-game         Validate such files, and run their examples
   import-mediawiki   Bring in a MediaWiki export
+  import-rulings     Bring in a judges' sheet
+  import-catalogue   Bring in a list builder's units
 
 Add --help to a command for its options. The site is kept in the folder CHARGEWIKI_DATA."""
 

@@ -49,10 +49,13 @@ class ParsedYaml:
     data: dict[str, Any] = field(default_factory=dict)
     places: dict[errors.Path, str] = field(default_factory=dict)
     body_line: int = 1  # In a Markdown file, the first line after the front matter.
+    # What cannot be seen in the file, and may be the cause of any error in it.
+    hints: list[str] = field(default_factory=list)
 
     def error(self, problems: Iterable[errors.Problem]) -> FileError:
         """Returns an error that reports each problem at its file and line."""
-        return FileError(f"{self.place_of(problem.path)}: {problem}" for problem in problems)
+        messages = [f"{self.place_of(problem.path)}: {problem}" for problem in problems]
+        return FileError([*messages, *self.hints] if messages else [])
 
     def place_of(self, path: errors.Path) -> str:
         """Returns the place of a value. A missing value takes the place of its nearest parent."""
@@ -67,6 +70,7 @@ class ParsedYaml:
 
         Lists are joined and mappings united. Anything else that both files give is refused.
         """
+        self.hints += other.hints
         for key, addition in other.data.items():
             existing = self.data.get(key)
             index_offset = 0
@@ -152,6 +156,10 @@ class _Parser:
         self.result = ParsedYaml(file)
         self.lines = text.split("\n")
         self.first_line = first_line
+        for number, line in enumerate(self.lines, first_line):
+            if _NO_BREAK_SPACE.match(line) and not self.result.hints:
+                message = "This line has a no-break space. YAML needs a plain one there."
+                self.result.hints.append(f"{file}:{number}: {message}")
         self.events: Iterator[Any] = YAML(typ="base", pure=True).parse(text)
 
     def parse(self) -> ParsedYaml:
@@ -240,20 +248,8 @@ class _Parser:
         if _NUL_OR_SURROGATE.search(event.value):
             raise self._error(event.start_mark, _NOT_A_CHARACTER)
         is_quoted = bool(event.style)
-        if not is_quoted and event.value:
-            self._check_spaces(event.start_mark)
         if not is_quoted and _ACCIDENTAL_COMMENT.match(self._rest_of_line(event.end_mark)):
             raise self._error(event.end_mark, "YAML ends a value at “ #”. Put the value in quotes.")
-
-    def _check_spaces(self, mark: Any) -> None:
-        """Refuses a key or a value that has taken in what was meant as its line's layout."""
-        line = self.lines[mark.line] if mark.line < len(self.lines) else ""
-        if not line[: mark.column].strip() and _NO_BREAK_SPACE.match(line):
-            raise self._no_break_error(mark.line)
-
-    def _no_break_error(self, index: int) -> FileError:
-        message = "This line has a no-break space, where YAML needs a plain one. Type it again."
-        return FileError([f"{self.result.file}:{self.first_line + index}: {message}"])
 
     def _rest_of_line(self, mark: Any) -> str:
         if mark.line >= len(self.lines):
@@ -265,8 +261,4 @@ class _Parser:
         return f"{self.result.file}:{self.first_line + mark.line}"
 
     def _error(self, mark: Any, message: str) -> FileError:
-        # A no-break space makes YAML see another fault, on its own line or the next.
-        for index, line in enumerate(self.lines[: mark.line + 1]):
-            if index >= mark.line - 1 and _NO_BREAK_SPACE.match(line):
-                return self._no_break_error(index)
-        return FileError([f"{self._place(mark)}: {message}"])
+        return FileError([f"{self._place(mark)}: {message}", *self.result.hints])

@@ -36,6 +36,8 @@ VISIBLE_TEXT = {
     "{{#invoke:Dice|roll|2|sides=6}} <youtube>x</youtube>": "Module:Dice (1: 2; sides: 6) x",
     "{{#time:Y|{{#foo:<nowiki>a</nowiki>}}}} <odd>b</odd>": "{{#time:Y|{{#foo:a}}}} <odd>b</odd>",
     "{{#vardefine:n|3}}{{#expr: 6 + {{#var:n}}}} {{#var:m|none}} {{#varexists:n|y}}": "9 none y",
+    "<spoiler>\n{|\n|a||b\n|}\n* c\n</spoiler> [[en:Hop|d]]": "a b c d",
+    r"<math>\frac{3}{2D6}</math>": "3/(2D6)",
     "Roll <source enclose=none>2d6</source> now<mainpage-endcolumn />.": "Roll 2d6 now.",
     "<languages/><translate>\n<!--T:1--> A <tvar name=n>b</tvar> <tvar|m>c</></translate>": "A b c",
     "Hi.<ac_metadata title='Subject'> </ac_metadata> <nowiki><translate></nowiki>": "Hi. Subject <translate>",
@@ -73,6 +75,12 @@ def test_pages_say_what_mediawiki_shows(db, tmp_path):
             ['<td rowspan="2">a', '<td colspan="2">d'],
         ),
         ('{|class="mw-collapsible"\n!Title\n|-\n|\n* a\n|}', ['open=""><summary>Title', "<li>a"]),
+        ('<span style="text-decoration: line-through">Yes</span> No', ["<s>Yes</s> No"]),
+        (
+            '{|\n|- style="text-decoration:line-through"\n|a||b\n|-\n|c||d\n|}',
+            ["<s>b</s>", "<td>c"],
+        ),
+        ("[[#A_.28b.29]] [[#1.25]]\n==A (b)==\n==1.25==", ['href="#a-b"', 'href="#125"']),
         ("<s>\n* gone\n</s> x<sup>2</sup>", ["<li><s>gone</s>", "x<sup>2</sup>"]),
     ],
 )

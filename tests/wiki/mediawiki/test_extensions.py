@@ -131,6 +131,9 @@ def test_a_page_that_outgrows_the_limit_is_read_edited_and_exported(tmp_path, ad
     form = {"base": 1, "section": 1, "body": "## End\n\nAt last."}
     administrator.post(article("Roll").url("edit"), form)
     assert says("Roll").endswith("At last.")
+    administrator.post(article("Roll").url("edit"), {"base": 2, "body": "Spam."})
+    administrator.post(article("Roll").url("revert", 2), {"base": 3})
+    assert says("Roll").endswith("At last.")
     call_command("export-game", "puddle", str(tmp_path / "folder"))
     call_command("check-game", str(tmp_path / "folder"))
 
@@ -167,3 +170,10 @@ def test_another_page_with_the_same_numbers_is_not_a_move(tmp_path):
     imported(tmp_path, export({"Frog": "Hops."}, ids={"Frog": 1}))
     imported(tmp_path, export({"Newt": "Swims."}, ids={"Newt": 1}))
     assert (says("Frog"), says("Newt")) == ("Hops.", "Swims.")
+
+
+@pytest.mark.parametrize(
+    "wikitext", ["{{T|1=lost|1=b}}", "{|\n| lost | b\n|}", "[[File:A.png|thumb|lost|b]]"]
+)
+def test_words_that_mediawiki_passed_over_are_reported(tmp_path, wikitext):
+    assert "lost”:\n    Page" in imported(tmp_path, {"Template:T": "{{{1}}}", "Page": wikitext})

@@ -2,6 +2,7 @@
 
 import pytest
 
+from resolver.errors import Problem
 from wiki.text.decoding import decode_text
 from wiki.text.yaml_read import FileError, parse_yaml
 from wiki.text.yaml_write import dump_yaml
@@ -109,7 +110,7 @@ def test_digests_are_the_ones_that_earlier_exports_hold():
 )
 def test_a_no_break_space_in_the_layout_of_yaml_is_named(text, line):
     with pytest.raises(FileError, match=f"game.yaml:{line}: This line has a no-break space"):
-        parse_yaml(text, "game.yaml")
+        raise parse_yaml(text, "game.yaml").error([Problem(("a",), "This is wrong.")])
 
 
 @pytest.mark.parametrize("value", ["3\xa0inches", "Note:\xa0this", "\xa0a", "a\n\xa0b\n"])

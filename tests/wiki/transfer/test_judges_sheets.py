@@ -28,6 +28,9 @@ def ruling_page(client, title):
         ("Name,Ruling\nWading,No.\nDiving,No.\n", ["title", "answer"], 1, True),
         ("Name,Ruling\nElk,It wades.\nElk,It dives.\n", ["about", "answer"], 1, True),
         ("ID,Unit,Ruling,Date of ruling\n1,Elk,No.,\n", ["", "about", "answer", "from"], 1, True),
+        ("Id,Answer\n7,No.\n", ["id", "answer"], 1, True),
+        ("Id,Name,Text\n7,,No.\n", ["id", "title", "body"], 1, True),
+        ("Title,End date,Review date\nWading,,\n", ["title", "until", ""], 1, True),
         ("Title,Notes\nWading,Check this.\n", ["title", ""], 1, True),
         ("Title\nElks wade\nElks dive\n", ["title"], 1, True),
         ("Card,Model,Ruling\nElk,Stag,No.\n", ["about", "", "answer"], 1, False),
@@ -64,7 +67,7 @@ def test_columns_that_cannot_be_are_refused_beside_the_same_choices(moderator):
 
 
 def test_a_card_tells_questions_apart_and_a_blank_card_is_the_one_above(moderator):
-    sheet = "Card,Question,Answer\nElk,Wade?,No.\n,Dive?,No.\nMusk Ox,,\n,Wade?,Yes.\n"
+    sheet = "Card,Question,Answer\nElk,Wade?,No.\nditto,Dive?,No.\nMusk Ox,,\n,Wade?,Yes.\n"
     assert titles(preview(moderator, sheet)) == ["Elk: Wade?", "Elk: Dive?", "Musk Ox: Wade?"]
     import_sheet(moderator, sheet)
     assert sorted(search(moderator, "Elk")) == ["elk-dive", "elk-wade"]
@@ -102,7 +105,7 @@ def test_a_question_that_is_no_title_is_kept_whole_and_found_again(moderator):
 
 
 @pytest.mark.parametrize(
-    "answer", ["# of models counts", "*Both* do_so_", "1. Move", "[[x]] {{cite y}}", "a \\* &amp;"]
+    "answer", ["# of models counts", "*Both* do_so_", "1. Move", "<b>[x]</b>", "a \\* &amp;"]
 )
 def test_an_answer_stays_text(moderator, answer):
     import_sheet(moderator, f"Question,Answer\nWade?,{answer}\n")
@@ -171,7 +174,7 @@ def test_an_old_export_is_a_conflict(moderator, change, with_revision):
 def test_a_conflict_can_be_overruled_as_its_message_says(moderator):
     import_sheet(moderator, "Q,A\nWade?,No.\n")
     edit(moderator, "Wade?", "It may.")
-    assert "put 2 in the row’s Revision" in problems(preview(moderator, "Q,A\nWade?,No.\n"))[0]
+    assert "give the row 2 in a column" in problems(preview(moderator, "Q,A\nWade?,No.\n"))[0]
     import_sheet(moderator, "Q,A,Revision\nWade?,No.,2\n")
     assert article("Wade?").body == "No."
 
@@ -181,3 +184,19 @@ def test_an_export_saved_as_windows_1252_changes_nothing(moderator):
     assert titles(page) == []
     assert all("Windows-1252" in problem for problem in problems(page))
     assert "It has “?” in place of ″" in words(page)
+
+
+def test_a_sheet_of_titles_goes_on_naming_its_rulings(moderator):
+    text, link = "**Yes**, see [[Charges]].", "https://example.org/a?x[]=1!"
+    import_sheet(moderator, "Title,Text\nWading,No.\n")
+    import_sheet(moderator, f'Title,Ruling,Model,Link\nWading,"{text}",Elk,{link}\n')
+    assert (article("Wading").body, article("Wading").ruling.source_url) == (text, link)
+
+
+def test_a_form_that_does_not_send_the_card_keeps_it(moderator):
+    import_sheet(moderator, "Card,Q,A\nElk,Wade?,No.\n")
+    form = {"base": 1, "body": "Yes.", "authority": "community", "source": "A judge"}
+    moderator.post(article("Elk: Wade?").url("edit"), form)
+    assert article("Elk: Wade?").current.details["about"] == "Elk"
+    edit(moderator, "Elk: Wade?", "Yes.", about="")
+    assert "about" not in article("Elk: Wade?").current.details

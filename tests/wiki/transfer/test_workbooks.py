@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 from openpyxl import Workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
 from tests.support.sheets import import_sheet, preview, problems, save, send_again
@@ -133,3 +135,35 @@ def test_the_command_saves_no_guess(tmp_path):
     file.write_text("Elk,Can it wade?,No.\n")
     with pytest.raises(CommandError, match="Choose its columns on the page"):
         run(file)
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (2, "+0;-0", "+2"),
+        (1.5, "# ?/?", "1 1/2"),
+        (3, '0\\"', "3″"),
+        (CellRichText(TextBlock(InlineFont(strike=True), "Yes. "), "No."), "@", "~~Yes.~~ No."),
+    ],
+)
+def test_a_format_that_changes_the_meaning_is_kept(moderator, value, number_format, text):
+    book = workbook(Rulings=[["Q", "A"], ["Wade?"]])
+    book.active["B2"] = value
+    book.active["B2"].number_format = number_format
+    import_sheet(moderator, content(book))
+    assert article("Wade?").body == text
+
+
+def test_a_merged_column_is_refused_before_it_is_opened(moderator):
+    book = workbook(Rulings=[["Q", "A"]])
+    book.active.merged_cells.add("C1:C900000")
+    assert "Whole rows or columns are merged" in words(preview(moderator, content(book)))
+
+
+@pytest.mark.django_db
+def test_one_tab_does_not_overwrite_another(tmp_path):
+    tabs = {name: [["Q", "A"], ["Wade?", f"{name}."]] for name in ("Yes", "No")}
+    workbook(**tabs).save(tmp_path / "judges.xlsx")
+    with pytest.raises(CommandError, match="Rows to mend: 1"):
+        run(tmp_path / "judges.xlsx")
+    assert article("Wade?").body == "Yes."

@@ -91,7 +91,8 @@ def sections_of(body: str, limits: ArticleLimits) -> SectionFinder:
 
 def check_typed_size(body: str, saved_body: str, limits: ArticleLimits) -> None:
     """Raises `ArticleError` if a text is too long. An import may have saved one that is longer."""
-    if _size(body) > limits.article_bytes >= _size(saved_body):
+    was_long = _size(saved_body) > limits.article_bytes
+    if _size(body) > limits.article_bytes and not was_long:
         raise ArticleError(f"An article may be at most {size_text(limits.article_bytes)}.")
 
 

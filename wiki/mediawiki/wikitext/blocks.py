@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from wiki.mediawiki.dump.notes import AddNote, Cause
 from wiki.mediawiki.wikitext.braces import parse_attributes
 from wiki.mediawiki.wikitext.html_tree import ALLOWED_TAGS, BLOCK_TAGS
+from wiki.mediawiki.wikitext.placeholders import MARKER
 
 # A tag, or else a bare "<".
 _TAG = re.compile(
     r"<(?:(?P<slash>/?)(?P<name>[a-zA-Z][\w-]{0,30})(?P<attributes>[\s/][^<>]{0,2000})?>)?"
 )
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(BLOCK_TAGS)})\b")
+_HIDDEN = re.compile(r"display\s*:\s*none")
 _NUMERIC_ATTRIBUTES = ("colspan", "rowspan", "start", "value")
 # The classes that give an element each `Element.box_role`. The first role that matches wins.
 _BOX_CLASSES = {
@@ -49,6 +51,8 @@ def clean_tags(text: str, add_note: AddNote, convert_anchor: Callable[[str, str]
                 tag += convert_anchor(name, dropped["id"])
             if tooltip := dropped.get("title"):
                 add_note(Cause.LEFT_OUT, f"A tooltip: “{tooltip}”")
+            if _HIDDEN.search(dropped.get("style", "")):
+                add_note(Cause.UNCONVERTED, "Text that a style hid is now shown")
             if is_self_closing and name in ("div", "span", "p"):
                 tag += f"</{name}>"
             return tag
@@ -70,6 +74,8 @@ def _clean_attributes(text: str) -> str:
         value = attributes.get(name, "")
         if re.fullmatch(r"[0-9]{1,3}", value):
             html += f" {name}={int(value)}"
+    if "line-through" in attributes.get("style", ""):
+        html += " data=struck"
     classes = attributes.get("class", "").split()
     for role, role_classes in _BOX_CLASSES.items():
         if role_classes.intersection(classes):
@@ -81,7 +87,9 @@ def _clean_attributes(text: str) -> str:
 class _OpenTable:
     """A table that is being converted. Each method returns the HTML for one step."""
 
+    add_note: AddNote
     open_cell_tag: str = ""
+    row_attributes: str = ""
     is_in_row: bool = False
 
     def end_cell(self) -> str:
@@ -99,11 +107,14 @@ class _OpenTable:
         if not bar or "[[" in attributes:  # A bar inside a link is the link's.
             attributes = ""
             content = cell
+        elif attributes.strip() and "=" not in attributes:
+            words = MARKER.sub("…", attributes.strip())
+            self.add_note(Cause.LEFT_OUT, f"Words before a bar in a table’s cell: “{words}”")
 
         html = self.end_cell()
         needs_row = tag != "caption"
         if needs_row and not self.is_in_row:
-            html += "<tr>"
+            html += f"<tr{self.row_attributes}>"
         self.is_in_row = needs_row
         self.open_cell_tag = tag
         return f"{html}<{tag}{_clean_attributes(attributes)}>{content.strip()}"
@@ -121,17 +132,17 @@ class _OpenTable:
         return "".join(self.start_cell(tag, cell) for cell in cells.split("||"))
 
 
-def convert_tables(text: str) -> str:
+def convert_tables(text: str, add_note: AddNote) -> str:
     if "{|" not in text:
         return text
     open_tables: list[_OpenTable] = []
-    return "\n".join(_convert_table_line(line, open_tables) for line in text.split("\n"))
+    return "\n".join(_convert_table_line(line, open_tables, add_note) for line in text.split("\n"))
 
 
-def _convert_table_line(line: str, open_tables: list[_OpenTable]) -> str:
+def _convert_table_line(line: str, open_tables: list[_OpenTable], add_note: AddNote) -> str:
     stripped = line.strip()
     if start := _TABLE_START.match(stripped):
-        open_tables.append(_OpenTable())
+        open_tables.append(_OpenTable(add_note))
         return f"<table{_clean_attributes(start['attributes'])}>"
     if not open_tables:
         return line
@@ -140,6 +151,7 @@ def _convert_table_line(line: str, open_tables: list[_OpenTable]) -> str:
         open_tables.pop()
         return f"{table.end_cell()}</table>{stripped[2:]}"
     if stripped.startswith("|-"):
+        table.row_attributes = _clean_attributes(stripped)
         return table.end_row()
     if stripped.startswith(("|", "!")):
         return table.convert_cells(stripped)

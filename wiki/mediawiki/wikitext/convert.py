@@ -150,7 +150,7 @@ class Conversion:
             raise ExpansionLimitError
         text = self._remove_behaviour_switches(text)
         text = blocks.clean_tags(text, self.add_note, self.links.convert_anchor)
-        text = blocks.convert_tables(text)
+        text = blocks.convert_tables(text, self.add_note)
         text = blocks.convert_headings(text)
         text = self.links.convert_internal(text)
         text = self.links.convert_external(text)

@@ -57,7 +57,8 @@ class TagConverter:
                 lines = [attributes.get("caption", ""), *tag.content.split("\n")]
                 return "".join(self._convert_gallery_line(line) for line in lines)
             case "poem":
-                return f"<div>{self._convert_lines(tag.content)}</div>"
+                poem = self.content_converter.expand_nested(tag.content).strip()
+                return "<div>" + poem.replace("\n", "<br>") + "</div>"
             case "tabber":
                 tabs = [tab.partition("=") for tab in tag.content.split("|-|") if tab.strip()]
                 return "".join(self._convert_tab(title, content) for title, _, content in tabs)
@@ -78,12 +79,9 @@ class TagConverter:
                 opening = " ".join([name, *tag.attributes.split()])
                 message = f"<{opening}> has no form here, so only its words are shown"
                 self.expander.add_note(Cause.UNCONVERTED, message)
-                return self._convert_lines(tag.content)
+                return self.content_converter.expand_nested(tag.content)
             case _:
                 return self._convert_code(tag)
-
-    def _convert_lines(self, wikitext: str) -> str:
-        return self.content_converter.expand_nested(wikitext).strip().replace("\n", "<br>")
 
     def _convert_tab(self, title: str, content: str) -> str:
         """A tab becomes an open box, with the tab's title."""

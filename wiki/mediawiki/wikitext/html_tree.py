@@ -18,7 +18,8 @@ ALLOWED_TAGS = BLOCK_TAGS | frozenset(_INLINE_NAMES.split())
 _VOID_TAGS = {"br", "hr", "wbr"}
 
 _CLEANER = nh3.Cleaner(
-    tags=set(ALLOWED_TAGS), attributes={"*": {"class", "colspan", "rowspan", "start", "value"}}
+    tags=set(ALLOWED_TAGS),
+    attributes={"*": {"class", "data", "colspan", "rowspan", "start", "value"}},
 )
 # These need only read what nh3 writes, which is regular.
 _TAG = re.compile(r"<(/?)(\w+)([^>]*)>")
@@ -67,6 +68,13 @@ def walk(nodes: Iterable[HtmlNode]) -> Iterator[HtmlNode]:
             yield from walk(node.children)
 
 
+def _text_node(text: str, ancestors: list[Element]) -> HtmlNode:
+    """Text, which is struck through if the style of any element around it says so."""
+    if text.strip() and any(each.attributes.get("data") == "struck" for each in ancestors):
+        return Element("s", children=[text])
+    return text
+
+
 def parse_html(html: str) -> list[HtmlNode]:
     """Parses a fragment. Tags deeper than any real page has are dropped, and their text is kept."""
     html = _CLEANER.clean(html)
@@ -77,7 +85,7 @@ def parse_html(html: str) -> list[HtmlNode]:
     for match in _TAG.finditer(html):
         parent = stack[-1]
         if text := html[position : match.start()]:
-            parent.children.append(unescape(text))
+            parent.children.append(_text_node(unescape(text), stack))
         position = match.end()
 
         is_end_tag, tag, attributes = match.groups()

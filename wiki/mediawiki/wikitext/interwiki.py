@@ -24,4 +24,4 @@ def is_interwiki(target: str) -> bool:
 
 def is_language_link(target: str) -> bool:
     """Whether such a link only lists the page in another language, beside the text."""
-    return target.partition(":")[0].lower() in _LANGUAGES
+    return target.partition(":")[0] in _LANGUAGES

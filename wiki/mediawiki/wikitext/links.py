@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from wiki.articles.titles import slug_of
 from wiki.mediawiki.dump.names import (
@@ -20,7 +20,12 @@ from wiki.mediawiki.dump.names import (
 from wiki.mediawiki.dump.notes import AddNote, Cause
 from wiki.mediawiki.wikitext.functions import THIS_SITE
 from wiki.mediawiki.wikitext.interwiki import is_interwiki, is_language_link
-from wiki.mediawiki.wikitext.placeholders import DELIMITER, FinishedMarkdown, escape_wikitext
+from wiki.mediawiki.wikitext.placeholders import (
+    DELIMITER,
+    MARKER,
+    FinishedMarkdown,
+    escape_wikitext,
+)
 from wiki.mediawiki.wikitext.templates import Expander
 from wiki.text.escaping import escape_markdown
 
@@ -46,6 +51,7 @@ _OTHER_OPTION = re.compile(
     re.DOTALL,
 )
 _LINK_OPTION = re.compile(r"(?:link|verweis|lien|enlace)=(?P<target>.*)", re.DOTALL)
+_OLD_ESCAPE = re.compile(r"\.(?=[0-9A-F]{2})")
 _IN_MY_LANGUAGE = re.compile(r"^:?Special:MyLanguage/", re.IGNORECASE)
 _BRACKETS_TO_PARENTHESES = str.maketrans("[]", "()")
 _MAX_DEPTH = 5
@@ -120,6 +126,8 @@ class LinkConverter:
         section = section.strip()
         title = self.dump.namespaces.parse_title(self._resolve_relative(name))
 
+        section = self._decode_section(section, title or self.page_title)
+
         is_on_this_page = not name and bool(section)
         is_malformed = "\n" in target or DELIMITER in target or re.match(_SCHEME, name)
         if is_malformed or not (title or is_on_this_page):
@@ -132,10 +140,12 @@ class LinkConverter:
                 return f"<span></span>{trail}"
             if title.namespace == FILE:
                 options = label.split("|") if bar else []
-                return self._convert_image(title, _parse_image_options(options)) + trail
+                return (
+                    self._convert_image(title, _parse_image_options(options, self.add_note)) + trail
+                )
 
         is_for_another_wiki = title is not None and self._is_for_another_wiki(title, name)
-        if is_for_another_wiki and is_language_link(name):
+        if is_for_another_wiki and is_language_link(name) and not bar:
             self.add_note(Cause.LINK, f"A link to the page in another language: [[{inside}]]")
             return f"<span></span>{trail}"
 
@@ -150,6 +160,15 @@ class LinkConverter:
         else:
             markdown = _article_link("", section, converted_label)
         return self.placeholders.add(FinishedMarkdown(markdown, converted_label.plain))
+
+    def _decode_section(self, section: str, title: PageTitle) -> str:
+        """Reads “.28” in an old anchor as a bracket, if the page then has those words."""
+        decoded = unquote(_OLD_ESCAPE.sub("%", section))
+        if decoded == section:
+            return section
+        page = self.dump.follow_redirects(title.full)
+        text = (page.text or "") if page else ""
+        return decoded if decoded.replace("_", " ") in text else section
 
     def _is_for_another_wiki(self, title: PageTitle, name: str) -> bool:
         """Whether a link is for a wiki whose address is not known."""
@@ -297,7 +316,7 @@ def _wikipedia_url(title: PageTitle, section: str) -> str:
     return _quote_url(url.replace(" ", "_"))
 
 
-def _parse_image_options(options: list[str]) -> _ImageOptions:
+def _parse_image_options(options: list[str], add_note: AddNote) -> _ImageOptions:
     """Reads what follows an image's name. The last caption counts, and the first width and alt."""
     is_framed = False
     caption = ""
@@ -315,6 +334,10 @@ def _parse_image_options(options: list[str]) -> _ImageOptions:
             if option.startswith("alt=") and alt is None:
                 alt = option.removeprefix("alt=")
         else:
+            if caption:
+                add_note(
+                    Cause.LEFT_OUT, f"An image’s earlier caption: “{MARKER.sub('…', caption)}”"
+                )
             caption = option
     return _ImageOptions(is_framed, caption, caption if alt is None else alt, width, link)
 

@@ -17,7 +17,7 @@ _FRACTION = re.compile(
     r"(?= *(?:$|[-+=×·≈≤≥<>)⌉⌋]))"
 )
 _RAISED = re.compile(r"([\^_])(?:\{([^{}^_]+)\}|([^\W_]))")
-_ONE_TERM = re.compile(r"[\w.]+")
+_ONE_TERM = re.compile(r"[\d.]+|[^\W\d_]+\d*")
 _STILL_TEX = re.compile(r"[\\{}^_&]")
 _MAX_LENGTH = 500
 

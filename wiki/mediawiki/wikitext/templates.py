@@ -298,11 +298,14 @@ class Expander:
     def _note_unread_arguments(self, parts: list[CallPart], frame: Frame) -> None:
         """MediaWiki kept these in the page's source. Here they would be gone."""
         number = 0
+        written = []
         for part in parts:
             number += not part.is_named
             name = braces.as_written(part.name).strip() or str(number)
-            value = _collapse_spaces(braces.as_written(part.value))
-            if value and name not in frame.used:
+            written.append((name, _collapse_spaces(braces.as_written(part.value))))
+        last_values = dict(written)
+        for name, value in written:
+            if value and (name not in frame.used or value != last_values[name]):
                 template = frame.template_stack[-1]
                 self.add_note(Cause.LEFT_OUT, f"{template} does not use “{name}={value}”")
 

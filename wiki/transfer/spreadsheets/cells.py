@@ -15,8 +15,10 @@ from wiki.text.escaping import CONTROL_CHARACTERS, escape_line_start, escape_mar
 _MADE_TITLE_LENGTH = 100
 # Final punctuation belongs to the sentence, as does a bracket that the address did not open.
 _URL = re.compile(r"(https?://(?:[^\s<>()\[\]\"]|\([^\s<>()]*\))+(?<![.,;:!?'”’]))")
-_URL_AT_THE_END = re.compile(rf"\s+{_URL.pattern}\Z")
-_OTHER_ADDRESS = re.compile(r"\w+:\S+")
+_URL_AT_THE_END = re.compile(rf"(?<=\s){_URL.pattern}\Z")
+_ONE_ADDRESS = re.compile(r"\w+:\S+")
+# Nobody types these by accident: a link, a directive, bold, or text that is struck through.
+_MEANT_AS_MARKUP = re.compile(r"\[\[|\]\((?:http|/)|\{\{\w|\*\*\w|~~\S")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
@@ -55,11 +57,11 @@ def ruling_cells(written: dict[str, str]) -> RulingCells:
         paragraphs.append(f"**Question.** {_plain_to_markdown(question)}")
     elif is_made and subject == written.get("title"):
         paragraphs.append(_plain_to_markdown(subject))
-    paragraphs.append(_plain_to_markdown(answer))
+    paragraphs.append(answer if _MEANT_AS_MARKUP.search(answer) else _plain_to_markdown(answer))
     if text := cells.get("body"):
         paragraphs.append(_unless_markup(text) or text)
+    paragraphs += [f"<{url}>" for url in links]
     if any(paragraphs):
-        paragraphs += [f"<{url}>" for url in links]
         cells["body"] = "\n\n".join(filter(None, paragraphs))
     return RulingCells(cells, whole_title if is_made else "")
 
@@ -69,7 +71,7 @@ def _cut_url(cells: dict[str, str], column: str) -> str:
     match = _URL_AT_THE_END.search(cells.get(column, ""))
     if match is None:
         return ""
-    cells[column] = cells[column][: match.start()]
+    cells[column] = cells[column][: match.start()].rstrip()
     return match[1]
 
 
@@ -80,9 +82,9 @@ def _settle_source(cells: dict[str, str], links: list[str]) -> list[str]:
     """
     source = cells.get("source", "")
     link = cells.get("source_url", "")
-    if not _URL.search(link) and _OTHER_ADDRESS.fullmatch(link):
-        return links  # The editor's form says what is wrong with it.
-    if _URL.fullmatch(link) is None and (words := _URL.sub("", link).strip(" \n,;")):
+    if _ONE_ADDRESS.fullmatch(link):  # If it is no web address, the editor's form says so.
+        return [url for url in links if url != link]
+    if words := _URL.sub("", link).strip(" \n,;"):
         cells["source"] = "; ".join(filter(None, [source, words]))
         cells["source_url"] = ""
     urls = list(dict.fromkeys([*_URL.findall(link), *_URL.findall(source), *links]))

@@ -42,12 +42,16 @@ _OTHER_HEADINGS = {
     "source_url": ["url", "source link", "link to the source", "lien"],
     "ruled_by": ["judge", "who ruled", "answered by"],
     "from": ["date", "valid from", "effective from", "date ruled", "datum", "fecha"],
-    "until": ["valid until"],
+    "until": ["valid until", "end date", "expiry date", "expires"],
     "quotation": ["quote"],
     "prose_only": ["why no rule encodes it"],
 }
 # A longer heading that ends in one of these words, such as “Official answer”, names that column.
 _LAST_WORDS = {"card", "model", "unit", "question", "answer", "ruling", "source", "link", "url"}
+_WORDS_FOR_A_FIRST_DAY = {
+    *("date", "of", "ruling", "answer", "answered", "added", "issued", "posted", "published"),
+    *("start", "effective", "faq"),
+}
 _MAX_HEADING_WORDS = 3
 _MAX_HEADING_LENGTH = 100
 _IN_BRACKETS = re.compile(r"\(.*?\)")
@@ -83,8 +87,8 @@ def column_for(heading: str) -> str:
     words = name_key(_IN_BRACKETS.sub("", heading[:_MAX_HEADING_LENGTH])).split()
     if not 0 < len(words) <= _MAX_HEADING_WORDS or heading.endswith((".", "?")):
         return ""
-    if "date" in (words[0], words[-1]):
-        return "from"
+    if "date" in words:
+        return "from" if _WORDS_FOR_A_FIRST_DAY.issuperset(words) else ""
     if words[-1].removesuffix("s") in _LAST_WORDS:
         return column_named(words[-1])
     return ""

@@ -77,5 +77,7 @@ def read_records(
             if "".join(cells).strip():
                 yield number, [_unescape_formula(cell.strip()) for cell in cells]
     except csv.Error:
-        advice = "The file may be cut short. Within quotes, an inch mark is written twice."
-        raise SheetError(f"Row {number + 1}: A quotation mark has no partner. {advice}") from None
+        raise SheetError(
+            f"Row {number + 1}: A quotation mark has no partner, or the file is cut short. A cell "
+            "that starts with one must end with one, and have any others written twice."
+        ) from None

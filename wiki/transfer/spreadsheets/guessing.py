@@ -35,8 +35,8 @@ def guess_columns(text: str) -> Guess:
     columns = find_headings(text, RULINGS) or _without_known_headings(text)
     headings, cells = sample_columns(text, columns)
     names = columns.names + [""] * (len(cells) - len(columns.names))
-    _ignore_row_numbers(names, cells)
     _take_name_as_title(names, headings, cells)
+    _ignore_row_numbers(names, cells)
     is_plain = _keep_best_of_repeats(names, headings)
     if {"id", "title", "body", "answer"}.isdisjoint(names):
         by_headings = list(names)
@@ -107,7 +107,7 @@ def _could_be_heading(cell: str) -> bool:
 
 def _ignore_row_numbers(names: list[str], cells: list[list[str]]) -> None:
     """Judges number their rows. As ids, one sheet's numbers would overwrite another's rulings."""
-    if {"question", "answer"}.isdisjoint(names):
+    if {"question", "about"}.isdisjoint(names) or "title" in names:
         return
     for position, name in enumerate(names):
         if name == "id" and not any(map(str.isalpha, "".join(cells[position]))):
@@ -115,12 +115,13 @@ def _ignore_row_numbers(names: list[str], cells: list[list[str]]) -> None:
 
 
 def _take_name_as_title(names: list[str], headings: list[str], cells: list[list[str]]) -> None:
-    """“Name” is the ruling's own, if nothing else can be and each row has a different one."""
+    """“Name” is the ruling's own, if nothing else can be and it could tell the rows apart."""
     if "title" in names or "question" in names:
         return
     for position, heading in enumerate(headings):
         column = cells[position]
-        if name_key(heading) == "name" and all(column) and len(set(column)) == len(column):
+        are_all_different = all(column) and len(set(column)) == len(column)
+        if name_key(heading) == "name" and (are_all_different or "id" in names):
             names[position] = "title"
 
 

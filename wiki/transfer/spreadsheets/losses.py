@@ -41,7 +41,7 @@ def find_conflict(
     return (
         f"Conflict: the ruling has changed since this row was written, and the row would replace "
         f"its {columns}. Export the rulings again, and make your change there. Or, to replace "
-        f"what is there now, put {current.number} in the row’s Revision column."
+        f"what is there now, give the row {current.number} in a column headed Revision."
     )
 
 
@@ -52,7 +52,8 @@ def _undoes_an_edit(current: Revision, changes: Mapping[str, str], user: User | 
             continue  # People may take back what they imported.
         old, new = stored_cells(before), stored_cells(after)
         for column, value in changes.items():
-            if old.get(column, "").strip() == value.strip() != new.get(column, "").strip():
+            replaced = old.get(column, "").strip()
+            if replaced == value.strip() and replaced != new.get(column, "").strip():
                 return True
     return False
 

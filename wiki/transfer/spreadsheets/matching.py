@@ -1,5 +1,6 @@
 """Reads a sheet's rows, and finds the ruling that each changes."""
 
+import re
 from dataclasses import dataclass, field
 
 from django.utils.text import slugify
@@ -14,6 +15,9 @@ from wiki.transfer.spreadsheets.workbook import STRUCK
 
 _MAX_NEW_ID_LENGTH = 60
 _DIGEST_LENGTH = 6
+_DITTO_MARKS = {'"', "”", "″", "〃", "''", "^", "ditto"}
+_WHOLLY_STRUCK = re.compile(f"{STRUCK}[^~]+{STRUCK}(?: http\\S+)?")
+_FORMULA_ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 
 
 @dataclass
@@ -60,6 +64,8 @@ def match_rows(game: Game, sheet: Sheet) -> list[Row]:
         cells = dict(sheet_row.cells)
         # In an export, a ruling that is about no card has a blank.
         if "about" in cells and "revision" not in cells:
+            if cells["about"].lower() in _DITTO_MARKS:
+                cells["about"] = ""
             card = cells["about"] or card
             if not any(cell for column, cell in cells.items() if column != "about"):
                 continue  # The row only heads those under it.
@@ -91,6 +97,8 @@ class _Matcher:
     def match(self, sheet_row: SheetRow, written: dict[str, str]) -> Row:
         made = ruling_cells(written)
         row = Row(sheet_row.number, made.cells)
+        if self._names_a_ruling(written):
+            row.cells["title"] = written["title"]
         ruling_id = row.cells["id"] = self._id_for(row.cells, made.made_title_for)
         if ruling_id in self._articles:
             row.base = self._articles[ruling_id].current
@@ -107,6 +115,15 @@ class _Matcher:
             if first_number != row.number:
                 row.errors.append(f"It is the same ruling as row {first_number}.")
         return row
+
+    def _names_a_ruling(self, written: dict[str, str]) -> bool:
+        """Whether a row's title, with no card before it, is a ruling's that is on no other card."""
+        article = self._articles.get(
+            self._ids_by_title.get(title_key(written.get("title", "")), "")
+        )
+        if article is None or article.current is None:
+            return False
+        return article.current.details.get("about") in (None, written.get("about"))
 
     def name_successor(self, row: Row) -> None:
         """A successor may be named by id or by title, and may be further down the sheet."""
@@ -140,6 +157,10 @@ def _faults(row: SheetRow) -> list[str]:
     answer = row.cells.get("answer")
     if answer == "" and row.cells.get("question") and not row.cells.get("body"):
         return ["The question has no answer."]
-    if answer and answer.startswith(STRUCK):
-        return ["Its answer is struck through, so it may have been withdrawn."]
+    for column in ("question", "answer"):
+        cell = row.cells.get(column, "")
+        if _WHOLLY_STRUCK.fullmatch(cell):
+            return [f"Its {column} is struck through, so it may have been withdrawn."]
+        if _FORMULA_ERROR.fullmatch(cell):
+            return [f"Its {column} is {cell}, which is a formula’s error."]
     return []

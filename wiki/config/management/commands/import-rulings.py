@@ -51,6 +51,7 @@ class Command(SiteCommand):
         require_finished(found)
 
         refused_count = 0
+        self.seen_ids: set[str] = set()
         for tab, source in self._plain_tabs(found, tabs, options["date_order"]).items():
             if len(tabs) > 1:
                 self.stdout.write(f"The tab “{tab}”:")
@@ -89,7 +90,10 @@ class Command(SiteCommand):
         sheet = source.read()
         rows = match_rows(game, sheet)
         for row in rows:
+            if row.cells["id"] in self.seen_ids:
+                row.errors.append("It is the same ruling as a row of an earlier tab.")
             check_row(game, row, source.date_order, None)
+        self.seen_ids.update(row.cells["id"] for row in rows)
         preview = preview_rows(game, rows)
 
         if source.warning:
