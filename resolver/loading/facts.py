@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from resolver.errors import Path
+from resolver.errors import Path, quoted
 from resolver.expressions.types import DICE
 from resolver.loading.checker import Checker
 from resolver.loading.schema import FactSchema
 from resolver.loading.tables import add_built_in_fields, build_measure, build_placing, check_tables
 from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
-from resolver.situations.read import parse_value
+from resolver.situations.phrases import parse_phrases
+from resolver.situations.read import UNKNOWN, parse_value
 from resolver.typed_input import parse_number
 from resolver.values import Number
 
@@ -115,6 +116,8 @@ def _declare(
         assume_label=schema.assume_label,
         assume_if_named=schema.assume_if_named or "",
         aliases=tuple(schema.aliases),
+        whose=schema.whose or "",
+        said=parse_phrases(schema.said),
         picture=tuple(tuple(row) for row in schema.picture),
         less=schema.less,
         more=schema.more,
@@ -122,12 +125,31 @@ def _declare(
         reserved=tuple(schema.reserved),
         placing=build_placing(schema),
     )
+    _check_phrases((*path, "said"), fact, checker)
     # The assumed value is read like a player's input, which takes the fact itself.
     with checker.at(*path, "assume_if_named"):
         parse_value(schema.assume_if_named, fact, checker.limits)
     with checker.at(*path, "assume"):
         return replace(fact, assume=parse_value(schema.assume, fact, checker.limits))
     return fact
+
+
+def _check_phrases(path: Path, fact: Fact, checker: Checker) -> None:
+    for phrase in fact.said:
+        name = quoted(str(phrase))
+        if len(phrase.words) == phrase.number_count:
+            checker.refuse(path, f"{name} needs a word.")
+        elif phrase.value:
+            if phrase.number_count:
+                checker.refuse(path, f"{name} has an N, so it takes no “=”.")
+            elif phrase.value != UNKNOWN:
+                with checker.at(*path):
+                    parse_value(phrase.value, fact, checker.limits)
+        elif fact.type in NUMERIC_TYPES:
+            if phrase.number_count != 1:
+                checker.refuse(path, f"{name} needs one N for the number, or “=” and a value.")
+        elif fact.type is not FactType.YES_NO or phrase.number_count:
+            checker.refuse(path, f"{name} needs “=” and a value, and takes no N.")
 
 
 def _check_keys_suit_type(path: Path, schema: FactSchema, checker: Checker) -> None:

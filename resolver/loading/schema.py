@@ -88,6 +88,8 @@ class FactSchema(Schema):
     ask_once_given: list[Name] = []
     dice: Source | None = None
     aliases: list[Name] = []
+    whose: Literal["charger", "target", "either"] | None = None
+    said: Annotated[str, StringConstraints(max_length=2000)] = ""
     picture: Annotated[list[_PictureRow], Field(max_length=5)] = []
     less: str = ""
     more: str = ""

@@ -8,6 +8,7 @@ from resolver.abilities import Role
 from resolver.expressions import types
 from resolver.expressions.compiler import Expression
 from resolver.expressions.types import PieceShape, Type, TypeKind
+from resolver.situations.phrases import FactPhrase
 from resolver.values import Number, Value
 
 
@@ -101,6 +102,9 @@ class Fact:
     ask_once_given: tuple[str, ...] = ()
     dice: Expression | None = None
     aliases: tuple[str, ...] = ()
+    # For reading a typed situation: "charger", "target", "either", or blank to go by the label.
+    whose: str = ""
+    said: tuple[FactPhrase, ...] = ()
     less: str = ""
     more: str = ""
     towards: str | None = None

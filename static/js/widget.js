@@ -104,7 +104,7 @@ function updateAddress(widget) {
   for (const other of findAll(document, ".widget[data-changed]")) {
     if (other !== widget) others.append(`_w.${other.dataset.widget}`, stateOf(other).query);
   }
-  let address = `?_w=${widget.dataset.widget}&${query}`;
+  let address = `?${keptParameters(widget)}_w=${widget.dataset.widget}&${query}`;
   if (others.toString()) address += `&${others}`;
   // While the reader is elsewhere in an article, the address stays on their section.
   const isInUse = widget.matches(":focus-within, .stale") && widget.querySelector(".widget-title");
@@ -114,6 +114,13 @@ function updateAddress(widget) {
   } catch {
     // Safari allows only so many changes in a while. The next one will catch up.
   }
+}
+
+// Those of the page's own parameters that it asks to keep, such as the words of a search.
+function keptParameters(widget) {
+  const names = widget.closest("[data-keeps-parameters]")?.dataset.keepsParameters.split(" ") ?? [];
+  const kept = [...new URLSearchParams(location.search)].filter(([name]) => names.includes(name));
+  return kept.length ? `${new URLSearchParams(kept)}&` : "";
 }
 
 // Back, after a link to a section, leads to an address that was written before the latest changes.
@@ -406,6 +413,12 @@ onWidget("focusout", (widget, { target, relatedTarget }) => {
 // The type-ahead's script is fetched only for those who use them.
 onWidget("focusin", (widget, { target }) => {
   if (isPicker(target)) import("./pickers.js").then(({ attach }) => attach(target), () => {});
+});
+
+// A button beside a widget, which leads to one of its pickers.
+document.addEventListener("click", ({ target }) => {
+  const name = target.closest?.("[data-picker-of]")?.dataset.pickerOf;
+  if (name) target.closest("section").querySelector(`input[name="_find.${name}"]`)?.focus();
 });
 
 // Pressing

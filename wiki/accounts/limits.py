@@ -19,6 +19,7 @@ class CommunityLimits:
     uploads_an_hour: int = 20
     shares_an_hour: int = 300
     names_an_hour: int = 300
+    misses_an_hour: int = 300
     api_requests_a_minute: int = 6000
     costly_seconds_a_minute: int = 12
     upload_bytes: int = 10 * 1024 * 1024

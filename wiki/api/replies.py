@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
+from urllib.parse import urlencode
 
 from django.urls import reverse
 
+from resolver.abilities import Role
 from resolver.profiles import Profile
 from resolver.rulebook import DatedRulebook, Finding, Question, Ruling, Step
 from resolver.situations.facts import Fact
@@ -13,6 +15,8 @@ from resolver.values import Record, Status, Undecided, Value
 from resolver.verdicts.verdict import Candidate, Reason, Verdict
 from wiki.articles.models import Article, Game
 from wiki.articles.profile_details import every_ability
+from wiki.asking.games import Asked
+from wiki.asking.presenting import stated_situation, understood_parts, widget_query
 from wiki.profiles.catalogue import GameCatalogue, ability_page_id
 from wiki.profiles.stats import move_in_inches
 from wiki.search.rank import Hit
@@ -74,6 +78,7 @@ def hit_item(hit: Hit) -> Json:
     return {
         "title": entry.title,
         "url": entry.url,
+        "section": hit.section or None,
         "snippet": str(hit.snippet),
         "highlights": highlights,
         "game": entry.game,
@@ -212,4 +217,20 @@ def _candidate(candidate: Candidate, citations: _Citations) -> Json:
         "value": to_json(candidate.value),
         "because": candidate.because,
         "rulings": citations.items(candidate.rulings),
+    }
+
+
+def asked_reply(asked: Asked) -> Json:
+    reading = asked.reading
+    game = asked.current.game
+    path = url_of("resolver", game.slug, reading.question.id)
+    return {
+        "game": game.slug,
+        "question": reading.question.id if reading.parts else None,
+        "situation": to_json(stated_situation(asked)),
+        "charger": reading.models.get(Role.CHARGER),
+        "target": reading.models.get(Role.TARGET),
+        "understood": [part.words for part in understood_parts(asked)],
+        "ignored": reading.left_out,
+        "url": f"{path}?{urlencode(widget_query(reading))}" if reading.parts else None,
     }

@@ -15,6 +15,8 @@ from wiki.api.replies import Json
 from wiki.api.requests import parse_request
 from wiki.articles.models import Kind
 from wiki.articles.search.searching import search
+from wiki.asking.games import ask
+from wiki.asking.reading import MAX_CHARACTERS
 from wiki.jobs.unfinished_games import (
     UnfinishedGameError,
     finished_games,
@@ -180,3 +182,12 @@ def search_site(request: HttpRequest, query: Query[schemas.SearchQuery]) -> Json
     filters = Filters(query.game, query.kind, str(query.authority), unfinished_slugs())
     _, results = search(query.q, filters, query.offset, query.limit)
     return {"count": results.count, "items": [replies.hit_item(hit) for hit in results.hits]}
+
+
+@api.get("ask", response={200: schemas.Asked, **_ERRORS}, operation_id="ask")
+def ask_in_words(request: HttpRequest, query: Query[schemas.AskQuery]) -> Json:
+    """Reads a situation from a player's words. With no `game`, it takes the likeliest."""
+    games = [_current_rulebook(query.game).game] if query.game else finished_games()
+    if asked := ask(query.q, games):
+        return replies.asked_reply(asked)
+    return {"game": query.game or None, "ignored": query.q[:MAX_CHARACTERS].split()}

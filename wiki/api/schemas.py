@@ -203,11 +203,37 @@ class SearchQuery(Schema):
     offset: int = Field(0, ge=0, le=10**9)
 
 
+class AskQuery(Schema):
+    q: str
+    game: str = ""
+
+
+class Asked(Schema):
+    """`situation` has the facts that the words state, and no others.
+
+    `charger` and `target` are profiles' ids. `understood` says each part in words, and `ignored`
+    has the words that were not understood. `url` opens the widget, which names those as left out.
+    """
+
+    game: str | None = None
+    question: str | None = None
+    situation: dict[str, Any] = {}
+    charger: str | None = None
+    target: str | None = None
+    understood: list[str] = []
+    ignored: list[str] = []
+    url: str | None = None
+
+
 class HitItem(Schema):
-    """`snippet` is plain text. `highlights` are the start and end of each word found in it."""
+    """`snippet` is plain text. `highlights` are the start and end of each word found in it.
+
+    `section` is the anchor, in the page at `url`, of the heading that the snippet is under.
+    """
 
     title: str
     url: str
+    section: str | None
     snippet: str
     highlights: list[tuple[int, int]]
     game: str

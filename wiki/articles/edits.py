@@ -19,6 +19,7 @@ DETAILS = {
     "from": "In force from",
     "until": "In force until",
     "quotation": "Quotation",
+    "asked_as": "Other ways in which it is asked",
     "prose_only": "Why no rule encodes it",
     "superseded_by": "Superseded by",
 }

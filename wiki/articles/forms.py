@@ -17,6 +17,7 @@ from wiki.articles.titles import MAX_TITLE
 from wiki.search.shorthand import Shorthand, ShorthandError, parse_shorthand
 
 MAX_REVISION_NUMBER = 10**9  # A larger number could overflow the database's integer column.
+MAX_ASKED_AS = 4000
 
 _FORM_ELEMENT_ID = "editor--form"
 # A program that was written before these fields existed must not erase them.
@@ -105,6 +106,10 @@ class EditorForm(forms.Form):
         except ArticleError as error:
             raise forms.ValidationError(str(error)) from None
         return body
+
+    def clean_asked_as(self) -> str:
+        lines = [" ".join(line.split()) for line in self.cleaned_data["asked_as"].splitlines()]
+        return "\n".join(dict.fromkeys(filter(None, lines)))
 
     def to_edit(self, author: object) -> Edit:
         """The edit that a valid form describes."""
@@ -198,6 +203,12 @@ def _detail_fields(game: Game, successors: Choices) -> Fields:
         ),
         "quotation": forms.CharField(
             max_length=1000, required=False, widget=two_lines, help_text="Keep it short."
+        ),
+        "asked_as": forms.CharField(
+            max_length=MAX_ASKED_AS,
+            required=False,
+            widget=forms.Textarea(attrs={"rows": 3}),
+            help_text="One to a line, in players’ words. Search finds the ruling by these too.",
         ),
         "prose_only": forms.CharField(
             max_length=1000, required=False, help_text="Only for history and advice."

@@ -1,6 +1,11 @@
-"""The forms for comments, and for reports and their answers."""
+"""The forms for comments, and for reports, questions and their answers."""
+
+from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
+
+from wiki.articles.models import Game
 
 _LONGEST_MESSAGE = 4000
 
@@ -17,6 +22,23 @@ class ReportForm(forms.Form):
         max_length=_LONGEST_MESSAGE,
         widget=forms.Textarea(attrs={"rows": 5}),
     )
+
+
+class QuestionForm(forms.Form):
+    game = forms.ModelChoiceField(Game.objects.none(), to_field_name="slug", empty_label="Choose…")
+    q = forms.CharField(label="Your question", max_length=300)
+    body = forms.CharField(
+        label="Anything else that the judges should know",
+        max_length=_LONGEST_MESSAGE,
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 4}),
+    )
+
+    def __init__(self, games: QuerySet[Game], data: Any, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        field = self.fields["game"]
+        assert isinstance(field, forms.ModelChoiceField)
+        field.queryset = games
 
 
 class AnswerForm(forms.Form):

@@ -54,6 +54,8 @@ class Report(models.Model):
 
     `query` holds the situation, pinned to the rulebook and the date that gave the verdict, and
     `headline` is what the verdict said. Anyone who has the `token` may read the report.
+
+    A question that is put to the judges is a report with no `question`, and is its own headline.
     """
 
     token = models.CharField(max_length=40, unique=True, default=_token)
@@ -96,3 +98,21 @@ class LeftOutName(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class MissedSearch(models.Model):
+    """Words that found nothing, and how often. It holds nothing about who asked, not even an hour.
+
+    `game` is None for a search of every game.
+    """
+
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="missed_searches")
+    text = models.CharField(max_length=300)
+    count = models.PositiveIntegerField(default=1)
+    last_day = models.DateField()
+
+    class Meta:
+        indexes = [models.Index(fields=["text"], name="missed_by_text")]
+
+    def __str__(self) -> str:
+        return self.text

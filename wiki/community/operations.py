@@ -42,4 +42,5 @@ def answer_report(report: Report, answer: str, *, closes: bool, actor: User) -> 
     report.answered_by = actor.username
     report.is_closed = closes
     report.save()
-    record_change(Action.CLOSE, actor, report.game, subject="a report of a wrong verdict")
+    subject = "a report of a wrong verdict" if report.question else "a question for the judges"
+    record_change(Action.CLOSE, actor, report.game, subject=subject)

@@ -1,8 +1,10 @@
 """The work that nobody asks for, which the task runner does once a minute."""
 
 from wiki.accounts.pruning import prune_sign_ins
+from wiki.articles.search.indexing import renew_old_entries
 from wiki.community.left_out import forget_old_names
 from wiki.community.mail import mail_watchers
+from wiki.community.missed_searches import forget_old_searches
 from wiki.submissions.operations import forget_expired
 
 
@@ -11,3 +13,5 @@ def do_chores() -> None:
     prune_sign_ins()
     forget_expired()
     forget_old_names()
+    forget_old_searches()
+    renew_old_entries()

@@ -6,7 +6,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from wiki.api.routes import api
 from wiki.views import accounts, army, errors, jobs, search
 from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
-from wiki.views.community import changes, discussion, left_out, reports
+from wiki.views.community import changes, discussion, left_out, missed_searches, reports
 from wiki.views.moderation import hiding, people, queue, replace
 from wiki.views.profiles import lists as profile_lists
 from wiki.views.profiles.ability_page import ability_page
@@ -61,6 +61,7 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("resolve/<slug:question>/share", share.share_widget, name="share-widget"),
     path("resolve/<slug:question>/embed", share.embedded_widget, name="embedded-widget"),
     path("resolve/<slug:question>/report", reports.new_report, name="new-report"),
+    path("missed-searches", missed_searches.missed_searches, name="missed-searches"),
     path("left-out", left_out.left_out_page, name="left-out"),
     path("left-out/count", left_out.count_left_out, name="count-left-out"),
     path("proposed-effects", proposed_effects, name="proposed-effects"),
@@ -125,6 +126,8 @@ urlpatterns = [
     # Moderation and administration
     path("review", queue.queue, name="review"),
     path("review/<int:pk>", queue.proposal_page, name="proposal"),
+    path("search/missed", missed_searches.count_missed_search, name="count-missed-search"),
+    path("ask-the-judges", reports.ask_the_judges, name="ask-the-judges"),
     path("reports", reports.report_list, name="reports"),
     path("reports/<slug:token>", reports.report_page, name="report"),
     path("people", people.people, name="people"),

@@ -67,6 +67,19 @@ class ProfileIndex:
         key = name_key(name)
         return by_name.get(key) or by_other_name.get(key, [])
 
+    def find_by_ending(self, key: str) -> list[str]:
+        """The ids of the profiles whose name ends in these words, as a `name_key`."""
+        return self._ids_by_ending.get(key, [])
+
+    @cached_property
+    def _ids_by_ending(self) -> dict[str, list[str]]:
+        ids: dict[str, list[str]] = {}
+        for name, profile_ids in self._ids_by_key[0].items():
+            words = name.split()
+            for start in range(1, len(words)):
+                ids.setdefault(" ".join(words[start:]), []).extend(profile_ids)
+        return ids
+
     @cached_property
     def _ids_by_key(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
         by_name: dict[str, list[str]] = {}

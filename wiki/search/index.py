@@ -10,8 +10,10 @@ from django.db import connection
 
 from wiki.search import postgresql, sqlite
 from wiki.search.models import Entry
-from wiki.search.sql import Conditions, Phrase, PhraseGroups, TermsRow, fetch_rows
+from wiki.search.sql import NAME_SEPARATOR, Conditions, Phrase, PhraseGroups, TermsRow, fetch_rows
 from wiki.text.words import index_terms
+
+VERSION = 1
 
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -51,7 +53,7 @@ class IndexedArticle(NamedTuple):
     """An article's texts, ready to be indexed."""
 
     entry: Entry
-    names: str  # Its other names, which count nearly as much as its title.
+    names: str  # Its other names, one to a line. They count nearly as much as its title.
     own: str  # The text that is written in the article itself.
     included: str  # The text that it includes from other articles, which counts for less.
 
@@ -70,10 +72,11 @@ def put(articles: Sequence[IndexedArticle]) -> None:
         own_text = unicodedata.normalize("NFC", article.own)
         included_text = unicodedata.normalize("NFC", article.included)
         entry.text = f"{own_text}\n{included_text}".strip()
+        entry.version = VERSION
         terms_row = TermsRow(
             id=entry.id,
             title=index_terms(entry.title),
-            names=index_terms(article.names),
+            names=f" {NAME_SEPARATOR} ".join(map(index_terms, article.names.splitlines())),
             own=index_terms(own_text),
             included=index_terms(included_text),
         )

@@ -14,6 +14,10 @@ class Entry(models.Model):
     title = models.TextField()
     url = models.TextField()
     text = models.TextField()
+    # For each heading, the index of its line in `text`, and its anchor.
+    sections = models.JSONField(default=list)
+    # An entry of an older `index.VERSION` still works, until it is made again.
+    version = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.title

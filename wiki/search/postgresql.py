@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wiki.search.sql import (
+    NAME_SEPARATOR,
     Conditions,
     Phrase,
     PhraseGroups,
@@ -55,7 +56,7 @@ def _term_positions(article: TermsRow) -> dict[str, list[str]]:
     position = 0
     size = 0
     for weight, text in columns.items():
-        for term in text.split():
+        for term in text.replace(NAME_SEPARATOR, "").split():
             position = min(position + 1, _MAX_POSITION)
             if term in positions:
                 size += _BYTES_PER_POSITION

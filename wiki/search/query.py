@@ -23,8 +23,12 @@ a able about allowed am an and any are as at be been but by can can't could did 
 don't for from get gets got had happen happens has have he how i i'm if in into is isn't it it's
 its may me must my of on or our she should so still than that the their them then there they
 this to use was we were what when where which while who why will with would you your
+actually again also anyone didn't even ever guy guys he's him his just like now ok only really
+some that's there's these they're those too very what's
 """
-_STOP_TERMS = frozenset(stem(word) for word in _STOP_WORDS.split())
+STOP_TERMS = frozenset(stem(word) for word in _STOP_WORDS.split())
+# A mark that follows a digit is an inch mark, and opens no phrase.
+_QUOTED = re.compile(r'(?<!\S)["“„](?P<words>[^"“”„]+)["”“]')
 _IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 
@@ -38,6 +42,7 @@ class QueryTerm:
 
     phrases: Synonyms
     frequency: int  # The number of entries that match.
+    is_quoted: bool = False  # A result must have it, just as it was typed.
 
 
 class _Unit(NamedTuple):
@@ -50,7 +55,7 @@ class _Unit(NamedTuple):
     def is_stop_word(self) -> bool:
         if self.word_count > 1 or len(self.phrases) > 1:
             return False
-        return " ".join(self.phrases[0]) in _STOP_TERMS
+        return " ".join(self.phrases[0]) in STOP_TERMS
 
 
 def phrase_of(text: str) -> Phrase:
@@ -68,8 +73,10 @@ def _terms_of(words: Iterable[Token]) -> Phrase:
 def parse_query(text: str, shorthand: list[Synonyms]) -> list[QueryTerm]:
     """Returns a query's terms. Stop words are left out, unless the query has nothing else."""
     text = unicodedata.normalize("NFC", text[:MAX_CHARACTERS])
+    query_terms = [term for words in _QUOTED.findall(text) for term in _look_up_quoted(words)]
+    query_terms = query_terms[:_MAX_QUERY_TERMS]
+    text = _QUOTED.sub(" ", text)
     words = list(tokenize(text))
-    query_terms: list[QueryTerm] = []
     stop_words = []
     while words and len(query_terms) < _MAX_QUERY_TERMS:
         unit = _match_shorthand(words, shorthand) or _match_ideographs(words)
@@ -85,6 +92,14 @@ def parse_query(text: str, shorthand: list[Synonyms]) -> list[QueryTerm]:
     if not query_terms:
         query_terms = [_look_up(phrases) for phrases in stop_words[:_MAX_QUERY_TERMS]]
     return list(dict.fromkeys(query_terms))
+
+
+def _look_up_quoted(text: str) -> list[QueryTerm]:
+    """The phrase, and each of its signs. The index keeps signs apart from the words in order."""
+    words = list(tokenize(text))
+    signed = [word.joined[:1] for word in words if not text[word.start].isalnum()]
+    phrases = filter(None, [_terms_of(words), *signed])
+    return [QueryTerm((phrase,), index.frequency([phrase]), is_quoted=True) for phrase in phrases]
 
 
 def _match_shorthand(words: list[Token], shorthand: list[Synonyms]) -> _Unit | None:
@@ -119,11 +134,11 @@ def _match_word(words: list[Token], text: str) -> _Unit:
     """Takes the next word with its other spellings, or two words that are also written as one."""
     word = words[0]
     if word.joined:
-        joined_phrase = (word.joined,)
+        joined_phrase = word.joined[:1]
         if len(word.terms) > 1:
             # “re-roll” also finds “reroll”.
             return _Unit(1, (joined_phrase, word.terms))
-        # A distance finds only distances: 3″ does not find every 3.
+        # A distance finds only distances, and a sign only its own: 3″ does not find every 3.
         return _Unit(1, (joined_phrase,))
     if len(words) > 1 and (compound := _match_compound(word, words[1], text)):
         return compound
@@ -133,7 +148,7 @@ def _match_word(words: list[Token], text: str) -> _Unit:
 def _match_compound(first: Token, second: Token, text: str) -> _Unit | None:
     """Takes “counter charge” as one thing, if some entry has “countercharge”."""
     two_words = first.terms + second.terms
-    if not _STOP_TERMS.isdisjoint(two_words):
+    if second.joined or not STOP_TERMS.isdisjoint(two_words):
         return None
     compound = stem(text[first.start : first.end] + text[second.start : second.end])
     # The stemmer may take the second word for an ending, and cut it off again.

@@ -1,16 +1,16 @@
 """Finds the entries that match a query, and puts them in order."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from wiki.search import index
 from wiki.search.index import Filters, Match
 from wiki.search.models import Entry
-from wiki.search.query import QueryTerm
+from wiki.search.query import STOP_TERMS, QueryTerm
 from wiki.search.snippets import HighlightedText, highlight, make_snippet
-from wiki.search.sql import TermsRow
-from wiki.text.words import fold
+from wiki.search.sql import NAME_SEPARATOR, TermsRow
+from wiki.text.words import fold, index_terms
 
 # The database's strongest matches are ranked again, by how much of the query they cover.
 _RERANKED_COUNT = 60
@@ -19,6 +19,9 @@ _TOP_COUNT = 10
 # A query with this many terms is taken for a sentence, which may match in part.
 _SENTENCE_TERMS = 3
 _MIN_COVERAGE = 0.4
+# A long question has many words that its answer lacks.
+_LONG_SENTENCE_TERMS = 4
+_MIN_COVERAGE_OF_A_LONG_SENTENCE = 0.2
 # An exact match with one of an article's other names counts for a little less than its title.
 _OTHER_NAME_FACTOR = 0.9
 # An entry with no text of its own, such as an ability, is so short that the database overrates it.
@@ -32,6 +35,7 @@ class Hit:
     entry: Entry
     title: HighlightedText
     snippet: HighlightedText
+    section: str  # The anchor of the heading above the snippet, if the hit should open there.
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Results:
 
     count: int
     hits: list[Hit]
+    is_partial: bool = False  # No entry has every term.
 
 
 def find(
@@ -49,10 +54,11 @@ def find(
     terms = [term for term in query_terms if term.frequency]
     # A sentence can spare a word that no entry has. A query of two words cannot.
     has_unknown_term = len(terms) < len(query_terms)
-    if not terms or (has_unknown_term and len(query_terms) < _SENTENCE_TERMS):
+    lacks_quoted = any(term.is_quoted and not term.frequency for term in query_terms)
+    if not terms or lacks_quoted or (has_unknown_term and len(query_terms) < _SENTENCE_TERMS):
         return Results(0, [])
 
-    ids, count = _rank_entries(terms, filters, max(offset + limit, _RERANKED_COUNT))
+    ids, count, is_partial = _rank_entries(terms, filters, max(offset + limit, _RERANKED_COUNT))
     top_ids = ids[:_TOP_COUNT]
     entries = Entry.objects.in_bulk({*top_ids, *ids[offset : offset + limit]})
 
@@ -66,18 +72,34 @@ def find(
     hits = []
     for entry_id in ids[offset : offset + limit]:
         if entry := entries.get(entry_id):
-            hits.append(Hit(entry, highlight(entry.title, terms), make_snippet(entry.text, terms)))
-    return Results(count, hits)
+            hits.append(_make_hit(entry, terms))
+    return Results(count, hits, is_partial)
+
+
+def _make_hit(entry: Entry, terms: list[QueryTerm]) -> Hit:
+    """A page whose title is all that was asked for opens at its top."""
+    snippet, line = make_snippet(entry.text, terms)
+    anchors = [anchor for start, anchor in entry.sections if start <= line]
+    if anchors and _has_every_term(_pad(index_terms(entry.title)), terms):
+        anchors = []
+    return Hit(entry, highlight(entry.title, terms), snippet, anchors[-1] if anchors else "")
+
+
+def _has_every_term(text: str, terms: Sequence[QueryTerm]) -> bool:
+    return all(any(_pad(" ".join(phrase)) in text for phrase in term.phrases) for term in terms)
 
 
 def _has_same_words(title: str, text: str) -> bool:
     return fold(title).split() == fold(text).split()
 
 
-def _rank_entries(terms: list[QueryTerm], filters: Filters, limit: int) -> tuple[list[int], int]:
-    """Returns the ids of the best entries, in order, and the number of entries that match."""
+def _rank_entries(
+    terms: list[QueryTerm], filters: Filters, limit: int
+) -> tuple[list[int], int, bool]:
+    """Returns the best entries' ids in order, how many match, and whether none has every term."""
     groups = [term.phrases for term in terms]
     matches = index.find_matches(groups, filters, limit, require_all=True)
+    is_partial = not matches
     unfetched_count = 0
     if len(matches) == limit:
         unfetched_count = _count_matches(terms, filters) - limit
@@ -97,7 +119,7 @@ def _rank_entries(terms: list[QueryTerm], filters: Filters, limit: int) -> tuple
     ids.extend(match.id for match in matches if match.id not in candidates)
     # These were found by title alone, and are already counted among the unfetched.
     counted_twice = candidates.keys() - {match.id for match in matches}
-    return ids, len(ids) + unfetched_count - len(counted_twice)
+    return ids, len(ids) + unfetched_count - len(counted_twice), is_partial
 
 
 def _count_matches(terms: list[QueryTerm], filters: Filters) -> int:
@@ -126,9 +148,9 @@ def _rerank(matches: list[Match], terms: list[QueryTerm]) -> list[int]:
     """Returns the matches' ids with the best first. Those that cover too little are dropped."""
     if not matches:
         return []
-    scorer = _Scorer(terms)
     strongest = max(match.strength for match in matches) or 1
     terms_rows = index.fetch_terms([match.id for match in matches])
+    scorer = _Scorer(_without_strangers(terms, terms_rows.values()))
     scores = {}
     for match in matches:
         # The row is missing if the article was removed a moment ago.
@@ -139,6 +161,14 @@ def _rerank(matches: list[Match], terms: list[QueryTerm]) -> list[int]:
         if score is not None:
             scores[match.id] = score
     return sorted(scores, key=lambda entry_id: -scores[entry_id])
+
+
+def _without_strangers(terms: list[QueryTerm], rows: Iterable[TermsRow]) -> list[QueryTerm]:
+    """A sentence can spare a word that only other games have, as it can one that none has."""
+    if len(terms) < _SENTENCE_TERMS:
+        return terms
+    text = _pad(" ".join(f"{row.title} {row.names} {row.own} {row.included}" for row in rows))
+    return [term for term in terms if term.is_quoted or _has_every_term(text, [term])] or terms
 
 
 def _pad(terms: str) -> str:
@@ -157,6 +187,9 @@ class _Scorer:
             weight = math.log(2 + entry_count / term.frequency)
             phrases = [_pad(" ".join(phrase)) for phrase in term.phrases]
             self.weighted_phrases.append((weight, phrases))
+        is_long = len(terms) >= _LONG_SENTENCE_TERMS
+        self.min_coverage = _MIN_COVERAGE_OF_A_LONG_SENTENCE if is_long else _MIN_COVERAGE
+        self.quoted = [term for term in terms if term.is_quoted]
         self.total_weight = sum(weight for weight, _ in self.weighted_phrases)
 
     def score(self, row: TermsRow, relative_strength: float) -> float | None:
@@ -164,10 +197,12 @@ class _Scorer:
         title = _pad(row.title)
         names = _pad(row.names)
         own_text = title + names + _pad(row.own)
-        coverage = self._coverage(own_text + _pad(row.included))
-        if coverage < _MIN_COVERAGE:
+        all_text = own_text + _pad(row.included)
+        coverage = self._coverage(all_text)
+        if coverage < self.min_coverage or not _has_every_term(all_text, self.quoted):
             return None
-        exactness = max(self._exactness(title), _OTHER_NAME_FACTOR * self._exactness(names))
+        nearest_name = max(map(self._exactness, names.split(NAME_SEPARATOR)))
+        exactness = max(self._exactness(title), _OTHER_NAME_FACTOR * nearest_name)
         name_score = 2 * self._coverage(title + names) + 2 * exactness
         if not row.own:
             relative_strength *= _NAME_ONLY_FACTOR
@@ -192,5 +227,5 @@ class _Scorer:
         for _, phrases in self.weighted_phrases:
             lengths = [len(phrase.split()) for phrase in phrases if phrase in name]
             matched_words += max(lengths, default=0)
-        name_words = max(len(name.split()), 1)
+        name_words = max(sum(word not in STOP_TERMS for word in name.split()), 1)
         return coverage * min(matched_words / name_words, 1)

@@ -1,5 +1,6 @@
 """Picks the part of an article that shows why it was found, and marks the matching words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,6 +17,7 @@ _MAX_WORD_LENGTH = 30
 _MIN_PREFIX_LENGTH = 3
 _MAX_PARAGRAPHS_TRIED = 8
 _ELLIPSIS = "…"
+_SIGN = re.compile(r"^(?:plus|minus)(?=\d)")
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,13 @@ def highlight(text: str, terms: Sequence[QueryTerm]) -> HighlightedText:
     return _mark(text, _find_spans(text, terms))
 
 
-def make_snippet(text: str, terms: Sequence[QueryTerm]) -> HighlightedText:
-    """Returns an excerpt from the paragraph that has the most of the query's terms."""
+def make_snippet(text: str, terms: Sequence[QueryTerm]) -> tuple[HighlightedText, int]:
+    """Returns an excerpt from the paragraph with most of the terms, and that paragraph's index."""
     paragraphs = text.split("\n")
     for paragraph in _likeliest_paragraphs(paragraphs, terms):
         if spans := _find_spans(paragraph, terms):
-            return _excerpt(paragraph, spans)
-    return _excerpt(paragraphs[0], [])
+            return _excerpt(paragraph, spans), paragraphs.index(paragraph)
+    return _excerpt(paragraphs[0], []), 0
 
 
 def _likeliest_paragraphs(paragraphs: list[str], terms: Sequence[QueryTerm]) -> Iterator[str]:
@@ -74,6 +76,7 @@ def _likeliest_paragraphs(paragraphs: list[str], terms: Sequence[QueryTerm]) -> 
 
 def _word_prefix(term: str) -> str:
     """Returns how a term's words start. Stemming may change the last letter, and 3″ is `3in`."""
+    term = _SIGN.sub("", term)
     length = max(len(term) - 1, _MIN_PREFIX_LENGTH)
     return term.removesuffix("in")[:length]
 
@@ -88,7 +91,7 @@ def _find_spans(text: str, query_terms: Sequence[QueryTerm]) -> list[_Span]:
     terms: list[str] = []
     tokens: list[Token] = []  # The token of each term. A hyphenated word has several terms.
     for token in tokenize(text):
-        if (token.joined,) in phrases:
+        if any((spelling,) in phrases for spelling in token.joined):
             spans.append(_Span(token.start, token.end))
         for term in token.terms:
             terms.append(term)

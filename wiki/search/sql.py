@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
+# It stands between an article's other names, and is no term.
+NAME_SEPARATOR = "|"
+
 # Terms that must be next to each other, in order.
 Phrase = tuple[str, ...]
 # One group for each thing that is searched for. Any one phrase of a group will do.

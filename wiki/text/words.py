@@ -14,12 +14,16 @@ IDEOGRAPHS = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\
 _LETTER = rf"[^\W_{IDEOGRAPHS}]"
 _TOKEN = re.compile(
     rf"""
+    # A sign belongs to the number after it, unless it joins two things, as in 2D6+1 or 3-4
+    (?:(?<![\w)″"”])(?P<sign>[-+−–])(?=\d))?
+    (?:
     # A distance: 3", 0.5 inches
     (?P<inches>\d{{1,6}}(?:\.\d{{1,6}})?)(?:["″”]|[ -]?inch(?:es)?\b)
     # One ideograph, with its half-width voicing mark
     | [{IDEOGRAPHS}][\uff9e\uff9f]?
     # A word, which may hold apostrophes, hyphens and decimal points
     | {_LETTER}+(?:(?:['’‐‑-]|(?<=\d)\.(?=\d)){_LETTER}+)*
+    )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -36,13 +40,14 @@ _stemmers = threading.local()  # A stemmer keeps its place in the word between c
 class Token(NamedTuple):
     """A word of a text, with its position and its terms.
 
-    `joined` is a second spelling, or empty: `reroll` for “re-roll”, and `3in` for “3 inches”.
+    `joined` are its other spellings, the most exact first: `reroll` for “re-roll”, `3in` for
+    “3 inches”, and `minus1` for “-1”.
     """
 
     start: int
     end: int
     terms: tuple[str, ...]
-    joined: str
+    joined: tuple[str, ...]
 
 
 def fold(text: str) -> str:
@@ -63,7 +68,7 @@ def stem(word: str) -> str:
 
 def tokenize(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
-        terms, joined = _spellings(match[0][:_MAX_WORD_LENGTH], match["inches"])
+        terms, joined = _spellings(match[0][:_MAX_WORD_LENGTH], match["inches"], match["sign"])
         if terms:
             yield Token(match.start(), match.end(), terms, joined)
 
@@ -74,25 +79,27 @@ def index_terms(text: str) -> str:
     The terms come first and in order, so that phrases match. The joined spellings follow.
     """
     all_terms: list[str] = []
-    joined_spellings = []
+    joined_spellings: list[str] = []
     # Building no Token for each word makes a full rebuild of the index faster.
     for match in _TOKEN.finditer(text):
-        terms, joined = _spellings(match[0][:_MAX_WORD_LENGTH], match["inches"])
+        terms, joined = _spellings(match[0][:_MAX_WORD_LENGTH], match["inches"], match["sign"])
         all_terms.extend(terms)
-        if joined:
-            joined_spellings.append(joined)
+        joined_spellings.extend(joined)
     return " ".join(all_terms + joined_spellings)
 
 
 @lru_cache(maxsize=10_000)
-def _spellings(word: str, inches: str | None) -> tuple[tuple[str, ...], str]:
-    """Returns a word's terms and its joined spelling."""
+def _spellings(
+    word: str, inches: str | None, sign: str | None
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Returns a word's terms and its joined spellings."""
+    parts = [inches] if inches else _HYPHEN.split(word.removeprefix(sign or ""))
+    terms = tuple(filter(None, map(stem, parts)))
+    joined = []
+    if sign and terms:
+        joined.append(("plus" if sign == "+" else "minus") + terms[0])
     if inches:
-        number = stem(inches)
-        return (number,), f"{number}in"
-    parts = _HYPHEN.split(word)
-    stems = [stem(part) for part in parts]
-    terms = tuple(term for term in stems if term)
-    if len(parts) == 1:
-        return terms, ""
-    return terms, stem("".join(parts))
+        joined.append(f"{stem(inches)}in")
+    elif len(parts) > 1 and (compound := stem("".join(parts))):
+        joined.append(compound)
+    return terms, tuple(joined)

@@ -1,5 +1,6 @@
 """The search page, and the page where moderators edit a game's shorthand."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -21,6 +22,7 @@ from wiki.search.shorthand import format_shorthand
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.posting.stale_forms import lock_if_posted, refuse_if_stale
 from wiki.views.responses import YEAR_IN_SECONDS, int_parameter, posted_data, render_form_page
+from wiki.views.widgets.typed_situation import situation_context
 
 _LAST_GAME_COOKIE = "game"
 
@@ -44,7 +46,16 @@ def search_page(request: HttpRequest) -> HttpResponse:
     text = request.GET.get("q", "")
     filters = _read_filters(request, games, unfinished)
     number = int_parameter(request, "page") or 1
-    results = find_results_page(text, filters, number, may_widen="game" not in request.GET)
+    situation = {}
+    if number == 1 and not (filters.kind or filters.authority):
+        is_chosen = filters.game and "game" in request.GET
+        candidates = [games[filters.game]] if is_chosen else list(games.values())
+        last_used = request.COOKIES.get(_LAST_GAME_COOKIE, "")
+        situation = situation_context(request, text, candidates, last_used)
+    if isinstance(asked_game := situation.get("asked_game"), Game):
+        filters = replace(filters, game=asked_game.slug)
+    may_widen = "game" not in request.GET and not situation
+    results = find_results_page(text, filters, number, may_widen=may_widen)
 
     game = games.get(results.filters.game)
     is_fragment = bool(HtmxDetails(request))
@@ -55,16 +66,17 @@ def search_page(request: HttpRequest) -> HttpResponse:
         "authorities": _authority_choices(game),
         "text": text,
         "filters": filters,
+        "widened_from": games.get(filters.game) if game is None else None,
         "is_fragment": is_fragment,
         "names_games": game is None,
         "count": results.count,
         "hits": _result_rows(results, games),
-        "questions": _suggestions(results, games),
+        "questions": [] if situation.get("widget") else _suggestions(results, games),
         "previous": number - 1,
         "next": number + 1 if results.has_next else 0,
     }
     template = "search/search_results.html" if is_fragment else "search/search.html"
-    response = render(request, template, context)
+    response = render(request, template, context | situation)
     if game and request.COOKIES.get(_LAST_GAME_COOKIE) != game.slug:
         response.set_cookie(_LAST_GAME_COOKIE, game.slug, max_age=YEAR_IN_SECONDS, samesite="Lax")
     return response

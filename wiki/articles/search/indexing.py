@@ -1,17 +1,21 @@
 """Keeps the search index in step with what a reader can see."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.text import Truncator
 
 from wiki.articles import graph
 from wiki.articles.limits import ArticleError, ArticleLimits
-from wiki.articles.markup.outline import outline_of
+from wiki.articles.markup.anchors import Anchors
+from wiki.articles.markup.outline import WrittenHeading, outline_of
 from wiki.articles.markup.syntax import ParsedArticle, inline_text, parse
 from wiki.articles.models import ABILITY_KIND, Article, Kind, ListedAbility, Revision
 from wiki.articles.profile_details import searchable_text
 from wiki.caching.by_content import cached_by_content
+from wiki.locking import write_lock
 from wiki.search import index
 from wiki.search.models import Entry
 
@@ -61,6 +65,22 @@ def rebuild() -> None:
         chunk = list(articles.filter(pk__gt=chunk[-1].pk)[:_ARTICLES_A_QUERY])
 
 
+def renew_old_entries() -> None:
+    """Indexes again what an earlier release indexed, a few articles to a transaction."""
+    old = Entry.objects.filter(version__lt=index.VERSION).order_by("pk")
+    last_id = None
+    while ids := list(_after(old, last_id).values_list("pk", flat=True)[:_ARTICLES_A_QUERY]):
+        with write_lock():
+            index_articles(Article.objects.with_text().filter(pk__in=ids))
+            abilities = ListedAbility.objects.filter(pk__in=[-entry_id for entry_id in ids])
+            index_abilities(abilities.select_related("game"))
+        last_id = ids[-1]
+
+
+def _after(entries: QuerySet[Entry], entry_id: int | None) -> QuerySet[Entry]:
+    return entries if entry_id is None else entries.filter(pk__gt=entry_id)
+
+
 def parse_or_empty(body: str) -> ParsedArticle:
     """The parsed text. A text past a limit shows only an error, so it has no words or links."""
     try:
@@ -100,10 +120,15 @@ def _indexed_article(article: Article) -> index.IndexedArticle:
         entry.authority = article.ruling.authority
         entry.is_superseded = article.ruling.superseded_by_id is not None
         about = article.current.details.get("about", "")
-        other_names = f"{article.ruling.key.replace('-', ' ')} {about}".strip()
+        asked_as = article.current.details.get("asked_as", "")
+        other_names = "\n".join(
+            filter(None, [article.ruling.key.replace("-", " "), about, asked_as])
+        )
 
     text = _plain_text(article.current)
     included_text = _included_text(article)
+    if article.kind in (Kind.GUIDE, Kind.CLARIFICATION):
+        entry.sections = _find_sections(article.body, text)
     if article.kind == Kind.ARCHIVE:
         # Included text ranks lower, and old talk must not outrank the rules that it is about.
         included_text = f"{text}\n{included_text}"
@@ -116,6 +141,21 @@ def _indexed_article(article: Article) -> index.IndexedArticle:
         text = ""
     included_text = included_text[: settings.ARTICLE_LIMITS.expanded_bytes]
     return index.IndexedArticle(entry, other_names, text, included_text)
+
+
+def _find_sections(body: str, text: str) -> list[tuple[int, str]]:
+    """The line of the plain text at which each heading stands, and the heading's anchor."""
+    anchors = Anchors()
+    lines = text.split("\n")
+    sections = []
+    line = -1
+    for landmark in outline_of(body, settings.ARTICLE_LIMITS).landmarks:
+        if isinstance(landmark, WrittenHeading):
+            anchor = anchors.take(landmark.text)
+            with suppress(ValueError):  # A heading with no words has no line.
+                line = lines.index(" ".join(landmark.text.split()), line + 1)
+                sections.append((line, anchor))
+    return sections
 
 
 def _included_text(host: Article) -> str:

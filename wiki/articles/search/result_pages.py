@@ -12,6 +12,7 @@ from wiki.search.query import QueryTerm
 from wiki.search.rank import Hit
 
 _PER_PAGE = 20
+_WORDS_IN_A_NAME = 2
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,18 @@ class ResultsPage:
 
 
 def find_results_page(text: str, filters: Filters, number: int, *, may_widen: bool) -> ResultsPage:
-    """Searches for `text`. With `may_widen`, finding nothing in one game searches them all."""
+    """Searches for `text`. With `may_widen`, a poor result in one game searches them all.
+
+    Part of a long question may well be answered in the player's own game. Half of a name is not.
+    """
     offset = (number - 1) * _PER_PAGE
     terms, results = search(text, filters, offset, _PER_PAGE)
-    if may_widen and filters.game and terms and results.count == 0:
-        filters = replace(filters, game="")
-        terms, results = search(text, filters, offset, _PER_PAGE)
+    is_poor = results.count == 0 or (results.is_partial and len(terms) <= _WORDS_IN_A_NAME)
+    if may_widen and filters.game and terms and is_poor:
+        wide_filters = replace(filters, game="")
+        wide_terms, wide = search(text, wide_filters, offset, _PER_PAGE)
+        if wide.count and not (results.count and wide.is_partial):
+            terms, filters, results = wide_terms, wide_filters, wide
     return ResultsPage(number, terms, filters, results.hits, results.count)
 
 

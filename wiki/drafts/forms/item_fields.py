@@ -125,6 +125,14 @@ _FACT_FIELDS = [
     ),
     _rare(_names("ask_once_given", "Do not assume it once any of these is given", menus.facts)),
     ItemField("group", "Group", help_text="For a fact that is in no circumstance.", is_rare=True),
+    ItemField(
+        "said",
+        "How players say it",
+        InputKind.TEXT,
+        "For the search box. One to a line, with N for a number: N away, or jack = warjack.",
+        is_rare=True,
+    ),
+    _rare(_select("whose", "Whose it is", fixed(_SIDES | {"either": "Nobody’s, as a gap is"}))),
     _aliases("Links that use these go on working."),
 ]
 

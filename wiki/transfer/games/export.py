@@ -145,6 +145,7 @@ def _page_text(article: Article, old_titles: list[str]) -> str:
         front_matter |= profile_front_matter(details, public_last_import(article))
     else:
         front_matter |= {name: details.get(name) for name in DETAILS}
+        front_matter["asked_as"] = details.get("asked_as", "").splitlines()
     return f"---\n{dump_yaml(_without_blanks(front_matter))}---\n{article.body}\n"
 
 

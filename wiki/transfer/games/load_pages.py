@@ -100,6 +100,7 @@ def _successors_first(rulings: dict[str, PageFile[RulingDetails]]) -> Iterator[s
 def _ruling_details(ruling_id: str, file: PageFile[RulingDetails]) -> dict[str, str]:
     details = file.details.model_dump(mode="json", by_alias=True)
     details["id"] = ruling_id
+    details["asked_as"] = "\n".join(file.details.asked_as)
     return {name: value for name, value in details.items() if value}
 
 

@@ -59,6 +59,7 @@ class RulingDetails(PageDetails):
     in_force_from: OptionalDate = Field(None, alias="from")
     in_force_until: OptionalDate = Field(None, alias="until")
     quotation: str = ""
+    asked_as: list[Text] = []
     prose_only: str = ""
     superseded_by: Id | None = None
 

@@ -21,6 +21,7 @@ EXPORTED_HEADINGS = {
     "prose_only": "Prose only",
     "lead": "Description",
     "about": "Model or ability",
+    "asked_as": "Also asked as",
     "revision": "Revision",
 }
 # A judges' sheet has a question and an answer, from which `cells.py` makes the title and the text.

@@ -221,7 +221,7 @@ def create(request: HttpRequest, game: Game) -> HttpResponse:
 
 
 def _creation_form(request: HttpRequest, game: Game, amended: Revision | None) -> EditorForm:
-    initial: dict[str, object] = {"title": request.GET.get("title", "")}
+    initial: dict[str, object] = {name: request.GET.get(name, "") for name in ("title", "asked_as")}
     if amended is not None:
         initial = _proposed_values(amended)
     return EditorForm(game, None, request.GET.get("kind", ""), posted_data(request), initial)

@@ -65,6 +65,10 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "welcome": site_html(parse(Site.get().home_text, settings.ARTICLE_LIMITS)),
         "games": [(game, summarise(game.digest).questions) for game in games],
+        "sections": [
+            ("Played today", [game for game in games if not game.replaced_by]),
+            ("Older editions", [game for game in games if game.replaced_by]),
+        ],
         "newer_starter": newer_starter_names(request),
     }
     return render(request, "site/home.html", context)

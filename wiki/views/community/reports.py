@@ -1,4 +1,4 @@
-"""“This verdict looks wrong”: filing a report, and answering it."""
+"""Reporting a wrong verdict or putting a question to the judges, and answering either."""
 
 from urllib.parse import parse_qsl
 
@@ -6,15 +6,17 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from resolver.situations.url import QueryPairs
 from wiki.accounts.models import Rank, User
 from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.articles.models import Game
 from wiki.community import mail
-from wiki.community.forms import AnswerForm, ReportForm
+from wiki.community.forms import AnswerForm, QuestionForm, ReportForm
 from wiki.community.models import Report
 from wiki.community.operations import answer_report, file_report
+from wiki.jobs.unfinished_games import finished_games
 from wiki.rulebooks.widget_context import widget_context
 from wiki.views.access import (
     FORM_METHODS,
@@ -41,6 +43,7 @@ from wiki.widgets.widget import Widget
 
 # A query may spell each byte of a situation in three characters, as in `%2C`.
 _QUERY_CHARACTERS_PER_BYTE = 3
+_THANKS = "Thank you. Keep this page’s address: the answer will appear here."
 
 
 @checked_view(methods=FORM_METHODS)
@@ -57,8 +60,7 @@ def new_report(request: HttpRequest, game: Game, question: str) -> HttpResponse:
         except ThrottledError as error:
             add_error_from(form, error)
         else:
-            thanks = "Thank you. Keep this page’s address: the answer will appear here."
-            messages.success(request, thanks)
+            messages.success(request, _THANKS)
             return redirect(report)
 
     return render_form_page(
@@ -69,6 +71,35 @@ def new_report(request: HttpRequest, game: Game, question: str) -> HttpResponse:
         game=game,
         intro=f"{widget.question.title} “{_headline(widget)}” Your situation goes with the report.",
         back=f"{widget.url}?{widget.state.link_query}",
+    )
+
+
+@checked_view(methods=FORM_METHODS)
+def ask_the_judges(request: HttpRequest) -> HttpResponse:
+    """The form for a question that search did not answer. It needs no account either."""
+    if request.user.is_authenticated:
+        require_rank(request, Rank.CONTRIBUTOR)
+    form = QuestionForm(finished_games(), posted_data(request), request.GET.dict())
+    if form.is_valid():
+        typed = form.cleaned_data
+        asker = request.user if isinstance(request.user, User) else None
+        report = Report(
+            game=typed["game"], headline=typed["q"], message=typed["body"], reporter=asker
+        )
+        try:
+            file_report(report, asker or client_address(request))
+        except ThrottledError as error:
+            add_error_from(form, error)
+        else:
+            messages.success(request, _THANKS)
+            return redirect(report)
+    return render_form_page(
+        request,
+        "Put it to the judges",
+        form,
+        "Send the question",
+        intro="The game’s moderators will see it. You get a page on which their answer appears.",
+        back=f"{reverse('search')}?{request.GET.urlencode()}",
     )
 
 
@@ -131,12 +162,13 @@ def report_page(request: HttpRequest, report: Report) -> HttpResponse:
     # The widget is live, so the reader may have changed the situation since the page opened.
     pairs = query_pairs(request) if ACTIVE in request.GET else parse_qsl(report.query)
     may_answer = rank_of(request, report.game) >= Rank.MODERATOR
-    context = {
+    context: dict[str, object] = {
         "game": report.game,
         "report": report,
-        "widget": _get_reported_widget(report.game, report.question, pairs),
         "form": form if may_answer else None,
     }
+    if report.question:
+        context["widget"] = _get_reported_widget(report.game, report.question, pairs)
     return render(request, "community/report.html", context, status=form_status(form))
 
 

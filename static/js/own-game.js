@@ -1,0 +1,5 @@
+// Leads the home page with the game that the player last used.
+
+const slug = document.cookie.match(/(?:^|; )game=([\w-]+)/)?.[1];
+const card = slug && document.querySelector(`template[data-own-game="${slug}"]`);
+if (card) card.replaceWith(card.content);

@@ -1,0 +1,69 @@
+"""The small words of English that give a sentence its shape. None belongs to any one game."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NUMBER_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
+
+# Every way of denying becomes this word.
+NOT = "not"
+NEGATIONS = _words("""no not never without nor cannot cant dont doesnt didnt isnt arent wasnt
+werent hasnt havent hadnt wont aint lost lacks lacking""")
+# These may stand between the words of a phrase: “the gap is about 9”.
+FILLERS = _words("""a an the is are am was were has have had of about around roughly exactly
+approx already only still now : =""")
+# These may stand between a denial and what it denies: “I have not got any cover”.
+AFTER_NOT = FILLERS | _words("got get any be been being use using even yet in my his their to")
+
+CHARGERS_SIDE = _words("i im ive id my me mine we weve our us")
+TARGETS_SIDE = _words("""he hes his him she shes her they theyre theyve their them target enemy
+opponent opp""")
+# What comes next is the target's: “into ARM 18”.
+AT_THE_TARGET = _words("into against vs versus")
+ARTICLES = _words("a an the some that those")
+CHARGING = _words("charge charges charging charged")
+# After a pause, these carry on with the same subject: “he is 9 away and has cover”.
+SAME_SUBJECT = _words("and has have is are who which")
+CLAUSE_BREAKS = _words(", but so because cos then though although")
+
+ASKING = _words("""can could may do does did is are am will would should must what whats how when
+why which who where""")
+# A question that starts so asks whether a thing is true, and does not take it for granted.
+ASKING_WHETHER = _words("is are am do does did what whats which who")
+# Within a question, these introduce what is taken for granted: “can I charge after running”.
+GIVEN = _words("""if after with when while through thru into from under against vs versus over
+since not having""")
+
+# What follows one of these is wanted, doubted or changed, and so is not stated.
+HEDGES = _words("""need needs needed require requires want wanted wants should would might maybe
+unless whether other second used spent burned burnt wasted extra bonus additional another ignore ignores ignoring before could except
+instead forgot last previous grant grants gives normally usually""")
+# A number beside one of these is a limit, a change or a part of a sum.
+BEFORE_UNCLEAR_NUMBER = _words("""over under than within least most nearly almost beyond between
+below above past outside inside by ~ + - / < > x""")
+AFTER_UNCLEAR_NUMBER = _words("more less extra ish short further closer plus + - / x %")
+RANGE_WORDS = _words("or to maybe")
+# What comes before one of these no longer holds: “the re-roll is used”.
+UNDOING = _words("used gone spent blocked off expired removed")
+
+# These add nothing to a situation, so they are not reported as left out.
+CHATTER = (
+    FILLERS
+    | AFTER_NOT
+    | CHARGERS_SIDE
+    | TARGETS_SIDE
+    | AT_THE_TARGET
+    | CHARGING
+    | CLAUSE_BREAKS
+    | ASKING
+    | _words("""after again ahead all allowed also and anyway as at available base bases both
+chance chances close connect declare declared declaring does dude else enough far for from get gets
+go goes going gonna guy guys happen happens hello help here hey hi if inch inches it its just know
+left let lets likely lol long look make makes making me model models much need needed needs odds ok
+okay on or out phase please pls possible quick question reach really right roll sitting squad stand
+success succeed tell thanks that thats then there theres these this through thru to too trying turn
+under unit units up versus want wanna well when while with work works yes you""")
+)

@@ -1,0 +1,93 @@
+"""Cuts a typed sentence, or a phrase of a game's, into words and numbers."""
+
+import re
+from dataclasses import dataclass
+
+from wiki.asking import english
+from wiki.text.words import fold
+
+PAUSE = ","
+
+_NUMBER_WORDS = {word: str(value) for value, word in enumerate(english.NUMBER_WORDS.split())}
+_SIGNS = {"plus": "+", "minus": "-", "−": "-", "–": "-"}
+# “in” is a unit only where it cannot begin “in cover”.
+_UNIT = r"""(?: \ ?(?:["″”“]|''|’’) | [ -]?(?:inch(?:es)?|cm)\b | in\b
+  | \ in\b(?=\ ?(?:$|[,.;?!])|\ (?:away|apart|from|to|off|out|up|charge)\b) )"""
+_TOKEN = re.compile(
+    rf"""
+    (?P<sign> (?<![^\s(,;:]) (?:[-+−–] | (?:plus|minus)\ ) )?
+    (?P<number>
+        \d+\ \d/\d(?!\d) | \d/\d(?!\d) | \d*\ ?[¼½¾]
+      | \d+[.,]\d{{1,2}}(?!\d|,\d) | (?<!\w)\.\d+ | \d+
+      | \b(?:{"|".join(_NUMBER_WORDS)})\b
+      | \bhalf(?:\ an)?(?=[ -]inch)
+    )
+    (?P<half>\ and\ a\ half)?
+    (?: (?P<unit>{_UNIT}) (?P<late_half>\ and\ a\ half)? | (?!\w) )
+    # Dice and ordinals stay whole, but “spd6” is a word and a number.
+    | (?P<word> \d\w+ | d\d+\w* | [^\W\d]\+[^\W\d](?![^\W\d]) | [^\W\d]\d[^\W\d]+
+      | [^\W\d]+(?:['’][^\W\d]+)? )
+    | (?P<pause>[,;.?!\n—])
+    | (?P<mark>[:=+/<>~%&] | -(?=\ ?\d))
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_MIN_PLURAL_LENGTH = 4
+
+
+@dataclass(frozen=True)
+class Token:
+    """A word, a mark or a number. Every pause has the `word` `PAUSE`.
+
+    A number's `word` is as a widget's form would take it, such as "+1", "2 1/2" or "5 cm".
+    """
+
+    start: int
+    end: int
+    word: str
+    is_number: bool = False
+    has_unit: bool = False
+
+    @property
+    def key(self) -> str:
+        """What phrases are matched by. Tenses stay apart, since they say different things."""
+        if self.word in english.FILLERS or len(self.word) < _MIN_PLURAL_LENGTH:
+            return self.word
+        return self.word.removesuffix("s")
+
+    @property
+    def is_signed(self) -> bool:
+        return self.is_number and self.word.startswith(("+", "-"))
+
+
+def tokenize(text: str) -> list[Token]:
+    tokens = []
+    for match in _TOKEN.finditer(text):
+        start, end = match.span()
+        start += len(match[0]) - len(match[0].lstrip())
+        if match["number"]:
+            has_unit = bool(match["unit"])
+            tokens.append(Token(start, end, _number(match), is_number=True, has_unit=has_unit))
+        elif match["pause"]:
+            tokens.append(Token(start, end, PAUSE))
+        else:
+            tokens.append(Token(start, end, _plain_word(match[0])))
+    return tokens
+
+
+def _number(match: re.Match[str]) -> str:
+    sign = (match["sign"] or "").strip().lower()
+    digits = match["number"].strip().lower()
+    digits = "1/2" if digits.startswith("half") else _NUMBER_WORDS.get(digits, digits)
+    half = " 1/2" if match["half"] or match["late_half"] else ""
+    unit = " cm" if "cm" in (match["unit"] or "").lower() else ""
+    return f"{_SIGNS.get(sign, sign)}{digits}{half}{unit}"
+
+
+def _plain_word(text: str) -> str:
+    word = fold(text).removesuffix("'s").replace("'", "")
+    if word in english.NEGATIONS:
+        return english.NOT
+    if word == "&":
+        return "and"
+    return word.replace("+", "") or word  # “P+S” is also written “PS”.

@@ -1,0 +1,184 @@
+"""A game's words for its facts and abilities, as patterns that tokens can match."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise, product
+from typing import NamedTuple
+
+from resolver.abilities import Role
+from resolver.rulebook import Rulebook
+from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
+from resolver.situations.phrases import NUMBER_SLOT, FactPhrase
+from wiki.articles.models import Game
+from wiki.asking import english
+from wiki.asking.tokens import PAUSE, tokenize
+
+EITHER = "either"
+
+# Labels start with these, as in “It can Fly” and “The target is in combat”.
+_LABEL_OPENINGS = {"it", "its", "can", "your", "charger", *english.TARGETS_SIDE}
+_MOST_ALTERNATIVES = 200
+
+
+class Slot(NamedTuple):
+    """The place of a number in a pattern."""
+
+    is_signed: bool = False
+    needs_unit: bool = False
+    under: int | None = None
+
+
+@dataclass(frozen=True)
+class StatesFact:
+    """A blank `value` is the pattern's number. `side` is a `Role`, or `EITHER`."""
+
+    fact: Fact
+    value: str
+    side: str
+
+
+@dataclass(frozen=True)
+class NamesAbility:
+    id: str
+
+
+@dataclass(frozen=True)
+class NamesProfile:
+    id: str
+
+
+@dataclass(frozen=True)
+class NamesGame:
+    """The words are the game's own name, which says nothing more."""
+
+
+Meaning = StatesFact | NamesAbility | NamesProfile | NamesGame
+Parts = tuple[str | Slot, ...]
+
+
+class Vocabulary:
+    """Patterns by their first word. Those that start with a number are under ""."""
+
+    def __init__(self, game: Game, rulebook: Rulebook) -> None:
+        self.patterns: dict[str, dict[Parts, list[Meaning]]] = {}
+        entries = [*_fact_entries(rulebook), *_ability_entries(rulebook), *_game_entries(game)]
+        for parts, meaning in entries:
+            self._add(parts, meaning)
+
+        # Shorthand only fills gaps. It is made for search, where a near synonym is enough.
+        taken = {parts for parts, _ in entries}
+        shorthand = _read_shorthand(game.shorthand)
+        for parts, meaning in entries:
+            for variant in _with_shorthand(parts, shorthand):
+                if variant not in taken:
+                    self._add(variant, meaning)
+
+    def _add(self, parts: Parts, meaning: Meaning) -> None:
+        if not any(isinstance(part, str) and part.strip("+-0123456789") for part in parts):
+            return
+        first = parts[0] if isinstance(parts[0], str) else ""
+        meanings = self.patterns.setdefault(first, {}).setdefault(parts, [])
+        if meaning not in meanings:
+            meanings.append(meaning)
+
+
+def keys_of(text: str) -> tuple[str, ...]:
+    """The words of a name or a label, without those that a player may leave out."""
+    keys = (token.key for token in tokenize(text))
+    return tuple(key for key in keys if key != PAUSE and key not in english.FILLERS)
+
+
+def game_names(game: Game) -> set[str]:
+    """The words that name a game and its edition, and the shorthand for them."""
+    names = {*keys_of(game.name), *keys_of(game.slug)}
+    for short, meanings in game.shorthand.items():
+        if any(set(keys_of(meaning)) <= names for meaning in meanings):
+            names.update(keys_of(short))
+    return names
+
+
+def _spellings(text: str) -> list[Parts]:
+    """A name's words, and two words run together too: “re-roll” and “reroll”."""
+    words = [token.word for token in tokenize(text)]
+    if len(words) == 2 and all(map(str.isalpha, words)):
+        return [keys_of(text), keys_of("".join(words))]
+    return [keys_of(text)]
+
+
+def _fact_entries(rulebook: Rulebook) -> Iterator[tuple[Parts, Meaning]]:
+    for fact in rulebook.facts.values():
+        if fact.abilities_of:
+            continue
+        side = fact.whose or _side_in_label(fact.label)
+        for parts, value in _label_patterns(fact):
+            yield parts, StatesFact(fact, value, side)
+        for phrase in fact.said:
+            value = phrase.value or ("yes" if fact.type is FactType.YES_NO else "")
+            for parts in _phrase_patterns(phrase):
+                yield parts, StatesFact(fact, value, side)
+
+
+def _side_in_label(label: str) -> Role:
+    is_targets = not english.TARGETS_SIDE.isdisjoint(keys_of(label)[:1])
+    return Role.TARGET if is_targets else Role.CHARGER
+
+
+def _label_patterns(fact: Fact) -> Iterator[tuple[Parts, str]]:
+    for label in _spellings(fact.label):
+        while label and label[0] in _LABEL_OPENINGS:
+            label = label[1:]
+        if fact.type is FactType.YES_NO:
+            yield label, "yes"
+        elif fact.type in NUMERIC_TYPES:
+            is_a_modifier = fact.minimum is not None and fact.minimum < 0
+            for slot in [Slot(), Slot(is_signed=True)] if is_a_modifier else [Slot()]:
+                yield (*label, slot), ""
+                yield (slot, *label), ""
+        elif fact.type is FactType.CHOICE:
+            for name, choice_label in fact.choices.items():
+                yield (*label, *keys_of(choice_label)), name
+
+
+def _phrase_patterns(phrase: FactPhrase) -> Iterator[Parts]:
+    alternatives: list[list[Parts]] = []
+    for word in phrase.words:
+        if slot := NUMBER_SLOT.fullmatch(word):
+            under = int(slot["under"]) if slot["under"] else None
+            alternatives.append([(Slot(bool(slot["signed"]), bool(slot["unit"]), under),)])
+        elif word == PAUSE:
+            alternatives.append([(PAUSE,)])
+        else:
+            alternatives.append([keys_of(each) for each in word.split("/")])
+    for chosen in islice(product(*alternatives), _MOST_ALTERNATIVES):
+        yield tuple(part for parts in chosen for part in parts)
+
+
+def _ability_entries(rulebook: Rulebook) -> Iterator[tuple[Parts, Meaning]]:
+    for ability in rulebook.abilities.values():
+        for name in (ability.name, *ability.spellings):
+            for parts in _spellings(name):
+                yield parts, NamesAbility(ability.id)
+
+
+def _game_entries(game: Game) -> Iterator[tuple[Parts, Meaning]]:
+    """A number is part of the name only after the word that it follows there, as in “Mk3”."""
+    for name in game_names(game):
+        yield (name,), NamesGame()
+    for text in (game.name, game.slug, *game.shorthand):
+        keys = keys_of(text)
+        for pair in pairwise(keys):
+            if pair[1].isdigit() and pair[0] in game_names(game):
+                yield pair, NamesGame()
+
+
+def _read_shorthand(shorthand: Mapping[str, Sequence[str]]) -> list[tuple[Parts, Parts]]:
+    """Pairs of a meaning and the short form that may stand for it."""
+    return [(keys_of(long), keys_of(short)) for short, longs in shorthand.items() for long in longs]
+
+
+def _with_shorthand(parts: Parts, shorthand: list[tuple[Parts, Parts]]) -> Iterator[Parts]:
+    for meaning, short in shorthand:
+        for start in range(len(parts) - len(meaning) + 1):
+            end = start + len(meaning)
+            if meaning and parts[start:end] == meaning:
+                yield (*parts[:start], *short, *parts[end:])
