@@ -8,6 +8,7 @@ from wiki.accounts.confirming import confirmation_path
 from wiki.accounts.models import Role, SetupToken
 from wiki.accounts.operations import digest_token, reset_path
 from wiki.community.left_out import record_names
+from wiki.community.missed_searches import record_miss
 from wiki.jobs.operations import start_import
 from wiki.transfer.spreadsheets.sheet import Columns
 from wiki.transfer.spreadsheets.source import RulingSource
@@ -116,7 +117,15 @@ ROUTES = {
     "restore": ("{game}/deleted/{deleted}", MODERATOR, MODERATOR, {"title": "Back"}),
     "replace": ("{game}/replace?find=alert&put={attack}", MODERATOR, MODERATOR, None),
     "shorthand": ("{game}/shorthand", MODERATOR, MODERATOR, {"body": "a = b"}),
-    "search": ("/search?q=alert script {attack}", ANYONE),
+    "search": ("/search?q=spd 6, 9, alert script {attack}", ANYONE),
+    "count-missed-search": ("/search/missed", None, ANYONE, None),
+    "missed-searches": ("{game}/missed-searches", MODERATOR, MODERATOR, {"miss": "1"}),
+    "ask-the-judges": (
+        "/ask-the-judges?q={attack}",
+        UNBLOCKED,
+        UNBLOCKED,
+        {"game": "warmachine-mk3", "q": "Why?"},
+    ),
     "image": ("/uploads/{upload.file}", ANYONE),
     "changes": ("/changes", ANYONE),
     "feed": ("/changes.atom", ANYONE),
@@ -187,6 +196,7 @@ def hostile_site(moderator, administrator):
     author.post(f"{page}/discussion", {"body": ATTACK})
     author.post(f"{WARMACHINE}/uploads", {"image": image_file(), "description": ATTACK})
     record_names(article(TITLE).game, "asker", [TITLE, "Fog"], "127.0.0.1")
+    record_miss(article(TITLE).game, ATTACK, "127.0.0.1")
     SetupToken.objects.create(digest=digest_token("token"))
     draft = Drafting(author)
     draft.item("rules", "falls-short", because=TITLE)

@@ -21,7 +21,7 @@ MAX_ASKED_AS = 4000
 
 _FORM_ELEMENT_ID = "editor--form"
 # A program that was written before these fields existed must not erase them.
-_KEPT_IF_NOT_SENT = ("about",)
+_KEPT_IF_NOT_SENT = ("about", "asked_as")
 
 Choices = list[tuple[str, str]]
 Fields = dict[str, forms.Field]

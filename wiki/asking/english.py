@@ -39,8 +39,9 @@ since not having""")
 
 # What follows one of these is wanted, doubted or changed, and so is not stated.
 HEDGES = _words("""need needs needed require requires want wanted wants should would might maybe
-unless whether other second used spent burned burnt wasted extra bonus additional another ignore ignores ignoring before could except
-instead forgot last previous grant grants gives normally usually""")
+unless whether other second used spent burned burnt wasted extra bonus additional another ignore
+ignores ignoring before could except instead forgot last previous grant grants gives normally
+usually imagine suppose pretend hypothetically""")
 # A number beside one of these is a limit, a change or a part of a sum.
 BEFORE_UNCLEAR_NUMBER = _words("""over under than within least most nearly almost beyond between
 below above past outside inside by ~ + - / < > x""")
@@ -48,6 +49,8 @@ AFTER_UNCLEAR_NUMBER = _words("more less extra ish short further closer plus + -
 RANGE_WORDS = _words("or to maybe")
 # What comes before one of these no longer holds: “the re-roll is used”.
 UNDOING = _words("used gone spent blocked off expired removed")
+# What comes before one of these is taken back.
+CORRECTIONS = _words("wait actually sorry oops mean meant scratch nvm")
 
 # These add nothing to a situation, so they are not reported as left out.
 CHATTER = (

@@ -108,12 +108,23 @@ class Sentence:
     def _is_undone(self, span: Span) -> bool:
         if (self._loose_word(span.start - 2), self._loose_word(span.start - 1)) == ("out", "of"):
             return True
+        if self._is_taken_back(span):
+            return True
         after = span.end
         while self._loose_word(after) in english.FILLERS:
             after += 1
-        word = self._loose_word(after)
-        is_final_no = word == english.NOT and self._word(after + 1) in ("", ",")
-        return span.number is None and (is_final_no or word in english.UNDOING)
+        return span.number is None and self._loose_word(after) in english.UNDOING
+
+    def _is_taken_back(self, span: Span) -> bool:
+        """As by “no wait” or “but he is not”, before the next span. “Or not” takes nothing back."""
+        position = span.end
+        while word := self._loose_word(position):
+            is_last = self._word(position + 1) in ("", ",")
+            is_final_no = word == english.NOT and is_last and self._word(position - 1) != "or"
+            if word in english.CORRECTIONS or (is_final_no and span.number is None):
+                return True
+            position += 1
+        return False
 
     def _measures_something_else(self, span: Span) -> bool:
         """As in “the wall is 3 away” and “3 away from the objective”."""
@@ -166,7 +177,10 @@ class Sentence:
         self._is_clause_start = word == "and" or (self._is_clause_start and word in ("hi", "ok"))
 
         self._hedge_left = 0 if token.is_number else max(self._hedge_left - 1, 0)
-        if word in english.HEDGES:
+        is_unreal = word in ("were", "had") and "if" in map(
+            self._word, range(position - 3, position)
+        )
+        if word in english.HEDGES or is_unreal:
             self._hedge_left = _HEDGE_REACH
         elif word in english.GIVEN | english.CHARGING | {"and"} and word != english.NOT:
             self._hedge_left = 0

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from resolver.abilities import Role
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
 from resolver.situations.read import UNKNOWN, Situation, parse_value
@@ -79,6 +80,8 @@ def loose_numbers(asked: Asked) -> list[LooseNumber]:
     reading = asked.reading
     rulebook = rulebook_of(asked)
     given = {name for name, value in reading.facts if value != UNKNOWN}
+    for stat in rulebook.stats.values():
+        given.update(name for side in reading.models for name in stat.fills[Role(side)])
     blank = [rulebook.facts[name] for name in reading.question.facts if name not in given]
     loose = []
     for token in reading.loose_numbers[:_MOST_LOOSE_NUMBERS]:

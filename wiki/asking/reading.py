@@ -110,7 +110,7 @@ class _Reader:
         used = [*passed_over, *(part.span for part in parts)]
         positions = {position for span in used for position in range(span.start, span.end)}
         unread = [position for position in range(len(self.tokens)) if position not in positions]
-        stated = {part.name for part in parts if part.kind is PartKind.FACT}
+        stated = {part.name: part.value for part in parts if part.kind is PartKind.FACT}
         question = choose_question(self.rulebook, stated, self._topic_words(unread))
         return Reading(
             self.text,
@@ -215,12 +215,15 @@ class _Reader:
         return part.value != other.value and not holds_several
 
     def _topic_words(self, unread: list[int]) -> set[str]:
-        words = [token.word for token in self.tokens]
-        return {
-            self.tokens[position].key
-            for position in unread
-            if english.NOT not in words[max(position - 2, 0) : position]
-        }
+        """The unread words, without those after a “not” in their clause."""
+        keys = set()
+        is_denied = False
+        for token in (self.tokens[position] for position in unread):
+            if token.word == english.NOT or token.word in english.CLAUSE_BREAKS:
+                is_denied = token.word == english.NOT
+            elif not is_denied:
+                keys.add(token.key)
+        return keys
 
     def _left_out(self, unread: list[int], question: Question) -> Iterator[str]:
         """Each run of unread words, as it was typed, without the chatter at its ends."""

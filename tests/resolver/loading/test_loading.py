@@ -53,3 +53,20 @@ def test_an_example_that_goes_wrong_says_how():
     example = {"name": "E", "given": {"a": "no"}, "expect": {"result": "yes"}}
     book = small(rule("r", "a"), examples=[example])
     assert check_example(book, book.examples[0], TODAY) == ["result should be yes, and is no."]
+
+
+@pytest.mark.parametrize(
+    ("type", "said", "message"),
+    [
+        ("distance", "away", "needs one N"),
+        ("distance", "N", "needs a word"),
+        ("distance", "N away = 3", "takes no “=”"),
+        ("distance", "miles off = far", "is not a distance"),
+        ("yes_no", "N away", "takes no N"),
+    ],
+)
+def test_a_phrase_that_could_state_nothing_is_refused(type, said, message):
+    document = small_document()
+    document["facts"]["extra"] = {"type": type, "label": "Extra", "said": said}
+    with pytest.raises(RulebookError, match=message):
+        load_rulebook(document, Limits())

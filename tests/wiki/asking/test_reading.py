@@ -1,0 +1,152 @@
+"""Situations in players' words. The sentences and their readings are model-written."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.site import words
+from wiki.rulebooks.current import cached_current_rulebook
+
+pytestmark = pytest.mark.django_db
+
+MK3, TENTH = "warmachine-mk3", "wh40k-10e"
+
+
+def ask(client, text, game=""):
+    return client.get("/api/v1/ask", {"q": text, "game": game}).json()
+
+
+READINGS = {
+    MK3: {
+        'speed five, 2" reach, he is 8 1/2 away': {"spd": 5, "melee_range": 2, "gap": 8.5},
+        "spd7 rng .5 gap 7¼": {"spd": 7, "melee_range": 0.5, "gap": 7.25},
+        "6 spd 2 reach 12.7cm away": {"spd": 6, "melee_range": 2, "gap": 5},
+        'he has 2" reach, I have half inch reach': {"target_melee_range": 2, "melee_range": 0.5},
+        "my beast charging a jack with Set Defense": {
+            "model_type": "warbeast",
+            "target_abilities": ["set_defense"],
+        },
+        "his jack is charging my caster": {"model_type": "warjack"},
+        "with assault and no ghostly, he's KD": {
+            "abilities": ["assault"],
+            "target_state": "knocked_down",
+        },
+        "I can't see him, out of focus": {"has_los": False, "can_pay": False},
+        "POW 12 into ARM 20, MAT 6": {"p_plus_s": 12, "target_arm": 20, "mat": 6},
+    },
+    TENTH: {
+        "didn't advance or fall back": {"advanced_this_turn": False, "fell_back": False},
+        "minus 2 to charge, no re-roll": {"charge_modifier": -2, "reroll": False},
+        "can I charge after advancing": {"advanced_this_turn": True},
+        'target is 3" up and 5 away, snake eyes': {"height": 3, "gap": 5, "charge_roll": 2},
+        "ran, but we can advance and charge": {
+            "advanced_this_turn": True,
+            "may_advance_and_charge": True,
+        },
+    },
+}
+# Each has a phrase for a fact, and does not state that fact.
+TRAPS = {
+    MK3: [
+        *("7 1 10", "his spd is 5, mat 7", "my def is 14", "I'm knocked down", "+2 spd"),
+        *("spd 6 + 2", "spd 6 or 7", "just over 9 away", "8-9 inches away", "10 reach 2 reach 1"),
+        *('the house is 3" away', "3 away from the flag", "spd 5, spd 6", "threat range 10"),
+        *("do I need line of sight", "not sure if he's knocked down", "if he were knocked down"),
+        *("he's knocked down, no wait", "is he knocked down", "what does pathfinder do"),
+    ],
+    TENTH: [
+        *("need to roll a 7", "rolled a 3 and a 4", "rolled 6 to hit", "+1 to hit", "rolled 13"),
+        *("they advanced", "reroll already used", "can I advance and charge", "enemy is flying"),
+    ],
+}
+
+
+@pytest.mark.parametrize("game", READINGS)
+def test_what_is_stated_is_read(client, game):
+    assert {text: ask(client, text, game)["situation"] for text in READINGS[game]} == READINGS[game]
+
+
+@pytest.mark.parametrize("game", TRAPS)
+def test_what_is_not_stated_is_reported_and_not_read(client, game):
+    for text in TRAPS[game]:
+        reply = ask(client, text, game)
+        reply["situation"].pop("blocker", None)  # The house is named, though its distance is not.
+        assert (text, reply["situation"], bool(reply["ignored"])) == (text, {}, True)
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "question"),
+    [
+        (MK3, "spd 6 jack with assault, 9 away", "charge"),
+        ("warmachine-mk4", "spd 6 jack, 9 away", "charge"),
+        (TENTH, "9 inch charge with a reroll", "charge"),
+        (TENTH, "deep strike, 9 inch charge", "deep-strike"),
+        (TENTH, "not from deep strike, 9 inch charge", "charge"),
+        (TENTH, "heroic intervention, 4 away", "intervention"),
+        (TENTH, "can I charge after advancing", "declare"),
+    ],
+)
+def test_the_question_suits_the_words(client, game, text, question):
+    assert ask(client, text, game)["question"] == question
+
+
+def test_models_are_named_and_an_unknown_name_is_left_out_of_the_verdict(client):
+    reply = ask(client, "my storm lances, under Mire Song, into his halberdiers, 9 away")
+    assert (reply["game"], reply["ignored"]) == (MK3, ["Mire Song"])
+    assert (reply["charger"], reply["target"]) == ("storm-lances", "houseguard-halberdiers")
+    assert "Leaving out Mire Song" in words(client.get(reply["url"]))
+
+
+def test_terrain_with_no_distance_is_asked_for(client):
+    reply = ask(client, "spd 6, 1 inch reach, 9 away through a forest", MK3)
+    assert "rough_at" not in reply["situation"]
+    assert "It depends" in words(client.get(reply["url"]))
+
+
+@pytest.mark.parametrize(
+    ("last_used", "text", "game"),
+    [
+        (TENTH, "9 inch charge", TENTH),
+        (TENTH, "mk3 spd 6 gap 9", MK3),
+        (MK3, "spd 6 gap 9", MK3),
+        (MK3, "40k 10th, 9 inch charge", TENTH),
+    ],
+)
+def test_the_page_reads_in_the_game_last_used_unless_the_words_are_anothers(
+    client, last_used, text, game
+):
+    client.cookies["game"] = last_used
+    page = client.get("/search", {"q": text})
+    assert (page.context["widget"].game_slug, page.context["not_understood"]) == (game, [])
+
+
+def test_a_loose_number_is_asked_about(client):
+    page = client.get("/search", {"q": "spd 6, he's down, 9", "game": MK3})
+    [number] = page.context["loose_numbers"]
+    assert ask(client, dict(number.choices)["Gap"], MK3)["situation"] == {"spd": 6, "gap": 9}
+
+
+def test_a_question_with_a_number_in_it_is_only_a_search(client):
+    page = client.get("/search", {"q": "can I boost if I only moved 2 inches", "game": MK3})
+    assert 'class="widget"' not in page.text
+    assert page.context["hits"][0].hit.entry.url.endswith("/short-charge")
+
+
+def test_every_label_of_a_shown_number_can_be_said(client):
+    """A loose number is named by putting its fact's label before it."""
+    for game in client.get("/api/v1/games").json()["items"]:
+        rulebook = cached_current_rulebook(game["slug"]).newest.rulebook
+        for name in next(iter(rulebook.questions.values())).facts:
+            fact = rulebook.facts[name]
+            if fact.type in ("distance", "whole"):
+                assert ask(client, f"{fact.label} 4", game["slug"])["situation"] == {name: 4}
+
+
+PIECES = 'spd gap 6 .5 ½ 1/0 99999999999 " + - not he my , or away rolled jack into ٣ ² \0 ß cm'
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from([*PIECES.split(), " ", " ", " "]) | st.text(max_size=3)))
+def test_no_text_is_an_error(client, parts):
+    for path in ("/api/v1/ask", "/search"):
+        assert client.get(path, {"q": "".join(parts), "game": MK3}).status_code == 200
