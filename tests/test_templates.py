@@ -47,11 +47,6 @@ def test_the_text_of_a_textarea_is_not_indented():
         ("shared/who.html", {"pk": None, "name": "Ann"}, "Ann"),
         ("shared/who.html", {"pk": 1, "name": "Ann"}, '<a href="/people/1">Ann</a>'),
         ("shared/licence.html", {"this_site": {"licence": "CC0"}}, "CC0"),
-        (
-            "search/marked_text.html",
-            {"parts": [("a", True), (" ", False), ("b", True), ("<s", False)]},
-            "<mark>a</mark> <mark>b</mark>&lt;s",
-        ),
     ],
 )
 def test_an_include_within_a_sentence_adds_no_white_space(template, context, expected):

@@ -38,6 +38,7 @@ ALLOWED_IN = {
     "more": NUMERIC_TYPES,
 }
 _MAX_NESTING = 3
+_MAX_WAYS_SAID = 100
 
 
 def declare_facts(schemas: Mapping[str, FactSchema], checker: Checker) -> dict[str, Fact]:
@@ -135,6 +136,8 @@ def _declare(
 
 
 def _check_phrases(path: Path, fact: Fact, checker: Checker) -> None:
+    if sum(phrase.way_count for phrase in fact.said) > _MAX_WAYS_SAID:
+        checker.refuse(path, f"With their alternatives, these are over {_MAX_WAYS_SAID} phrases.")
     for phrase in fact.said:
         name = quoted(str(phrase))
         if len(phrase.words) == phrase.number_count:

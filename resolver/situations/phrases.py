@@ -1,5 +1,6 @@
 """The ways in which players say a fact, as a rulebook lists them under `said`."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -21,6 +22,11 @@ class FactPhrase:
 
     def __str__(self) -> str:
         return " ".join(self.words)
+
+    @property
+    def way_count(self) -> int:
+        """How many phrases its alternatives make."""
+        return math.prod(word.count("/") + 1 for word in self.words)
 
     @property
     def number_count(self) -> int:

@@ -11,10 +11,11 @@ fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
 # Every way of denying becomes this word.
 NOT = "not"
 NEGATIONS = _words("""no not never without nor cannot cant dont doesnt didnt isnt arent wasnt
-werent hasnt havent hadnt wont aint lost lacks lacking""")
+werent hasnt havent hadnt wont aint neither none nobody non couldnt shouldnt wouldnt mustnt lost
+lacks lacking""")
 # These may stand between the words of a phrase: “the gap is about 9”.
-FILLERS = _words("""a an the is are am was were has have had of about around roughly exactly
-approx already only still now : =""")
+FILLERS = _words("""a an the is are am was were has have had of about around roughly exactly approx
+already only still now : =""")
 # These may stand between a denial and what it denies: “I have not got any cover”.
 AFTER_NOT = FILLERS | _words("got get any be been being use using even yet in my his their to")
 
@@ -23,6 +24,10 @@ TARGETS_SIDE = _words("""he hes his him she shes her they theyre theyve their th
 opponent opp""")
 # What comes next is the target's: “into ARM 18”.
 AT_THE_TARGET = _words("into against vs versus")
+# These follow a verb that someone does to another: “I pinned them”.
+OBJECTS = _words("me us him her them my our his their")
+# What follows is only somewhere about: “14 from my leader”.
+NEAR = _words("from near beside behind past around")
 ARTICLES = _words("a an the some that those")
 CHARGING = _words("charge charges charging charged")
 # After a pause, these carry on with the same subject: “he is 9 away and has cover”.
@@ -45,10 +50,12 @@ usually imagine suppose pretend hypothetically""")
 # A number beside one of these is a limit, a change or a part of a sum.
 BEFORE_UNCLEAR_NUMBER = _words("""over under than within least most nearly almost beyond between
 below above past outside inside by ~ + - / < > x""")
-AFTER_UNCLEAR_NUMBER = _words("more less extra ish short further closer plus + - / x %")
+AFTER_UNCLEAR_NUMBER = _words("""more less extra ish short further closer plus + - / x % feet foot
+ft mm m metres meters yards paces""")
+PARTS_OF_A_NUMBER = _words("quarter third bit little half")
 RANGE_WORDS = _words("or to maybe")
 # What comes before one of these no longer holds: “the re-roll is used”.
-UNDOING = _words("used gone spent blocked off expired removed")
+UNDOING = _words("used gone spent blocked off expired removed false")
 # What comes before one of these is taken back.
 CORRECTIONS = _words("wait actually sorry oops mean meant scratch nvm")
 
@@ -63,10 +70,11 @@ CHATTER = (
     | CLAUSE_BREAKS
     | ASKING
     | _words("""after again ahead all allowed also and anyway as at available base bases both
-chance chances close connect declare declared declaring does dude else enough far for from get gets
-go goes going gonna guy guys happen happens hello help here hey hi if inch inches it its just know
-left let lets likely lol long look make makes making me model models much need needed needs odds ok
-okay on or out phase please pls possible quick question reach really right roll sitting squad stand
-success succeed tell thanks that thats then there theres these this through thru to too trying turn
-under unit units up versus want wanna well when while with work works yes you""")
+chance chances close connect declare declared declaring does dude earlier else enough far for from
+get gets go goes going gonna guy guys happen happens hello help here hey hi if inch inches it its
+just know left let lets likely lol long look make makes making me model models much need needed
+needs odds ok okay on or out phase please pls possible quick question reach really right roll
+rolled sitting squad stand success succeed tell thanks that thats then there theres these this
+through thru to too trying turn under unit units up versus want wanna well when while with work
+works yes you""")
 )

@@ -11,6 +11,7 @@ from wiki.asking.vocabulary import NamesProfile
 
 # A hedge reaches over this many tokens: “I need to roll a 7”.
 _HEDGE_REACH = 4
+_PASSIVE = ("being", "getting", "get", "gets", "got")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ class Sentence:
 
     def _setting(self, span: Span) -> Setting:
         is_doubtful = self._is_denial_unclear or self._hedge_left > 0 or self._is_undone(span)
-        if span.number is not None:
+        if span.number is None:
+            is_doubtful = is_doubtful or self._is_about_something_else(span)
+        else:
             is_doubtful = is_doubtful or self._is_denying or self._is_number_unclear(span.number)
             is_doubtful = is_doubtful or self._measures_something_else(span)
         return Setting(
@@ -88,8 +91,11 @@ class Sentence:
             self._scenery_end = span.end
         if self._owner is Role.TARGET:
             # After “his SPD 6”, which no fact holds, what follows is his too.
-            self._is_held |= self._is_sure and span.sides == {Role.CHARGER}
-            if span.is_nobodys or self._is_object:
+            is_chargers_number = span.number is not None and span.sides == {Role.CHARGER}
+            self._is_held |= is_chargers_number and self._is_sure and not self._is_object
+            if is_chargers_number and not self._is_sure:
+                self._owner = None  # The talk has come back to the charger.
+            elif span.is_nobodys or self._is_object:
                 self._loosen()
         # A phrase may have its own “not”. Either kind carries over an “or”.
         has_denial = self._is_denying or self._word(span.start) == english.NOT
@@ -126,6 +132,22 @@ class Sentence:
             position += 1
         return False
 
+    def _is_about_something_else(self, span: Span) -> bool:
+        """As in “I pinned them”, “re-roll hits” and “14 from my leader”."""
+        if span.is_nobodys:
+            return False
+        if self._word(span.start - 1) == "my" and self._loose_word(span.start - 2) in english.NEAR:
+            return True
+        if not span.sides:
+            return False
+        if self._loose_word(span.end) in english.OBJECTS:
+            return True
+        after = span.end + (self._word(span.end) in english.ARTICLES)
+        following = self._loose_word(after)
+        is_a_thing = any(map(str.isalpha, following)) and not self._tokens[after].is_number
+        is_known = following in english.CHATTER or following == english.NOT
+        return is_a_thing and not is_known and span.is_yes_or_no
+
     def _measures_something_else(self, span: Span) -> bool:
         """As in “the wall is 3 away” and “3 away from the objective”."""
         if not span.is_nobodys:
@@ -155,6 +177,10 @@ class Sentence:
         if before in english.RANGE_WORDS and self._is_loose_number(position - 2):
             return True
         if after in english.RANGE_WORDS and self._is_loose_number(position + 2):
+            return True
+        if self._is_loose_number(position - 1) and not self._tokens[position - 1].has_unit:
+            return True  # As in “twenty-two”.
+        if after == "and" and self._word(position + 3) in english.PARTS_OF_A_NUMBER:
             return True
         # “SPD 6 +2” is not 6.
         return self._is_loose_number(position + 1) and self._tokens[position + 1].is_signed
@@ -208,6 +234,8 @@ class Sentence:
             self._set_owner(
                 Role.TARGET if is_target else side, is_object=self._follows_into(position)
             )
+        elif (self._word(position - 1), word) == ("charged", "by"):
+            self._set_owner(Role.CHARGER, is_object=False)
         elif word in english.AT_THE_TARGET or is_charged:
             self._set_owner(Role.TARGET, is_object=True)
         elif word in english.CLAUSE_BREAKS and self._owner is Role.CHARGER:
@@ -239,6 +267,8 @@ def _is_being_charged(tokens: list[Token]) -> bool:
             subject = ""
         elif word in english.CHARGERS_SIDE or word in english.TARGETS_SIDE:
             subject = word
+        elif word == "charged" and ("by" in following[:1] or words[position - 1] in _PASSIVE):
+            return subject in english.CHARGERS_SIDE
         elif word in english.CHARGING and subject in english.TARGETS_SIDE - {"target"}:
             is_directly = words[position - 1] == subject and word != "charged"
             if is_directly or not {"me", "my", "us", "our"}.isdisjoint(following):

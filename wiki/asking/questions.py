@@ -1,6 +1,7 @@
 """Chooses the question that a typed situation asks."""
 
 from resolver.rulebook import Question, Rulebook
+from resolver.situations.facts import NUMERIC_TYPES
 from resolver.situations.url import encode
 from wiki.asking import english
 from wiki.asking.vocabulary import keys_of
@@ -15,10 +16,10 @@ def title_words(question: Question) -> set[str]:
 
 
 def choose_question(rulebook: Rulebook, stated: dict[str, str], other_words: set[str]) -> Question:
-    """The question that uses most of the `stated` facts.
+    """The question that the other words name, if they name one.
 
-    Among several, it is the one that the other words name. Failing that it is the game's first,
-    unless that shows none of the facts and another does.
+    Otherwise it is the game's first, if that uses a number and half of the `stated` facts. Failing
+    that, it is the one that uses most of them.
     """
     questions = list(rulebook.questions.values())
     general_words = english.CHATTER | title_words(questions[0])
@@ -28,14 +29,16 @@ def choose_question(rulebook: Rulebook, stated: dict[str, str], other_words: set
         share = len(telling & other_words) / max(len(telling), 1)
         return share if share >= _TOPIC_SHARE else 0
 
-    def fit(question: Question) -> tuple[bool, int, float, bool]:
+    def fit(question: Question) -> tuple[bool, float, bool, int, bool]:
         # Unless it was stated, a premise would add a fact that nobody gave.
         premise = dict(encode(question.premise))
         may_be_asked = premise.items() <= stated.items()
-        used = len(stated.keys() & question.rests_on)
-        is_named = 1 if _YES in premise.values() else topic_share(question)
+        used = stated.keys() & question.rests_on
+        uses_a_number = any(rulebook.facts[name].type in NUMERIC_TYPES for name in used)
+        is_usual = question is questions[0] and uses_a_number and 2 * len(used) >= len(stated)
+        named_share = 1 if _YES in premise.values() else topic_share(question)
         shown = stated.keys() & {*question.facts, *premise}
         shows_one = any(not rulebook.facts[name].abilities_of for name in shown)
-        return may_be_asked, used, is_named, shows_one
+        return may_be_asked, named_share, is_usual, len(used), shows_one
 
     return max(questions, key=fit)

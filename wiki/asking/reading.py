@@ -28,6 +28,7 @@ from wiki.profiles.catalogue import GameCatalogue
 
 MAX_CHARACTERS = 300
 
+_PARTS_IN_A_SITUATION = 3
 _OPPOSITES = {"yes": "no", "no": "yes"}
 
 
@@ -77,7 +78,7 @@ class Reading:
         """Whether it describes a charge. A name or two, with no number, is more likely a search."""
         if any(part.span.number is not None for part in self.parts):
             return True
-        return len(self.models) == len(Role) or len(self.parts) > len(Role)
+        return len(self.models) == len(Role) or len(self.parts) >= _PARTS_IN_A_SITUATION
 
 
 def read_situation(

@@ -46,6 +46,11 @@ class Span:
         return {meaning.side for meaning in self.meanings if isinstance(meaning, StatesFact)}
 
     @property
+    def is_yes_or_no(self) -> bool:
+        facts = [meaning.fact for meaning in self.meanings if isinstance(meaning, StatesFact)]
+        return any(fact.type is FactType.YES_NO for fact in facts)
+
+    @property
     def is_nobodys(self) -> bool:
         return EITHER in self.sides
 

@@ -10,25 +10,29 @@ PAUSE = ","
 
 _NUMBER_WORDS = {word: str(value) for value, word in enumerate(english.NUMBER_WORDS.split())}
 _SIGNS = {"plus": "+", "minus": "-", "−": "-", "–": "-"}
+_SAME_MARKS = dict(zip("–−≤≥≈±*×", "--<>~+xx", strict=True)) | dict.fromkeys("'’′", "feet")
+_SAME_MARKS["&"] = "and"
 # “in” is a unit only where it cannot begin “in cover”.
 _UNIT = r"""(?: \ ?(?:["″”“]|''|’’) | [ -]?(?:inch(?:es)?|cm)\b | in\b
   | \ in\b(?=\ ?(?:$|[,.;?!])|\ (?:away|apart|from|to|off|out|up|charge)\b) )"""
 _TOKEN = re.compile(
     rf"""
-    (?P<sign> (?<![^\s(,;:]) (?:[-+−–] | (?:plus|minus)\ ) )?
+    # This could be a decimal, so it is only a word.
+    (?P<thousands> \d+(?:,\d{{3}})+(?!\d) )
+    | (?P<sign> (?<![^\s(,;:]) (?:[-+−–] | (?:plus|minus)\ ) )?
     (?P<number>
-        \d+\ \d/\d(?!\d) | \d/\d(?!\d) | \d*\ ?[¼½¾]
-      | \d+[.,]\d{{1,2}}(?!\d|,\d) | (?<!\w)\.\d+ | \d+
+        (?:\d+\ )?\d\d?/\d\d?(?!\d) | \d*\ ?[¼½¾⅛⅜⅝⅞]
+      | \d+\.\d+ | \d+,(?:5|25|75)(?!\d|,\d) | (?<!\w)\.\d+ | \d+
       | \b(?:{"|".join(_NUMBER_WORDS)})\b
       | \bhalf(?:\ an)?(?=[ -]inch)
     )
     (?P<half>\ and\ a\ half)?
-    (?: (?P<unit>{_UNIT}) (?P<late_half>\ and\ a\ half)? | (?!\w) )
+    (?: (?P<unit>{_UNIT}) (?P<late_half>\ and\ a\ half)? | (?!\w|\.\d) )
     # Dice and ordinals stay whole, but “spd6” is a word and a number.
-    | (?P<word> \d\w+ | d\d+\w* | [^\W\d]\+[^\W\d](?![^\W\d]) | [^\W\d]\d[^\W\d]+
+    | (?P<word> \d(?:\w|\.\d)+ | d\d+\w* | [^\W\d]\+[^\W\d](?![^\W\d]) | [^\W\d]\d[^\W\d]+
       | [^\W\d]+(?:['’][^\W\d]+)? )
     | (?P<pause>[,;.?!\n—])
-    | (?P<mark>[:=+/<>~%&] | -(?=\ ?\d))
+    | (?P<mark>[:=+/<>~%&*×±≈≤≥] | [-–−](?=\ ?\d) | (?<=\d)['’′])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -85,9 +89,9 @@ def _number(match: re.Match[str]) -> str:
 
 
 def _plain_word(text: str) -> str:
+    if text in _SAME_MARKS:
+        return _SAME_MARKS[text]
     word = fold(text).removesuffix("'s").replace("'", "")
     if word in english.NEGATIONS:
         return english.NOT
-    if word == "&":
-        return "and"
     return word.replace("+", "") or word  # “P+S” is also written “PS”.

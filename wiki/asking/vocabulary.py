@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise, product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from resolver.abilities import Role
 from resolver.rulebook import Rulebook
 from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
 from resolver.situations.phrases import NUMBER_SLOT, FactPhrase
+from resolver.situations.read import UNKNOWN, parse_value
+from resolver.situations.url import format_value
 from wiki.articles.models import Game
 from wiki.asking import english
 from wiki.asking.tokens import PAUSE, tokenize
@@ -17,7 +19,6 @@ EITHER = "either"
 
 # Labels start with these, as in “It can Fly” and “The target is in combat”.
 _LABEL_OPENINGS = {"it", "its", "can", "your", "charger", *english.TARGETS_SIDE}
-_MOST_ALTERNATIVES = 200
 
 
 class Slot(NamedTuple):
@@ -74,7 +75,7 @@ class Vocabulary:
                     self._add(variant, meaning)
 
     def _add(self, parts: Parts, meaning: Meaning) -> None:
-        if not any(isinstance(part, str) and part.strip("+-0123456789") for part in parts):
+        if not any(isinstance(part, str) and any(map(str.isalpha, part)) for part in parts):
             return
         first = parts[0] if isinstance(parts[0], str) else ""
         meanings = self.patterns.setdefault(first, {}).setdefault(parts, [])
@@ -113,9 +114,17 @@ def _fact_entries(rulebook: Rulebook) -> Iterator[tuple[Parts, Meaning]]:
         for parts, value in _label_patterns(fact):
             yield parts, StatesFact(fact, value, side)
         for phrase in fact.said:
-            value = phrase.value or ("yes" if fact.type is FactType.YES_NO else "")
+            value = _plain_value(phrase, fact, rulebook)
             for parts in _phrase_patterns(phrase):
                 yield parts, StatesFact(fact, value, side)
+
+
+def _plain_value(phrase: FactPhrase, fact: Fact, rulebook: Rulebook) -> str:
+    """A phrase's value in its one spelling. It is blank if the phrase has a number."""
+    if phrase.number_count or phrase.value == UNKNOWN:
+        return phrase.value
+    value = parse_value(phrase.value or "yes", fact, rulebook.limits)
+    return format_value(value[0] if isinstance(value, tuple) and value else value)
 
 
 def _side_in_label(label: str) -> Role:
@@ -149,7 +158,7 @@ def _phrase_patterns(phrase: FactPhrase) -> Iterator[Parts]:
             alternatives.append([(PAUSE,)])
         else:
             alternatives.append([keys_of(each) for each in word.split("/")])
-    for chosen in islice(product(*alternatives), _MOST_ALTERNATIVES):
+    for chosen in product(*alternatives):
         yield tuple(part for parts in chosen for part in parts)
 
 

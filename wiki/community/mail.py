@@ -102,7 +102,8 @@ def send_answer(report_id: int) -> None:
     if report is None or report.reporter is None or not report.reporter.has_confirmed_email:
         return
     text = f"{report.answer}\n\n{settings.SITE_URL}{report.get_absolute_url()}"
-    send(report.reporter, "Your report has been answered", text)
+    noun = "report" if report.question else "question"
+    send(report.reporter, f"Your {noun} has been answered", text)
 
 
 def mail_watchers() -> None:

@@ -1,7 +1,6 @@
 """The work that nobody asks for, which the task runner does once a minute."""
 
 from wiki.accounts.pruning import prune_sign_ins
-from wiki.articles.search.indexing import renew_old_entries
 from wiki.community.left_out import forget_old_names
 from wiki.community.mail import mail_watchers
 from wiki.community.missed_searches import forget_old_searches
@@ -14,4 +13,3 @@ def do_chores() -> None:
     forget_expired()
     forget_old_names()
     forget_old_searches()
-    renew_old_entries()

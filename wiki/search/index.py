@@ -108,6 +108,12 @@ def find_matches(
     return [Match(entry_id, strength) for entry_id, strength in result]
 
 
+def find_in_names(groups: PhraseGroups, filters: Filters, limit: int) -> list[Match]:
+    """As `find_matches`, for the entries that have every group in their title or other names."""
+    result = _backend().find_in_names(groups, filters.conditions, limit)
+    return [Match(entry_id, strength) for entry_id, strength in result]
+
+
 def find_in_titles(groups: PhraseGroups, filters: Filters, limit: int) -> list[int]:
     """Returns the ids of the entries whose title matches every group, with the shortest first."""
     result = _backend().find_in_titles(groups, filters.conditions, limit)

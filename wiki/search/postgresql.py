@@ -32,6 +32,7 @@ _ALL_TEXT = "concat_ws(' | ', '', search_terms.title, names, own, included, '')"
 # The weights are those of D, C, B and A: the included text, own text, names and title.
 _STRENGTH = "ts_rank('{0.1, 0.25, 0.7, 1}', vector, %s::tsquery, 1)"
 _IN_TITLE = ":A"
+_IN_NAMES = ":AB"
 
 
 def add(articles: Sequence[TermsRow]) -> None:
@@ -92,7 +93,16 @@ def clear() -> None:
 
 
 def find_matches(groups: PhraseGroups, filters: Conditions, limit: int, operator: str) -> list[Any]:
-    where, parameters = _where(groups, filters, operator=operator)
+    return _find_strongest(groups, *_where(groups, filters, operator=operator), limit)
+
+
+def find_in_names(groups: PhraseGroups, filters: Conditions, limit: int) -> list[Any]:
+    return _find_strongest(groups, *_where(groups, filters, weight=_IN_NAMES), limit)
+
+
+def _find_strongest(
+    groups: PhraseGroups, where: str, parameters: list[str], limit: int
+) -> list[Any]:
     return fetch_rows(
         f"SELECT rowid, {_STRENGTH} AS strength {_FROM_TERMS_AND_ENTRIES} {where}"
         " ORDER BY strength DESC, 1 LIMIT %s",

@@ -29,6 +29,7 @@ some that's there's these they're those too very what's
 STOP_TERMS = frozenset(stem(word) for word in _STOP_WORDS.split())
 # A mark that follows a digit is an inch mark, and opens no phrase.
 _QUOTED = re.compile(r'(?<!\S)["“„](?P<words>[^"“”„]+)["”“]')
+_SIGNED = re.compile(r"(?P<sign>plus|minus)\d.*")
 _IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]")
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 
@@ -95,10 +96,11 @@ def parse_query(text: str, shorthand: list[Synonyms]) -> list[QueryTerm]:
 
 
 def _look_up_quoted(text: str) -> list[QueryTerm]:
-    """The phrase, and each of its signs. The index keeps signs apart from the words in order."""
+    """The phrase, and each of its signs and units, which the index keeps apart from its words."""
     words = list(tokenize(text))
-    signed = [word.joined[:1] for word in words if not text[word.start].isalnum()]
-    phrases = filter(None, [_terms_of(words), *signed])
+    numbers = [word for word in words if len(word.terms) == 1]
+    marks = [(spelling,) for number in numbers for spelling in number.joined]
+    phrases = filter(None, [_terms_of(words), *marks])
     return [QueryTerm((phrase,), index.frequency([phrase]), is_quoted=True) for phrase in phrases]
 
 
@@ -138,6 +140,9 @@ def _match_word(words: list[Token], text: str) -> _Unit:
         if len(word.terms) > 1:
             # “re-roll” also finds “reroll”.
             return _Unit(1, (joined_phrase, word.terms))
+        if signed := _SIGNED.fullmatch(joined_phrase[0]):
+            # “+3” also finds “plus 3”.
+            return _Unit(1, (joined_phrase, (stem(signed["sign"]), *word.terms)))
         # A distance finds only distances, and a sign only its own: 3″ does not find every 3.
         return _Unit(1, (joined_phrase,))
     if len(words) > 1 and (compound := _match_compound(word, words[1], text)):

@@ -14,6 +14,8 @@ from wiki.text.words import fold, index_terms
 
 # The database's strongest matches are ranked again, by how much of the query they cover.
 _RERANKED_COUNT = 60
+# A term is very common if more entries than this have it.
+_VERY_COMMON = 1000
 # The number of results that a player looks at first.
 _TOP_COUNT = 10
 # A query with this many terms is taken for a sentence, which may match in part.
@@ -98,7 +100,7 @@ def _rank_entries(
 ) -> tuple[list[int], int, bool]:
     """Returns the best entries' ids in order, how many match, and whether none has every term."""
     groups = [term.phrases for term in terms]
-    matches = index.find_matches(groups, filters, limit, require_all=True)
+    matches = _full_matches(terms, filters, limit)
     is_partial = not matches
     unfetched_count = 0
     if len(matches) == limit:
@@ -120,6 +122,25 @@ def _rank_entries(
     # These were found by title alone, and are already counted among the unfetched.
     counted_twice = candidates.keys() - {match.id for match in matches}
     return ids, len(ids) + unfetched_count - len(counted_twice), is_partial
+
+
+def _full_matches(terms: list[QueryTerm], filters: Filters, limit: int) -> list[Match]:
+    """The entries that have every term, strongest first.
+
+    Scoring every page that has a very common word is slow. If enough have it in a name, they would
+    come first anyway, and the others are scored only for a later page of results.
+    """
+    groups = [term.phrases for term in terms]
+    named = []
+    if min(term.frequency for term in terms) > _VERY_COMMON:
+        named = index.find_in_names(groups, filters, _RERANKED_COUNT)
+    if len(named) < _RERANKED_COUNT:
+        return index.find_matches(groups, filters, limit, require_all=True)
+    if limit == _RERANKED_COUNT:
+        return named
+    named_ids = {match.id for match in named}
+    others = index.find_matches(groups, filters, limit, require_all=True)
+    return [*named, *(match for match in others if match.id not in named_ids)][:limit]
 
 
 def _count_matches(terms: list[QueryTerm], filters: Filters) -> int:

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import NamedTuple
+
+from django.utils.safestring import SafeString
 
 from wiki.search.query import QueryTerm
 from wiki.search.sql import Phrase
@@ -28,6 +31,14 @@ class HighlightedText:
 
     def __str__(self) -> str:
         return "".join(text for text, _ in self.parts)
+
+    @property
+    def html(self) -> SafeString:
+        return SafeString("".join(_mark_part(text, is_match) for text, is_match in self.parts))
+
+
+def _mark_part(text: str, is_match: bool) -> str:
+    return f"<mark>{escape(text)}</mark>" if is_match else escape(text)
 
 
 class _Span(NamedTuple):

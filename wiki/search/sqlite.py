@@ -32,10 +32,18 @@ def clear() -> None:
 
 
 def find_matches(groups: PhraseGroups, filters: Conditions, limit: int, operator: str) -> list[Any]:
+    return _find_strongest(_match_expression(groups, operator), filters, limit)
+
+
+def find_in_names(groups: PhraseGroups, filters: Conditions, limit: int) -> list[Any]:
+    return _find_strongest(f"{{title names}}: ({_match_expression(groups)})", filters, limit)
+
+
+def _find_strongest(expression: str, filters: Conditions, limit: int) -> list[Any]:
     return fetch_rows(
         f"SELECT search_terms.rowid, {_STRENGTH} AS strength"
         f" {_from_where(filters)} ORDER BY strength DESC, 1 LIMIT %s",
-        [_match_expression(groups, operator), *filters.parameters, limit],
+        [expression, *filters.parameters, limit],
     )
 
 

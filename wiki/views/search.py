@@ -52,7 +52,8 @@ def search_page(request: HttpRequest) -> HttpResponse:
         candidates = [games[filters.game]] if is_chosen else list(games.values())
         last_used = request.COOKIES.get(_LAST_GAME_COOKIE, "")
         situation = situation_context(request, text, candidates, last_used)
-    if isinstance(asked_game := situation.get("asked_game"), Game):
+    asked_game = situation.get("asked_game")
+    if isinstance(asked_game, Game) and "game" not in request.GET:
         filters = replace(filters, game=asked_game.slug)
     may_widen = "game" not in request.GET and not situation
     results = find_results_page(text, filters, number, may_widen=may_widen)
@@ -72,6 +73,7 @@ def search_page(request: HttpRequest) -> HttpResponse:
         "count": results.count,
         "hits": _result_rows(results, games),
         "questions": [] if situation.get("widget") else _suggestions(results, games),
+        "game_slug": results.filters.game,
         "previous": number - 1,
         "next": number + 1 if results.has_next else 0,
     }

@@ -32,6 +32,14 @@ READINGS = {
             "target_state": "knocked_down",
         },
         "I can't see him, out of focus": {"has_los": False, "can_pay": False},
+        "I'm being charged by a SPD 7 beast, I have 2 reach": {
+            "spd": 7,
+            "model_type": "warbeast",
+            "target_melee_range": 2,
+        },
+        "charging a beast, SPD 5, 1 reach, neither has flight": {"spd": 5, "melee_range": 1},
+        'spd 6,9.125" away': {"spd": 6, "gap": 9.125},
+        "gap 9 3/16, I couldn't get pathfinder": {"gap": 9.1875},
         "POW 12 into ARM 20, MAT 6": {"p_plus_s": 12, "target_arm": 20, "mat": 6},
     },
     TENTH: {
@@ -53,11 +61,23 @@ TRAPS = {
         *('the house is 3" away', "3 away from the flag", "spd 5, spd 6", "threat range 10"),
         *("do I need line of sight", "not sure if he's knocked down", "if he were knocked down"),
         *("he's knocked down, no wait", "is he knocked down", "what does pathfinder do"),
+        *("far from my warcaster", "1,000 away", "twenty-two inches away", "gap 9 and a quarter"),
+        *(
+            "gap ≥9",
+            "gap 2'",
+            "8–9 away",
+            "gap 3*3",
+            "gap 50 mm",
+            "pathfinder: false",
+            "gap 9.5ish",
+        ),
     ],
     TENTH: [
         *("need to roll a 7", "rolled a 3 and a 4", "rolled 6 to hit", "+1 to hit", "rolled 13"),
         *("they advanced", "reroll already used", "can I advance and charge", "enemy is flying"),
+        *("reroll hits", "I can re-roll 1s", "I run Orks"),
     ],
+    "horus-heresy-3e": ["I pinned them", "he pinned me", "my squad has a heavy bolter"],
 }
 
 
@@ -80,6 +100,8 @@ def test_what_is_not_stated_is_reported_and_not_read(client, game):
         (MK3, "spd 6 jack with assault, 9 away", "charge"),
         ("warmachine-mk4", "spd 6 jack, 9 away", "charge"),
         (TENTH, "9 inch charge with a reroll", "charge"),
+        (TENTH, "+1 to charge", "charge"),
+        ("horus-heresy-3e", "target is pinned, M7 I4, 6 away", "charge"),
         (TENTH, "deep strike, 9 inch charge", "deep-strike"),
         (TENTH, "not from deep strike, 9 inch charge", "charge"),
         (TENTH, "heroic intervention, 4 away", "intervention"),

@@ -7,8 +7,10 @@ from django.core.management import call_command
 
 from tests.support.site import WARMACHINE, article, edit, search, words, write
 from wiki.articles.models import Ruling
+from wiki.articles.search.indexing import renew_old_entries
 from wiki.community.models import MissedSearch
 from wiki.config.chores import do_chores
+from wiki.search import rank
 from wiki.search.models import Entry
 
 pytestmark = pytest.mark.django_db
@@ -25,7 +27,8 @@ def test_signs_count_and_quotes_make_a_phrase(moderator):
     assert sorted(search(moderator, "1 to zap")) == ["ducking", "peering"]
     assert search(moderator, "“newt's knack” fails") == ["peering"]
     assert search(moderator, '"-1 to zap"') == ["ducking"]
-    assert search(moderator, '"knack newt"') == []
+    assert search(moderator, '"knack newt"') == search(moderator, '"1 inch to zap"') == []
+    assert "charge-movement" in search(moderator, 'SPD +3"', game="warmachine-mk3")[:3]
 
 
 def test_a_hit_opens_at_its_section_unless_its_title_was_asked_for(moderator):
@@ -53,7 +56,7 @@ def test_entries_of_an_earlier_release_are_made_again():
     with_sections = Entry.objects.exclude(sections=[]).values_list("pk", flat=True)[0]
     ability = Entry.objects.filter(kind="ability").values_list("pk", flat=True)[0]
     Entry.objects.filter(pk__in=[with_sections, ability]).update(version=0, sections=[])
-    do_chores()
+    renew_old_entries()
     assert not Entry.objects.filter(version=0).exists()
     assert Entry.objects.get(pk=with_sections).sections
 
@@ -99,3 +102,15 @@ def test_a_question_goes_to_the_judges_and_its_answer_comes_back(client, moderat
     assert "asked_as=Can%20a%20newt" in moderator.get(url).text
     moderator.post(url, {"body": "It can.", "closes": "on"})
     assert "answered: It can." in words(client.get(url))
+
+
+def test_a_very_common_word_pages_through_the_same_results(client, monkeypatch):
+    def urls(offset, limit):
+        query = {"q": "charge", "offset": offset, "limit": limit}
+        return [item["url"] for item in client.get("/api/v1/search", query).json()["items"]]
+
+    first = urls(0, 1)
+    monkeypatch.setattr(rank, "_VERY_COMMON", 0)
+    assert urls(0, 1) == first
+    assert urls(0, 50) + urls(50, 50) == urls(0, 100)
+    assert len(set(urls(0, 100))) == 100

@@ -4,15 +4,16 @@ import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
 from resolver.errors import Problem
 from resolver.loading.checker import schema_problems
 from resolver.loading.schema import Id, Text
 from resolver.rulebook import Authority
 from wiki.articles.edits import Edit
+from wiki.articles.forms import MAX_ASKED_AS
 from wiki.articles.models import Revision
 from wiki.text.yaml_read import FileError, ParsedYaml, read_markdown, read_yaml
 from wiki.transfer.games.digests import canonical_text
@@ -48,6 +49,12 @@ class ArticleDetails(PageDetails):
     kind: Literal["guide", "clarification", "archive"]
 
 
+def _check_asked_as(lines: list[str]) -> list[str]:
+    if len("\n".join(lines)) > MAX_ASKED_AS:
+        raise ValueError(f"These may have at most {MAX_ASKED_AS} characters in all.")
+    return lines
+
+
 class RulingDetails(PageDetails):
     """The front matter of a file in `rulings/`."""
 
@@ -59,7 +66,7 @@ class RulingDetails(PageDetails):
     in_force_from: OptionalDate = Field(None, alias="from")
     in_force_until: OptionalDate = Field(None, alias="until")
     quotation: str = ""
-    asked_as: list[Text] = []
+    asked_as: Annotated[list[Text], AfterValidator(_check_asked_as)] = []
     prose_only: str = ""
     superseded_by: Id | None = None
 

@@ -4,6 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 
+from wiki.articles.search.indexing import renew_old_entries
 from wiki.config.management.base import SiteCommand, migrate, skipped_on_a_full_disk
 from wiki.starter.offers import starter_offers
 from wiki.text.yaml_read import FileError
@@ -21,6 +22,8 @@ class Command(SiteCommand):
         migrate()
         with skipped_on_a_full_disk("collecting the static files"):
             _collect_static_files()
+        with skipped_on_a_full_disk("bringing the search index up to date"):
+            renew_old_entries()
         load_starter_content(settings.STARTER_DIR)
         if newer := [offer.slug for offer in starter_offers() if offer.is_newer]:
             self.stdout.write(
