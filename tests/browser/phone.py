@@ -18,6 +18,11 @@ class Thumb:
         self.taps += 1
         target.tap()
 
+    def first_question(self, game):
+        """Follows the question that the home page has beside a game."""
+        self.tap(self.page.locator(".editions li", has_text=game).locator(".first-question"))
+        self.page.wait_for_load_state()
+
     def follow(self, name):
         self.tap(self.page.get_by_role("link", name=name).first)
         self.page.wait_for_load_state()

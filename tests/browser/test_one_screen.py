@@ -16,7 +16,7 @@ def enter_lane(thumb, spd, melee_range, gap):
 
 
 def through_a_wood(thumb):
-    thumb.follow("Does my charge succeed?")
+    thumb.first_question("Warmachine Mk3")
     enter_lane(thumb, "7", "0.5", "9.5")
     thumb.press("Rough terrain")
     thumb.enter("Rough terrain starts at", "2")
@@ -25,7 +25,7 @@ def through_a_wood(thumb):
 
 
 def a_blocked_lane(thumb):
-    thumb.follow("Does my charge succeed?")
+    thumb.first_question("Warmachine Mk3")
     enter_lane(thumb, "5", "2", "8")
     thumb.press("In the way")
     thumb.choose("An obstacle")
@@ -49,9 +49,7 @@ def a_countercharge(thumb):
 
 
 def a_re_roll(thumb):
-    card = thumb.page.locator(".card", has_text="10th edition")
-    thumb.tap(card.get_by_role("link", name="What do I need to make this charge?"))
-    thumb.page.wait_for_load_state()
+    thumb.first_question("10th edition")
     thumb.enter("Gap", "9.5")
     thumb.press("Re-roll")
     return "It needs 9 or more: a chance of 47.8%.", "may roll both again", "A re-roll"

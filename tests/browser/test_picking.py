@@ -30,7 +30,7 @@ def pick(thumb, box, typed, name):
 def test_names_and_the_gap_settle_a_charge_on_one_screen(visit):
     page = visit("/", **SMALL_PHONE)
     thumb = Thumb(page)
-    thumb.follow("Does my charge succeed?")
+    thumb.first_question("Warmachine Mk3")
     pick(thumb, "Charger", "strom lan", "Storm Lances")
     pick(thumb, "Add an ability", "boundless", "Boundless Charge")
     pick(thumb, "Target", "halberd", "Houseguard Halberdiers")

@@ -119,7 +119,7 @@ ROUTES = {
     "shorthand": ("{game}/shorthand", MODERATOR, MODERATOR, {"body": "a = b"}),
     "search": ("/search?q=spd 6, 9, alert script {attack}", ANYONE),
     "count-missed-search": ("/search/missed", None, ANYONE, None),
-    "missed-searches": ("{game}/missed-searches", MODERATOR, MODERATOR, {"miss": "1"}),
+    "missed-searches": ("{game}/missed-searches", MODERATOR, MODERATOR, None),
     "ask-the-judges": (
         "/ask-the-judges?q={attack}",
         UNBLOCKED,
@@ -164,6 +164,7 @@ ROUTES = {
     "list_articles": ("/api/v1{game}/articles", ANYONE),
     "search_site": ("/api/v1/search?q=alert", ANYONE),
     "resolve": ("/api/v1{game}/resolve", None, ANYONE, None),
+    "ask_in_words": ("/api/v1/ask?q=spd 6 {attack}", ANYONE),
     "api-root": ("/api/v1/", ANYONE),
 }
 

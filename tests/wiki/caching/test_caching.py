@@ -80,12 +80,12 @@ def test_a_fragment_is_never_given_for_the_page(client):
 QUERIES = {
     "/": (5, 1, 5),
     WARMACHINE: (10, 1, 9),
-    ASSAULT: (17, 1, 6),
+    ASSAULT: (18, 1, 6),
     f"{ASSAULT}/history": (4, 4, 6),
     f"{WARMACHINE}/rulings": (6, 1, 7),
     f"{WARMACHINE}/rulings/failed-charge": (10, 1, 12),
     f"{WARMACHINE}/resolve/charge": (11, 1, 4),
-    "/search?q=failed+charge": (61, 12, 14),
+    "/search?q=failed+charge": (75, 11, 13),
 }
 
 

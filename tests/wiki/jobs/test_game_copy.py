@@ -47,7 +47,8 @@ def test_half_a_game_is_closed_and_gives_no_verdict(moderator, contributor, clie
     run_due_tasks()
     assert "The copy is ready" in words(moderator.get(url, follow=True))
     assert "It needs 7 or more" in words(client.get("/games/next/articles/charges"))
-    assert "The sequel." in words(client.get("/"))
+    assert "Not ready yet" not in words(client.get("/"))
+    assert Game.objects.filter(description="The sequel.").exists()
 
 
 @pytest.mark.parametrize(

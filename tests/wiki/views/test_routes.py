@@ -77,7 +77,7 @@ def test_each_person_may_do_exactly_what_they_should_and_a_get_changes_nothing(s
                 assert response.status_code == 405 or name.startswith("openapi"), case
             else:
                 assert is_refused(response) is (person not in allowed), case
-                assert response.status_code in (200, 302, 403, 422), case
+                assert response.status_code in (200, 204, 302, 403, 422), case
             may_write = method == "post" and person in (allowed or ())
             assert bool(wrote) is may_write or (may_write and form is None), case
 

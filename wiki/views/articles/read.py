@@ -62,12 +62,13 @@ def home(request: HttpRequest) -> HttpResponse:
     live_rulings = Count("rulings", filter=Q(rulings__article__is_deleted=False))
     games = Game.objects.annotate(ruling_count=live_rulings, digest=newest_digest())
     games = games.order_by("-ruling_count", "name")
+    listed = [(game, summarise(game.digest).questions) for game in games]
     context = {
         "welcome": site_html(parse(Site.get().home_text, settings.ARTICLE_LIMITS)),
-        "games": [(game, summarise(game.digest).questions) for game in games],
+        "games": listed,
         "sections": [
-            ("Played today", [game for game in games if not game.replaced_by]),
-            ("Older editions", [game for game in games if game.replaced_by]),
+            ("Played today", [(game, asks) for game, asks in listed if not game.replaced_by]),
+            ("Older editions", [(game, asks) for game, asks in listed if game.replaced_by]),
         ],
         "newer_starter": newer_starter_names(request),
     }

@@ -12,6 +12,7 @@ from wiki.views.widgets.question import query_pairs
 from wiki.widgets.form.state import read_state
 from wiki.widgets.page import Preset, build_page_widgets
 
+_WORDS_IN_A_NAME = 2
 _SEARCH_PARAMETERS = {"q", "game", "kind", "authority", "page"}
 
 
@@ -20,7 +21,9 @@ def situation_context(
 ) -> dict[str, object]:
     """The template context for the widget and what was understood. It is empty for a search."""
     tokens = tokenize(text[:MAX_CHARACTERS])
-    asked = ask(text, games, last_used) if len(tokens) > 1 else None
+    # Most searches are a word or two, which cannot be a situation unless one is a number.
+    is_a_name = len(tokens) <= _WORDS_IN_A_NAME and not any(token.is_number for token in tokens)
+    asked = None if is_a_name else ask(text, games, last_used)
     if asked is None:
         return {}
     reading = asked.reading
