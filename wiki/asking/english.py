@@ -32,6 +32,9 @@ ARTICLES = _words("a an the some that those")
 CHARGING = _words("charge charges charging charged")
 # After a pause, these carry on with the same subject: “he is 9 away and has cover”.
 SAME_SUBJECT = _words("and has have is are who which")
+HAVING = _words("has have")
+HAVING_OR_BEING = HAVING | _words("is are got can")
+JOINING = _words("and or with under after if")
 CLAUSE_BREAKS = _words(", but so because cos then though although")
 
 ASKING = _words("""can could may do does did is are am will would should must what whats how when
@@ -43,10 +46,10 @@ GIVEN = _words("""if after with when while through thru into from under against 
 since not having""")
 
 # What follows one of these is wanted, doubted or changed, and so is not stated.
-HEDGES = _words("""need needs needed require requires want wanted wants should would might maybe
-unless whether other second used spent burned burnt wasted extra bonus additional another ignore
-ignores ignoring before could except instead forgot last previous grant grants gives normally
-usually imagine suppose pretend hypothetically""")
+HEDGES = _words("""new need needs needed require requires want wanted wants should would might
+maybe unless whether other second used spent burned burnt wasted extra bonus additional another
+ignore ignores ignoring before could except instead forgot last previous grant grants gives
+normally usually imagine suppose pretend hypothetically""")
 # A number beside one of these is a limit, a change or a part of a sum.
 BEFORE_UNCLEAR_NUMBER = _words("""over under than within least most nearly almost beyond between
 below above past outside inside by ~ + - / < > x""")
@@ -54,8 +57,6 @@ AFTER_UNCLEAR_NUMBER = _words("""more less extra ish short further closer plus +
 ft mm m metres meters yards paces""")
 PARTS_OF_A_NUMBER = _words("quarter third bit little half")
 RANGE_WORDS = _words("or to maybe")
-# What comes before one of these no longer holds: “the re-roll is used”.
-UNDOING = _words("used gone spent blocked off expired removed false")
 # What comes before one of these is taken back.
 CORRECTIONS = _words("wait actually sorry oops mean meant scratch nvm")
 
@@ -69,12 +70,12 @@ CHATTER = (
     | CHARGING
     | CLAUSE_BREAKS
     | ASKING
-    | _words("""after again ahead all allowed also and anyway as at available base bases both
-chance chances close connect declare declared declaring does dude earlier else enough far for from
-get gets go goes going gonna guy guys happen happens hello help here hey hi if inch inches it its
-just know left let lets likely lol long look make makes making me model models much need needed
-needs odds ok okay on or out phase please pls possible quick question reach really right roll
-rolled sitting squad stand success succeed tell thanks that thats then there theres these this
-through thru to too trying turn under unit units up versus want wanna well when while with work
-works yes you""")
+    | _words("""active after again ahead all allowed also and anyway as at available base bases
+both chance chances close connect declare declared declaring does dude earlier else enough far for
+from get gets go goes going gonna guy guys happen happens hello help here hey hi if inch inches it
+its just know left let lets likely lol long look make makes making me measured model models much
+need needed needs odds ok okay on or out phase please pls possible question quick reach really
+right roll rolled sitting someone something squad stand succeed success tell thanks that thats then
+there theres these this through thru to too trying turn under unit units up versus wanna want well
+when while with work works yes you""")
 )

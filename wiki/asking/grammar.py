@@ -11,6 +11,7 @@ from wiki.asking.vocabulary import NamesProfile
 
 # A hedge reaches over this many tokens: “I need to roll a 7”.
 _HEDGE_REACH = 4
+_TERSE = ("can", "did", "is", "are")
 _PASSIVE = ("being", "getting", "get", "gets", "got")
 
 
@@ -72,6 +73,7 @@ class Sentence:
         is_doubtful = self._is_denial_unclear or self._hedge_left > 0 or self._is_undone(span)
         if span.number is None:
             is_doubtful = is_doubtful or self._is_about_something_else(span)
+            is_doubtful = is_doubtful or self._has_unknown_neighbours(span)
         else:
             is_doubtful = is_doubtful or self._is_denying or self._is_number_unclear(span.number)
             is_doubtful = is_doubtful or self._measures_something_else(span)
@@ -95,11 +97,18 @@ class Sentence:
             self._is_held |= is_chargers_number and self._is_sure and not self._is_object
             if is_chargers_number and not self._is_sure:
                 self._owner = None  # The talk has come back to the charger.
-            elif span.is_nobodys or self._is_object:
+            elif span.is_nobodys or (self._is_object and not self._is_before_a_name(span)):
                 self._loosen()
+        if self._word(span.end - 1) in ("his", "her", "their"):  # As in “9 from his leader”.
+            self._set_owner(self._theirs, is_object=True)
         # A phrase may have its own “not”. Either kind carries over an “or”.
         has_denial = self._is_denying or self._word(span.start) == english.NOT
         self._is_denying = has_denial and self._word(span.end) in ("or", "/")
+
+    def _is_before_a_name(self, span: Span) -> bool:
+        """As “M8” is in “into his M8 cavalry”."""
+        following = self._spans.get(span.end)
+        return following is not None and following.number is None
 
     def _word(self, position: int) -> str:
         return self._tokens[position].word if 0 <= position < len(self._tokens) else ""
@@ -114,39 +123,62 @@ class Sentence:
     def _is_undone(self, span: Span) -> bool:
         if (self._loose_word(span.start - 2), self._loose_word(span.start - 1)) == ("out", "of"):
             return True
-        if self._is_taken_back(span):
-            return True
-        after = span.end
-        while self._loose_word(after) in english.FILLERS:
-            after += 1
-        return span.number is None and self._loose_word(after) in english.UNDOING
+        return self._is_taken_back(span)
 
     def _is_taken_back(self, span: Span) -> bool:
         """As by “no wait” or “but he is not”, before the next span. “Or not” takes nothing back."""
         position = span.end
         while word := self._loose_word(position):
-            is_last = self._word(position + 1) in ("", ",")
-            is_final_no = word == english.NOT and is_last and self._word(position - 1) != "or"
+            after = position + 1 + (self._word(position + 1) == "to")
+            is_last = self._word(after) in ("", ",")
+            # In “its spell was not cast”, the denial is not of a later span.
+            is_its_verb = position == span.end and self._loose_word(after) not in (
+                "",
+                *english.AFTER_NOT,
+            )
+            is_final_no = word == english.NOT and (is_last or is_its_verb)
+            is_final_no = is_final_no and self._word(position - 1) != "or"
             if word in english.CORRECTIONS or (is_final_no and span.number is None):
                 return True
             position += 1
         return False
 
     def _is_about_something_else(self, span: Span) -> bool:
-        """As in “I pinned them”, “re-roll hits” and “14 from my leader”."""
+        """As in “I pinned them” and “14 from my leader”."""
         if span.is_nobodys:
             return False
         if self._word(span.start - 1) == "my" and self._loose_word(span.start - 2) in english.NEAR:
             return True
-        if not span.sides:
+        next_words = (self._loose_word(span.end), self._loose_word(span.end + 1))
+        is_done_to_another = next_words[0] in english.OBJECTS or next_words == ("out", "of")
+        return bool(span.sides) and is_done_to_another
+
+    def _has_unknown_neighbours(self, span: Span) -> bool:
+        """Whether unknown words could change a phrase's sense, as in “saving the spell for later”.
+
+        The phrase's subject may be unknown, as in “my big lad has cover”.
+        """
+        if isinstance(span.meanings[0], NamesProfile):
             return False
-        if self._loose_word(span.end) in english.OBJECTS:
+        if any(map(_is_unknown, self._words_beside(span.end, 1))):
             return True
-        after = span.end + (self._word(span.end) in english.ARTICLES)
-        following = self._loose_word(after)
-        is_a_thing = any(map(str.isalpha, following)) and not self._tokens[after].is_number
-        is_known = following in english.CHATTER or following == english.NOT
-        return is_a_thing and not is_known and span.is_yes_or_no
+        before = self._words_beside(span.start - 1, -1)
+        follows_a_span = span.start - 1 - len(before) in self._in_spans
+        if before and _is_unknown(before[0]) and not follows_a_span:
+            # A name of one word may be the end of another name.
+            return not span.sides and span.end == span.start + 1
+        has_a_verb = not english.HAVING_OR_BEING.isdisjoint(before[:2])
+        return not has_a_verb and any(map(_is_unknown, before))
+
+    def _words_beside(self, position: int, step: int) -> list[str]:
+        """The words from a position on, one way, as far as a span, a number or a new thought."""
+        words = []
+        while word := self._loose_word(position):
+            if self._tokens[position].is_number or word in english.JOINING | english.CLAUSE_BREAKS:
+                break
+            words.append(word)
+            position += step
+        return words
 
     def _measures_something_else(self, span: Span) -> bool:
         """As in “the wall is 3 away” and “3 away from the objective”."""
@@ -168,7 +200,9 @@ class Sentence:
             [self._word(subject - 1), self._word(subject - 2)]
         )
         is_owned = self._owner is Role.TARGET and self._is_sure
-        return is_a_thing and has_article and not is_owned and not self._is_loose_number(subject)
+        is_unowned_subject = not (self._owner and self._is_sure) and self._word(subject + 1) == "is"
+        is_another = (has_article and not is_owned) or is_unowned_subject
+        return is_a_thing and is_another and not self._is_loose_number(subject)
 
     def _is_number_unclear(self, position: int) -> bool:
         before, after = self._loose_word(position - 1), self._loose_word(position + 1)
@@ -178,6 +212,8 @@ class Sentence:
             return True
         if after in english.RANGE_WORDS and self._is_loose_number(position + 2):
             return True
+        if " " in self._tokens[position].word and _is_unknown(after):
+            return True  # “SPD 6 1/2 melee” may be two numbers.
         if self._is_loose_number(position - 1) and not self._tokens[position - 1].has_unit:
             return True  # As in “twenty-two”.
         if after == "and" and self._word(position + 3) in english.PARTS_OF_A_NUMBER:
@@ -193,7 +229,7 @@ class Sentence:
             return
 
         # After a pause, “can re-roll” and “did advance” only leave out their subject.
-        is_terse = position > 0 and word in ("can", "did") and position + 1 in self._spans
+        is_terse = position > 0 and word in _TERSE and position + 1 in self._spans
         if self._is_clause_start and word in english.ASKING and not is_terse:
             self._is_asking = True
             self._asks_whether = word in english.ASKING_WHETHER
@@ -241,7 +277,9 @@ class Sentence:
         elif word in english.CLAUSE_BREAKS and self._owner is Role.CHARGER:
             self._owner = None
         elif self._owner is Role.TARGET:
-            if word in english.CLAUSE_BREAKS or word in ("with", "under"):
+            if self._is_clause_start and not self._is_sure and _is_unknown(word):
+                self._is_object = True  # It is a new subject, which “is” must not make the target.
+            elif word in english.CLAUSE_BREAKS or word in ("with", "under"):
                 self._loosen()
             elif word in english.SAME_SUBJECT and not self._is_object:
                 self._is_sure = True
@@ -257,6 +295,10 @@ class Sentence:
         self._is_held = False
 
 
+def _is_unknown(word: str) -> bool:
+    return any(map(str.isalpha, word)) and word not in english.CHATTER | english.GIVEN
+
+
 def _is_being_charged(tokens: list[Token]) -> bool:
     """Whether the other player is the one who charges, as in “his cavalry charges my unit”."""
     words = [token.word for token in tokens]
@@ -270,7 +312,7 @@ def _is_being_charged(tokens: list[Token]) -> bool:
         elif word == "charged" and ("by" in following[:1] or words[position - 1] in _PASSIVE):
             return subject in english.CHARGERS_SIDE
         elif word in english.CHARGING and subject in english.TARGETS_SIDE - {"target"}:
-            is_directly = words[position - 1] == subject and word != "charged"
+            is_directly = words[position - 1] in ("he", "hes", "she", "shes") and word != "charged"
             if is_directly or not {"me", "my", "us", "our"}.isdisjoint(following):
                 return True
     return False

@@ -2,16 +2,14 @@
 
 from typing import NamedTuple
 
-from resolver.abilities import Role
 from resolver.rulebook import Rulebook
-from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
+from resolver.situations.facts import Fact, FactType
 from resolver.situations.read import UNKNOWN, Situation, parse_value
 from resolver.situations.url import QueryPairs, decode, format_value
 from wiki.asking.games import Asked
+from wiki.asking.loose_numbers import possible_facts
 from wiki.asking.reading import Part, PartKind, Reading
-from wiki.asking.spans import takes_number
 from wiki.asking.tokens import Token
-from wiki.asking.vocabulary import EITHER, StatesFact
 
 _MOST_LOOSE_NUMBERS = 4
 
@@ -79,23 +77,14 @@ def loose_numbers(asked: Asked) -> list[LooseNumber]:
     """Offers each loose number to the question's own facts that are still blank."""
     reading = asked.reading
     rulebook = rulebook_of(asked)
-    given = {name for name, value in reading.facts if value != UNKNOWN}
-    for stat in rulebook.stats.values():
-        given.update(name for side in reading.models for name in stat.fills[Role(side)])
-    blank = [rulebook.facts[name] for name in reading.question.facts if name not in given]
+    given = {name for name, value in reading.facts if value != UNKNOWN} | reading.models.keys()
     loose = []
     for token in reading.loose_numbers[:_MOST_LOOSE_NUMBERS]:
-        facts = [fact for fact in blank if _may_be(fact, token, rulebook)]
+        facts = possible_facts(token, reading.question, rulebook, given)
         choices = [(fact.label, _naming(fact, token, reading.text)) for fact in facts]
         if choices:
             loose.append(LooseNumber(reading.text[token.start : token.end], choices))
     return loose
-
-
-def _may_be(fact: Fact, token: Token, rulebook: Rulebook) -> bool:
-    if fact.type not in NUMERIC_TYPES or token.is_signed:
-        return False
-    return takes_number(StatesFact(fact, "", EITHER), token, rulebook.limits)
 
 
 def _naming(fact: Fact, token: Token, text: str) -> str:

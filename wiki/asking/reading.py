@@ -12,9 +12,10 @@ from resolver.situations.read import UNKNOWN
 from resolver.situations.url import QueryPairs
 from wiki.asking import english
 from wiki.asking.grammar import Sentence, Setting
+from wiki.asking.loose_numbers import possible_facts
 from wiki.asking.questions import choose_question, title_words
 from wiki.asking.spans import Span, find_spans
-from wiki.asking.tokens import Token, tokenize
+from wiki.asking.tokens import PAUSE, Token, tokenize
 from wiki.asking.vocabulary import (
     EITHER,
     NamesAbility,
@@ -108,6 +109,7 @@ class _Reader:
                 parts.append(part)
 
         parts = self._without_contradictions(parts)
+        parts += self._lone_distance(parts, spans)
         used = [*passed_over, *(part.span for part in parts)]
         positions = {position for span in used for position in range(span.start, span.end)}
         unread = [position for position in range(len(self.tokens)) if position not in positions]
@@ -120,6 +122,28 @@ class _Reader:
             left_out=list(dict.fromkeys(self._left_out(unread, question))),
             loose_numbers=[self.tokens[at] for at in unread if self.tokens[at].is_number],
         )
+
+    def _lone_distance(self, parts: list[Part], spans: list[Span]) -> list[Part]:
+        """Reads “7 inches”, if it stands apart and only the gap is left for it to be."""
+        read = {part.span.number for part in parts}
+        loose = [at for at, token in enumerate(self.tokens) if token.is_number and at not in read]
+        names_scenery = any(span.is_nobodys and span.number is None for span in spans)
+        if len(loose) != 1 or not parts or names_scenery:
+            return []
+        [position] = loose
+        ends = {0, *(part.span.end for part in parts if part.span.number is not None)}
+        is_first = position in ends or self.tokens[position - 1].word == PAUSE
+        is_last = position + 1 == len(self.tokens) or self.tokens[position + 1].word == PAUSE
+        token = self.tokens[position]
+        if not (token.has_unit and is_first and is_last):
+            return []
+
+        first_question = next(iter(self.rulebook.questions.values()))
+        facts = possible_facts(token, first_question, self.rulebook, {part.name for part in parts})
+        if len(facts) != 1 or facts[0].whose != EITHER:
+            return []
+        span = Span(position, position + 1, (), 1, position)
+        return [Part(PartKind.FACT, facts[0].name, token.word, span)]
 
     def _understand(self, span: Span, setting: Setting, spans: list[Span]) -> Part | None:
         if setting.is_doubtful:

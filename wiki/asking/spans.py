@@ -136,7 +136,7 @@ def _match(parts: Parts, tokens: list[Token], start: int, limits: Limits) -> Spa
 
 
 def _may_skip(token: Token, part: str | Slot) -> bool:
-    return token.word in english.FILLERS or (token.word == "my" and part not in ("my", "our"))
+    return token.key != part and (token.word in english.FILLERS or token.word == "my")
 
 
 def _fits(slot: Slot, token: Token, limits: Limits) -> bool:

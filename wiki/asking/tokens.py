@@ -9,9 +9,11 @@ from wiki.text.words import fold
 PAUSE = ","
 
 _NUMBER_WORDS = {word: str(value) for value, word in enumerate(english.NUMBER_WORDS.split())}
+_PARTS = {"a half": "1/2", "a quarter": "1/4", "three quarters": "3/4"}
+_PART = "|".join([*map(re.escape, _PARTS), r"\d/\d(?![\d\"″])"])
 _SIGNS = {"plus": "+", "minus": "-", "−": "-", "–": "-"}
 _SAME_MARKS = dict(zip("–−≤≥≈±*×", "--<>~+xx", strict=True)) | dict.fromkeys("'’′", "feet")
-_SAME_MARKS["&"] = "and"
+_SAME_MARKS |= {"&": "and", "w/": "with", "w/o": english.NOT}
 # “in” is a unit only where it cannot begin “in cover”.
 _UNIT = r"""(?: \ ?(?:["″”“]|''|’’) | [ -]?(?:inch(?:es)?|cm)\b | in\b
   | \ in\b(?=\ ?(?:$|[,.;?!])|\ (?:away|apart|from|to|off|out|up|charge)\b) )"""
@@ -26,11 +28,11 @@ _TOKEN = re.compile(
       | \b(?:{"|".join(_NUMBER_WORDS)})\b
       | \bhalf(?:\ an)?(?=[ -]inch)
     )
-    (?P<half>\ and\ a\ half)?
-    (?: (?P<unit>{_UNIT}) (?P<late_half>\ and\ a\ half)? | (?!\w|\.\d) )
+    (?:\ and\ (?P<part>{_PART}))?
+    (?: (?P<unit>{_UNIT}) (?:\ and\ (?P<late_part>a\ half))? | (?!\w|\.\d) )
     # Dice and ordinals stay whole, but “spd6” is a word and a number.
-    | (?P<word> \d(?:\w|\.\d)+ | d\d+\w* | [^\W\d]\+[^\W\d](?![^\W\d]) | [^\W\d]\d[^\W\d]+
-      | [^\W\d]+(?:['’][^\W\d]+)? )
+    | (?P<word> \bw/(?:o\b)? | \d(?:\w|\.\d)+ | d\d+\w* | [^\W\d]\+[^\W\d](?![^\W\d])
+      | [^\W\d]\d[^\W\d]+ | [^\W\d]+(?:['’][^\W\d]+)? )
     | (?P<pause>[,;.?!\n—])
     | (?P<mark>[:=+/<>~%&*×±≈≤≥] | [-–−](?=\ ?\d) | (?<=\d)['’′])
     """,
@@ -83,9 +85,10 @@ def _number(match: re.Match[str]) -> str:
     sign = (match["sign"] or "").strip().lower()
     digits = match["number"].strip().lower()
     digits = "1/2" if digits.startswith("half") else _NUMBER_WORDS.get(digits, digits)
-    half = " 1/2" if match["half"] or match["late_half"] else ""
+    part = (match["part"] or match["late_part"] or "").lower()
     unit = " cm" if "cm" in (match["unit"] or "").lower() else ""
-    return f"{_SIGNS.get(sign, sign)}{digits}{half}{unit}"
+    size = f"{digits} {_PARTS.get(part, part)}".strip()
+    return f"{_SIGNS.get(sign, sign)}{size}{unit}"
 
 
 def _plain_word(text: str) -> str:

@@ -67,11 +67,11 @@ class Vocabulary:
             self._add(parts, meaning)
 
         # Shorthand only fills gaps. It is made for search, where a near synonym is enough.
-        taken = {parts for parts, _ in entries}
+        taken = {_without_limits(parts) for parts, _ in entries}
         shorthand = _read_shorthand(game.shorthand)
         for parts, meaning in entries:
             for variant in _with_shorthand(parts, shorthand):
-                if variant not in taken:
+                if _without_limits(variant) not in taken:
                     self._add(variant, meaning)
 
     def _add(self, parts: Parts, meaning: Meaning) -> None:
@@ -81,6 +81,10 @@ class Vocabulary:
         meanings = self.patterns.setdefault(first, {}).setdefault(parts, [])
         if meaning not in meanings:
             meanings.append(meaning)
+
+
+def _without_limits(parts: Parts) -> Parts:
+    return tuple(part._replace(under=None) if isinstance(part, Slot) else part for part in parts)
 
 
 def keys_of(text: str) -> tuple[str, ...]:
@@ -157,9 +161,14 @@ def _phrase_patterns(phrase: FactPhrase) -> Iterator[Parts]:
         elif word == PAUSE:
             alternatives.append([(PAUSE,)])
         else:
-            alternatives.append([keys_of(each) for each in word.split("/")])
+            alternatives.append([_said_keys(each) for each in word.split("/")])
     for chosen in product(*alternatives):
         yield tuple(part for parts in chosen for part in parts)
+
+
+def _said_keys(word: str) -> Parts:
+    """A player may leave out “has”, but a phrase may insist on it."""
+    return (word,) if word in english.HAVING else keys_of(word)
 
 
 def _ability_entries(rulebook: Rulebook) -> Iterator[tuple[Parts, Meaning]]:
