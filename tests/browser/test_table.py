@@ -77,9 +77,13 @@ def test_a_piece_follows_the_finger_with_no_network(visit):
 def test_a_late_reply_never_moves_a_piece_back(visit):
     page = visit(TABLE)
     x, y = centre(page, piece("models.0"))
-    page.route("**/resolve/**", lambda route: None, times=1)
+    # A slow drag sends several requests, so all of the first drag's are left unanswered.
+    is_holding = True
+    page.route("**/resolve/**", lambda route: None if is_holding else route.continue_())
     with page.expect_request("**/resolve/**"):
         by_mouse(page, (x, y), (x + 30, y))
+    page.wait_for_timeout(500)
+    is_holding = False
     with page.expect_event("requestfailed"):
         by_mouse(page, (x + 30, y), (x - 30, y))
     expect(page.locator(".stale-note")).to_be_empty()
