@@ -25,7 +25,7 @@ pytestmark = pytest.mark.django_db
         ("admoni", "admonition"),
         ("LOS", "what-blocks-line-of-sight"),
         ("cra", "no-assault-cra"),
-        ("KD", "no-attacks-when-down"),
+        ("KD", "never-in-melee-when-down"),
     ],
 )
 def test_what_players_say_finds_the_page_in_the_first_three(client, question, wanted):
