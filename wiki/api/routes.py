@@ -16,7 +16,6 @@ from wiki.api.requests import parse_request
 from wiki.articles.models import Kind
 from wiki.articles.search.searching import search
 from wiki.asking.games import ask
-from wiki.asking.reading import MAX_CHARACTERS
 from wiki.jobs.unfinished_games import (
     UnfinishedGameError,
     finished_games,
@@ -26,6 +25,7 @@ from wiki.jobs.unfinished_games import (
 from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
 from wiki.rulebooks.widget_context import widget_context
 from wiki.search.index import Filters
+from wiki.search.query import MAX_CHARACTERS
 from wiki.widgets.verdict.left_out import list_left_out
 
 api = NinjaAPI(

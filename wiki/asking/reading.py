@@ -26,8 +26,7 @@ from wiki.asking.vocabulary import (
     keys_of,
 )
 from wiki.profiles.catalogue import GameCatalogue
-
-MAX_CHARACTERS = 300
+from wiki.search.query import MAX_CHARACTERS
 
 _PARTS_IN_A_SITUATION = 3
 _OPPOSITES = {"yes": "no", "no": "yes"}
@@ -94,6 +93,7 @@ class _Reader:
         self.text = text
         self.tokens = tokenize(text)
         self.rulebook = rulebook
+        self.first_question = next(iter(rulebook.questions.values()))
         self.catalogue = catalogue
 
     def read(self, vocabulary: Vocabulary) -> Reading:
@@ -138,8 +138,9 @@ class _Reader:
         if not (token.has_unit and is_first and is_last):
             return []
 
-        first_question = next(iter(self.rulebook.questions.values()))
-        facts = possible_facts(token, first_question, self.rulebook, {part.name for part in parts})
+        facts = possible_facts(
+            token, self.first_question, self.rulebook, {part.name for part in parts}
+        )
         if len(facts) != 1 or facts[0].whose != EITHER:
             return []
         span = Span(position, position + 1, (), 1, position)
@@ -219,11 +220,12 @@ class _Reader:
     def _without_contradictions(self, parts: list[Part]) -> list[Part]:
         """Drops whatever was said in two ways that cannot both hold."""
         kept = []
+        names_a_model = any(part.kind is PartKind.MODEL for part in parts)
         stated = {part.name for part in parts if part.value != UNKNOWN}
         for part in parts:
             if any(self._contradicts(part, other) for other in parts):
                 continue
-            if part.kind is PartKind.ABSENT and any(o.kind is PartKind.MODEL for o in parts):
+            if part.kind is PartKind.ABSENT and names_a_model:
                 continue  # The model's profile may bring what was denied.
             if part.value == UNKNOWN and part.name in stated:
                 part = replace(part, kind=PartKind.ABSENT, value="")
@@ -252,8 +254,7 @@ class _Reader:
 
     def _left_out(self, unread: list[int], question: Question) -> Iterator[str]:
         """Each run of unread words, as it was typed, without the chatter at its ends."""
-        first_question = next(iter(self.rulebook.questions.values()))
-        explained = title_words(question) | title_words(first_question)
+        explained = title_words(question) | title_words(self.first_question)
         runs: list[list[Token]] = [[]]
         for position in unread:
             token = self.tokens[position]

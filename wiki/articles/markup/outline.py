@@ -81,12 +81,16 @@ def outline_of(body: str, limits: ArticleLimits) -> Outline:
     )
 
 
-def sections_of(body: str, limits: ArticleLimits) -> SectionFinder:
-    """The sections of an article, with the anchors that they have on its own page."""
+def headings_with_anchors(body: str, limits: ArticleLimits) -> list[tuple[str, str]]:
+    """The text of each of an article's headings, and the anchor that it has on its own page."""
     anchors = Anchors()
     landmarks = outline_of(body, limits).landmarks
     texts = [landmark.text for landmark in landmarks if isinstance(landmark, WrittenHeading)]
-    return SectionFinder((text, anchors.take(text)) for text in texts)
+    return [(text, anchors.take(text)) for text in texts]
+
+
+def sections_of(body: str, limits: ArticleLimits) -> SectionFinder:
+    return SectionFinder(headings_with_anchors(body, limits))
 
 
 def check_typed_size(body: str, saved_body: str, limits: ArticleLimits) -> None:

@@ -4,13 +4,11 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.utils.text import Truncator
 
 from wiki.articles import graph
 from wiki.articles.limits import ArticleError, ArticleLimits
-from wiki.articles.markup.anchors import Anchors
-from wiki.articles.markup.outline import WrittenHeading, outline_of
+from wiki.articles.markup.outline import headings_with_anchors, outline_of
 from wiki.articles.markup.syntax import ParsedArticle, inline_text, parse
 from wiki.articles.models import ABILITY_KIND, Article, Kind, ListedAbility, Revision
 from wiki.articles.profile_details import searchable_text
@@ -67,18 +65,13 @@ def rebuild() -> None:
 
 def renew_old_entries() -> None:
     """Indexes again what an earlier release indexed, a few articles to a transaction."""
-    old = Entry.objects.filter(version__lt=index.VERSION).order_by("pk")
-    last_id = None
-    while ids := list(_after(old, last_id).values_list("pk", flat=True)[:_ARTICLES_A_QUERY]):
+    old_ids = list(Entry.objects.filter(version__lt=index.VERSION).values_list("pk", flat=True))
+    for start in range(0, len(old_ids), _ARTICLES_A_QUERY):
+        ids = old_ids[start : start + _ARTICLES_A_QUERY]
         with write_lock():
             index_articles(Article.objects.with_text().filter(pk__in=ids))
             abilities = ListedAbility.objects.filter(pk__in=[-entry_id for entry_id in ids])
             index_abilities(abilities.select_related("game"))
-        last_id = ids[-1]
-
-
-def _after(entries: QuerySet[Entry], entry_id: int | None) -> QuerySet[Entry]:
-    return entries if entry_id is None else entries.filter(pk__gt=entry_id)
 
 
 def parse_or_empty(body: str) -> ParsedArticle:
@@ -145,16 +138,13 @@ def _indexed_article(article: Article) -> index.IndexedArticle:
 
 def _find_sections(body: str, text: str) -> list[tuple[int, str]]:
     """The line of the plain text at which each heading stands, and the heading's anchor."""
-    anchors = Anchors()
     lines = text.split("\n")
     sections = []
     line = -1
-    for landmark in outline_of(body, settings.ARTICLE_LIMITS).landmarks:
-        if isinstance(landmark, WrittenHeading):
-            anchor = anchors.take(landmark.text)
-            with suppress(ValueError):  # A heading with no words has no line.
-                line = lines.index(" ".join(landmark.text.split()), line + 1)
-                sections.append((line, anchor))
+    for heading, anchor in headings_with_anchors(body, settings.ARTICLE_LIMITS):
+        with suppress(ValueError):  # A heading with no words has no line.
+            line = lines.index(" ".join(heading.split()), line + 1)
+            sections.append((line, anchor))
     return sections
 
 

@@ -49,7 +49,8 @@ def find_results_page(text: str, filters: Filters, number: int, *, may_widen: bo
     if may_widen and filters.game and terms and is_poor:
         wide_filters = replace(filters, game="")
         wide_terms, wide = search(text, wide_filters, offset, _PER_PAGE)
-        if wide.count and not (results.count and wide.is_partial):
+        is_better = results.count == 0 or not wide.is_partial
+        if wide.count and is_better:
             terms, filters, results = wide_terms, wide_filters, wide
     return ResultsPage(number, terms, filters, results.hits, results.count)
 

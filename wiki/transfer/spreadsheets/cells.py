@@ -47,7 +47,9 @@ def ruling_cells(written: dict[str, str]) -> RulingCells:
     if not subject and not cells.get("id"):
         subject = answer or cells.get("body", "")
 
-    whole_title = _with_card(cells, subject)
+    if "about" in cells:
+        cells["about"] = " ".join(cells["about"].split())
+    whole_title = _with_card(cells.get("about", ""), subject)
     is_made = bool(subject) and not _is_title(whole_title)
     if subject:
         cells["title"] = _make_title(whole_title) if is_made else whole_title
@@ -93,12 +95,9 @@ def _settle_source(cells: dict[str, str], links: list[str]) -> list[str]:
     return urls[1:]
 
 
-def _with_card(cells: dict[str, str], subject: str) -> str:
+def _with_card(card: str, subject: str) -> str:
     """The subject on one line, after the name of its card."""
     subject = " ".join(subject.split())
-    if "about" in cells:
-        cells["about"] = " ".join(cells["about"].split())
-    card = cells.get("about")
     if not card or title_key(subject).startswith(title_key(f"{card}:")):
         return subject
     return f"{card}: {subject}"

@@ -117,10 +117,9 @@ class _Matcher:
         return row
 
     def _names_a_ruling(self, written: dict[str, str]) -> bool:
-        """Whether a row's title, with no card before it, is a ruling's that is on no other card."""
-        article = self._articles.get(
-            self._ids_by_title.get(title_key(written.get("title", "")), "")
-        )
+        """Whether the title, as it was written, is that of a ruling on this card or on none."""
+        ruling_id = self._ids_by_title.get(title_key(written.get("title", "")), "")
+        article = self._articles.get(ruling_id)
         if article is None or article.current is None:
             return False
         return article.current.details.get("about") in (None, written.get("about"))

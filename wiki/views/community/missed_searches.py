@@ -21,7 +21,7 @@ from wiki.community.models import MissedSearch
 from wiki.search.index import Filters
 from wiki.views.access import FORM_METHODS, POST_ONLY, checked_view, signed_in_user
 from wiki.views.errors import error_response
-from wiki.views.responses import paginate
+from wiki.views.responses import int_parameter, paginate
 
 _PER_PAGE = 20
 
@@ -42,10 +42,9 @@ def count_missed_search(request: HttpRequest) -> HttpResponse:
 def missed_searches(request: HttpRequest, game: Game) -> HttpResponse:
     """A POST ties one to the `ruling` with that title, or else forgets it."""
     if request.method == "POST":
-        pk = request.POST.get("miss", "")
-        is_a_number = pk.isascii() and pk.isdecimal() and len(pk) < 10
+        pk = int_parameter(request, "miss")
         # After a double tap, it has gone already.
-        if is_a_number and (miss := misses_of(game).filter(pk=pk).first()):
+        if pk and (miss := misses_of(game).filter(pk=pk).first()):
             _settle(request, game, miss)
         return redirect(request.get_full_path())
 

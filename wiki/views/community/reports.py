@@ -4,6 +4,7 @@ from urllib.parse import parse_qsl
 
 from django.conf import settings
 from django.contrib import messages
+from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -55,12 +56,15 @@ def new_report(request: HttpRequest, game: Game, question: str) -> HttpResponse:
     form = ReportForm(posted_data(request))
 
     if form.is_valid():
-        try:
-            report = _file_report(request, game, widget, form.cleaned_data["body"])
-        except ThrottledError as error:
-            add_error_from(form, error)
-        else:
-            messages.success(request, _THANKS)
+        query = pin_state(widget.state, widget.dated).query  # So a moderator sees this verdict.
+        report = Report(
+            game=game,
+            question=widget.question.id,
+            query=query,
+            headline=_headline(widget),
+            message=form.cleaned_data["body"],
+        )
+        if _try_to_file(request, form, report):
             return redirect(report)
 
     return render_form_page(
@@ -82,16 +86,8 @@ def ask_the_judges(request: HttpRequest) -> HttpResponse:
     form = QuestionForm(finished_games(), posted_data(request), request.GET.dict())
     if form.is_valid():
         typed = form.cleaned_data
-        asker = request.user if isinstance(request.user, User) else None
-        report = Report(
-            game=typed["game"], headline=typed["q"], message=typed["body"], reporter=asker
-        )
-        try:
-            file_report(report, asker or client_address(request))
-        except ThrottledError as error:
-            add_error_from(form, error)
-        else:
-            messages.success(request, _THANKS)
+        report = Report(game=typed["game"], headline=typed["q"], message=typed["body"])
+        if _try_to_file(request, form, report):
             return redirect(report)
     return render_form_page(
         request,
@@ -103,23 +99,19 @@ def ask_the_judges(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _file_report(request: HttpRequest, game: Game, widget: Widget, message: str) -> Report:
-    """Files a report of the widget's verdict, pinned so that a moderator sees the same one."""
-    query = pin_state(widget.state, widget.dated).query
-    if len(query) > _QUERY_CHARACTERS_PER_BYTE * settings.RESOLVER_LIMITS.situation_bytes:
-        raise ThrottledError("This situation is too large to attach.")
-
-    reporter = request.user if isinstance(request.user, User) else None
-    report = Report(
-        game=game,
-        question=widget.question.id,
-        query=query,
-        headline=_headline(widget),
-        message=message,
-        reporter=reporter,
-    )
-    file_report(report, reporter or client_address(request))
-    return report
+def _try_to_file(request: HttpRequest, form: Form, report: Report) -> bool:
+    """Files the report and thanks its sender, or else gives the form the reason why not."""
+    longest_query = _QUERY_CHARACTERS_PER_BYTE * settings.RESOLVER_LIMITS.situation_bytes
+    report.reporter = request.user if isinstance(request.user, User) else None
+    try:
+        if len(report.query) > longest_query:
+            raise ThrottledError("This situation is too large to attach.")
+        file_report(report, report.reporter or client_address(request))
+    except ThrottledError as error:
+        add_error_from(form, error)
+        return False
+    messages.success(request, _THANKS)
+    return True
 
 
 def _headline(widget: Widget) -> str:

@@ -57,7 +57,7 @@ class SheetForm(forms.Form):
 
     def first_choice(self, tabs: dict[str, str]) -> str:
         """The tab to read until another is chosen."""
-        return next(iter(tabs))
+        raise NotImplementedError
 
     def _read_tabs(self) -> None:
         if file := self.cleaned_data["file"]:

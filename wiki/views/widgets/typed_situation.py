@@ -5,9 +5,9 @@ from django.http import HttpRequest
 from wiki.articles.models import Game
 from wiki.asking.games import ask
 from wiki.asking.presenting import loose_numbers, understood_parts, widget_query
-from wiki.asking.reading import MAX_CHARACTERS
 from wiki.asking.tokens import tokenize
 from wiki.rulebooks.widget_context import widget_context
+from wiki.search.query import MAX_CHARACTERS
 from wiki.views.widgets.question import query_pairs
 from wiki.widgets.form.state import read_state
 from wiki.widgets.page import Preset, build_page_widgets
