@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -18,7 +18,9 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 class StatSource:
     """Where a stat is written: in a characteristic of some type of profile, or else in a rule.
 
-    With a `keyword`, the stat is "yes" for a unit in that category.
+    A characteristic with no `profile_type` is read from every type of stat line.
+    With a `keyword`, the stat is "yes" for a unit in that category. `kinds` gives its value for
+    each category of unit, or type of stat line.
     `number` picks one of several numbers, counting from 1: the second of "30x60" is 60.
     """
 
@@ -27,6 +29,7 @@ class StatSource:
     rule: str
     keyword: str
     number: int | None
+    kinds: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +71,24 @@ class CatalogueMapping:
     keywords: frozenset[str]
     # The ids or names of the game systems whose files are this game's.
     systems: frozenset[str]
+    # Characteristics that only another edition's stat lines have.
+    not_in_this_edition: frozenset[str]
     stats: Mapping[str, StatSource]
     charge_words: tuple[str, ...]
     unrelated_phrases: tuple[str, ...]
     reversing_words: tuple[str, ...]
     patterns: tuple[TextPattern, ...]
+
+    @property
+    def weapons_give_stats(self) -> bool:
+        """Whether a player chooses which weapon a model charges with."""
+        return any(source.profile_type in self.weapon_types for source in self.stats.values())
+
+    def types_with(self, source: StatSource) -> frozenset[str]:
+        """The types of profile in which a stat's characteristic is looked for."""
+        if source.profile_type:
+            return frozenset([source.profile_type])
+        return self.stat_line_types if source.characteristic else frozenset()
 
     def bears_on_charge(self, text: str) -> bool:
         """Whether a rule's text has one of the charge words, outside the unrelated phrases."""

@@ -33,6 +33,7 @@ def build_catalogue(book: RulebookSchema, checker: Checker) -> CatalogueMapping 
         ignored=frozenset(_keys(section.ignored)),
         keywords=frozenset(_keys(section.keywords)),
         systems=frozenset(_keys(section.systems)),
+        not_in_this_edition=frozenset(_keys(section.not_in_this_edition)),
         stats=stats,
         charge_words=_keys(section.charge_words),
         unrelated_phrases=_keys(section.unrelated_phrases),
@@ -48,10 +49,13 @@ def _keys(names: Iterable[str]) -> tuple[str, ...]:
 def _build_source(path: Path, source: StatSourceSchema, checker: Checker) -> StatSource:
     places = _keys([source.profile, source.characteristic, source.rule, source.keyword])
     profile_type, characteristic, rule, keyword = places
-    given = [place for place in (profile_type, rule, keyword) if place]
-    if len(given) != 1 or bool(profile_type) != bool(characteristic):
-        checker.refuse(path, "Give either “profile” and “characteristic”, or “rule”, or “keyword”.")
-    return StatSource(profile_type, characteristic, rule, keyword, source.number)
+    kinds = {name_key(kind): value for kind, value in source.kinds.items()}
+    given = [place for place in (characteristic, rule, keyword, kinds) if place]
+    if len(given) != 1:
+        checker.refuse(path, "Give one of “characteristic”, “rule”, “keyword” and “kinds”.")
+    elif profile_type and not characteristic:
+        checker.refuse(path, "“profile” goes with “characteristic”.")
+    return StatSource(profile_type, characteristic, rule, keyword, source.number, kinds)
 
 
 def _build_pattern(

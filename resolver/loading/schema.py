@@ -197,6 +197,7 @@ class StatSourceSchema(Schema):
     characteristic: str = ""
     rule: str = ""
     keyword: str = ""
+    kinds: dict[ShortText, ShortText] = Field({}, max_length=100)
     number: int | None = Field(None, ge=1)
 
 
@@ -221,6 +222,7 @@ class CatalogueSchema(Schema):
     ignored: list[ShortText] = []
     keywords: list[ShortText] = Field([], max_length=200)
     systems: list[ShortText] = Field([], max_length=20)
+    not_in_this_edition: list[ShortText] = Field([], max_length=20)
     stats: dict[Name, StatSourceSchema] = {}
     charge_words: list[ShortText] = Field(min_length=1, max_length=200)
     unrelated_phrases: list[ShortText] = Field([], max_length=200)

@@ -19,7 +19,7 @@ from wiki.armies.army import (
     with_abilities,
 )
 from wiki.armies.matching import match_unit
-from wiki.armies.rosters import read_abilities, read_unit, split_roster
+from wiki.armies.rosters import has_foreign_stat_line, read_abilities, read_unit, split_roster
 from wiki.catalogues.battlescribe.tree import Node
 from wiki.catalogues.patterns import PatternReader
 from wiki.widgets.context import Catalogue
@@ -52,7 +52,8 @@ def read_roster(roster: Node, game: ArmyGame) -> ArmyReport:
 
     notes = []
     shared: list[ProfileAbility] = []
-    if not _is_for(roster, mapping, game.name):
+    is_foreign = any(has_foreign_stat_line(unit, mapping) for unit in parts.units)
+    if is_foreign or not _is_for(roster, mapping, game.name):
         if not any(unit.stats for unit in units):
             raise ArmyError(f"{_made_for(roster, game)} Load it on its own game’s page.")
         notes.append(

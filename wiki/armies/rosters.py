@@ -10,6 +10,8 @@ from resolver.rulebook import Rulebook
 from wiki.armies.army import check_unit_count, namesake, once_each
 from wiki.catalogues.battlescribe.meaning import (
     WrittenAbility,
+    as_a_weapons,
+    find_foreign_characteristic,
     keywords_as_abilities,
     keywords_as_stats,
     profile_as_ability,
@@ -86,6 +88,13 @@ def _profiles(node: Node, types: frozenset[str]) -> list[Node]:
     return [each for each in _shown(node, "profiles") if type_of(each) in types]
 
 
+def has_foreign_stat_line(unit: UnitSelection, mapping: CatalogueMapping) -> bool:
+    """Whether a unit's characteristics show that it is another edition's."""
+    selections = _selections_in(unit.node)
+    profiles = [profile for each in selections for profile in each.children("profiles")]
+    return bool(find_foreign_characteristic(profiles, mapping))
+
+
 def read_unit(unit: UnitSelection, rulebook: Rulebook, reader: PatternReader) -> Profile:
     """The unit with all that was picked for it. It has no id yet."""
     mapping = reader.mapping
@@ -137,14 +146,17 @@ def read_abilities(nodes: list[Node], mapping: CatalogueMapping) -> Iterator[Wri
         written = [profile_as_ability(profile, mapping) for profile in _shown(node, "profiles")]
         weapons = _profiles(node, mapping.weapon_types)
         is_weapon = bool(weapons) and not _is_unit(node, mapping.stat_line_types)
+        if is_weapon:
+            written = [as_a_weapons(each, mapping) for each in written if each]
         keywords = _keywords_of(weapons)
         for rule in _shown(node, "rules"):
             ability = rule_as_ability(rule, mapping)
             if ability is None:
                 continue
-            is_for_weapons = is_weapon or name_key(ability.name) in keywords
-            if ability.is_known_to_bear or not is_for_weapons:
+            if not is_weapon and name_key(ability.name) not in keywords:
                 written.append(ability)
+            elif ability.is_known_to_bear:
+                written.append(as_a_weapons(ability, mapping))
         for ability in filter(None, written):
             yield replace(ability, name=tidy_name(ability.name))
 

@@ -4,7 +4,7 @@ from resolver.catalogue import CatalogueMapping
 from resolver.names import name_key
 from resolver.rulebook import Rulebook
 from wiki.articles.models import Game
-from wiki.catalogues.battlescribe.meaning import type_of
+from wiki.catalogues.battlescribe.meaning import find_foreign_characteristic, type_of
 from wiki.catalogues.reading import Harvest
 from wiki.catalogues.units.finding import every_profile
 from wiki.catalogues.units.library import Library
@@ -27,7 +27,15 @@ def find_mapping(game: Game) -> tuple[Rulebook, CatalogueMapping]:
 
 
 def refuse_another_edition(library: Library, mapping: CatalogueMapping, game: Game) -> None:
-    """Refuses a game system that another edition's rules claim. An unknown one is believed."""
+    """Refuses another edition's stat lines, or a game system that its rules claim.
+
+    An unknown game system is believed.
+    """
+    if foreign := find_foreign_characteristic(every_profile(library), mapping):
+        raise CatalogueImportError(
+            f"These files are for another edition: their models have “{foreign}”, which"
+            f" {game.name} does not use."
+        )
     systems = {name_key(each.root.get("gameSystemId")) for each in library.documents}
     systems |= {name_key(each.root.get("id")) for each in library.game_systems}
     if not game.family or not systems.isdisjoint(mapping.systems):
@@ -46,8 +54,10 @@ def refuse_another_game(
     library: Library, harvest: Harvest, mapping: CatalogueMapping, game: Game
 ) -> None:
     """Games share the names of their types of profile, so a wrong game can still find units."""
-    wanted = {(each.profile_type, each.characteristic) for each in mapping.stats.values()}
-    if harvest.profiles and wanted <= {("", "")}:
+    wanted: set[tuple[str, str]] = set()
+    for source in mapping.stats.values():
+        wanted.update((each, source.characteristic) for each in mapping.types_with(source))
+    if harvest.profiles and not wanted:
         return  # The game reads no characteristic.
     for profile in every_profile(library):
         for characteristic in profile.children("characteristics"):

@@ -1,8 +1,8 @@
 """Reads stats and abilities from the `profiles` and `rules` of a catalogue or a roster."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, replace
 
 from resolver.catalogue import CatalogueMapping, StatSource
 from resolver.names import name_key
@@ -35,31 +35,55 @@ def type_of(profile: Node) -> str:
 
 
 def read_stats(
-    profiles: Iterable[Node], rules: Iterable[Node], mapping: CatalogueMapping
+    profiles: Sequence[Node], rules: Iterable[Node], mapping: CatalogueMapping
 ) -> dict[str, str]:
     """The stats that these give. `6"` becomes `6`, and a dash is left out.
 
     A figure that is no plain number, such as `20+"` or `2D6"`, is kept as it is written.
     """
-    written = {}
-    for profile in profiles:
-        for characteristic in profile.children("characteristics"):
-            written[type_of(profile), name_key(characteristic.name), ""] = characteristic.text
-    for rule in rules:
-        written["", "", name_key(rule.name)] = rule.get("description")
-
+    rule_texts = {name_key(rule.name): rule.get("description") for rule in rules}
     stats = {}
     for name, source in mapping.stats.items():
-        text = written.get((source.profile_type, source.characteristic, source.rule), "")
+        text = rule_texts.get(source.rule, "") if source.rule else ""
+        for profile in profiles:
+            if type_of(profile) in mapping.types_with(source):
+                text = _characteristics(profile).get(source.characteristic, text)
         if figure := _figure(plain_text(text), source):
             stats[name] = figure
+    if stats:  # A rider's line of dashes gives way to its mount's, whatever its type.
+        stats |= _kinds_as_stats({type_of(profile) for profile in profiles}, mapping)
     return stats
 
 
+def _characteristics(profile: Node) -> dict[str, str]:
+    return {name_key(each.name): each.text for each in profile.children("characteristics")}
+
+
+def find_foreign_characteristic(profiles: Iterable[Node], mapping: CatalogueMapping) -> str:
+    """A characteristic which shows that a stat line is another edition's, or else ""."""
+    for profile in profiles:
+        if type_of(profile) in mapping.stat_line_types:
+            for characteristic in profile.children("characteristics"):
+                if name_key(characteristic.name) in mapping.not_in_this_edition:
+                    return characteristic.name
+    return ""
+
+
 def keywords_as_stats(categories: Iterable[Node], mapping: CatalogueMapping) -> dict[str, str]:
-    """A yes for each stat that is read from one of a unit's categories."""
+    """The stats that are read from a unit's categories."""
     keywords = {name_key(category.name) for category in categories} - {""}
-    return {name: "yes" for name, source in mapping.stats.items() if source.keyword in keywords}
+    stats = {name: "yes" for name, source in mapping.stats.items() if source.keyword in keywords}
+    return stats | _kinds_as_stats(keywords, mapping)
+
+
+def _kinds_as_stats(kinds: Set[str], mapping: CatalogueMapping) -> dict[str, str]:
+    """Where several of a stat's kinds fit, the one that the rulebook lists first is taken."""
+    stats: dict[str, str] = {}
+    for name, source in mapping.stats.items():
+        for kind, value in source.kinds.items():
+            if kind in kinds:
+                stats.setdefault(name, value)
+    return stats
 
 
 def _figure(text: str, source: StatSource) -> str:
@@ -100,6 +124,16 @@ def rule_as_ability(rule: Node, mapping: CatalogueMapping) -> WrittenAbility | N
     if key in mapping.ignored or any(source.rule == key for source in mapping.stats.values()):
         return None
     return _written(rule.name, rule.get("description"), mapping)
+
+
+def as_a_weapons(ability: WrittenAbility, mapping: CatalogueMapping) -> WrittenAbility:
+    """A weapon's ability, as its unit holds it.
+
+    Where a player chooses the weapon, under its own name it would count for the others too.
+    """
+    if not mapping.weapons_give_stats:
+        return ability
+    return replace(ability, name=f"{ability.name} (of a weapon)")
 
 
 def keywords_as_abilities(

@@ -9,6 +9,7 @@ from resolver.catalogue import CatalogueMapping
 from resolver.names import name_key
 from wiki.catalogues.battlescribe.meaning import (
     WrittenAbility,
+    as_a_weapons,
     keywords_as_abilities,
     profile_as_ability,
     rule_as_ability,
@@ -232,17 +233,18 @@ class UnitWalk:
                 rule = self._modified_rule(each, setting)
                 contents.rules.append(rule)
                 ability = rule_as_ability(rule, self.mapping)
-                if ability and is_shown and self._counts_as_an_ability(ability, is_weapon):
-                    contents.add_ability(ability)
+                if ability and is_shown:
+                    self._add_rule(contents, ability, is_weapon)
             elif each.target.type == "profile" and is_shown:
                 self._add_profile(contents, self._modified_profile(each, setting), is_weapon)
         return contents
 
-    def _counts_as_an_ability(self, rule: WrittenAbility, is_on_weapon: bool) -> bool:
-        if is_on_weapon:
-            return rule.is_known_to_bear
+    def _add_rule(self, contents: Contents, rule: WrittenAbility, is_on_weapon: bool) -> None:
         # A unit links a weapon's rule where one of its abilities mentions that rule.
-        return rule_key(rule.name) not in self.weapon_rules
+        if not is_on_weapon and rule_key(rule.name) not in self.weapon_rules:
+            contents.add_ability(rule)
+        elif rule.is_known_to_bear and (is_on_weapon or self.mapping.weapons_give_stats):
+            contents.add_ability(as_a_weapons(rule, self.mapping))
 
     def _add_profile(self, contents: Contents, profile: Node, is_on_weapon: bool) -> None:
         if type_of(profile) in self.mapping.stat_line_types:
@@ -250,9 +252,11 @@ class UnitWalk:
             return
         contents.profiles.append(profile)
         ability = profile_as_ability(profile, self.mapping)
-        # A weapon's own ability is kept only where leaving it out could change a verdict.
-        if ability and (ability.bears_on_charge or not is_on_weapon):
+        if ability and not is_on_weapon:
             contents.add_ability(ability)
+        elif ability and ability.bears_on_charge:
+            # A weapon's own ability is kept only where leaving it out could change a verdict.
+            contents.add_ability(as_a_weapons(ability, self.mapping))
 
     def _written_on(self, item: Item, setting: Setting) -> Iterator[tuple[Item, bool]]:
         """An entry's profiles and rules, and whether each is shown."""
