@@ -23,7 +23,7 @@ from wiki.widgets.picking.pickers import build_pickers
 from wiki.widgets.table.editor import TableEditor, TableFigures, link_to_better_lane
 from wiki.widgets.table.pieces import TypedTable, find_table
 from wiki.widgets.verdict.citations import Citer
-from wiki.widgets.verdict.details import ALL_FOLDS, Details, present_details
+from wiki.widgets.verdict.details import OWN_PAGE_FOLDS, Details, present_details
 from wiki.widgets.verdict.present import PresentedVerdict, present_verdict
 from wiki.widgets.widget import Widget
 
@@ -46,7 +46,7 @@ def build_from_query(
 ) -> Widget:
     """The widget that a question's own address asks for. Raises `WidgetError` if there is none.
 
-    With `is_whole`, every fold is worked out, and not only those that the query has open.
+    With `is_whole`, the folds of its own page are worked out, besides those that the query opens.
     """
     state = read_state(pairs)
     question = find_question(context, question_name, state)
@@ -55,7 +55,9 @@ def build_from_query(
     if not named_id:
         state = with_opening_example(question, state, context.require_newest().rulebook)
     widget_id = named_id if _WIDGET_ID.fullmatch(named_id) else question.id
-    folds = ALL_FOLDS if is_whole else frozenset(state.tool_values("open"))
+    folds = frozenset(state.tool_values("open"))
+    if is_whole:
+        folds |= OWN_PAGE_FOLDS
     return build_widget(context, widget_id, question, state, folds=folds)
 
 

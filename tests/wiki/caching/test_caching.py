@@ -84,7 +84,7 @@ QUERIES = {
     f"{ASSAULT}/history": (4, 4, 6),
     f"{WARMACHINE}/rulings": (6, 1, 7),
     f"{WARMACHINE}/rulings/failed-charge": (10, 1, 12),
-    f"{WARMACHINE}/resolve/charge": (11, 1, 4),
+    f"{WARMACHINE}/resolve/charge": (8, 1, 4),
     "/search?q=failed+charge": (75, 11, 13),
 }
 

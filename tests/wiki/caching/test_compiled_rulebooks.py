@@ -85,3 +85,12 @@ def test_no_number_of_games_or_permalinks_pushes_out_a_newest_rulebook(compilati
     assert not compilations
     find_rulebook(games[0], 1)
     assert len(compilations) == 1
+
+
+def test_a_question_compiles_its_sibling_editions_only_to_compare_them(client, compilations):
+    games = add_games(2, "siblings")
+    Game.objects.filter(pk__in=[game.pk for game in games]).update(family="siblings")
+    assert "Compare the editions" in client.get("/games/game-0/resolve/charge?gap=7").text
+    assert len(compilations) == 1
+    assert "Game 1" in client.get("/games/game-0/resolve/charge?gap=7&_open=editions").text
+    assert len(compilations) == 2

@@ -89,7 +89,7 @@ def test_an_edit_invalidates_its_own_game_and_not_its_family(administrator):
 
 @pytest.mark.parametrize("change", ["rename", "leave", "publish"])
 def test_a_widget_follows_the_edition_that_it_is_compared_with(administrator, change):
-    path = f"{TENTH}/resolve/charge"
+    path = f"{TENTH}/resolve/charge?_open=editions"
     before = Client().get(path).content
     Client().get(CHARGES)
     eleventh = Game.objects.get(slug="wh40k-11e")

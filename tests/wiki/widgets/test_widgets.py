@@ -51,9 +51,8 @@ def test_damage_has_its_distribution_with_a_text_equivalent(client):
 
 
 def test_editions_are_compared_on_one_situation(client):
-    comparison = (
-        client.get("/games/wh40k-10e/resolve/charge?gap=7").context["widget"].details.comparison
-    )
+    page = client.get("/games/wh40k-10e/resolve/charge?gap=7&_open=editions")
+    comparison = page.context["widget"].details.comparison
     assert ("Roll needed", ["6", "7"]) in comparison.rows
 
 

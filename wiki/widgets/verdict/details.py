@@ -28,9 +28,9 @@ from wiki.widgets.verdict.editions import Comparison, compare_editions
 from wiki.widgets.verdict.findings import PresentedFinding, present_finding
 from wiki.widgets.verdict.present import WhatIf
 
-ALL_FOLDS = frozenset(
-    {"nearest", "steps", "odds", "assumptions", "measured", "editions", "snippet"}
-)
+# The folds that a question's own page comes with. "editions" is not among them, because it would
+# have a worker compile games that nobody has asked about.
+OWN_PAGE_FOLDS = frozenset({"nearest", "steps", "odds", "assumptions", "measured", "snippet"})
 
 # Stands in where a rulebook has no order of play.
 _UNNAMED_STEP = Step("", "")
