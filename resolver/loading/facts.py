@@ -38,7 +38,7 @@ ALLOWED_IN = {
     "more": NUMERIC_TYPES,
 }
 _MAX_NESTING = 3
-_MAX_WAYS_SAID = 100
+_MAX_WAYS_SAID = 300
 
 
 def declare_facts(schemas: Mapping[str, FactSchema], checker: Checker) -> dict[str, Fact]:
@@ -140,7 +140,7 @@ def _check_phrases(path: Path, fact: Fact, checker: Checker) -> None:
         checker.refuse(path, f"With their alternatives, these are over {_MAX_WAYS_SAID} phrases.")
     for phrase in fact.said:
         name = quoted(str(phrase))
-        if len(phrase.words) == phrase.number_count:
+        if len(phrase.words) == phrase.number_count and not (phrase.follows and phrase.words):
             checker.refuse(path, f"{name} needs a word.")
         elif phrase.value:
             if phrase.number_count:
@@ -149,7 +149,8 @@ def _check_phrases(path: Path, fact: Fact, checker: Checker) -> None:
                 with checker.at(*path):
                     parse_value(phrase.value, fact, checker.limits)
         elif fact.type in NUMERIC_TYPES:
-            if phrase.number_count != 1:
+            most_numbers = 2 if fact.type in (FactType.ROLL, FactType.WHOLE) else 1
+            if not 1 <= phrase.number_count <= most_numbers:
                 checker.refuse(path, f"{name} needs one N for the number, or “=” and a value.")
         elif fact.type is not FactType.YES_NO or phrase.number_count:
             checker.refuse(path, f"{name} needs “=” and a value, and takes no N.")

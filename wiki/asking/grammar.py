@@ -1,11 +1,11 @@
 """Follows a sentence, to say of each span whose it is, and whether it is stated or denied."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from resolver.abilities import Role
 from wiki.asking import english
-from wiki.asking.neighbours import Neighbours, is_unknown
+from wiki.asking.neighbours import Neighbours
 from wiki.asking.spans import Span
 from wiki.asking.tokens import Token
 from wiki.asking.vocabulary import NamesProfile
@@ -35,9 +35,9 @@ class Setting:
 class Sentence:
     """Reads tokens in order, and keeps track of the subject, questions and denials."""
 
-    def __init__(self, tokens: list[Token], spans: list[Span]) -> None:
+    def __init__(self, tokens: list[Token], spans: list[Span], known_words: Set[str]) -> None:
         self._tokens = tokens
-        self._neighbours = Neighbours(tokens, spans)
+        self._neighbours = Neighbours(tokens, spans, known_words)
         self._mine, self._theirs = Role.CHARGER, Role.TARGET
         if _is_being_charged(tokens):
             self._mine, self._theirs = self._theirs, self._mine
@@ -46,6 +46,8 @@ class Sentence:
         self._is_sure = False
         self._is_object = False  # The owner was set by “into”, which reaches only one span.
         self._is_held = False  # The owner's clause had a span that it could not have.
+        self._is_a_landmark = False  # Nothing has been said of the owner but where it is.
+        self._was_measured_to = False
         self._scenery_end = -1  # Where the last thing that is nobody's, such as a wall, was named.
         self._start_clause()
 
@@ -71,7 +73,8 @@ class Sentence:
 
     def _is_doubtful(self, span: Span) -> bool:
         neighbours = self._neighbours
-        if self._is_denial_unclear or self._hedge_left > 0 or neighbours.is_undone(span):
+        is_hedged = self._hedge_left > 0 and not self._is_a_needed_distance(span)
+        if self._is_denial_unclear or is_hedged or neighbours.is_undone(span):
             return True
         if span.number is None:
             is_misplaced = neighbours.is_about_something_else(span)
@@ -79,6 +82,16 @@ class Sentence:
         if self._is_denying or neighbours.is_number_unclear(span.number):
             return True
         return self._measures_something_else(span)
+
+    def _is_a_needed_distance(self, span: Span) -> bool:
+        """“I need a 9 inch charge” says how far it is. “I need to be 9 inches away” does not."""
+        if span.number is None or not self._tokens[span.number].has_unit:
+            return False
+        before = [self._neighbours.word(span.start - back) for back in range(1, _HEDGE_REACH + 1)]
+        hedges = english.HEDGES.intersection(before)
+        is_a_thing = before[0] in english.ARTICLES | {"this"}
+        is_a_deed = before[0] == "to" and span.number != span.start  # “I need to climb 2 inches”
+        return (is_a_thing or is_a_deed) and hedges <= english.WANTING
 
     def _setting(self, span: Span) -> Setting:
         return Setting(
@@ -96,6 +109,7 @@ class Sentence:
         if span.is_nobodys and span.number is None:
             self._scenery_end = span.end
         if self._owner is Role.TARGET:
+            self._is_a_landmark &= bool(span.sides) and Role.TARGET not in span.sides
             # After “his SPD 6”, which no fact holds, what follows is his too.
             is_chargers_number = span.number is not None and span.sides == {Role.CHARGER}
             self._is_held |= is_chargers_number and self._is_sure and not self._is_object
@@ -105,19 +119,18 @@ class Sentence:
                 self._is_object and not self._neighbours.is_before_a_name(span)
             ):
                 self._loosen()
-        if self._neighbours.word(span.end - 1) in (
-            "his",
-            "her",
-            "their",
-        ):  # As in “9 from his leader”.
+        last_word = self._neighbours.word(span.end - 1)
+        if last_word in ("his", "her", "their"):  # As in “9 from his leader”.
             self._set_owner(self._theirs, is_object=True)
+        if span.is_nobodys and span.number is not None:
+            self._was_measured_to = True
         # A phrase may have its own “not”. Either kind carries over an “or”.
         has_denial = self._is_denying or self._neighbours.word(span.start) == english.NOT
         self._is_denying = has_denial and self._neighbours.word(span.end) in ("or", "/")
 
     def _measures_something_else(self, span: Span) -> bool:
         """As in “the wall is 3 away” and “3 away from the objective”."""
-        if not span.is_nobodys:
+        if not span.is_nobodys or span.follows_another:
             return False
         if self._neighbours.word(span.end) == "from":
             origin = {self._neighbours.word(span.end + 1), self._neighbours.word(span.end + 2)}
@@ -125,6 +138,11 @@ class Sentence:
                 return True
         if span.number != span.start:
             return False
+        is_from_mine = any(
+            token.word in ("my", "our") for token in self._tokens[span.start : span.end]
+        )
+        if is_from_mine and self._owner is not Role.TARGET:
+            return True  # Anything may be “18 from my unit”.
         subject = span.start - 1
         while self._neighbours.word(subject) in english.FILLERS:
             subject -= 1
@@ -138,13 +156,14 @@ class Sentence:
         is_unowned_subject = (
             not (self._owner and self._is_sure) and self._neighbours.word(subject + 1) == "is"
         )
-        is_another = (has_article and not is_owned) or is_unowned_subject
+        is_from_me = self._neighbours.word(span.end - 1) in english.CHARGERS_SIDE
+        is_another = ((has_article or is_from_me) and not is_owned) or is_unowned_subject
         return is_a_thing and is_another and not self._neighbours.is_loose_number(subject)
 
     def _read_word(self, position: int, token: Token) -> None:
         word = token.word
         self._read_owner(position, word)
-        if word in english.CLAUSE_BREAKS:
+        if word in english.CLAUSE_BREAKS | english.CORRECTIONS:
             self._start_clause()
             return
 
@@ -154,10 +173,14 @@ class Sentence:
         if self._is_clause_start and word in english.ASKING and not is_terse:
             self._is_asking = True
             self._asks_whether = word in english.ASKING_WHETHER
+        elif word == "if" and self._neighbours.word(position - 1) in english.FINDING_OUT:
+            self._is_asking = self._asks_whether = True
         elif word in english.GIVEN:
             self._is_asking = False
             self._asks_whether = False
-        self._is_clause_start = word == "and" or (self._is_clause_start and word in ("hi", "ok"))
+        self._is_clause_start = word == "and" or (
+            self._is_clause_start and word in english.GREETINGS
+        )
 
         self._hedge_left = 0 if token.is_number else max(self._hedge_left - 1, 0)
         earlier_words = [self._neighbours.word(position - back) for back in (1, 2, 3)]
@@ -190,19 +213,35 @@ class Sentence:
             self._set_owner(
                 Role.TARGET if is_target else side, is_object=self._follows_into(position)
             )
-        elif (self._neighbours.word(position - 1), word) == ("charged", "by"):
+        elif word == "charger" or (self._neighbours.word(position - 1), word) == ("charged", "by"):
             self._set_owner(Role.CHARGER, is_object=False)
         elif word in english.AT_THE_TARGET or is_charged:
             self._set_owner(Role.TARGET, is_object=True)
-        elif word in english.CLAUSE_BREAKS and self._owner is Role.CHARGER:
+        elif word in english.CHARGING and self._is_the_one_charged(position):
+            self._set_owner(Role.TARGET, is_object=False)
+        elif word in english.CLAUSE_BREAKS and self._ends_the_subject(position):
             self._owner = None
         elif self._owner is Role.TARGET:
-            if self._is_clause_start and not self._is_sure and is_unknown(word):
+            if self._is_clause_start and not self._is_sure and self._neighbours.is_unknown(word):
                 self._is_object = True  # It is a new subject, which “is” must not make the target.
             elif word in english.CLAUSE_BREAKS or word in ("with", "under"):
                 self._loosen()
             elif word in english.SAME_SUBJECT and not self._is_object:
                 self._is_sure = True
+
+    def _is_the_one_charged(self, position: int) -> bool:
+        """As in “the unit I want to charge is engaged”."""
+        earlier_words = {self._neighbours.word(position - back) for back in (1, 2, 3)}
+        has_subject = not earlier_words.isdisjoint(("i", "im", "we"))
+        return has_subject and self._neighbours.word(position + 1) in english.HAVING | {"is", "are"}
+
+    def _ends_the_subject(self, position: int) -> bool:
+        """In “the target is 9 away, 1 inch reach”, the reach is not the target's."""
+        if self._owner is Role.CHARGER:
+            return True
+        following = self._neighbours.span_starting_at(position + 1)
+        is_a_figure = following is not None and following.number is not None
+        return self._is_a_landmark and self._was_measured_to and is_a_figure
 
     def _follows_into(self, position: int) -> bool:
         before = self._neighbours.word(position - 1)
@@ -213,6 +252,8 @@ class Sentence:
         self._is_sure = True
         self._is_object = is_object
         self._is_held = False
+        self._is_a_landmark = True
+        self._was_measured_to = False
 
 
 def _is_being_charged(tokens: list[Token]) -> bool:
@@ -229,6 +270,8 @@ def _is_being_charged(tokens: list[Token]) -> bool:
             return subject in english.CHARGERS_SIDE
         elif word in english.CHARGING and subject in english.TARGETS_SIDE - {"target"}:
             is_directly = words[position - 1] in ("he", "hes", "she", "shes") and word != "charged"
+            # In “my leader has moved, can she charge”, she is mine.
+            is_directly &= word != "charge" or "my" not in words[:position]
             if is_directly or not {"me", "my", "us", "our"}.isdisjoint(following):
                 return True
     return False

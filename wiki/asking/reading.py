@@ -11,11 +11,12 @@ from resolver.situations.facts import FactType
 from resolver.situations.read import UNKNOWN
 from resolver.situations.url import QueryPairs
 from wiki.asking import english
+from wiki.asking.echoes import with_echoes
 from wiki.asking.grammar import Sentence, Setting
-from wiki.asking.loose_numbers import possible_facts
+from wiki.asking.loose_numbers import find_lone_numbers, only_possible_fact
 from wiki.asking.questions import choose_question, title_words
 from wiki.asking.spans import Span, find_spans
-from wiki.asking.tokens import PAUSE, Token, tokenize
+from wiki.asking.tokens import Token, tokenize
 from wiki.asking.vocabulary import (
     EITHER,
     NamesAbility,
@@ -75,7 +76,12 @@ class Reading:
 
     @property
     def is_a_situation(self) -> bool:
-        """Whether it describes a charge. A name or two, with no number, is more likely a search."""
+        """Whether it describes a charge. A name or two, with no number, is more likely a search.
+
+        So is one minor figure among unknown words: “can I boost if I only moved 2 inches”.
+        """
+        if len(self.parts) == 1 and self.left_out and self.parts[0].name not in self.question.facts:
+            return False
         if any(part.span.number is not None for part in self.parts):
             return True
         return len(self.models) == len(Role) or len(self.parts) >= _PARTS_IN_A_SITUATION
@@ -85,22 +91,27 @@ def read_situation(
     text: str, rulebook: Rulebook, vocabulary: Vocabulary, catalogue: GameCatalogue
 ) -> Reading:
     """The rulebook must have a question."""
-    return _Reader(text[:MAX_CHARACTERS], rulebook, catalogue).read(vocabulary)
+    text = text[:MAX_CHARACTERS]
+    tokens = [vocabulary.mend(token) for token in tokenize(text)]
+    return _Reader(text, tokens, rulebook, catalogue).read(vocabulary)
 
 
 class _Reader:
-    def __init__(self, text: str, rulebook: Rulebook, catalogue: GameCatalogue) -> None:
+    def __init__(
+        self, text: str, tokens: list[Token], rulebook: Rulebook, catalogue: GameCatalogue
+    ) -> None:
         self.text = text
-        self.tokens = tokenize(text)
+        self.tokens = tokens
         self.rulebook = rulebook
         self.first_question = next(iter(rulebook.questions.values()))
         self.catalogue = catalogue
 
     def read(self, vocabulary: Vocabulary) -> Reading:
         spans = find_spans(self.tokens, vocabulary, self.catalogue, self.rulebook.limits)
+        spans = with_echoes(spans, self.tokens, self.rulebook.limits)
         parts = []
         passed_over = []
-        for span, setting in Sentence(self.tokens, spans).spans():
+        for span, setting in Sentence(self.tokens, spans, vocabulary.title_words).spans():
             if all(isinstance(meaning, NamesGame) for meaning in span.meanings):
                 passed_over.append(span)
                 continue
@@ -108,8 +119,8 @@ class _Reader:
             if part:
                 parts.append(part)
 
-        parts = self._without_contradictions(parts)
-        parts += self._lone_distance(parts, spans)
+        parts = self._without_contradictions(_without_doubtful_followers(parts))
+        parts += self._lone_numbers(parts, spans)
         used = [*passed_over, *(part.span for part in parts)]
         positions = {position for span in used for position in range(span.start, span.end)}
         unread = [position for position in range(len(self.tokens)) if position not in positions]
@@ -123,33 +134,22 @@ class _Reader:
             loose_numbers=[self.tokens[at] for at in unread if self.tokens[at].is_number],
         )
 
-    def _lone_distance(self, parts: list[Part], spans: list[Span]) -> list[Part]:
-        """Reads “7 inches”, if it stands apart and only the gap is left for it to be."""
-        read = {part.span.number for part in parts}
-        loose = [at for at, token in enumerate(self.tokens) if token.is_number and at not in read]
-        names_scenery = any(span.is_nobodys and span.number is None for span in spans)
-        if len(loose) != 1 or not parts or names_scenery:
-            return []
-        [position] = loose
-        ends = {0, *(part.span.end for part in parts if part.span.number is not None)}
-        is_first = position in ends or self.tokens[position - 1].word == PAUSE
-        is_last = position + 1 == len(self.tokens) or self.tokens[position + 1].word == PAUSE
-        token = self.tokens[position]
-        if not (token.has_unit and is_first and is_last):
-            return []
-
-        facts = possible_facts(
-            token, self.first_question, self.rulebook, {part.name for part in parts}
-        )
-        if len(facts) != 1 or facts[0].whose != EITHER:
-            return []
-        span = Span(position, position + 1, (), 1, position)
-        return [Part(PartKind.FACT, facts[0].name, token.word, span)]
+    def _lone_numbers(self, parts: list[Part], spans: list[Span]) -> list[Part]:
+        """Reads “7 inches” or “+1”, if it stands apart and only one fact is left for it to be."""
+        given = {part.name for part in parts}
+        lone = []
+        understood = [part.span for part in parts]
+        for position in find_lone_numbers(self.tokens, understood, spans, self.rulebook):
+            token = self.tokens[position]
+            if fact := only_possible_fact(token, self.first_question, self.rulebook, given):
+                span = Span(position, position + 1, (), 1, position)
+                lone.append(Part(PartKind.FACT, fact.name, token.word, span))
+        return lone
 
     def _understand(self, span: Span, setting: Setting, spans: list[Span]) -> Part | None:
         if setting.is_doubtful:
             return None
-        stated = [meaning for meaning in span.meanings if isinstance(meaning, StatesFact)]
+        stated = [meaning for meaning in span.stated if meaning.follows] or span.stated
         if fitting := _owned_facts(stated, setting):
             if len(fitting) > 1 or self._may_be_another_roll(span, fitting[0], spans):
                 return None
@@ -167,11 +167,12 @@ class _Reader:
         """As in “rolled a 3 and a 4”, “rolled 5, then 8”, and “rolled a 6 to run”."""
         if meaning.fact.type is not FactType.ROLL or span.number != span.end - 1:
             return False
-        read = {other.number for other in spans}
+        read = {other.number for other in spans} | {other.first_die for other in spans}
         words = [token.word for token in self.tokens]
         for position, token in enumerate(self.tokens[span.end :], span.end):
             is_wanted = not english.HEDGES.isdisjoint(words[span.end : position])
-            if token.is_number and not (token.has_unit or position in read or is_wanted):
+            could_be_a_die = token.is_number and not (token.has_unit or token.is_signed)
+            if could_be_a_die and position not in read and not is_wanted:
                 return True
         following = [
             word for word in words[span.end : span.end + 4] if word not in english.AFTER_NOT
@@ -182,7 +183,7 @@ class _Reader:
     def _fact_part(self, span: Span, meaning: StatesFact, setting: Setting) -> Part | None:
         fact = meaning.fact
         if span.number is not None:
-            return Part(PartKind.FACT, fact.name, self.tokens[span.number].word, span)
+            return Part(PartKind.FACT, fact.name, span.number_text(self.tokens), span)
         is_a_kind = fact.type is FactType.CHOICE and not setting.asks_whether
         if setting.is_asked and not is_a_kind:
             return None
@@ -268,6 +269,20 @@ class _Reader:
                 known = self.catalogue.find_ability(name)
                 if name and not (known and known.status is AbilityStatus.IRRELEVANT):
                     yield name
+
+
+def _without_doubtful_followers(parts: list[Part]) -> list[Part]:
+    """Drops what follows a fact that was not read, and what could be a fact that is still blank.
+
+    In “a wall 3 away”, the 3 is the wall's only if the gap is given elsewhere.
+    """
+    stated = {part.name for part in parts if part.kind is PartKind.FACT}
+    kept = []
+    for part in parts:
+        needed = {each.follows or each.fact.name for each in part.span.stated}
+        if not part.span.follows_another or needed <= stated:
+            kept.append(part)
+    return kept
 
 
 def _tells_something(token: Token, explained: set[str]) -> bool:

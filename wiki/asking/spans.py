@@ -1,6 +1,6 @@
 """Finds the runs of tokens that are a game's phrases and names, where there is one way to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from resolver.errors import SituationError
@@ -24,6 +24,9 @@ from wiki.profiles.catalogue import GameCatalogue
 
 _MOST_FILLERS = 3
 _LONGEST_NAME = 7
+_OWN = {"my", "our", "its"}
+_COST_OF_A_SPAN = 1 / 128  # A power of two, so that sums of weights are exact.
+_LINKING_WORDS = english.FILLERS | {"and", "that", "thats", "which", "it", "its"}
 _BEFORE_A_SHORT_NAME = {"my", "his", "her", "their", *english.AT_THE_TARGET}
 
 
@@ -31,24 +34,40 @@ _BEFORE_A_SHORT_NAME = {"my", "his", "her", "their", *english.AT_THE_TARGET}
 class Span:
     """Tokens from `start` up to `end`, and what they may mean, with the likeliest first.
 
-    `number` is the position of its number, if it has one. `weight` counts the words matched.
+    `number` is the position of its number, if it has one, and `first_die` that of an earlier number
+    to add to it. `word_count` counts the words matched.
     """
 
     start: int
     end: int
     meanings: tuple[Meaning, ...]
-    weight: int
+    word_count: int
     number: int | None = None
+    first_die: int | None = None
+
+    @property
+    def weight(self) -> float:
+        """Of two readings that explain as many words, the one with fewer spans weighs more."""
+        return self.word_count - _COST_OF_A_SPAN
+
+    def number_text(self, tokens: list[Token]) -> str:
+        assert self.number is not None
+        if self.first_die is None:
+            return tokens[self.number].word
+        return str(int(tokens[self.first_die].word) + int(tokens[self.number].word))
+
+    @property
+    def stated(self) -> list[StatesFact]:
+        return [meaning for meaning in self.meanings if isinstance(meaning, StatesFact)]
 
     @property
     def sides(self) -> set[str]:
         """Whose facts it may state."""
-        return {meaning.side for meaning in self.meanings if isinstance(meaning, StatesFact)}
+        return {meaning.side for meaning in self.stated}
 
     @property
-    def is_yes_or_no(self) -> bool:
-        facts = [meaning.fact for meaning in self.meanings if isinstance(meaning, StatesFact)]
-        return any(fact.type is FactType.YES_NO for fact in facts)
+    def follows_another(self) -> bool:
+        return any(meaning.follows for meaning in self.stated)
 
     @property
     def is_nobodys(self) -> bool:
@@ -63,7 +82,8 @@ def find_spans(
     Where two sets of spans explain as many, as in “6 reach 2”, neither's doubtful spans are kept.
     """
     candidates: dict[tuple[int, int, int | None], Span] = {}
-    for span in [*_phrases(tokens, vocabulary, limits), *_profiles(tokens, catalogue)]:
+    phrases = _without_stray_followers(_phrases(tokens, vocabulary, limits), tokens)
+    for span in [*phrases, *_profiles(tokens, catalogue)]:
         place = (span.start, span.end, span.number)
         if place in candidates:
             meanings = dict.fromkeys([*candidates[place].meanings, *span.meanings])
@@ -83,10 +103,26 @@ def find_spans(
     return spans
 
 
+def _without_stray_followers(spans: Iterable[Span], tokens: list[Token]) -> list[Span]:
+    """Keeps a meaning that must follow a fact only where it does. The spans come in order."""
+    kept: list[Span] = []
+    for span in spans:
+        just_stated = set()
+        for earlier in kept:
+            between = [token.word for token in tokens[earlier.end : span.start]]
+            if earlier.end <= span.start and _LINKING_WORDS.issuperset(between):
+                just_stated |= {each.fact.name for each in earlier.stated}
+                just_stated |= {each.follows for each in earlier.stated}
+        strays = [each for each in span.stated if each.follows and each.follows not in just_stated]
+        if meanings := tuple(each for each in span.meanings if each not in strays):
+            kept.append(replace(span, meanings=meanings))
+    return kept
+
+
 def _in_a_best_reading(spans: list[Span], length: int) -> list[Span]:
     # The most weight that the tokens before each position can have, and those from it on.
-    before = [0] * (length + 1)
-    after = [0] * (length + 1)
+    before = [0.0] * (length + 1)
+    after = [0.0] * (length + 1)
     for position in range(1, length + 1):
         ending = [before[span.start] + span.weight for span in spans if span.end == position]
         before[position] = max([before[position - 1], *ending])
@@ -106,7 +142,7 @@ def _phrases(tokens: list[Token], vocabulary: Vocabulary, limits: Limits) -> Ite
                 if span is None:
                     continue
                 if span.number is not None:
-                    number = tokens[span.number]
+                    number = replace(tokens[span.number], word=span.number_text(tokens))
                     meanings = [each for each in meanings if takes_number(each, number, limits)]
                 if meanings:
                     yield replace(span, meanings=tuple(meanings))
@@ -114,7 +150,7 @@ def _phrases(tokens: list[Token], vocabulary: Vocabulary, limits: Limits) -> Ite
 
 def _match(parts: Parts, tokens: list[Token], start: int, limits: Limits) -> Span | None:
     position = start
-    number = None
+    numbers = []
     for part in parts:
         if part == PAUSE:
             if position < len(tokens) and tokens[position].word != PAUSE:
@@ -128,15 +164,18 @@ def _match(parts: Parts, tokens: list[Token], start: int, limits: Limits) -> Spa
         if isinstance(part, Slot):
             if not _fits(part, tokens[position], limits):
                 return None
-            number = position
+            numbers.append(position)
         elif tokens[position].key != part:
             return None
         position += 1
-    return Span(start, position, (), len(parts) - parts.count(PAUSE), number)
+    are_dice = all(tokens[at].word.isdecimal() and not tokens[at].has_unit for at in numbers)
+    if len(numbers) > 1 and not are_dice:
+        return None
+    return Span(start, position, (), len(parts) - parts.count(PAUSE), *reversed(numbers))
 
 
 def _may_skip(token: Token, part: str | Slot) -> bool:
-    return token.key != part and (token.word in english.FILLERS or token.word == "my")
+    return token.key != part and (token.word in english.FILLERS or token.word in _OWN)
 
 
 def _fits(slot: Slot, token: Token, limits: Limits) -> bool:

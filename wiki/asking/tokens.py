@@ -9,14 +9,16 @@ from wiki.text.words import fold
 PAUSE = ","
 
 _NUMBER_WORDS = {word: str(value) for value, word in enumerate(english.NUMBER_WORDS.split())}
-_PARTS = {"a half": "1/2", "a quarter": "1/4", "three quarters": "3/4"}
+_PARTS = {"a half": "1/2", "half": "1/2", "a quarter": "1/4", "three quarters": "3/4"}
 _PART = "|".join([*map(re.escape, _PARTS), r"\d/\d(?![\d\"″])"])
 _SIGNS = {"plus": "+", "minus": "-", "−": "-", "–": "-"}
 _SAME_MARKS = dict(zip("–−≤≥≈±*×", "--<>~+xx", strict=True)) | dict.fromkeys("'’′", "feet")
-_SAME_MARKS |= {"&": "and", "w/": "with", "w/o": english.NOT}
+_SAME_MARKS |= {"&": "and", "w/": "with", "w": "with", "w/o": english.NOT}
+_SAME_MARKS |= {"n": "and", "@": "at", "b4": "before", "tgt": "target", "u": "you"}
 # “in” is a unit only where it cannot begin “in cover”.
-_UNIT = r"""(?: \ ?(?:["″”“]|''|’’) | [ -]?(?:inch(?:es)?|cm)\b | in\b
-  | \ in\b(?=\ ?(?:$|[,.;?!])|\ (?:away|apart|from|to|off|out|up|charge)\b) )"""
+_UNIT = r"""(?: \ ?(?:["″”“]|''|’’) | [ -]?(?:inch(?:es|s)?|ins|cm)\b | in\b
+  | \ in\b(?=\ ?(?:$|[,.;?!])
+    | \ (?:away|apart|from|to|off|out|up|charge|reach|melee|range|gap|move)\b) )"""
 _TOKEN = re.compile(
     rf"""
     # This could be a decimal, so it is only a word.
@@ -25,16 +27,17 @@ _TOKEN = re.compile(
     (?P<number>
         (?:\d+\ )?\d\d?/\d\d?(?!\d) | \d*\ ?[¼½¾⅛⅜⅝⅞]
       | \d+\.\d+ | \d+,(?:5|25|75)(?!\d|,\d) | (?<!\w)\.\d+ | \d+
-      | \b(?:{"|".join(_NUMBER_WORDS)})\b
+      | \b(?!one\ \d)(?:{"|".join(_NUMBER_WORDS)})\b
       | \bhalf(?:\ an)?(?=[ -]inch)
     )
-    (?:\ and\ (?P<part>{_PART}))?
-    (?: (?P<unit>{_UNIT}) (?:\ and\ (?P<late_part>a\ half))? | (?!\w|\.\d) )
+    (?:\ (?:and|&|n)\ (?P<part>{_PART}) | \ point\ (?P<tenths>five|\d\d?)\b)?
+    (?: (?P<unit>{_UNIT}) (?:\ and\ (?P<late_part>a\ half))? | (?=mm\b) | (?!\w|\.\d) )
     # Dice and ordinals stay whole, but “spd6” is a word and a number.
-    | (?P<word> \bw/(?:o\b)? | \d(?:\w|\.\d)+ | d\d+\w* | [^\W\d]\+[^\W\d](?![^\W\d])
+    | (?P<word> \bw/(?:o\b)? | \d(?:\w|\.\d)+ | d\d+\w* | \bb4\b | [^\W\d]\+[^\W\d](?![^\W\d])
       | [^\W\d]\d[^\W\d]+ | [^\W\d]+(?:['’][^\W\d]+)? )
-    | (?P<pause>[,;.?!\n—])
-    | (?P<mark>[:=+/<>~%&*×±≈≤≥] | [-–−](?=\ ?\d) | (?<=\d)['’′])
+    # A slash between spaces parts two things, unless it offers a second number: “6 / 7”.
+    | (?P<pause>[,;.?!\n—|] | (?<=\ )/(?=\ )(?!\ [\d.]+\S?(?:$|,)) )
+    | (?P<mark>[:=+/<>~%&@*×±≈≤≥] | [-–−](?=\ ?\d) | (?<=\d)['’′])
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -85,6 +88,8 @@ def _number(match: re.Match[str]) -> str:
     sign = (match["sign"] or "").strip().lower()
     digits = match["number"].strip().lower()
     digits = "1/2" if digits.startswith("half") else _NUMBER_WORDS.get(digits, digits)
+    if tenths := (match["tenths"] or "").lower():
+        digits += f".{_NUMBER_WORDS.get(tenths, tenths)}"
     part = (match["part"] or match["late_part"] or "").lower()
     unit = " cm" if "cm" in (match["unit"] or "").lower() else ""
     size = f"{digits} {_PARTS.get(part, part)}".strip()
@@ -92,8 +97,8 @@ def _number(match: re.Match[str]) -> str:
 
 
 def _plain_word(text: str) -> str:
-    if text in _SAME_MARKS:
-        return _SAME_MARKS[text]
+    if text.lower() in _SAME_MARKS:
+        return _SAME_MARKS[text.lower()]
     word = fold(text).removesuffix("'s").replace("'", "")
     if word in english.NEGATIONS:
         return english.NOT

@@ -1,7 +1,7 @@
 """A game's words for its facts and abilities, as patterns that tokens can match."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from resolver.situations.read import UNKNOWN, parse_value
 from resolver.situations.url import format_value
 from wiki.articles.models import Game
 from wiki.asking import english
-from wiki.asking.tokens import PAUSE, tokenize
+from wiki.asking.tokens import PAUSE, Token, tokenize
+from wiki.asking.typos import list_typos
 
 EITHER = "either"
 
@@ -31,11 +32,15 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class StatesFact:
-    """A blank `value` is the pattern's number. `side` is a `Role`, or `EITHER`."""
+    """A blank `value` is the pattern's number. `side` is a `Role`, or `EITHER`.
+
+    With `follows`, the words mean this only after those that state the fact of that name.
+    """
 
     fact: Fact
     value: str
     side: str
+    follows: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,9 +63,14 @@ Parts = tuple[str | Slot, ...]
 
 
 class Vocabulary:
-    """Patterns by their first word. Those that start with a number are under ""."""
+    """Patterns by their first word. Those that start with a number are under "".
+
+    `title_words` are those of the game's questions, which are no strangers beside a phrase.
+    """
 
     def __init__(self, game: Game, rulebook: Rulebook) -> None:
+        titles = [question.title for question in rulebook.questions.values()]
+        self.title_words = {token.word for token in tokenize(" ".join(titles))}
         self.patterns: dict[str, dict[Parts, list[Meaning]]] = {}
         entries = [*_fact_entries(rulebook), *_ability_entries(rulebook), *_game_entries(game)]
         for parts, meaning in entries:
@@ -74,8 +84,24 @@ class Vocabulary:
                 if _without_limits(variant) not in taken:
                     self._add(variant, meaning)
 
+        self._words = {part for parts, _ in entries for part in parts if isinstance(part, str)}
+        self._words |= {key for _, short in shorthand for key in short if isinstance(key, str)}
+        self._words |= self.title_words | english.SMALL_WORDS
+        self._typos = list_typos(self._words)
+
+    def mend(self, token: Token) -> Token:
+        """The token as it was meant, if it is a known word with a slip in it."""
+        if token.is_number or token.word in self._words or token.key in self._words:
+            return token
+        if word := self._typos.get(token.key):
+            # A key has lost a last “s”, which it would lose again.
+            return replace(token, word=word + "s" if word.endswith("s") else word)
+        return token
+
     def _add(self, parts: Parts, meaning: Meaning) -> None:
-        if not any(isinstance(part, str) and any(map(str.isalpha, part)) for part in parts):
+        has_a_word = any(isinstance(part, str) and any(map(str.isalpha, part)) for part in parts)
+        follows = isinstance(meaning, StatesFact) and meaning.follows
+        if not has_a_word and not (follows and parts):
             return
         first = parts[0] if isinstance(parts[0], str) else ""
         meanings = self.patterns.setdefault(first, {}).setdefault(parts, [])
@@ -120,7 +146,7 @@ def _fact_entries(rulebook: Rulebook) -> Iterator[tuple[Parts, Meaning]]:
         for phrase in fact.said:
             value = _plain_value(phrase, fact, rulebook)
             for parts in _phrase_patterns(phrase):
-                yield parts, StatesFact(fact, value, side)
+                yield parts, StatesFact(fact, value, side, phrase.follows)
 
 
 def _plain_value(phrase: FactPhrase, fact: Fact, rulebook: Rulebook) -> str:
@@ -190,8 +216,12 @@ def _game_entries(game: Game) -> Iterator[tuple[Parts, Meaning]]:
 
 
 def _read_shorthand(shorthand: Mapping[str, Sequence[str]]) -> list[tuple[Parts, Parts]]:
-    """Pairs of a meaning and the short form that may stand for it."""
-    return [(keys_of(long), keys_of(short)) for short, longs in shorthand.items() for long in longs]
+    """Pairs of a meaning and the short form that may stand for it. “Hi” is only a greeting."""
+    pairs: list[tuple[Parts, Parts]] = []
+    for short, meanings in shorthand.items():
+        if short.lower() not in english.GREETINGS:
+            pairs += [(keys_of(meaning), keys_of(short)) for meaning in meanings]
+    return pairs
 
 
 def _with_shorthand(parts: Parts, shorthand: list[tuple[Parts, Parts]]) -> Iterator[Parts]:
