@@ -12,7 +12,7 @@ from wiki.articles.limits import ArticleError
 from wiki.articles.markup.html import site_html
 from wiki.articles.markup.outline import check_typed_size
 from wiki.articles.markup.syntax import parse
-from wiki.text.words import fold
+from wiki.text.folding import fold
 
 _LOOKALIKE_SCRIPTS = {"LATIN", "CYRILLIC", "GREEK"}
 

@@ -227,10 +227,10 @@ def asked_reply(asked: Asked) -> Json:
     return {
         "game": game.slug,
         "question": reading.question.id if reading.parts else None,
-        "situation": to_json(stated_situation(asked)),
+        "situation": to_json(stated_situation(reading)),
         "charger": reading.models.get(Role.CHARGER),
         "target": reading.models.get(Role.TARGET),
-        "understood": [part.words for part in understood_parts(asked)],
+        "understood": [part.words for part in understood_parts(reading, asked.current.catalogue)],
         "ignored": reading.left_out,
         "url": f"{path}?{urlencode(widget_query(reading))}" if reading.parts else None,
     }

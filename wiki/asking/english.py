@@ -15,13 +15,14 @@ werent hasnt havent hadnt wont aint neither none nobody non couldnt shouldnt wou
 lacks lacking""")
 # These may stand between the words of a phrase: “the gap is about 9”.
 FILLERS = _words("""a an the is are am was were has have had of about around roughly exactly approx
-already only still now like currently : =""")
+already only just still now like currently : =""")
 # These may stand between a denial and what it denies: “I have not got any cover”.
 AFTER_NOT = FILLERS | _words("got get any be been being use using even yet in my his their to")
 
 CHARGERS_SIDE = _words("i im ive id my me mine we weve our ours us")
 TARGETS_SIDE = _words("""he hes his him she shes her they theyre theyve their theirs them target
 enemy opponent opp""")
+THIRD_PERSON = _words("he hes she shes they theyre theyve")
 # What comes next is the target's: “into ARM 18”.
 AT_THE_TARGET = _words("into against vs versus")
 # These follow a verb that someone does to another: “I pinned them”.

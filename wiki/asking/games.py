@@ -11,14 +11,13 @@ from django.db.models import Count
 
 from wiki.articles.models import Article, Game, Kind
 from wiki.asking import english
-from wiki.asking.reading import Reading, read_situation
+from wiki.asking.reading import MAX_CHARACTERS, Reading, read_situation
 from wiki.asking.vocabulary import Vocabulary, game_names, keys_of
 from wiki.caching.by_content import cached_by_content
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import ALL_GAMES, game_scope
 from wiki.rulebooks.current import CurrentRulebook, cached_current_rulebook
 from wiki.rulebooks.summaries import newest_digest, read_document
-from wiki.search.query import MAX_CHARACTERS
 
 # A word of a game's name counts as this many of its other words.
 _NAME_WEIGHT = 3

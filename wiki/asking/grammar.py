@@ -48,6 +48,7 @@ class Sentence:
         self._is_held = False  # The owner's clause had a span that it could not have.
         self._is_a_landmark = False  # Nothing has been said of the owner but where it is.
         self._was_measured_to = False
+        self._is_owner_a_guess = False
         self._scenery_end = -1  # Where the last thing that is nobody's, such as a wall, was named.
         self._start_clause()
 
@@ -75,6 +76,8 @@ class Sentence:
         neighbours = self._neighbours
         is_hedged = self._hedge_left > 0 and not self._is_a_needed_distance(span)
         if self._is_denial_unclear or is_hedged or neighbours.is_undone(span):
+            return True
+        if not span.sides and self._is_owner_a_guess:
             return True
         if span.number is None:
             is_misplaced = neighbours.is_about_something_else(span)
@@ -213,6 +216,10 @@ class Sentence:
             self._set_owner(
                 Role.TARGET if is_target else side, is_object=self._follows_into(position)
             )
+            # After “9 inches from my leader”, “she” may be either side's.
+            follows_mine = self._neighbours.word(position - 3) == "my"
+            follows_mine &= self._neighbours.word(position - 4) in english.NEAR
+            self._is_owner_a_guess = follows_mine and word in english.THIRD_PERSON
         elif word == "charger" or (self._neighbours.word(position - 1), word) == ("charged", "by"):
             self._set_owner(Role.CHARGER, is_object=False)
         elif word in english.AT_THE_TARGET or is_charged:
@@ -252,6 +259,7 @@ class Sentence:
         self._is_sure = True
         self._is_object = is_object
         self._is_held = False
+        self._is_owner_a_guess = False
         self._is_a_landmark = True
         self._was_measured_to = False
 

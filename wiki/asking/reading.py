@@ -27,7 +27,8 @@ from wiki.asking.vocabulary import (
     keys_of,
 )
 from wiki.profiles.catalogue import GameCatalogue
-from wiki.search.query import MAX_CHARACTERS
+
+MAX_CHARACTERS = 300  # As for a search.
 
 _PARTS_IN_A_SITUATION = 3
 _OPPOSITES = {"yes": "no", "no": "yes"}
@@ -58,6 +59,7 @@ class Reading:
     """`left_out` is the runs of words that were not understood. They hold the `loose_numbers`."""
 
     text: str
+    rulebook: Rulebook
     question: Question
     parts: list[Part] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
@@ -128,6 +130,7 @@ class _Reader:
         question = choose_question(self.rulebook, stated, self._topic_words(unread))
         return Reading(
             self.text,
+            self.rulebook,
             question,
             parts,
             left_out=list(dict.fromkeys(self._left_out(unread, question))),

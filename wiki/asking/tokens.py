@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from wiki.asking import english
-from wiki.text.words import fold
+from wiki.text.folding import fold
 
 PAUSE = ","
 
@@ -16,7 +16,7 @@ _SAME_MARKS = dict(zip("–−≤≥≈±*×", "--<>~+xx", strict=True)) | dict.
 _SAME_MARKS |= {"&": "and", "w/": "with", "w": "with", "w/o": english.NOT}
 _SAME_MARKS |= {"n": "and", "@": "at", "b4": "before", "tgt": "target", "u": "you"}
 # “in” is a unit only where it cannot begin “in cover”.
-_UNIT = r"""(?: \ ?(?:["″”“]|''|’’) | [ -]?(?:inch(?:es|s)?|ins|cm)\b | in\b
+_UNIT = r"""(?: \ ?(?:["″”“]|''|’’) | [ -]?(?:inch(?:es|s|er)?|ins|cm)\b | in\b
   | \ in\b(?=\ ?(?:$|[,.;?!])
     | \ (?:away|apart|from|to|off|out|up|charge|reach|melee|range|gap|move)\b) )"""
 _TOKEN = re.compile(

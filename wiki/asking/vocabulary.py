@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from resolver.abilities import Role
 from resolver.rulebook import Rulebook
@@ -11,7 +11,6 @@ from resolver.situations.facts import NUMERIC_TYPES, Fact, FactType
 from resolver.situations.phrases import NUMBER_SLOT, FactPhrase
 from resolver.situations.read import UNKNOWN, parse_value
 from resolver.situations.url import format_value
-from wiki.articles.models import Game
 from wiki.asking import english
 from wiki.asking.tokens import PAUSE, Token, tokenize
 from wiki.asking.typos import list_typos
@@ -20,6 +19,19 @@ EITHER = "either"
 
 # Labels start with these, as in “It can Fly” and “The target is in combat”.
 _LABEL_OPENINGS = {"it", "its", "can", "your", "charger", *english.TARGETS_SIDE}
+
+
+class Game(Protocol):
+    """What is needed of a game, beside its rulebook."""
+
+    @property
+    def slug(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def shorthand(self) -> Mapping[str, Sequence[str]]: ...
 
 
 class Slot(NamedTuple):

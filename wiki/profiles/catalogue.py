@@ -1,33 +1,41 @@
 """A game's profiles and abilities, as widgets, pages and the API look them up."""
 
 from functools import cached_property
+from typing import Protocol
 
 from resolver.abilities import Ability, AbilityStatus
 from resolver.names import name_key
 from resolver.profiles import Profile, ProfileAbility
 from resolver.rulebook import Rulebook
-from wiki.articles.models import Game, Kind
-from wiki.profiles.game_index import AbilityUse, ProfileIndex, cached_profile_index
+from wiki.profiles.index import AbilityUse, ProfileIndex
 from wiki.profiles.name_index import Named, NameIndex
 from wiki.widgets.context import KnownAbility, RulebookSource
 
 _RANKS = {AbilityStatus.COUNTED: 0, AbilityStatus.NOT_COUNTED: 1, AbilityStatus.IRRELEVANT: 2}
 
 
-class GameCatalogue:
-    """The site's implementation of a widget's `Catalogue`. Nothing is read until it is wanted."""
+class ProfileSource(Protocol):
+    """Where a game's profiles are: in the site's database, or on a phone."""
 
-    def __init__(self, game: Game, rulebooks: RulebookSource) -> None:
-        self._game = game
+    def exist(self) -> bool: ...
+
+    def read_index(self) -> ProfileIndex: ...
+
+
+class GameCatalogue:
+    """The implementation of a widget's `Catalogue`. Nothing is read until it is wanted."""
+
+    def __init__(self, profiles: ProfileSource, rulebooks: RulebookSource) -> None:
+        self._profiles = profiles
         self._rulebooks = rulebooks
 
     @cached_property
     def has_profiles(self) -> bool:
-        return self._game.articles.published().filter(kind=Kind.PROFILE).exists()
+        return self._profiles.exist()
 
     @cached_property
     def index(self) -> ProfileIndex:
-        return cached_profile_index(self._game)
+        return self._profiles.read_index()
 
     @property
     def rulebook(self) -> Rulebook | None:

@@ -7,6 +7,7 @@ from wiki.articles.models import Game
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import game_scope
 from wiki.profiles.catalogue import GameCatalogue
+from wiki.profiles.stored import StoredProfiles
 from wiki.rulebooks.compiled import find_rulebook, pin_rulebook
 from wiki.rulebooks.ruling_copies import edited_since
 from wiki.rulebooks.summaries import newest_digest, summarise
@@ -21,7 +22,7 @@ class CurrentRulebook:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.catalogue = GameCatalogue(game, self)
+        self.catalogue = GameCatalogue(StoredProfiles(game), self)
 
     @cached_property
     def newest(self) -> DatedRulebook | None:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from wiki.search import index
 from wiki.search.spelling import guess_terms
 from wiki.search.sql import Phrase
-from wiki.text.words import IDEOGRAPHS, Token, fold, stem, tokenize
+from wiki.text.folding import fold
+from wiki.text.words import IDEOGRAPHS, Token, stem, tokenize
 
 MAX_CHARACTERS = 300
 

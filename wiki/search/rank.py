@@ -10,7 +10,8 @@ from wiki.search.models import Entry
 from wiki.search.query import STOP_TERMS, QueryTerm
 from wiki.search.snippets import HighlightedText, highlight, make_snippet
 from wiki.search.sql import NAME_SEPARATOR, TermsRow
-from wiki.text.words import fold, index_terms
+from wiki.text.folding import fold
+from wiki.text.words import index_terms
 
 # The database's strongest matches are ranked again, by how much of the query they cover.
 _RERANKED_COUNT = 60

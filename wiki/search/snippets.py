@@ -10,7 +10,8 @@ from django.utils.safestring import SafeString
 
 from wiki.search.query import QueryTerm
 from wiki.search.sql import Phrase
-from wiki.text.words import Token, fold, tokenize
+from wiki.text.folding import fold
+from wiki.text.words import Token, tokenize
 
 # Lengths are in characters.
 _SNIPPET_LENGTH = 220

@@ -2,12 +2,13 @@
 
 import re
 import threading
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from Stemmer import Stemmer
+
+from wiki.text.folding import fold
 
 # Japanese and Chinese have no spaces, so each character is a term and a word is a phrase.
 IDEOGRAPHS = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
@@ -28,10 +29,6 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _HYPHEN = re.compile("[‐‑-]")
-# Unicode does not decompose these into a plain letter and an accent.
-_PLAIN_LETTERS = {"’": "'", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"}
-_COMBINING_ACCENTS = [chr(code) for code in range(0x300, 0x370)]
-_REMOVE_ACCENTS = str.maketrans(_PLAIN_LETTERS | dict.fromkeys(_COMBINING_ACCENTS, ""))
 _MAX_TERM_LENGTH = 40
 _MAX_WORD_LENGTH = 200
 _stemmers = threading.local()  # A stemmer keeps its place in the word between calls.
@@ -48,14 +45,6 @@ class Token(NamedTuple):
     end: int
     terms: tuple[str, ...]
     joined: tuple[str, ...]
-
-
-def fold(text: str) -> str:
-    """Returns the text in lower case and without accents."""
-    if text.isascii():
-        return text.lower()
-    decomposed = unicodedata.normalize("NFKD", text).casefold()
-    return unicodedata.normalize("NFC", decomposed.translate(_REMOVE_ACCENTS))
 
 
 def stem(word: str) -> str:

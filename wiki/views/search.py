@@ -14,15 +14,18 @@ from wiki.articles.forms import ShorthandForm
 from wiki.articles.games import update_game
 from wiki.articles.models import ABILITY_KIND, Game, Kind
 from wiki.articles.search.result_pages import ResultsPage, find_results_page, games_by_slug
+from wiki.asking.games import ask
+from wiki.asking.presenting import TypedSituation, is_only_a_name, present_reading
 from wiki.jobs.unfinished_games import unfinished_slugs
 from wiki.rulebooks.suggestions import suggest_questions
+from wiki.rulebooks.widget_context import widget_context
 from wiki.search.index import Filters
 from wiki.search.rank import Hit
 from wiki.search.shorthand import format_shorthand
 from wiki.views.access import FORM_METHODS, checked_view, signed_in_user
 from wiki.views.posting.stale_forms import lock_if_posted, refuse_if_stale
 from wiki.views.responses import YEAR_IN_SECONDS, int_parameter, posted_data, render_form_page
-from wiki.views.widgets.typed_situation import situation_context
+from wiki.views.widgets.question import query_pairs
 
 _LAST_GAME_COOKIE = "game"
 
@@ -46,15 +49,14 @@ def search_page(request: HttpRequest) -> HttpResponse:
     text = request.GET.get("q", "")
     filters = _read_filters(request, games, unfinished)
     number = int_parameter(request, "page") or 1
-    situation = {}
+    situation = None
+    other_games: list[Game] = []
     if number == 1 and not (filters.kind or filters.authority):
         is_chosen = filters.game and "game" in request.GET
         candidates = [games[filters.game]] if is_chosen else list(games.values())
-        last_used = request.COOKIES.get(_LAST_GAME_COOKIE, "")
-        situation = situation_context(request, text, candidates, last_used)
-    asked_game = situation.get("asked_game")
-    if isinstance(asked_game, Game) and "game" not in request.GET:
-        filters = replace(filters, game=asked_game.slug)
+        situation, other_games = _read_situation(request, text, candidates)
+    if situation and "game" not in request.GET:
+        filters = replace(filters, game=situation.game_slug)
     may_widen = "game" not in request.GET and not situation
     results = find_results_page(text, filters, number, may_widen=may_widen)
 
@@ -72,16 +74,32 @@ def search_page(request: HttpRequest) -> HttpResponse:
         "names_games": game is None,
         "count": results.count,
         "hits": _result_rows(results, games),
-        "questions": [] if situation.get("widget") else _suggestions(results, games),
+        "questions": [] if situation and situation.widget else _suggestions(results, games),
+        "situation": situation,
+        "other_games": other_games,
         "game_slug": results.filters.game,
         "previous": number - 1,
         "next": number + 1 if results.has_next else 0,
     }
     template = "search/search_results.html" if is_fragment else "search/search.html"
-    response = render(request, template, context | situation)
+    response = render(request, template, context)
     if game and request.COOKIES.get(_LAST_GAME_COOKIE) != game.slug:
         response.set_cookie(_LAST_GAME_COOKIE, game.slug, max_age=YEAR_IN_SECONDS, samesite="Lax")
     return response
+
+
+def _read_situation(
+    request: HttpRequest, text: str, games: list[Game]
+) -> tuple[TypedSituation | None, list[Game]]:
+    """The situation that the words describe, if any, and the other games that it could be in."""
+    last_used = request.COOKIES.get(_LAST_GAME_COOKIE, "")
+    asked = None if is_only_a_name(text) else ask(text, games, last_used)
+    if asked is None:
+        return None, []
+    current = asked.current
+    context = widget_context(current.game, current)
+    situation = present_reading(asked.reading, context, current.catalogue, query_pairs(request))
+    return situation, asked.other_games
 
 
 def _read_filters(

@@ -58,6 +58,7 @@ READINGS = {
         'he has 2" reach, I only have 1"': {"target_melee_range": 2, "melee_range": 1},
         'the target is 9 away, 2" reach': {"gap": 9, "melee_range": 2},
         'he is knocked down, 2" reach': {"target_state": "knocked_down"},
+        "gap 9 from my leader, she has flight": {},
         "spd 7, no wait, 6": {"spd": 6},
         "he has flight but I don't": {"target_abilities": ["flight"]},
         "spd 5 / reach 1 / 7 point five away": {"spd": 5, "melee_range": 1, "gap": 7.5},
@@ -189,12 +190,13 @@ def test_the_page_reads_in_the_game_last_used_unless_the_words_are_anothers(
 ):
     client.cookies["game"] = last_used
     page = client.get("/search", {"q": text})
-    assert (page.context["widget"].game_slug, page.context["not_understood"]) == (game, [])
+    situation = page.context["situation"]
+    assert (situation.widget.game_slug, situation.not_understood) == (game, [])
 
 
 def test_a_loose_number_is_asked_about(client):
     page = client.get("/search", {"q": "spd 6, he's down, 9", "game": MK3})
-    [number] = page.context["loose_numbers"]
+    [number] = page.context["situation"].loose_numbers
     assert ask(client, dict(number.choices)["Gap"], MK3)["situation"] == {"spd": 6, "gap": 9}
 
 

@@ -133,7 +133,7 @@ def test_something_else_stays_with_the_verdict_wherever_it_goes(client, widget_a
     assert (widget.verdict.headline, widget.verdict.tone) == (headline, "open")
     for url in (f"{CHARGE}?{widget.permalinks.permalink}", widget.verdict.table_offer.url):
         assert widget_at(url).verdict.headline == headline
-    assert headline in client.get(f"{CHARGE}/share?{widget.state.query}").context["text"]
+    assert headline in client.get(f"{CHARGE}/share?{widget.state.query}").context["shared"].text
     assert "_else='Fog <b>'" in widget.snippet
 
 

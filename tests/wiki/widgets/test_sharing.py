@@ -42,7 +42,7 @@ def test_a_situation_too_long_for_a_qr_code_is_saved_under_its_hash():
         for k, v in {"x": n * 2, "y": 20, "name": n, "base_mm": 30}.items()
     )
     widget = client.get(f"{table}?{opening}{''.join(more)}").context["widget"]
-    assert client.get(f"{table}/share?{widget.permalinks.permalink}").context["code"] is None
+    assert client.get(f"{table}/share?{widget.permalinks.permalink}").context["shared"].code is None
     first, again = (
         client.post(f"{table}/share", {"situation": widget.permalinks.permalink}).url for _ in "12"
     )

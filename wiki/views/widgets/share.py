@@ -1,10 +1,8 @@
 """Sharing a widget or a ruling, and the pages that other sites may frame."""
 
 from http import HTTPStatus
-from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit, urlunsplit
 
-import segno
 from csp.decorators import csp_replace
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +11,6 @@ from django.urls import Resolver404, resolve
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 
-from resolver.situations.facts import label_at
 from wiki.accounts.throttle import ThrottledError, client_address
 from wiki.articles.markup.includes import expand_article
 from wiki.articles.models import Game
@@ -26,21 +23,10 @@ from wiki.views.responses import site_origin
 from wiki.views.widgets.in_articles import html_with_widgets
 from wiki.views.widgets.question import get_widget_or_404, query_pairs
 from wiki.widgets.form.state import ACTIVE
+from wiki.widgets.sharing import share_ruling_at, share_verdict_at
 from wiki.widgets.widget import Widget
 
-# These keep the text for a forum within the 2,000 characters that Discord takes.
-_MOST_FACTS = 12
-_LONGEST_LINE = 300
-
-_QR_QUIET_ZONE = 4
 _ARTICLE_ROUTES = {"article", "ruling"}
-
-
-class QrCode(NamedTuple):
-    """A QR code as SVG: its side in modules, quiet zone included, and the dark modules' path."""
-
-    side: int
-    path: str
 
 
 def _allow_framing(view: View) -> View:
@@ -84,18 +70,13 @@ def embedded_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
 @checked_view()
 def share_ruling(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     article = get_ruling_or_404(game, key)
-    summary = opening_words(article)
     origin = site_origin(request)
     path = article.get_absolute_url()
-    url = origin + path
+    summary = opening_words(article)
     context = {
         "game": game,
-        "title": article.title,
-        "summary": summary,
-        "url": url,
+        "shared": share_ruling_at(origin + path, article.title, summary, article.ruling.source),
         "back": path,
-        "code": _draw_qr_code(url),
-        "text": _forum_text(article.title, [summary, f"Source: {article.ruling.source}"], url),
         "embed_url": origin + url_of("embedded-ruling", game.slug, key),
     }
     return render(request, "widgets/share.html", context)
@@ -134,7 +115,6 @@ def _render_share_page(
     origin = site_origin(request)
     query = short_query or links.link_query
     path = f"{widget.url}?{query}"
-    url = origin + path
 
     # A frame on a club's site must follow new rulings, so it alone is not pinned.
     if short_query:
@@ -144,18 +124,12 @@ def _render_share_page(
     frame_path = url_of("embedded-widget", game.slug, widget.question.id)
 
     fits_a_qr_code = bool(short_query) or not links.is_too_long_to_share
-    lines = [_describe_facts(widget), widget.summary, _describe_why(widget)]
     context = {
         "game": game,
-        "title": widget.question.title,
-        "summary": widget.summary,
-        "url": url,
+        "shared": share_verdict_at(origin + path, widget, with_code=fits_a_qr_code),
         "back": _page_shared_from(request, widget) or path,
-        "code": _draw_qr_code(url) if fits_a_qr_code else None,
-        "text": _forum_text(widget.question.title, lines, url),
         "embed_url": f"{origin}{frame_path}?{frame_query}",
         "situation": query,
-        "is_pinned": True,
     }
     return render(request, "widgets/share.html", context, status=status)
 
@@ -170,49 +144,3 @@ def _page_shared_from(request: HttpRequest, widget: Widget) -> str:
     if referrer.netloc != request.get_host() or route.url_name not in _ARTICLE_ROUTES:
         return ""
     return urlunsplit(("", "", referrer.path, referrer.query, widget.anchor))
-
-
-def _describe_facts(widget: Widget) -> str:
-    """What was typed, on one line. It is blank for a table, or if there is too much."""
-    values_by_path: dict[str, list[str]] = {}
-    for path, text in widget.state.facts:
-        values_by_path.setdefault(path, []).append(text.replace("_", " "))
-    if widget.table_editor or len(values_by_path) > _MOST_FACTS:
-        return ""
-
-    phrases = []
-    for path, values in values_by_path.items():
-        label = label_at(widget.dated.rulebook.facts, path)
-        phrases.append(f"{label}: {', '.join(values)}")
-    return "; ".join(phrases)
-
-
-def _describe_why(widget: Widget) -> str:
-    """The reason for the headline, with the titles of its rulings."""
-    assert widget.verdict is not None
-    why = widget.verdict.why
-    if not why.rulings:
-        return why.text
-    return f"{why.text} ({'; '.join(ruling.title for ruling in why.rulings)})"
-
-
-def _forum_text(title: str, lines: list[str], url: str) -> str:
-    """Plain text to paste into a chat. Blank lines are left out, and long ones are cut short."""
-    body = []
-    for line in lines:
-        if len(line) > _LONGEST_LINE:
-            body.append(f"{line[:_LONGEST_LINE]}…")
-        elif line:
-            body.append(line)
-    return "\n".join([title, *body, url])
-
-
-def _draw_qr_code(url: str) -> QrCode:
-    code = segno.make_qr(url, error="L")
-    rows = list(code.matrix_iter(border=_QR_QUIET_ZONE))
-    squares = []
-    for y, row in enumerate(rows):
-        for x, is_dark in enumerate(row):
-            if is_dark:
-                squares.append(f"M{x} {y}h1v1h-1z")
-    return QrCode(side=len(rows), path="".join(squares))

@@ -1,30 +1,26 @@
-"""All the profiles of one game, indexed in a worker's memory."""
+"""All the profiles of one game, indexed in memory. It uses no Django, so a phone has one too."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from threading import Lock
 from typing import NamedTuple
-
-from cachetools import LRUCache
 
 from resolver.names import name_key
 from resolver.profiles import Profile
-from wiki.articles.models import Alias, Game, Kind
 from wiki.articles.profile_details import every_ability, profile_of
-from wiki.caching.stamps import game_scope, read_stamp
 from wiki.profiles.name_index import Named, NameIndex
-from wiki.templating.urls import url_of
 
-_GAMES_KEPT = 6
 # "Commander Ash (Ash 1)" is also known by either part.
 _WITH_SHORT_NAME = re.compile(r"([^()]+)\(([^()]+)\)")
 
 
-class _Row(NamedTuple):
+class ProfileRow(NamedTuple):
+    """A profile as its article stores it."""
+
     slug: str
     title: str
     details: Mapping[str, str]
+    old_titles: Sequence[str]
 
 
 class AbilityUse(NamedTuple):
@@ -38,15 +34,9 @@ class AbilityUse(NamedTuple):
 class ProfileIndex:
     """A game's live profiles by id, in order of title. Each index is built when first wanted."""
 
-    def __init__(self, game: Game) -> None:
-        self._game_slug = game.slug
-        articles = game.articles.published().filter(kind=Kind.PROFILE)
-        rows = map(_Row._make, articles.values_list("slug", "title", "current__details"))
+    def __init__(self, rows: Iterable[ProfileRow], url_of_slug: Callable[[str], str]) -> None:
         self._rows = {row.details["id"]: row for row in rows}
-        aliases = game.aliases.filter(kind=Alias.Kind.TITLE, article__in=articles)
-        self._old_titles: dict[str, list[str]] = {}
-        for slug, title in aliases.values_list("article__slug", "value"):
-            self._old_titles.setdefault(slug, []).append(title)
+        self._url_of_slug = url_of_slug
 
     @property
     def ids(self) -> list[str]:
@@ -54,7 +44,7 @@ class ProfileIndex:
 
     def profile(self, profile_id: str) -> Profile:
         row = self._rows[profile_id]
-        return profile_of(row.details, url_of("article", self._game_slug, row.slug))
+        return profile_of(row.details, self._url_of_slug(row.slug))
 
     def faction(self, profile_id: str) -> str:
         return self._rows[profile_id].details.get("faction", "")
@@ -88,7 +78,7 @@ class ProfileIndex:
             name = row.details.get("name", "")
             by_name.setdefault(name_key(name), []).append(profile_id)
             other_names = [row.title, f"{name} {self.faction(profile_id)}"]
-            other_names += self._old_titles.get(row.slug, [])
+            other_names += row.old_titles
             if parts := _WITH_SHORT_NAME.fullmatch(name):
                 other_names += parts.groups()
             for key in set(map(name_key, other_names)):
@@ -118,18 +108,3 @@ class ProfileIndex:
                 if ability.may_bear_on_charge and not use.may_bear_on_charge:
                     uses[key] = use._replace(may_bear_on_charge=True)
         return uses
-
-
-# An index is too large for the cache that pages share.
-_indexes: LRUCache[str, tuple[frozenset[str], ProfileIndex]] = LRUCache(_GAMES_KEPT)
-_lock = Lock()
-
-
-def cached_profile_index(game: Game) -> ProfileIndex:
-    """The game's index from this worker's cache. Any change to the game's pages renews it."""
-    stamp = read_stamp(game_scope(game.slug))
-    with _lock:
-        entry = _indexes.get(game.slug)
-        if entry is None or entry[0] != stamp:
-            entry = _indexes[game.slug] = (stamp, ProfileIndex(game))
-    return entry[1]
