@@ -10,7 +10,9 @@ DJHTML := $(BIN)/djhtml --tabwidth 2
 
 .PHONY: run test test-postgresql format bench
 
+# The site runs without the resolver for phones, and says that it is missing.
 run: .venv/.runs
+	@$(BIN)/python manage.py install-offline || true
 	$(BIN)/python manage.py serve $(ARGS)
 
 test: .venv/.tests

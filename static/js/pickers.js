@@ -29,6 +29,18 @@ function nearlyHolds(name, text) {
   return new RegExp(withOneTypo.join("|"), "u").test(name);
 }
 
+async function askSite(form, query) {
+  const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(GIVE_UP_MS) };
+  return (await fetch(`${form.getAttribute("hx-get")}?${query}`, options)).text();
+}
+
+// A captive portal's page, or a server's error, has no list at all.
+function listIn(html) {
+  const list = Object.assign(document.createElement("template"), { innerHTML: html }).content.querySelector(".options");
+  if (!list) throw new Error("The reply has no options.");
+  return list;
+}
+
 class Picker {
   constructor(box) {
     this.box = box;
@@ -85,21 +97,18 @@ class Picker {
   }
 
   async fetchSuggestions(text) {
-    const query = new URLSearchParams({ _suggest: this.kind, _typed: text });
-    const template = document.createElement("template");
-    try {
-      const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(GIVE_UP_MS) };
-      const reply = await fetch(`${this.box.form.getAttribute("hx-get")}?${query}`, options);
-      template.innerHTML = await reply.text();
-    } catch {
-      // The template stays empty.
+    const { form } = this.box;
+    const query = new URLSearchParams({ _suggest: this.kind, _typed: text }).toString();
+    const replies = [askSite(form, query)];
+    if (navigator.serviceWorker?.controller) {
+      replies.push(import("./offline/widgets.js").then(({ suggest }) => suggest(form, query)));
     }
+    const list = await Promise.any(replies.map((reply) => reply.then(listIn))).catch(() => null);
     if (text !== this.box.value.trim() || document.activeElement !== this.box) return;
-    const options = [...template.content.querySelectorAll(".options button")].map((button) => (
+    const options = [...list?.querySelectorAll("button") ?? []].map((button) => (
       { name: button.firstChild.textContent.trim(), detail: button.lastChild.textContent, value: button.value }
     ));
-    // A captive portal's page, or a server's error, has no list at all.
-    this.unanswered = template.content.querySelector(".options") ? "" : text;
+    this.unanswered = list ? "" : text;
     if (!this.unanswered) this.suggested = { text, options };
     this.show();
   }

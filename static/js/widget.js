@@ -1,5 +1,6 @@
 // Keeps each widget's form, verdict and address in step. The server decides everything: this sends
 // it the form, with any presses that it has not yet answered, and patches in its reply.
+// For a game that is kept on this phone, the same is sent to offline/widgets.js, and the first reply wins.
 
 import { patch } from "./patching.js";
 
@@ -21,6 +22,11 @@ const REFUSALS = { 404: "this question has gone. Reload the page", 413: TOO_LARG
 
 const states = new WeakMap();
 
+// Only a reader who has kept a game has a service worker, and nobody else fetches this.
+const loadingPhone = navigator.serviceWorker?.controller && import("./offline/widgets.js").catch(() => null);
+let phone = null;
+loadingPhone?.then((module) => { phone = module; });
+
 function stateOf(widget) {
   if (!states.has(widget)) {
     states.set(widget, {
@@ -28,7 +34,7 @@ function stateOf(widget) {
       timer: 0,
       failures: 0,
       query: bodyOf(widget).dataset.query, // The situation, as the address has it.
-      request: "",
+      attempt: null, // The latest request, and whether it has been answered.
       touched: null, // The element that must not move.
       afterReply: null,
       asker: Math.random().toString(36).slice(2),
@@ -161,8 +167,13 @@ async function send(widget) {
   for (const { value } of inputsNamed(widget, "_seen")) request.append("_seen", value);
   for (const fold of findAll(widget, "[data-fold][open]")) request.append("_open", fold.dataset.fold);
   if (!wantsVerdict) request.append("_open", "nearest");
-  state.request = request;
-  htmx.trigger(widget, "resolve");
+  const attempt = { request, edits, isAnswered: false };
+  state.attempt = attempt;
+  attempt.fromPhone = loadingPhone?.then((module) => module?.resolve(widget, request));
+  attempt.fromPhone?.then((reply) => reply?.isWhole && receive(widget, attempt, reply.body));
+  // The phone has not waited for a pause in the typing, so the site's request does.
+  if (phone?.isReady(widget)) state.timer = setTimeout(htmx.trigger, TYPING_PAUSE_MS, widget, "resolve");
+  else htmx.trigger(widget, "resolve");
 }
 
 // An address names a unit of the player's army without its profile, which only this browser has.
@@ -184,12 +195,12 @@ function noteChange(widget, delay) {
   restoreArmyUnits(widget);
   widget.dataset.changed = "";
   if (!isStale(widget) || !stateOf(widget).failures) setStaleNote(widget, "Updating…");
-  sendAfter(widget, delay);
+  sendAfter(widget, phone?.isReady(widget) ? 0 : delay);
 }
 
 onWidget("htmx:configRequest", (widget, { detail }) => {
   for (const name of new Set(detail.formData.keys())) detail.formData.delete(name);
-  for (const [name, value] of stateOf(widget).request) detail.formData.append(name, value);
+  for (const [name, value] of stateOf(widget).attempt.request) detail.formData.append(name, value);
   delete detail.headers["HX-Current-URL"]; // It would send the situation a second time.
 });
 
@@ -199,15 +210,19 @@ function noteFailure(widget, cause) {
   for (const part of findAll(widget, "[open] > .unfetched, .awaited")) part.textContent = `Not fetched: ${cause}`;
 }
 
-function retry(widget) {
+async function retry(widget) {
   const state = stateOf(widget);
+  const { attempt } = state;
+  const reply = await attempt.fromPhone;
+  if (reply) receive(widget, attempt, reply.body);
+  if (attempt.isAnswered || attempt.edits !== state.edits) return;
   state.failures += 1;
   noteFailure(widget, "no reply. Trying again…");
   sendAfter(widget, Math.min(RETRY_BASE_MS * 2 ** state.failures, LONGEST_RETRY_MS));
 }
 
 onWidget("htmx:responseError", (widget, { detail: { xhr } }) => {
-  if (xhr.status >= 500 || xhr.status === 408) {
+  if (xhr.status >= 500 || xhr.status === 408 || stateOf(widget).attempt.isAnswered) {
     retry(widget);
     return;
   }
@@ -263,11 +278,20 @@ onWidget("htmx:beforeSwap", (widget, { detail }) => {
     retry(widget);
     return;
   }
-  const { edits } = stateOf(widget);
-  const takeIn = () => stateOf(widget).edits === edits && showReply(widget, body);
+  const { attempt } = stateOf(widget);
+  const isOverruling = phone?.isOverruledBy(widget, body);
+  if (isOverruling && widget.querySelector(".kept-note") && !isStale(widget)) noteChange(widget, 0);
+  else receive(widget, attempt, body);
+});
+
+// Takes the first reply to a request, unless the situation has changed since.
+function receive(widget, attempt, body) {
+  if (attempt.isAnswered) return;
+  attempt.isAnswered = true;
+  const takeIn = () => stateOf(widget).edits === attempt.edits && showReply(widget, body);
   if (heldReplies) heldReplies.push(takeIn);
   else takeIn();
-});
+}
 
 function showReply(widget, body) {
   const state = stateOf(widget);

@@ -48,9 +48,9 @@ def serving(data, command=MANAGE, **variables):
 
 
 @contextmanager
-def started(data, command=MANAGE, **variables):
+def started(data, command=MANAGE, *, port=0, **variables):
     """Yields its process too."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     site, log = f"http://127.0.0.1:{port}", data.parent / "serve.log"
     arguments = [*command, "serve", "--port", str(port), "--workers", "2"]

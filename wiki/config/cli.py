@@ -19,6 +19,7 @@ Usage: chargewiki COMMAND [options]
   set-up             Only set it up, for another WSGI server
   run-tasks          Send mail and do long jobs, beside another WSGI server
   update-starter     Take newer starter content, and keep the site's edits
+  install-offline    Fetch what phones need to work out verdicts with no signal
   adduser            Create an account
   backup, restore    Save the whole site in one file, or bring it back
   export-game        Write one game as plain files

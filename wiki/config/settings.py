@@ -11,6 +11,7 @@ from resolver.limits import Limits
 from wiki.accounts.limits import CommunityLimits
 from wiki.articles.limits import ArticleLimits
 from wiki.config import environment
+from wiki.config.worker_policy import add_worker_policy
 from wiki.mediawiki.limits import ImportLimits
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -170,6 +171,7 @@ STORAGES = {
     "staticfiles": {"BACKEND": "wiki.config.static_storage.StaticStorage"},
 }
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_ADD_HEADERS_FUNCTION = add_worker_policy
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
@@ -207,6 +209,7 @@ CONTENT_SECURITY_POLICY = {
         "style-src": [SELF],
         "img-src": [SELF],
         "connect-src": [SELF],
+        "manifest-src": [SELF],
         "form-action": [SELF],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],

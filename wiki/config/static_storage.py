@@ -11,6 +11,7 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Storage that gives hashed names once `set-up` has collected the files, else plain ones."""
 
     support_js_module_import_aggregation = True
+    max_post_process_passes = 10  # It takes one for each link in the longest chain of imports.
 
     def stored_name(self, name: str) -> str:
         if not self.hashed_files:

@@ -4,7 +4,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from wiki.api.routes import api
-from wiki.views import accounts, army, errors, jobs, search
+from wiki.views import accounts, army, errors, jobs, offline, search
 from wiki.views.articles import edit, history, lists, manage, picker, read, rulings, uploads
 from wiki.views.community import changes, discussion, left_out, missed_searches, reports
 from wiki.views.moderation import hiding, people, queue, replace
@@ -66,6 +66,10 @@ _game_routes: list[URLPattern | URLResolver] = [
     path("left-out/count", left_out.count_left_out, name="count-left-out"),
     path("proposed-effects", proposed_effects, name="proposed-effects"),
     path("army", army.army_page, name="army"),
+    # Keeping the game on a phone
+    path("keep", offline.keep_page, name="keep"),
+    path("pack", offline.pack_index, name="pack"),
+    path("pack/<slug:version>/<slug:name>", offline.pack_file, name="pack-file"),
     # Profiles and abilities. A profile's own pages are an article's.
     path("profiles", profile_lists.profile_list, name="profiles"),
     path("profiles.csv", export_profiles, name="export-profiles"),
@@ -152,6 +156,10 @@ urlpatterns = [
     path("reset", accounts.reset, name="reset"),
     path("reset/<int:pk>/<str:token>", accounts.reset_confirm, name="reset-confirm"),
     path("setup/<str:token>", accounts.first_administrator, name="first-administrator"),
+    # Phones
+    path("manifest.webmanifest", offline.manifest, name="manifest"),
+    path("service-worker.js", offline.service_worker, name="service-worker"),
+    path("runtime/<slug:id>/<str:name>", offline.runtime_file, name="offline-runtime"),
     # Search engines
     path("robots.txt", sitemap.robots, name="robots"),
     path("sitemap.xml", sitemap.sitemap, name="sitemap"),

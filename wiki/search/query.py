@@ -19,7 +19,7 @@ _MAX_SHORTHAND_WORDS = 5
 # Bounds on splitting a word that may be two run together.
 _MAX_LETTERS_TO_SPLIT = 24
 _MIN_LETTERS_PER_HALF = 3
-_STOP_WORDS = """
+STOP_WORDS = """
 a able about allowed am an and any are as at be been but by can can't could did do does doesn't
 don't for from get gets got had happen happens has have he how i i'm if in into is isn't it it's
 its may me must my of on or our she should so still than that the their them then there they
@@ -27,7 +27,7 @@ this to use was we were what when where which while who why will with would you 
 actually again also anyone didn't even ever guy guys he's him his just like now ok only really
 some that's there's these they're those too very what's
 """
-STOP_TERMS = frozenset(stem(word) for word in _STOP_WORDS.split())
+STOP_TERMS = frozenset(stem(word) for word in STOP_WORDS.split())
 # A mark that follows a digit is an inch mark, and opens no phrase.
 _QUOTED = re.compile(r'(?<!\S)["“„](?P<words>[^"“”„]+)["”“]')
 _SIGNED = re.compile(r"(?P<sign>plus|minus)\d.*")

@@ -81,10 +81,14 @@ def int_parameter(request: HttpRequest, name: str) -> int | None:
 def site_context(request: HttpRequest) -> dict[str, object]:
     """The context processor for every page's header and footer.
 
-    Both values are lazy, because fragments use neither.
+    The site and the origin are lazy, because fragments use neither.
     """
     site = SimpleLazyObject(partial(cached, SITE, "site", Site.get))
-    return {"this_site": site, "origin": lambda: site_origin(request)}
+    return {
+        "this_site": site,
+        "origin": lambda: site_origin(request),
+        "is_for_keeping": getattr(request, "is_for_keeping", False),
+    }
 
 
 def site_origin(request: HttpRequest) -> str:

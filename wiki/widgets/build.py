@@ -144,6 +144,7 @@ def build_widget(
         game_name=context.game_name,
         question=typed.question,
         dated=typed.dated,
+        newest_number=context.require_newest().number,
         state=typed.state,
         form=Form(rulebook, typed.question, builder, typed.shown, relevant, typed.undo, filled),
         pickers=build_pickers(

@@ -41,8 +41,11 @@ class RulebookSource(Protocol):
         """The keys of rulings whose dates or authority differ from the newest rulebook's copy."""
 
     @property
-    def editions(self) -> Sequence[Edition]:
-        """The games of this game's family, itself included. Reading this compiles them."""
+    def editions(self) -> Sequence[Edition] | None:
+        """The games of this game's family, itself included. Reading this compiles them.
+
+        It is None on a phone, which has only the one game.
+        """
 
     @property
     def asked_in_other_editions(self) -> Set[str]:

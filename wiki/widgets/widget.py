@@ -29,6 +29,7 @@ class Widget:
     game_name: str
     question: Question
     dated: DatedRulebook
+    newest_number: int
     # What was typed, after any button has done its work.
     state: WidgetState
     form: Form

@@ -34,23 +34,24 @@ def reindex(article: Article, titles: Collection[str]) -> None:
 def index_articles(articles: Iterable[Article]) -> None:
     """Adds live articles to the index, in place of what it had for them."""
     article_by_pk = {article.pk: article for article in articles}
-    index.put([_indexed_article(article) for article in article_by_pk.values()])
+    index.put([indexed_article(article) for article in article_by_pk.values()])
 
 
 def index_abilities(abilities: Iterable[ListedAbility]) -> None:
-    indexed = []
-    for ability in abilities:
-        entry = Entry(
-            id=ability.entry_id,
-            game=ability.game.slug,
-            kind=ABILITY_KIND,
-            title=ability.name,
-            url=ability.get_absolute_url(),
-        )
-        # Its effects rank low, so that they do not outrank the articles on those subjects.
-        indexed.append(index.IndexedArticle(entry, ability.spellings, "", ability.text))
-    if indexed:
+    if indexed := [indexed_ability(ability) for ability in abilities]:
         index.put(indexed)
+
+
+def indexed_ability(ability: ListedAbility) -> index.IndexedArticle:
+    entry = Entry(
+        id=ability.entry_id,
+        game=ability.game.slug,
+        kind=ABILITY_KIND,
+        title=ability.name,
+        url=ability.get_absolute_url(),
+    )
+    # Its effects rank low, so that they do not outrank the articles on those subjects.
+    return index.IndexedArticle(entry, ability.spellings, "", ability.text)
 
 
 def rebuild() -> None:
@@ -97,7 +98,7 @@ def opening_words(article: Article) -> str:
     return f"{label}: {words}"
 
 
-def _indexed_article(article: Article) -> index.IndexedArticle:
+def indexed_article(article: Article) -> index.IndexedArticle:
     assert article.current is not None
     entry = Entry(
         id=article.pk,

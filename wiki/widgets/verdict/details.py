@@ -57,6 +57,7 @@ class Details:
     assumptions: tuple[FactLink, ...] = ()
     measurements: Measurements | None = None
     comparison: Comparison | None = None
+    lacks_other_editions: bool = False
 
 
 def present_details(
@@ -92,7 +93,8 @@ def present_details(
     if "editions" in folds:
         budget = verdict.evaluation.budget
         comparison = compare_editions(context, typed.dated, question, state, budget)
-        details = replace(details, comparison=comparison)
+        are_lacking = context.rulebooks.editions is None
+        details = replace(details, comparison=comparison, lacks_other_editions=are_lacking)
     return details
 
 

@@ -47,7 +47,7 @@ def compare_editions(
     """
     unpinned = replace(state, as_of="", rulebook="", picked=[])
     columns = []
-    for edition in context.rulebooks.editions:
+    for edition in context.rulebooks.editions or ():
         rulebook = edition.dated.rulebook
         if edition.slug == context.game_slug:
             rulebook = dated.rulebook  # It may be pinned.

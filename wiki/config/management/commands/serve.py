@@ -17,7 +17,9 @@ from wiki.config.cli import command_line
 from wiki.config.management.base import SiteCommand, skipped_on_a_full_disk
 from wiki.config.server.task_process import TaskProcess
 from wiki.config.server.worker import load_application, start_worker
+from wiki.offline.runtime import MISSING, runtime_files
 
+_LOOPBACK_HOSTS = {"127.0.0.1", "[::1]", "localhost"}
 _SHUTDOWN_SECONDS = 25
 # Idle ones count too, and each phone in a hall keeps several. Granian's default is 1,024 in all.
 _CONNECTIONS_A_WORKER = 4000
@@ -71,6 +73,10 @@ class Command(SiteCommand):
         if token:
             link = (settings.SITE_URL or local_url) + reverse("first-administrator", args=[token])
             self.stdout.write(f"Create the first administrator with this one-time link: {link}")
+        if not runtime_files():
+            self.stdout.write(MISSING)
+        if host not in _LOOPBACK_HOSTS and not settings.SITE_URL.startswith("https:"):
+            self.stdout.write("Over plain HTTP, phones cannot keep games. That needs HTTPS.")
         self.stdout.flush()
 
 

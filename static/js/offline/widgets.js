@@ -1,0 +1,126 @@
+// Answers a page's widgets from the games that are kept on this phone. Only a reader who has kept
+// a game fetches it. widget.js asks both this and the site, and shows whichever answers first.
+
+import { rememberVerdict } from "./notices.js";
+import { ask, hasResolver } from "./resolver.js";
+import { describeCheck, keptGames, onChange } from "./store.js";
+
+const CHECK_EVERY_MS = 5 * 60 * 1000;
+// A draft's widget has another address, and is never answered here.
+const QUESTION = /^\/games\/([\w-]+)\/resolve\/([\w-]+)$/;
+
+let games = new Map();
+const readyGames = new Set();
+// The site has shown that it has a newer rulebook than these, by their games' slugs.
+const outdated = new Map();
+const queues = new WeakMap();
+
+function addressOf(widget) {
+  const [, slug, question] = widget.getAttribute("hx-get").match(QUESTION) ?? [];
+  return { slug, question };
+}
+
+function gameOf(widget) {
+  const game = games.get(addressOf(widget).slug);
+  return hasResolver(game) ? game : null;
+}
+
+const isBehind = (game) => game.isBehind || outdated.get(game.slug) === game.rulebook;
+const contactSite = () => navigator.serviceWorker.controller?.postMessage("check");
+
+// Whether this phone can answer at once, with rules that it has no reason to doubt.
+export function isReady(widget) {
+  const game = gameOf(widget);
+  return Boolean(game) && readyGames.has(game.release + game.slug) && !isBehind(game);
+}
+
+export function noteAge(root, game) {
+  let text = `From this phone: rulebook ${game.rulebook}, ${describeCheck(game)}.`;
+  if (isBehind(game)) text += " The site has changed since, and this may be out of date.";
+  root.querySelector(".kept-note")?.remove();
+  const note = Object.assign(document.createElement("p"), { className: "scope kept-note", textContent: text });
+  note.dataset.key = "kept";
+  root.querySelector(".why").prepend(note);
+}
+
+export function remember(widget, game) {
+  const permalink = widget.querySelector("[data-waits=permalink]")?.getAttribute("href");
+  if (!permalink || widget.querySelector(".example-note")) return;
+  const textOf = (selector) => widget.querySelector(selector).textContent.trim();
+  const { slug, rulebook } = game;
+  const question = textOf(".widget-head :is(h1, .widget-title)");
+  rememberVerdict({ slug, rulebook, permalink, question, headline: textOf(".headline") });
+}
+
+document.addEventListener("widget:updated", ({ target: widget }) => {
+  const game = gameOf(widget);
+  if (game && widget.querySelector(".kept-note")) remember(widget, game);
+}, { capture: true });
+
+function parse(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
+}
+
+// A drag asks faster than it can be answered, so only the latest request waits its turn.
+function inTurn(widget, work) {
+  const turn = (queues.get(widget) ?? Promise.resolve()).then(() => (queues.get(widget) === turn ? work() : null));
+  queues.set(widget, turn);
+  return turn;
+}
+
+// The `body` of a reply, or null. Unless it `isWhole`, the site could do better, and is waited for.
+export async function resolve(widget, request) {
+  await loading;
+  const game = gameOf(widget);
+  if (!game) return null;
+  const { question } = addressOf(widget);
+  const reply = await inTurn(widget, () => ask(game, { kind: "reply", question, query: request.toString() }));
+  const body = reply?.html && parse(reply.html).querySelector(".widget-body");
+  if (!body) return null;
+  readyGames.add(game.release + game.slug);
+  noteAge(body, game);
+  const pinned = widget.querySelector("[name=_rulebook]")?.value;
+  const needsSite = request.getAll("_open").includes("editions") || (pinned && Number(pinned) !== game.rulebook);
+  return { body, isWhole: !needsSite && !isBehind(game) };
+}
+
+// Takes a reply from the site that came second. It says whether the site has other rules.
+export function isOverruledBy(widget, body) {
+  const game = gameOf(widget);
+  if (!game || Number(body.dataset.newest) === game.rulebook) return false;
+  outdated.set(game.slug, game.rulebook);
+  contactSite();
+  return true;
+}
+
+// The options for a picker. It fails if the site must be waited for.
+export async function suggest(widget, query) {
+  await loading;
+  const game = gameOf(widget);
+  const reply = game && await ask(game, { kind: "reply", question: addressOf(widget).question, query });
+  if (!reply?.html) throw new Error("This phone has no suggestions.");
+  return reply.html;
+}
+
+// Starts each game that the page has a widget of, and asks again where the rules have changed.
+async function readGames() {
+  const earlier = games;
+  games = new Map((await keptGames.all()).map((game) => [game.slug, game]));
+  for (const widget of document.querySelectorAll("form.widget")) {
+    const game = gameOf(widget);
+    if (game) ask(game).then(({ fault }) => fault || readyGames.add(game.release + game.slug));
+    const [before, now] = [earlier, games].map((each) => each.get(addressOf(widget).slug));
+    const hasChanged = before && now && ["rulebook", "release", "isBehind"].some((key) => before[key] !== now[key]);
+    if (hasChanged && widget.matches("[data-changed]:has(.kept-note), .asks-one > :has(.kept-note)")) {
+      widget.dispatchEvent(new CustomEvent("widget:changed", { bubbles: true, detail: { delay: 0 } }));
+    }
+  }
+}
+
+let loading = readGames();
+onChange(() => { loading = readGames(); });
+
+// The service worker checks whenever a page is opened. A page may then stay open all day.
+addEventListener("online", contactSite);
+document.addEventListener("visibilitychange", () => document.hidden || contactSite());
+setInterval(() => document.hidden || contactSite(), CHECK_EVERY_MS);

@@ -1,0 +1,124 @@
+"""Keeping a game on a phone: its page, what the phone downloads, and what makes the site an app."""
+
+import mimetypes
+from http import HTTPStatus
+from pathlib import Path
+
+import brotli
+from csp.utils import build_policy
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.templatetags.static import static
+from django.utils.cache import patch_vary_headers
+
+from wiki.accounts.models import Rank, Site
+from wiki.articles.models import Game
+from wiki.jobs.unfinished_games import finished_games
+from wiki.offline.packs import Pack, pack_folder, read_state
+from wiki.offline.runtime import MISSING, RUNTIME_ID, runtime_files, runtime_folder
+from wiki.templating.urls import url_of
+from wiki.views.access import Target, checked_view, rank_of
+from wiki.views.responses import YEAR_IN_SECONDS
+
+# Of the index. A phone with another goes on as it is, until it has this release's service worker.
+_FORMAT = 1
+# Python's own list lacks or mistakes these on some systems.
+_CONTENT_TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
+_ICON_SIZES = (192, 512)
+
+
+@checked_view()
+def keep_page(request: HttpRequest, game: Game) -> HttpResponse:
+    has_runtime = bool(runtime_files())
+    is_told_why = not has_runtime and rank_of(request) >= Rank.ADMIN
+    context = {"game": game, "has_runtime": has_runtime, "missing": MISSING if is_told_why else ""}
+    return render(request, "offline/keep.html", context)
+
+
+def _fetch_game_if_any(request: HttpRequest, game: str) -> Target:
+    return Target({"game": finished_games().filter(slug=game).first()})
+
+
+@checked_view(fetch=_fetch_game_if_any)
+def pack_index(request: HttpRequest, game: Game | None) -> HttpResponse:
+    """The state of a game and of its pack. Each request builds some more of the pack.
+
+    `have` is the version that the phone has, and `begun` is the one that it has been waiting for.
+    With `brief`, nothing is built.
+    """
+    if game is None:
+        # A proxy's own 404 must not make a phone drop a game.
+        return JsonResponse({"format": _FORMAT, "isGone": True}, status=HTTPStatus.NOT_FOUND)
+    state = read_state(game)
+    index: dict[str, object] = {"format": _FORMAT, "version": state.version}
+    if request.GET.get("have") != state.version:
+        index |= {
+            "name": game.name,
+            "release": state.release,
+            "rulebook": state.rulebook,
+            "withdrawals": state.withdrawals,
+            "policy": build_policy(),
+            "worker": static("js/offline/resolver-worker.js"),
+        }
+        if "brief" not in request.GET:
+            pack = Pack(game, state, request.GET.get("begun", ""))
+            index |= {"version": pack.version, **pack.prepare()}
+    return JsonResponse(index, headers={"Cache-Control": "no-store"})
+
+
+@checked_view()
+def pack_file(request: HttpRequest, game: Game, version: str, name: str) -> HttpResponse:
+    if not read_state(game).allows(version):
+        raise Http404
+    return _send_compressed(request, pack_folder(game, version) / name, "no-store")
+
+
+@checked_view()
+def runtime_file(request: HttpRequest, id: str, name: str) -> HttpResponse:
+    if id != RUNTIME_ID or name not in [file.name for file in runtime_files()]:
+        raise Http404
+    caching = f"public, max-age={YEAR_IN_SECONDS}, immutable"
+    return _send_compressed(request, runtime_folder() / name, caching)
+
+
+def _send_compressed(request: HttpRequest, path: Path, caching: str) -> HttpResponse:
+    """Sends a file that is stored in Brotli. Some proxies do not pass on that browsers take it."""
+    try:
+        content = path.read_bytes()
+    except FileNotFoundError:
+        raise Http404 from None
+    content_type = _CONTENT_TYPES.get(path.suffix) or mimetypes.guess_type(path.name)[0]
+    headers = {"Content-Type": content_type or "application/octet-stream", "Cache-Control": caching}
+    if "br" in request.headers.get("Accept-Encoding", ""):
+        headers["Content-Encoding"] = "br"
+    else:
+        content = brotli.decompress(content)
+    response = HttpResponse(content, headers=headers)
+    patch_vary_headers(response, ["Accept-Encoding"])
+    return response
+
+
+@checked_view()
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """A service worker covers only the addresses below its own, so this one line is at the top."""
+    script = f'import "{static("js/offline/service-worker.js")}";\n'
+    return HttpResponse(script, content_type="text/javascript")
+
+
+@checked_view()
+def manifest(request: HttpRequest) -> HttpResponse:
+    name = Site.get().name or "Chargewiki"
+    icons = []
+    for size in _ICON_SIZES:
+        icon = {"src": static(f"icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png"}
+        icons += [icon | {"purpose": purpose} for purpose in ("any", "maskable")]
+    content = {
+        "name": name,
+        "short_name": name,
+        "start_url": url_of("home"),
+        "display": "standalone",
+        "background_color": "#faf7f1",
+        "theme_color": "#1f5673",
+        "icons": icons,
+    }
+    return JsonResponse(content, content_type="application/manifest+json")
