@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import busy, catalogues, content, names, parts
+from benchmarks import busy, catalogues, content, names, offline, parts
 from benchmarks.measuring import print_row
 from benchmarks.servers import USERNAME, Usage, run_command, serving
 
@@ -31,6 +31,7 @@ _PARTS: dict[str, Callable[[parts.Sites], None]] = {
     "names": lambda sites: names.many_names(sites.small_data.parent),
     "busy": busy.busy_site,
     "catalogues": lambda sites: catalogues.measure(sites.large_data.parent),
+    "offline": lambda sites: offline.measure(sites.large_data.parent),
 }
 
 

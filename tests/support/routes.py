@@ -3,13 +3,17 @@
 from types import SimpleNamespace
 
 from tests.support.drafts import Drafting
+from tests.support.packs import install_a_runtime
 from tests.support.site import PASSWORD, WARMACHINE, article, edit, image_file, signed_in, write
 from wiki.accounts.confirming import confirmation_path
 from wiki.accounts.models import Role, SetupToken
 from wiki.accounts.operations import digest_token, reset_path
+from wiki.articles.models import Game
 from wiki.community.left_out import record_names
 from wiki.community.missed_searches import record_miss
 from wiki.jobs.operations import start_import
+from wiki.offline.files import write_compressed
+from wiki.offline.packs import pack_folder, read_state
 from wiki.transfer.spreadsheets.sheet import Columns
 from wiki.transfer.spreadsheets.source import RulingSource
 from wiki.uploads.models import Upload
@@ -57,6 +61,12 @@ ROUTES = {
     "export-rulings": ("{game}/rulings.csv", ANYONE),
     "import-rulings": ("{game}/import-rulings", MODERATOR, MODERATOR, None),
     "old-address": ("/wiki/Main_Page", ANYONE),
+    "keep": ("{game}/keep", ANYONE),
+    "pack": ("{game}/pack?brief", ANYONE),
+    "pack-file": ("{pack_file}", ANYONE),
+    "offline-runtime": ("{runtime_file}", ANYONE),
+    "service-worker": ("/service-worker.js", ANYONE),
+    "manifest": ("/manifest.webmanifest", ANYONE),
     "robots": ("/robots.txt", ANYONE),
     "sitemap": ("/sitemap.xml", ANYONE),
     "openapi-view": ("/api/v1/docs", ANYONE),
@@ -169,6 +179,15 @@ ROUTES = {
 }
 
 
+def a_pack_file():
+    """The address of a file in a pack. Building a real one would slow every test that is here."""
+    game = Game.objects.get(slug="kill-team-2024")
+    version = read_state(game).version
+    pack_folder(game, version).mkdir(parents=True, exist_ok=True)
+    url = f"/games/{game.slug}/pack/{version}/file"
+    return write_compressed(pack_folder(game, version) / "file", b"[]", url).url
+
+
 def hostile_site(moderator, administrator):
     """Adds one of each kind of thing, with an attack for every text."""
     author, body = (
@@ -205,7 +224,10 @@ def hostile_site(moderator, administrator):
     job = start_import(article(TITLE).game, administrator.user, sheet, refused=ATTACK)
     job.error = ATTACK
     job.save()
+    runtime_file = install_a_runtime()
     return SimpleNamespace(
+        runtime_file=runtime_file,
+        pack_file=a_pack_file(),
         job=job.get_absolute_url(),
         draft=draft.url,
         clients={"moderator": moderator, "admin": administrator},

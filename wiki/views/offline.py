@@ -1,5 +1,6 @@
 """Keeping a game on a phone: its page, what the phone downloads, and what makes the site an app."""
 
+import logging
 import mimetypes
 from http import HTTPStatus
 from pathlib import Path
@@ -20,6 +21,8 @@ from wiki.templating.urls import url_of
 from wiki.views.access import Target, checked_view, rank_of
 from wiki.views.responses import YEAR_IN_SECONDS
 
+_log = logging.getLogger(__name__)
+_CANNOT_STORE = "The site cannot store this game’s download. Its disk may be full."
 # Of the index. A phone with another goes on as it is, until it has this release's service worker.
 _FORMAT = 1
 # Python's own list lacks or mistakes these on some systems.
@@ -62,7 +65,12 @@ def pack_index(request: HttpRequest, game: Game | None) -> HttpResponse:
         }
         if "brief" not in request.GET:
             pack = Pack(game, state, request.GET.get("begun", ""))
-            index |= {"version": pack.version, **pack.prepare()}
+            try:
+                index |= {"version": pack.version, **pack.prepare()}
+            except OSError as error:
+                _log.warning("The pack of %s could not be built: %s", game.slug, error)
+                reply = {"format": _FORMAT, "error": _CANNOT_STORE}
+                return JsonResponse(reply, status=HTTPStatus.INSUFFICIENT_STORAGE)
     return JsonResponse(index, headers={"Cache-Control": "no-store"})
 
 

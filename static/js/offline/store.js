@@ -89,6 +89,8 @@ export async function readRecordsText(file) {
 export const readRecords = async (file) => JSON.parse(await readRecordsText(file));
 
 export function describeCheck(game) {
-  const style = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit" };
-  return `last checked ${new Date(game.checkedAt).toLocaleString("en-GB", style)}`;
+  const time = new Date(game.checkedAt);
+  const style = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+  if (time.getFullYear() !== new Date().getFullYear()) style.year = "numeric";
+  return `last checked ${time.toLocaleString("en-GB", style)}`;
 }

@@ -21,6 +21,7 @@ async function fetchIndex(slug, parameters) {
   const index = await response.json().catch(() => ({}));
   if (!index.format) throw new Error(`The site answered with an error (${response.status}).`);
   if (index.format !== FORMAT) throw new Error("The site has been upgraded. Reload this page.");
+  if (index.error) throw new Error(index.error);
   return index;
 }
 
