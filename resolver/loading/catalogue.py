@@ -22,6 +22,7 @@ def build_catalogue(book: RulebookSchema, checker: Checker) -> CatalogueMapping 
         path: Path = ("catalogue", "stats", name)
         checker.require_known(path, "stat", name, book.stats)
         stats[name] = _build_source(path, source, checker)
+        _check_kinds(path, name, source, book, checker)
     patterns = []
     for index, pattern in enumerate(section.patterns):
         patterns.append(_build_pattern(("catalogue", "patterns", index), pattern, book, checker))
@@ -56,6 +57,18 @@ def _build_source(path: Path, source: StatSourceSchema, checker: Checker) -> Sta
     elif profile_type and not characteristic:
         checker.refuse(path, "“profile” goes with “characteristic”.")
     return StatSource(profile_type, characteristic, rule, keyword, source.number, kinds)
+
+
+def _check_kinds(
+    path: Path, name: str, source: StatSourceSchema, book: RulebookSchema, checker: Checker
+) -> None:
+    """Each kind's value must be a choice of the facts that the stat fills."""
+    stat = book.stats.get(name)
+    for fact_name in [*stat.charger, *stat.target] if stat else []:
+        fact = book.facts.get(fact_name)
+        if fact and fact.choices:
+            for value in source.kinds.values():
+                checker.require_known((*path, "kinds"), "choice", value, fact.choices)
 
 
 def _build_pattern(

@@ -64,6 +64,8 @@ def compile_facts(
         ask_once_given = checker.keep_known(
             (*path, "ask_once_given"), "fact", schema.ask_once_given, declared
         )
+        followed = [phrase.follows for phrase in fact.said if phrase.follows]
+        checker.keep_known((*path, "said"), "fact", followed, declared)
         facts[name] = replace(
             fact, assume_from=assume_from, ask_once_given=ask_once_given, dice=dice, measure=measure
         )

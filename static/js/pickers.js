@@ -101,7 +101,7 @@ class Picker {
     const query = new URLSearchParams({ _suggest: this.kind, _typed: text }).toString();
     const replies = [askSite(form, query)];
     if (navigator.serviceWorker?.controller) {
-      replies.push(import("./offline/widgets.js").then(({ suggest }) => suggest(form, query)));
+      replies.push(import("./offline/widgets.js").then(({ suggest }) => suggest(form, query, replies[0])));
     }
     const list = await Promise.any(replies.map((reply) => reply.then(listIn))).catch(() => null);
     if (text !== this.box.value.trim() || document.activeElement !== this.box) return;

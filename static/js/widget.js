@@ -217,7 +217,7 @@ async function retry(widget) {
   if (reply) receive(widget, attempt, reply.body);
   if (attempt.isAnswered || attempt.edits !== state.edits) return;
   state.failures += 1;
-  noteFailure(widget, "no reply. Trying again…");
+  noteFailure(widget, phone?.needsReload(widget) ? "no reply. Reload, to use the kept game." : "no reply. Trying again…");
   sendAfter(widget, Math.min(RETRY_BASE_MS * 2 ** state.failures, LONGEST_RETRY_MS));
 }
 
@@ -279,26 +279,35 @@ onWidget("htmx:beforeSwap", (widget, { detail }) => {
     return;
   }
   const { attempt } = stateOf(widget);
-  const isOverruling = phone?.isOverruledBy(widget, body);
-  if (isOverruling && widget.querySelector(".kept-note") && !isStale(widget)) noteChange(widget, 0);
+  const addsToPhonesVerdict = widget.matches(":not(.stale):has(.kept-note)");
+  if (attempt.isAnswered || addsToPhonesVerdict) compareWithPhone(widget, attempt, body);
   else receive(widget, attempt, body);
 });
 
+// The site's verdict takes the place of the phone's only if it differs.
+async function compareWithPhone(widget, attempt, body) {
+  const own = await attempt.fromPhone;
+  const isWhole = !own || phone.isOverruled(widget, own, body);
+  if (isWhole) attempt.isAnswered = false;
+  receive(widget, attempt, body, { isWhole });
+}
+
 // Takes the first reply to a request, unless the situation has changed since.
-function receive(widget, attempt, body) {
+// With `isWhole`, it replaces the verdict even if only details were asked for.
+function receive(widget, attempt, body, { isWhole = false } = {}) {
   if (attempt.isAnswered) return;
   attempt.isAnswered = true;
-  const takeIn = () => stateOf(widget).edits === attempt.edits && showReply(widget, body);
+  const takeIn = () => stateOf(widget).edits === attempt.edits && showReply(widget, body, isWhole);
   if (heldReplies) heldReplies.push(takeIn);
   else takeIn();
 }
 
-function showReply(widget, body) {
+function showReply(widget, body, isWhole) {
   const state = stateOf(widget);
   state.failures = 0;
   // Only the details were missing, so an offer to undo stays, and a piece stays where it is.
   // A reply with no details says why it has none, and is shown whole.
-  if (!isStale(widget) && "query" in bodyOf(widget).dataset && body.querySelector(".outcome")) {
+  if (!isWhole && !isStale(widget) && "query" in bodyOf(widget).dataset && body.querySelector(".outcome")) {
     const parts = [widget, body].map((root) => root.querySelector(".details-of"));
     holdingStill(state.touched, () => patch(...parts));
     return;

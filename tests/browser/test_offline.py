@@ -145,6 +145,22 @@ def test_a_kept_game_settles_a_charge_with_the_site_stopped(hall, tmp_path):
     assert editor(hall.site).get("/reports").count("Lances reach further.") == 1
 
 
+def lengthen_the_charge(hall, folder):
+    """Publishes a rulebook in which a Kill Team charge is Move + 4, and not Move + 2."""
+    assert run(hall.data, "export-game", "kill-team-2024", str(folder)).returncode == 0
+    shutil.rmtree(folder / "examples")
+    for file in (folder / "rulebook").iterdir():
+        file.write_text(file.read_text().replace("move_stat + 2", "move_stat + 4"))
+    assert run(hall.data, "import-game", str(folder)).returncode == 0
+
+
+def stop_building_packs(hall):
+    """The site can then say what has changed, but can give nothing in its place."""
+    packs = hall.data / "offline" / "games"
+    shutil.rmtree(packs)
+    packs.touch()
+
+
 def test_it_follows_new_rules_and_says_which_answer_has_changed(hall, tmp_path):
     hall.start_site()
     page = hall.open_browser()
@@ -155,14 +171,8 @@ def test_it_follows_new_rules_and_says_which_answer_has_changed(hall, tmp_path):
         page.goto(f"{KILL_TEAM}/resolve/charge?movement=6&gap={gap}")
         expect(headline).to_contain_text(answer, **LONG)
 
-    folder = tmp_path / "game"
-    assert run(hall.data, "export-game", "kill-team-2024", str(folder)).returncode == 0
-    shutil.rmtree(folder / "examples")
-    for file in (folder / "rulebook").iterdir():
-        file.write_text(file.read_text().replace("move_stat + 2", "move_stat + 4"))
-    assert run(hall.data, "import-game", str(folder)).returncode == 0
-    # A changed limit makes it another release, with other code for the phone.
-    hall.start_site(CHARGEWIKI_LIMIT_DICE="29")
+    lengthen_the_charge(hall, tmp_path / "game")
+    hall.start_site()
     page.evaluate("dispatchEvent(new Event('online'))")
     notices = page.locator(".kept-notices")
     expect(notices).to_contain_text("Rulebook 2 answers differently", **LONG)
@@ -177,6 +187,40 @@ def test_it_follows_new_rules_and_says_which_answer_has_changed(hall, tmp_path):
     expect(page.locator(".kept-note")).to_contain_text("rulebook 2")
 
 
+def test_a_phone_that_cannot_update_never_passes_for_the_site(hall, tmp_path):
+    hall.start_site()
+    page = hall.open_browser()
+    keep(page, KILL_TEAM)
+    stop_building_packs(hall)
+    page.goto(f"{KILL_TEAM}/articles/charging")
+    widget = page.locator("form.widget").first
+    headline, note = widget.locator(".headline"), widget.locator(".kept-note")
+    gap = widget.get_by_label("Gap", exact=True)
+    gap.fill("10")
+    expect(headline).to_contain_text("Too far")
+
+    # The page is not opened again, so only the site's own reply can show that there are new rules.
+    lengthen_the_charge(hall, tmp_path / "game")
+    gap.fill("10.5")
+    expect(headline).to_contain_text("of 10″")
+    expect(note).to_have_count(0)
+    hall.stop_site()
+    widget.get_by_text("Step by step").tap()
+    expect(widget.locator("[open] > .unfetched")).to_contain_text("Not fetched")
+    gap.fill("10")
+    expect(headline).to_contain_text("Too far")
+    expect(note).to_contain_text("may be out of date")
+
+    # A changed limit makes another release, whose pages must not use the kept code.
+    hall.start_site(CHARGEWIKI_LIMIT_DICE="29")
+    page.goto(f"{KILL_TEAM}/resolve/charge")
+    hall.stop_site()
+    page.get_by_label("Gap", exact=True).fill("4")
+    expect(page.locator(".stale-note")).to_contain_text("Reload, to use the kept game")
+    page.reload()
+    expect(page.locator(".headline")).to_contain_text("takes 3″ of 8″", **LONG)
+
+
 def test_pages_are_kept_with_no_resolver_and_nothing_removed_outlives_a_contact(bare_hall):
     hall = bare_hall
     hall.start_site()
@@ -187,18 +231,15 @@ def test_pages_are_kept_with_no_resolver_and_nothing_removed_outlives_a_contact(
     keep(page, KILL_TEAM)
     assert "Zqxjbody" in page.evaluate(KEPT_TEXT)
 
-    # The site says what has been deleted, but can give nothing in its place.
     post(f"{doomed}/delete")
-    packs = hall.data / "offline" / "games"
-    shutil.rmtree(packs)
-    packs.touch()
+    stop_building_packs(hall)
     page.goto("/")
     for _ in range(100):
         if "zqxj" not in page.evaluate(KEPT_TEXT).lower():
             break
         page.wait_for_timeout(200)
     assert "zqxj" not in page.evaluate(KEPT_TEXT).lower()
-    page.goto("/games/old-world/keep")
+    page.goto(f"{KILL_TEAM}/keep")
     expect(page.locator(".keeping")).to_contain_text("The site cannot store")
     hall.stop_site()
 

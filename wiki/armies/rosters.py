@@ -10,8 +10,8 @@ from resolver.rulebook import Rulebook
 from wiki.armies.army import check_unit_count, namesake, once_each
 from wiki.catalogues.battlescribe.meaning import (
     WrittenAbility,
-    as_a_weapons,
     find_foreign_characteristic,
+    held_by_a_weapon,
     keywords_as_abilities,
     keywords_as_stats,
     profile_as_ability,
@@ -147,7 +147,7 @@ def read_abilities(nodes: list[Node], mapping: CatalogueMapping) -> Iterator[Wri
         weapons = _profiles(node, mapping.weapon_types)
         is_weapon = bool(weapons) and not _is_unit(node, mapping.stat_line_types)
         if is_weapon:
-            written = [as_a_weapons(each, mapping) for each in written if each]
+            written = [held_by_a_weapon(each, mapping) for each in written if each]
         keywords = _keywords_of(weapons)
         for rule in _shown(node, "rules"):
             ability = rule_as_ability(rule, mapping)
@@ -156,7 +156,7 @@ def read_abilities(nodes: list[Node], mapping: CatalogueMapping) -> Iterator[Wri
             if not is_weapon and name_key(ability.name) not in keywords:
                 written.append(ability)
             elif ability.is_known_to_bear:
-                written.append(as_a_weapons(ability, mapping))
+                written.append(held_by_a_weapon(ability, mapping))
         for ability in filter(None, written):
             yield replace(ability, name=tidy_name(ability.name))
 

@@ -15,7 +15,7 @@ werent hasnt havent hadnt wont aint neither none nobody non couldnt shouldnt wou
 lacks lacking""")
 # These may stand between the words of a phrase: “the gap is about 9”.
 FILLERS = _words("""a an the is are am was were has have had of about around roughly exactly approx
-already only just still now like currently : =""")
+already only just still now currently : =""")
 # These may stand between a denial and what it denies: “I have not got any cover”.
 AFTER_NOT = FILLERS | _words("got get any be been being use using even yet in my his their to")
 
@@ -47,7 +47,7 @@ ASKING_WHETHER = _words("is are am do does did what whats which who")
 FINDING_OUT = _words("know tell check see wonder wondering sure ask asking matter matters")
 # Within a question, these introduce what is taken for granted: “can I charge after running”.
 GIVEN = _words("""if after with when while through thru into from under against vs versus over
-since not having odds chance chances""")
+since not having""")
 
 # What follows one of these is wanted, doubted or changed, and so is not stated.
 WANTING = _words("need needs needed require requires want wanted wants")
@@ -64,17 +64,12 @@ PARTS_OF_A_NUMBER = _words("quarter third bit little half")
 RANGE_WORDS = _words("or to maybe")
 # What comes before one of these is taken back.
 CORRECTIONS = _words("wait actually sorry oops mean meant scratch nvm")
-# At the end of a clause, these take back only a number.
+# At the very end, these take nothing back.
 APOLOGIES = _words("actually sorry oops")
 # A distance that stands alone may have these beside it: “what do I need from 7 inches?”
 BEFORE_A_LONE_NUMBER = _words(", and with but so from for at it its thats im hes theyre is are")
 AFTER_A_LONE_NUMBER = ASKING | _words(""", and with but so out off left exactly far total distant
 that i im my we he hes they not""")
-# A distance to one of these is not the distance to the target.
-PLACES = _words("""objective obj marker flag point zone edge board table line corner centre center
-middle side end top bottom ground floor terrain cover wall fence hedge ruin building house door
-window tower bridge forest wood tree hill river water lake crater rubble rock crate container
-barricade obstacle left right front back my our mine charger""")
 
 # These add nothing to a situation, so they are not reported as left out.
 CHATTER = (
@@ -101,4 +96,4 @@ sir sadly luckily unfortunately obviously card says legal number probability rec
 charger anyone anybody anything em""")
 )
 # None of these is ever taken for a misspelling.
-SMALL_WORDS = CHATTER | GIVEN | HEDGES | PLACES | CORRECTIONS | BEFORE_UNCLEAR_NUMBER
+SMALL_WORDS = CHATTER | GIVEN | HEDGES | CORRECTIONS | BEFORE_UNCLEAR_NUMBER

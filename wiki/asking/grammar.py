@@ -79,7 +79,7 @@ class Sentence:
 
     def _is_a_needed_distance(self, span: Span) -> bool:
         """“I need a 9 inch charge” says how far it is. “I need to be 9 inches away” does not."""
-        if span.number is None or not self._tokens[span.number].has_unit:
+        if span.number is None or not self._tokens[span.number].has_unit or not span.is_nobodys:
             return False
         before = [self._neighbours.word(span.start - back) for back in range(1, HEDGE_REACH + 1)]
         hedges = english.HEDGES.intersection(before)

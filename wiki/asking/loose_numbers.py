@@ -10,7 +10,7 @@ from resolver.situations.read import UNKNOWN
 from resolver.typed_input import parse_number
 from wiki.asking import english
 from wiki.asking.spans import Span, takes_number
-from wiki.asking.tokens import Token
+from wiki.asking.tokens import PAUSE, Token
 from wiki.asking.vocabulary import EITHER, StatesFact
 
 _CLAUSE_STARTS = english.CLAUSE_BREAKS | {"and"}
@@ -54,8 +54,8 @@ def _stands_apart(position: int, tokens: list[Token], understood: list[Span]) ->
     if before and before[-1] not in english.BEFORE_A_LONE_NUMBER:
         return False
     if tokens[position].is_signed:
-        if not before and position > 0 and tokens[position - 1].is_number:
-            return False  # As in “rolled 5 +1”.
+        if not _follows_a_situation(position, tokens, ends):
+            return False
     elif not english.CHATTER.issuperset(before):
         return False
     elif not before and any(span.end == position and span.number is None for span in understood):
@@ -63,20 +63,21 @@ def _stands_apart(position: int, tokens: list[Token], understood: list[Span]) ->
     if any(token.word in english.CORRECTIONS for token in tokens[position:]):
         return False
     after = position + 1
-    if tokens[position].is_signed and after < len(tokens) and tokens[after].word == "from":
-        return True  # As in “+1 from the musician”.
-    if _is_to_a_unit(tokens[after : after + 4]):
-        return not tokens[position].is_signed
     if after == len(tokens) or tokens[after].word in english.AFTER_A_LONE_NUMBER:
         return True
     return any(span.start == after and span.number is not None for span in understood)
 
 
-def _is_to_a_unit(following: list[Token]) -> bool:
-    """As in “7 inches to the marines”, but not “to the objective”."""
-    words = [token.key for token in following]
-    is_to_something = words[:1] in (["to"], ["from"]) and words[1:2] in (["the"], ["some"], ["a"])
-    return is_to_something and len(words) > 2 and english.PLACES.isdisjoint(words)
+def _follows_a_situation(position: int, tokens: list[Token], ends: set[int]) -> bool:
+    """As “+1” does in “9 away, +1”, but not in “my armour, +1” or “rolled 5 +1”."""
+    start = position
+    while start > 0 and tokens[start - 1].word in (PAUSE, "and", "with", "a"):
+        start -= 1
+    if start == 0:
+        return True
+    if start == position and tokens[start - 1].is_number:
+        return False
+    return start in ends or tokens[start - 1].has_unit
 
 
 def only_possible_fact(

@@ -3,12 +3,15 @@
 from collections.abc import Set
 from itertools import takewhile
 
+from resolver.abilities import Role
 from wiki.asking import english
 from wiki.asking.spans import Span
 from wiki.asking.tokens import PAUSE, Token
 from wiki.asking.vocabulary import NamesProfile
 
 _STARTING_A_THOUGHT = english.JOINING | english.CLAUSE_BREAKS | english.AT_THE_TARGET
+_IN_A_BARE_DENIAL = english.CHARGERS_SIDE | english.TARGETS_SIDE | english.FILLERS
+_IN_A_BARE_DENIAL |= {PAUSE, "and", "but", "do", "does"}
 _NEW_SUBJECTS = {"i", "im", "we", "he", "hes", "theyre"}
 
 
@@ -23,6 +26,11 @@ class Neighbours:
 
     def span_starting_at(self, position: int) -> Span | None:
         return self._spans.get(position)
+
+    def has_chargers_figure(self) -> bool:
+        """Whether any span has a number that only a charger can have, such as its speed."""
+        spans = self._spans.values()
+        return any(span.number is not None and span.sides == {Role.CHARGER} for span in spans)
 
     def is_before_a_name(self, span: Span) -> bool:
         """As “M8” is in “into his M8 cavalry”."""
@@ -51,8 +59,7 @@ class Neighbours:
         """As by “no wait” or “but he is not”, before the next span. “Or not” takes nothing back."""
         position = span.end
         while word := self.loose_word(position):
-            is_an_apology = word in english.APOLOGIES and span.number is None
-            is_an_apology &= self.word(position + 1) in ("", PAUSE)
+            is_an_apology = word in english.APOLOGIES and not self.word(position + 1)
             if word in english.CORRECTIONS and not is_an_apology:
                 return True
             if word == english.NOT and span.number is None and self._denies_span(position, span):
@@ -77,7 +84,8 @@ class Neighbours:
         """As in “he has cover, but I do not”."""
         before = [self.word(at) for at in range(span.start)]
         between = [self.word(at) for at in range(span.end, position)]
-        return {_last_side(before), _last_side(between)} == {"mine", "theirs"}
+        is_bare = _IN_A_BARE_DENIAL.issuperset(between)
+        return is_bare and {_last_side(before), _last_side(between)} == {"mine", "theirs"}
 
     def is_about_something_else(self, span: Span) -> bool:
         """As in “I pinned them” and “14 from my leader”."""

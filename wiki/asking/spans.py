@@ -24,6 +24,7 @@ from wiki.profiles.catalogue import GameCatalogue
 
 _MOST_FILLERS = 3
 _LONGEST_NAME = 7
+_AFTER_DICE = english.CLAUSE_BREAKS | {"and", "with", "for", "on", "gap", "need"}
 _OWN = {"my", "our", "its"}
 _COST_OF_A_SPAN = 1 / 128  # A power of two, so that sums of weights are exact.
 _LINKING_WORDS = english.FILLERS | {"and", "that", "thats", "which", "it", "its"}
@@ -168,10 +169,22 @@ def _match(parts: Parts, tokens: list[Token], start: int, limits: Limits) -> Spa
         elif tokens[position].key != part:
             return None
         position += 1
-    are_dice = all(tokens[at].word.isdecimal() and not tokens[at].has_unit for at in numbers)
-    if len(numbers) > 1 and not are_dice:
+    span = Span(start, position, (), len(parts) - parts.count(PAUSE))
+    if not numbers:
+        return span
+    span = replace(span, number=numbers[-1])
+    is_a_second_die = len(numbers) == 2 or len(parts) == 1
+    if is_a_second_die and not _are_dice(numbers, tokens):
         return None
-    return Span(start, position, (), len(parts) - parts.count(PAUSE), *reversed(numbers))
+    return replace(span, first_die=numbers[0]) if len(numbers) == 2 else span
+
+
+def _are_dice(positions: list[int], tokens: list[Token]) -> bool:
+    """Whether these are plain numbers. In “rolled 5 and 3 away”, the last is no die."""
+    if not all(tokens[at].word.isdecimal() and not tokens[at].has_unit for at in positions):
+        return False
+    following = tokens[positions[-1] + 1 :]
+    return not following or following[0].is_number or following[0].word in _AFTER_DICE
 
 
 def _may_skip(token: Token, part: str | Slot) -> bool:

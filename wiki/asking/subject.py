@@ -113,12 +113,16 @@ class Subject:
         return has_subject and self._neighbours.word(position + 1) in english.HAVING | {"is", "are"}
 
     def _ends_at(self, position: int) -> bool:
-        """Whether a pause ends it. In “the target is 9 away, 1 inch reach”, the reach is mine."""
+        """Whether a pause ends it, as in “the target is 9 away, 1 inch reach, speed 6”.
+
+        With no speed beside it, that reach could be either side's.
+        """
         if self.owner.side is Role.CHARGER:
             return True
         following = self._neighbours.span_starting_at(position + 1)
         is_a_figure = following is not None and following.number is not None
-        return self.owner.is_a_landmark and self.owner.was_measured_to and is_a_figure
+        was_only_placed = self.owner.is_a_landmark and self.owner.was_measured_to
+        return was_only_placed and is_a_figure and self._neighbours.has_chargers_figure()
 
 
 def _is_being_charged(tokens: list[Token]) -> bool:

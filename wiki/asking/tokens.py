@@ -1,7 +1,7 @@
 """Cuts a typed sentence, or a phrase of a game's, into words and numbers."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wiki.asking import english
 from wiki.text.folding import fold
@@ -9,7 +9,7 @@ from wiki.text.folding import fold
 PAUSE = ","
 
 _NUMBER_WORDS = {word: str(value) for value, word in enumerate(english.NUMBER_WORDS.split())}
-_PARTS = {"a half": "1/2", "half": "1/2", "a quarter": "1/4", "three quarters": "3/4"}
+_PARTS = {"a half": "1/2", "a quarter": "1/4", "three quarters": "3/4"}
 _PART = "|".join([*map(re.escape, _PARTS), r"\d/\d(?![\d\"″])"])
 _SIGNS = {"plus": "+", "minus": "-", "−": "-", "–": "-"}
 _SAME_MARKS = dict(zip("–−≤≥≈±*×", "--<>~+xx", strict=True)) | dict.fromkeys("'’′", "feet")
@@ -18,7 +18,8 @@ _SAME_MARKS |= {"n": "and", "@": "at", "b4": "before", "tgt": "target", "u": "yo
 # “in” is a unit only where it cannot begin “in cover”.
 _UNIT = r"""(?: \ ?(?:["″”“]|''|’’) | [ -]?(?:inch(?:es|s|er)?|ins|cm)\b | in\b
   | \ in\b(?=\ ?(?:$|[,.;?!])
-    | \ (?:away|apart|from|to|off|out|up|charge|reach|melee|range|gap|move)\b) )"""
+    | \ (?:away|apart|from|to|off|out|up|charge)\b) )"""
+_END_OF_A_FIGURE = r"""$|[,.;?!"″”]|\ ?(?:inch|in\b|away)"""
 _TOKEN = re.compile(
     rf"""
     # This could be a decimal, so it is only a word.
@@ -30,7 +31,7 @@ _TOKEN = re.compile(
       | \b(?!one\ \d)(?:{"|".join(_NUMBER_WORDS)})\b
       | \bhalf(?:\ an)?(?=[ -]inch)
     )
-    (?:\ (?:and|&|n)\ (?P<part>{_PART}) | \ point\ (?P<tenths>five|\d\d?)\b)?
+    (?:\ (?:and|&|n)\ (?P<part>{_PART}) | \ point\ (?P<tenths>five|\d\d?)(?={_END_OF_A_FIGURE}))?
     (?: (?P<unit>{_UNIT}) (?:\ and\ (?P<late_part>a\ half))? | (?=mm\b) | (?!\w|\.\d) )
     # Dice and ordinals stay whole, but “spd6” is a word and a number.
     | (?P<word> \bw/(?:o\b)? | \d(?:\w|\.\d)+ | d\d+\w* | \bb4\b | [^\W\d]\+[^\W\d](?![^\W\d])
@@ -70,8 +71,10 @@ class Token:
 
 
 def tokenize(text: str) -> list[Token]:
-    tokens = []
+    tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
+        if match["number"] and tokens and tokens[-1].word == "like":
+            tokens[-1] = replace(tokens[-1], word="about")
         start, end = match.span()
         start += len(match[0]) - len(match[0].lstrip())
         if match["number"]:

@@ -26,7 +26,7 @@ _COSTLY_SECONDS = 0.05
 # debt of 5. A request is refused while the debt for its kind is more than this.
 _MOST_DEBT_SECONDS = 20
 # Hashing a password is costly on purpose, and a whole hall may sign in at once.
-# A pack is built only once, by one thread, whoever asks.
+# Only an edit makes a pack be built again, however often it is asked for.
 _UNCOUNTED_ROUTES = {"sign-in", "sign-up", "pack"}
 
 

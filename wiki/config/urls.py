@@ -22,7 +22,7 @@ from wiki.views.rulebooks import (
     wizard,
 )
 from wiki.views.rulebooks.proposed_effects import proposed_effects
-from wiki.views.site import manual, settings, sitemap, starter
+from wiki.views.site import app, manual, settings, sitemap, starter
 from wiki.views.transfer import mediawiki_urls, spreadsheets
 from wiki.views.widgets import share
 from wiki.views.widgets.question import resolver_page
@@ -157,8 +157,8 @@ urlpatterns = [
     path("reset/<int:pk>/<str:token>", accounts.reset_confirm, name="reset-confirm"),
     path("setup/<str:token>", accounts.first_administrator, name="first-administrator"),
     # Phones
-    path("manifest.webmanifest", offline.manifest, name="manifest"),
-    path("service-worker.js", offline.service_worker, name="service-worker"),
+    path("manifest.webmanifest", app.manifest, name="manifest"),
+    path("service-worker.js", app.service_worker, name="service-worker"),
     path("runtime/<slug:id>/<str:name>", offline.runtime_file, name="offline-runtime"),
     # Search engines
     path("robots.txt", sitemap.robots, name="robots"),

@@ -7,6 +7,7 @@ edit is still finished, or else a busy game's never would be.
 """
 
 import json
+import random
 import re
 import shutil
 import time
@@ -22,7 +23,7 @@ from wiki.caching.stamps import game_scope, read_stamp
 from wiki.clock import today
 from wiki.offline.files import KeptFile, digest_of, offline_folder, write_compressed, write_whole
 from wiki.offline.pages import GamePages, Record, images_in
-from wiki.offline.release import release_digest, static_files, zip_code
+from wiki.offline.release import code_digest, static_files, zip_code
 from wiki.offline.rules import rule_records
 from wiki.offline.runtime import RUNTIME_ID, runtime_files
 from wiki.offline.withdrawn import Withdrawals, image_source, list_withdrawals
@@ -37,7 +38,9 @@ BUILDING_SECONDS = 1.0
 # A phone unpacks a whole part to show one page, and downloads a whole part when one changes.
 _PAGES_IN_A_PART = 32
 _SECONDS_TO_FINISH = 30 * 60
-# A hall of phones may ask at once. One thread builds, and the rest go on serving verdicts.
+_SECONDS_BETWEEN_STEPS = 10
+_FINISHED = "finished"
+# A hall of phones may ask at once. One thread builds, and the worker's others serve verdicts.
 _building = Lock()
 
 
@@ -61,7 +64,7 @@ def read_state(game: Game) -> GameState:
     # The stamp is read first, so that a pack may be newer than its version but never older.
     edits = digest_of(f"{sorted(read_stamp(game_scope(game.slug)))} {today()}".encode())
     has_runtime = bool(runtime_files())
-    release = digest_of(f"{release_digest()} {has_runtime and RUNTIME_ID}".encode())
+    release = digest_of(f"{code_digest()} {static_files()} {has_runtime and RUNTIME_ID}".encode())
     rulebook = game.rulebooks.values_list("number", flat=True).first()
     withdrawals = list_withdrawals(game)
     essentials = digest_of(f"{release} {rulebook} {withdrawals}".encode())
@@ -72,19 +75,37 @@ def pack_folder(game: Game, version: str) -> Path:
     return offline_folder() / "games" / game.slug / version
 
 
+def _version_to_build(game: Game, state: GameState) -> str:
+    """The newest, unless another is being built. So a run of edits causes one build at a time."""
+    with suppress(FileNotFoundError):
+        for folder in pack_folder(game, "").iterdir():
+            is_active = time.time() - folder.stat().st_mtime < _SECONDS_BETWEEN_STEPS
+            if is_active and state.allows(folder.name) and not (folder / _FINISHED).exists():
+                return folder.name
+    return state.version
+
+
 class Pack:
     """One version of a game's pack. Each finished step has a JSON file that lists what it made."""
 
     def __init__(self, game: Game, state: GameState, begun_version: str = "") -> None:
-        """It carries on with `begun_version` if it can, and is otherwise the newest version."""
+        """It carries on with `begun_version` if it can, or else joins a pack that is under way."""
         can_carry_on = state.allows(begun_version) and pack_folder(game, begun_version).is_dir()
-        self.version = begun_version if can_carry_on else state.version
+        self.version = begun_version if can_carry_on else _version_to_build(game, state)
         self._game = game
         self._state = state
         self._folder = pack_folder(game, self.version)
 
     def prepare(self) -> dict[str, Any]:
         """Builds what there is time for. It gives the progress and, once it is whole, the files."""
+        try:
+            return self._prepare()
+        except FileNotFoundError:
+            return {
+                "prepared": 0
+            }  # Another worker has removed it, and the next request starts anew.
+
+    def _prepare(self) -> dict[str, Any]:
         if self._missing_steps() and _building.acquire(blocking=False):
             try:
                 self._build_for(BUILDING_SECONDS)
@@ -93,6 +114,7 @@ class Pack:
         if missing := self._missing_steps():
             return {"prepared": 1 - len(missing) / len(self._steps())}
 
+        (self._folder / _FINISHED).touch()
         files = [asdict(file) for file in static_files().values()]
         if self._state.rulebook is not None:
             files += map(asdict, runtime_files())
@@ -125,7 +147,9 @@ class Pack:
         for address in addresses:
             parts[str(part_of(address, part_count))].append(address)
 
-        for step in self._missing_steps():
+        steps = self._missing_steps()
+        random.shuffle(steps)  # Workers that are asked at once then seldom build the same part.
+        for step in steps:
             if step == "rules":
                 files = self._build_rules()
             else:

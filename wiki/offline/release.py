@@ -17,18 +17,19 @@ from wiki.offline.files import KeptFile, digest_of
 _ROOT = Path(__file__).resolve().parents[2]
 _PACKAGES = ("resolver", "wiki")
 _ENTRY_MODULE = "wiki.offline.phone"
+_DIGITS_IN_A_PAGE = 12
 _HTMX = "django_htmx/htmx-2.min.js"
 _STATIC_PATTERNS = ["css/*.css", "js/**/*.js", "icon*"]
 
 
 @cache
-def release_digest() -> str:
-    """A digest of all the code and templates, any of which may change a page or a verdict."""
+def code_digest() -> str:
+    """A digest of all that may change a page or a verdict. Every page carries it."""
     paths = [path for package in _PACKAGES for path in (_ROOT / package).rglob("*.py")]
-    paths += [path for path in Path(settings.TEMPLATE_DIR).rglob("*") if path.is_file()]
+    for folder in (settings.TEMPLATE_DIR, *settings.STATICFILES_DIRS):
+        paths += [path for path in Path(folder).rglob("*") if path.is_file()]
     digests = [digest_of(path.read_bytes()) for path in sorted(paths)]
-    digests += [file.url + file.digest for file in static_files().values()]
-    return digest_of(f"{digests} {settings.RESOLVER_LIMITS}".encode())
+    return digest_of(f"{digests} {settings.RESOLVER_LIMITS}".encode())[:_DIGITS_IN_A_PAGE]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Keeping a game on a phone: its page, what the phone downloads, and what makes the site an app."""
+"""Keeping a game on a phone: its page, and what the phone downloads."""
 
 import logging
 import mimetypes
@@ -12,12 +12,12 @@ from django.shortcuts import render
 from django.templatetags.static import static
 from django.utils.cache import patch_vary_headers
 
-from wiki.accounts.models import Rank, Site
+from wiki.accounts.models import Rank
 from wiki.articles.models import Game
 from wiki.jobs.unfinished_games import finished_games
 from wiki.offline.packs import Pack, pack_folder, read_state
+from wiki.offline.release import code_digest
 from wiki.offline.runtime import MISSING, RUNTIME_ID, runtime_files, runtime_folder
-from wiki.templating.urls import url_of
 from wiki.views.access import Target, checked_view, rank_of
 from wiki.views.responses import YEAR_IN_SECONDS
 
@@ -27,7 +27,6 @@ _CANNOT_STORE = "The site cannot store this game’s download. Its disk may be f
 _FORMAT = 1
 # Python's own list lacks or mistakes these on some systems.
 _CONTENT_TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}
-_ICON_SIZES = (192, 512)
 
 
 @checked_view()
@@ -57,6 +56,7 @@ def pack_index(request: HttpRequest, game: Game | None) -> HttpResponse:
     if request.GET.get("have") != state.version:
         index |= {
             "name": game.name,
+            "code": code_digest(),
             "release": state.release,
             "rulebook": state.rulebook,
             "withdrawals": state.withdrawals,
@@ -104,29 +104,3 @@ def _send_compressed(request: HttpRequest, path: Path, caching: str) -> HttpResp
     response = HttpResponse(content, headers=headers)
     patch_vary_headers(response, ["Accept-Encoding"])
     return response
-
-
-@checked_view()
-def service_worker(request: HttpRequest) -> HttpResponse:
-    """A service worker covers only the addresses below its own, so this one line is at the top."""
-    script = f'import "{static("js/offline/service-worker.js")}";\n'
-    return HttpResponse(script, content_type="text/javascript")
-
-
-@checked_view()
-def manifest(request: HttpRequest) -> HttpResponse:
-    name = Site.get().name or "Chargewiki"
-    icons = []
-    for size in _ICON_SIZES:
-        icon = {"src": static(f"icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png"}
-        icons += [icon | {"purpose": purpose} for purpose in ("any", "maskable")]
-    content = {
-        "name": name,
-        "short_name": name,
-        "start_url": url_of("home"),
-        "display": "standalone",
-        "background_color": "#faf7f1",
-        "theme_color": "#1f5673",
-        "icons": icons,
-    }
-    return JsonResponse(content, content_type="application/manifest+json")

@@ -16,6 +16,7 @@ from wiki.accounts.models import Site
 from wiki.accounts.throttle import ThrottledError
 from wiki.caching.per_worker import cached
 from wiki.caching.stamps import SITE
+from wiki.offline.release import code_digest
 from wiki.views.posting.handing_back import read_posted_form
 
 YEAR_IN_SECONDS = 365 * 24 * 60 * 60
@@ -81,12 +82,13 @@ def int_parameter(request: HttpRequest, name: str) -> int | None:
 def site_context(request: HttpRequest) -> dict[str, object]:
     """The context processor for every page's header and footer.
 
-    The site and the origin are lazy, because fragments use neither.
+    Its values are lazy, because fragments use none.
     """
     site = SimpleLazyObject(partial(cached, SITE, "site", Site.get))
     return {
         "this_site": site,
         "origin": lambda: site_origin(request),
+        "code_digest": code_digest,
         "is_for_keeping": getattr(request, "is_for_keeping", False),
     }
 

@@ -1,9 +1,10 @@
 // Puts widgets that this phone has rendered into a kept page.
 
+import { parse } from "./elements.js";
 import { noteAge, remember } from "./widgets.js";
 
 export async function showRendered(place, html, game) {
-  const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
+  const content = parse(html);
   const widgets = [...content.querySelectorAll("form.widget")];
   place(content);
   for (const widget of widgets) {

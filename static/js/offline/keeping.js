@@ -1,9 +1,11 @@
 // The page that keeps a game on this phone, and removes it.
 
-import { forgetVerdicts } from "./notices.js";
+import { bringUpToDate } from "./checking.js";
+import { bytesOf, describeFailure, keep, missingFiles, prepare, remove } from "./downloading.js";
+import "./notices.js";
+import { forgetVerdicts } from "./past-verdicts.js";
 import { ask, hasResolver } from "./resolver.js";
 import { describeCheck, keptGames, onChange, reports } from "./store.js";
-import { bytesOf, keep, missingFiles, prepare, remove } from "./updating.js";
 
 const slug = document.body.dataset.game;
 const section = document.querySelector(".keeping");
@@ -19,12 +21,6 @@ function show(text, { controls = [], done = null } = {}) {
   progress.hidden = done === null;
   progress.value = done ?? 0;
   for (const control of [keepButton, retryButton, backLink, removeButton]) control.hidden = !controls.includes(control);
-}
-
-function describeFailure(error) {
-  if (error.name === "QuotaExceededError") return "This phone has no room for it. Free some, and try again.";
-  if (error.name === "Error") return error.message;
-  return "The site could not be reached. Whatever has arrived is kept, so trying again goes on from there.";
 }
 
 // Does one thing at a time, and then shows where things stand. A failure offers the same thing again.
@@ -46,14 +42,22 @@ async function showState() {
   const game = await keptGames.get(slug);
   if (game) {
     const rulebook = game.rulebook ? ` It has rulebook ${game.rulebook}, and was` : " It was";
-    const text = `This game is kept on this phone.${rulebook} ${describeCheck(game)}.`;
-    show(text, { controls: [backLink, removeButton] });
+    let text = `This game is kept on this phone.${rulebook} ${describeCheck(game)}.`;
+    if (game.failure) text += ` There is a newer version, which could not be downloaded. ${game.failure}`;
+    else if (game.hasUpdate) text += " A newer version is on its way.";
+    show(text, { controls: [backLink, removeButton, game.failure && retryButton] });
+    retryButton.onclick = () => act(() => {
+      show("Updating…");
+      return bringUpToDate(game);
+    });
   } else if ("keptIn" in document.body.dataset) {
     show("This game is no longer on this phone. Keeping it again needs a signal.");
   } else {
     const index = await prepare(slug, (done) => show("Working out its size…", { done }));
-    const size = megabytes(bytesOf(await missingFiles(index)));
-    show(`This game is not on this phone. It is a download of ${size}.`, { controls: [keepButton] });
+    const missing = await missingFiles(index);
+    const hasLeftovers = missing.length < index.files.length && !(await keptGames.all()).length;
+    const text = `This game is not on this phone. It is a download of ${megabytes(bytesOf(missing))}.`;
+    show(text, { controls: [keepButton, hasLeftovers && removeButton] });
   }
 }
 
@@ -93,6 +97,6 @@ async function removeGame() {
 
 keepButton.onclick = () => act(keepGame);
 removeButton.onclick = () => act(removeGame);
-onChange(() => removeButton.hidden || act(() => {}));
+onChange(() => backLink.hidden || act(() => {}));
 show("Working out its size…", { done: 0 });
 act(() => {});

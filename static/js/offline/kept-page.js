@@ -1,5 +1,6 @@
 // Finishes a page that came from this phone: says how old it is, and applies the query in its address.
 
+import { element } from "./elements.js";
 import { showRendered } from "./forms.js";
 import { askForPage } from "./resolver.js";
 import { describeCheck, keptGames } from "./store.js";
@@ -14,7 +15,7 @@ const questionOf = (widget) => widget.getAttribute("hx-get").split("/").at(-1);
 function say(warning = "") {
   // A verdict says its own age, and a question's page has no room to spare.
   banner.textContent = document.querySelector(".asks-one") ? "" : `From this phone, ${describeCheck(game)}.`;
-  if (warning) banner.append(Object.assign(document.createElement("b"), { textContent: warning, role: "status" }));
+  if (warning) banner.append(element("b", { textContent: warning, role: "status" }));
 }
 
 function requestForWidgets() {
@@ -30,7 +31,7 @@ async function applySituation() {
   const { html, error } = await askForPage(game, requestForWidgets());
   if (error) {
     say(error);
-    banner.append(Object.assign(document.createElement("a"), { href: location.pathname, text: "See the example instead" }));
+    banner.append(element("a", { href: location.pathname, text: "See the example instead" }));
     return;
   }
   say();
@@ -58,8 +59,7 @@ async function fillInSharing(place) {
 
 async function listKeptGames(list) {
   for (const { slug, name } of await keptGames.all()) {
-    const link = Object.assign(document.createElement("a"), { href: `/games/${slug}`, text: name });
-    list.appendChild(document.createElement("li")).append(link);
+    list.append(element("li", {}, element("a", { href: `/games/${slug}`, text: name })));
   }
 }
 

@@ -21,7 +21,8 @@ export function sendWaitingReports() {
 
 async function send(report) {
   const signal = AbortSignal.timeout(GIVE_UP_MS);
-  const save = (changes) => reports.put(report.id, Object.assign(report, changes));
+  // It may be discarded at any moment, and must then not come back.
+  const save = async (changes) => await reports.get(report.id) && reports.put(report.id, Object.assign(report, changes));
   const isFinal = ({ status }) => status < 500 && status !== 408 && status !== 429;
 
   if (!report.token) {
@@ -30,10 +31,11 @@ async function send(report) {
     if (!form.ok && isFinal(form)) await save({ state: "refused" });
     if (!form.ok || !token) return;
     await save({ token });
+    if (!report.token) return; // It has been discarded.
   }
   const body = new URLSearchParams({ csrfmiddlewaretoken: report.token, body: report.body });
   const response = await fetch(report.url, { method: "POST", body, signal });
   if (response.redirected) await save({ state: "sent", answerUrl: response.url });
-  else if (response.status === 403 || !isFinal(response)) await save({ token: "" });
-  else await save({ state: "refused" });
+  else if (response.status === 403 || response.status === 429) await save({ token: "" });
+  else if (isFinal(response)) await save({ state: "refused" });
 }

@@ -15,7 +15,11 @@ let starting = null;
 const loaded = new Map();
 
 async function load(game, rules) {
-  const python = await (starting ??= startPython(game));
+  starting ??= startPython(game);
+  const python = await starting.catch((error) => {
+    starting = null;
+    throw error;
+  });
   const resolver = python.runPython(OPEN_GAME)(await readRecordsText(rules));
   resolver.warm_up();
   // It can wait until whoever is asking has their answer.

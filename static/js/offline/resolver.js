@@ -24,13 +24,8 @@ function startWorker(game) {
   return port;
 }
 
-// Whether a game has a resolver that belongs with this page's scripts and styles.
-export function hasResolver(game) {
-  if (!game || !fileNamed(game, "rules")) return false;
-  const kept = new Set(game.files.map(({ url }) => url));
-  const used = [...document.querySelectorAll("script[src], link[rel=stylesheet]")].map((tag) => tag.src || tag.href);
-  return used.every((url) => !url.startsWith(location.origin) || kept.has(new URL(url).pathname));
-}
+// Whether a game has a resolver, and one of the same release as this page.
+export const hasResolver = (game) => Boolean(game && fileNamed(game, "rules")) && game.code === document.body.dataset.code;
 
 // Gives what `KeptGame.answer` does: the `html`, or an `error` for the player. Or else a `fault`.
 export async function ask(game, request = null) {

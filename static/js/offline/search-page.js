@@ -1,5 +1,6 @@
 // The search page with no signal: the situation that the words describe, and then the kept pages.
 
+import { element } from "./elements.js";
 import { showRendered } from "./forms.js";
 import { askForPage, hasResolver } from "./resolver.js";
 import { GameSearch } from "./search.js";
@@ -14,8 +15,6 @@ const games = await keptGames.all();
 const searches = new Map();
 let timer = 0;
 let latest = 0;
-
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function drawHit(hit) {
   const { anchor, snippet } = hit.passage();

@@ -1,10 +1,10 @@
 // Answers from the kept games when the site does not. It is registered when a game is first kept.
 // It stores nothing that passes through it, so no private page is ever kept.
 
+import { bringUpToDate } from "./checking.js";
 import { REPORT, SHARE, keptPage, notKeptPage, slugIn } from "./pages.js";
 import { queueReport, sendWaitingReports } from "./reports.js";
 import { keptGames, readFile } from "./store.js";
-import { check, keep } from "./updating.js";
 
 // How long the site has to answer before a kept copy is shown, and how long if it has just failed to.
 const PATIENCE_MS = 3000;
@@ -38,12 +38,6 @@ addEventListener("fetch", (event) => {
 
 async function catchUp() {
   await Promise.allSettled([sendWaitingReports(), ...(await keptGames.all()).map(bringUpToDate)]);
-}
-
-async function bringUpToDate(game) {
-  if (!await check(game)) return;
-  const update = (lock) => lock && keep(game.slug, { isAnUpdate: true });
-  await navigator.locks.request(`updating ${game.slug}`, { ifAvailable: true }, update);
 }
 
 // The site's response. It fails if a proxy answers that the site is down.

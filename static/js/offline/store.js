@@ -1,8 +1,15 @@
 // What this phone keeps, in the browser's Cache Storage. Pages and both workers read it.
 //
-// A kept game is its pack's index, as `wiki/views/offline.py` gives it, with `slug`, `checkedAt` and
-// `isBehind`. Its files are stored by their digests, so games share them, and a new version replaces
+// A kept game is its pack's index, as `wiki/views/offline.py` gives it, with its `slug` and
+// `checkedAt`. Its files are stored by their digests, so games share them, and a new version replaces
 // an old one in the single step of storing its index. Later releases must go on reading all this.
+//
+// Between finding a newer version and having it, a game also has:
+// - `hasUpdate`, and `failure` if the download failed;
+// - `isBehind`, if the rulebook or the release differs, so that its verdicts are in doubt;
+// - a blank `version`, if withdrawn things have been cut out of it;
+// - `newsAt` and `newsVersion`: when either of those was learnt, and of which version. A download
+//   that began earlier, of another version, is not taken.
 
 const FILES = "kept-files";
 const GAMES = "kept-games";
@@ -43,6 +50,9 @@ function shelf(cacheName) {
 
 export const keptGames = shelf(GAMES);
 export const reports = shelf(REPORTS);
+
+// Whoever reads a kept game's index in order to change it holds this lock.
+export const changing = (work) => navigator.locks.request("kept games", work);
 
 // Files
 

@@ -1,9 +1,11 @@
 // Answers a page's widgets from the games that are kept on this phone. Only a reader who has kept
 // a game fetches it. widget.js asks both this and the site, and shows whichever answers first.
 
-import { rememberVerdict } from "./notices.js";
+import { element, parse } from "./elements.js";
+import "./notices.js";
+import { rememberVerdict } from "./past-verdicts.js";
 import { ask, hasResolver } from "./resolver.js";
-import { describeCheck, keptGames, onChange } from "./store.js";
+import { describeCheck, fileNamed, keptGames, onChange } from "./store.js";
 
 const CHECK_EVERY_MS = 5 * 60 * 1000;
 // A draft's widget has another address, and is never answered here.
@@ -11,8 +13,8 @@ const QUESTION = /^\/games\/([\w-]+)\/resolve\/([\w-]+)$/;
 
 let games = new Map();
 const readyGames = new Set();
-// The site has shown that it has a newer rulebook than these, by their games' slugs.
-const outdated = new Map();
+// The versions of kept games that the site has been seen to answer differently from.
+const overruled = new Set();
 const queues = new WeakMap();
 
 function addressOf(widget) {
@@ -25,7 +27,7 @@ function gameOf(widget) {
   return hasResolver(game) ? game : null;
 }
 
-const isBehind = (game) => game.isBehind || outdated.get(game.slug) === game.rulebook;
+const isBehind = (game) => game.isBehind || overruled.has(game.slug + game.version);
 const contactSite = () => navigator.serviceWorker.controller?.postMessage("check");
 
 // Whether this phone can answer at once, with rules that it has no reason to doubt.
@@ -38,7 +40,7 @@ export function noteAge(root, game) {
   let text = `From this phone: rulebook ${game.rulebook}, ${describeCheck(game)}.`;
   if (isBehind(game)) text += " The site has changed since, and this may be out of date.";
   root.querySelector(".kept-note")?.remove();
-  const note = Object.assign(document.createElement("p"), { className: "scope kept-note", textContent: text });
+  const note = element("p", { className: "scope kept-note", textContent: text });
   note.dataset.key = "kept";
   root.querySelector(".why").prepend(note);
 }
@@ -57,10 +59,6 @@ document.addEventListener("widget:updated", ({ target: widget }) => {
   if (game && widget.querySelector(".kept-note")) remember(widget, game);
 }, { capture: true });
 
-function parse(html) {
-  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
-}
-
 // A drag asks faster than it can be answered, so only the latest request waits its turn.
 function inTurn(widget, work) {
   const turn = (queues.get(widget) ?? Promise.resolve()).then(() => (queues.get(widget) === turn ? work() : null));
@@ -72,7 +70,9 @@ function inTurn(widget, work) {
 export async function resolve(widget, request) {
   await loading;
   const game = gameOf(widget);
-  if (!game) return null;
+  // Only details are wanted, and an older rulebook's would not go with the site's verdict.
+  const isForSitesVerdict = !widget.matches(".stale, :has(.kept-note)");
+  if (!game || (isBehind(game) && isForSitesVerdict)) return null;
   const { question } = addressOf(widget);
   const reply = await inTurn(widget, () => ask(game, { kind: "reply", question, query: request.toString() }));
   const body = reply?.html && parse(reply.html).querySelector(".widget-body");
@@ -81,22 +81,34 @@ export async function resolve(widget, request) {
   noteAge(body, game);
   const pinned = widget.querySelector("[name=_rulebook]")?.value;
   const needsSite = request.getAll("_open").includes("editions") || (pinned && Number(pinned) !== game.rulebook);
-  return { body, isWhole: !needsSite && !isBehind(game) };
+  return { body, substance: substanceOf(body), isWhole: !needsSite && !isBehind(game) };
 }
 
-// Takes a reply from the site that came second. It says whether the site has other rules.
-export function isOverruledBy(widget, body) {
+function substanceOf(body) {
+  const parts = body.querySelectorAll(".picked, .answer, .why > :not(.kept-note, .something-else)");
+  return [body.dataset.newest, ...[...parts].map((part) => part.textContent.replace(/\s/g, ""))].join();
+}
+
+// Whether the site answers a request differently, as it may after any change to the game.
+export function isOverruled(widget, ownReply, sitesBody) {
+  if (ownReply.substance === substanceOf(sitesBody)) return false;
   const game = gameOf(widget);
-  if (!game || Number(body.dataset.newest) === game.rulebook) return false;
-  outdated.set(game.slug, game.rulebook);
+  if (game) overruled.add(game.slug + game.version);
   contactSite();
   return true;
 }
 
-// The options for a picker. It fails if the site must be waited for.
-export async function suggest(widget, query) {
+// Whether the phone has this game's resolver, but from another release than this page.
+export function needsReload(widget) {
+  const game = games.get(addressOf(widget).slug);
+  return Boolean(game && fileNamed(game, "rules")) && !hasResolver(game);
+}
+
+// The options for a picker. A phone that is behind gives them only if the site's reply fails.
+export async function suggest(widget, query, sitesReply) {
   await loading;
   const game = gameOf(widget);
+  if (game && isBehind(game)) await sitesReply.catch(() => {});
   const reply = game && await ask(game, { kind: "reply", question: addressOf(widget).question, query });
   if (!reply?.html) throw new Error("This phone has no suggestions.");
   return reply.html;

@@ -62,6 +62,7 @@ def test_an_example_that_goes_wrong_says_how():
         ("distance", "N", "needs a word"),
         ("distance", "N away = 3", "takes no “=”"),
         ("distance", "miles off = far", "is not a distance"),
+        ("number", "@nothing N deep", "nothing"),
         ("yes_no", "a/b/c/d/e f/g/h/i/j k/l/m/n/o p/q/r", "over 300 phrases"),
         ("yes_no", "N away", "takes no N"),
     ],

@@ -1,10 +1,16 @@
 """Mk4's mapping, on invented files. Its stat lines have a type for each kind of model."""
 
+from copy import deepcopy
+
 import pytest
 from django.core.management import CommandError
 
+from resolver.errors import RulebookError
+from resolver.limits import Limits
+from resolver.loading import load_rulebook
 from tests.support import rosters
 from tests.support.catalogues import as_xml, at_least, catalogue, entry, profile, rule, run_import
+from tests.support.rulebooks import document
 
 pytestmark = pytest.mark.django_db
 GAME = "warmachine-mk4"
@@ -76,3 +82,10 @@ def test_a_roster_loads_and_an_earlier_editions_is_never_certain(client, more, l
     assert (unit["stats"]["model_type"], unit["stats"]["move"]) == ("warjack", "5")
     assert unit["weapons"][0]["stats"] == {"melee_range": "2", "p_plus_s": "17"}
     assert set(rosters.abilities_of(unit)) == left_out
+
+
+def test_a_kind_must_give_one_of_the_facts_choices():
+    changed = deepcopy(document(GAME))
+    changed["catalogue"]["stats"]["model_type"]["kinds"]["Warjack"] = "warjak"
+    with pytest.raises(RulebookError, match="warjak"):
+        load_rulebook(changed, Limits())

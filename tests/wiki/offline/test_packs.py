@@ -72,7 +72,9 @@ def test_a_pack_that_was_begun_is_finished_despite_edits(client, administrator, 
     begun = client.get(f"{GAME}/pack").json()
     assert 0 < begun["prepared"] < 1
     write(administrator, "Meanwhile", "Text.", GAME)
+    assert client.get(f"{GAME}/pack").json()["version"] == begun["version"]  # Another phone joins.
     assert fetch_index(client, SLUG, begun=begun["version"])["version"] == begun["version"]
+    assert fetch_index(client, SLUG)["version"] == brief(client)["version"] != begun["version"]
 
 
 def test_a_new_rulebook_ends_the_older_pack(client, administrator):

@@ -126,7 +126,7 @@ def rule_as_ability(rule: Node, mapping: CatalogueMapping) -> WrittenAbility | N
     return _written(rule.name, rule.get("description"), mapping)
 
 
-def as_a_weapons(ability: WrittenAbility, mapping: CatalogueMapping) -> WrittenAbility:
+def held_by_a_weapon(ability: WrittenAbility, mapping: CatalogueMapping) -> WrittenAbility:
     """A weapon's ability, as its unit holds it.
 
     Where a player chooses the weapon, under its own name it would count for the others too.

@@ -9,7 +9,7 @@ from resolver.catalogue import CatalogueMapping
 from resolver.names import name_key
 from wiki.catalogues.battlescribe.meaning import (
     WrittenAbility,
-    as_a_weapons,
+    held_by_a_weapon,
     keywords_as_abilities,
     profile_as_ability,
     rule_as_ability,
@@ -244,7 +244,7 @@ class UnitWalk:
         if not is_on_weapon and rule_key(rule.name) not in self.weapon_rules:
             contents.add_ability(rule)
         elif rule.is_known_to_bear and (is_on_weapon or self.mapping.weapons_give_stats):
-            contents.add_ability(as_a_weapons(rule, self.mapping))
+            contents.add_ability(held_by_a_weapon(rule, self.mapping))
 
     def _add_profile(self, contents: Contents, profile: Node, is_on_weapon: bool) -> None:
         if type_of(profile) in self.mapping.stat_line_types:
@@ -256,7 +256,7 @@ class UnitWalk:
             contents.add_ability(ability)
         elif ability and ability.bears_on_charge:
             # A weapon's own ability is kept only where leaving it out could change a verdict.
-            contents.add_ability(as_a_weapons(ability, self.mapping))
+            contents.add_ability(held_by_a_weapon(ability, self.mapping))
 
     def _written_on(self, item: Item, setting: Setting) -> Iterator[tuple[Item, bool]]:
         """An entry's profiles and rules, and whether each is shown."""

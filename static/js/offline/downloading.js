@@ -1,8 +1,6 @@
-// Keeps a game, brings it up to date, and removes it.
+// Downloads a game, or its newer version, and removes it.
 
-import {
-  deleteFile, deleteUnusedFiles, digestOf, keptGames, readFile, readRecords, writeFile, writeRecords,
-} from "./store.js";
+import { changing, deleteFile, deleteUnusedFiles, digestOf, keptGames, readFile, writeFile, writeRecords } from "./store.js";
 
 const FORMAT = 1; // As in wiki/views/offline.py.
 const SILENCE_MS = 30000;
@@ -12,10 +10,8 @@ const DOWNLOADS_AT_ONCE = 5;
 const MOST_ATTEMPTS = 4;
 
 const pause = (ms) => new Promise((resolve) => { setTimeout(resolve, ms); });
-// Whoever changes a kept game's index holds this, briefly.
-const changing = (work) => navigator.locks.request("kept games", work);
 
-async function fetchIndex(slug, parameters) {
+export async function fetchIndex(slug, parameters) {
   const url = `/games/${slug}/pack?${new URLSearchParams(parameters)}`;
   const response = await fetch(url, { signal: AbortSignal.timeout(SILENCE_MS) });
   const index = await response.json().catch(() => ({}));
@@ -62,6 +58,7 @@ async function download(file, onBytes) {
     // The browser's own cache would hold a second copy, and go on holding a removed image.
     const response = await fetch(file.url, { signal: stop.signal, cache: "no-store" });
     const blob = await new Response(response.body.pipeThrough(watch)).blob();
+    // An error's page, or another version's file. It stays missing, and `keep` starts over.
     if (await digestOf(await blob.arrayBuffer()) !== file.digest) return;
     if (file.hasRecords) await writeRecords(file.digest, blob);
     else await writeFile(file.digest, new Response(blob, { headers: keptHeaders(response) }));
@@ -86,18 +83,34 @@ async function downloadAll(files, onProgress) {
 }
 
 // Downloads what is missing, and only then takes the new version in place of the old.
-// What has arrived stays if it fails, so the next try goes on from there.
 export async function keep(slug, { onProgress = () => {}, isAnUpdate = false } = {}) {
-  await navigator.locks.request("kept files", { mode: "shared" }, async () => {
-    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt += 1) {
-      const index = await prepare(slug);
-      const checkedAt = Date.now();
-      await downloadAll(await missingFiles(index), onProgress);
-      if (await changing(() => takeIfWhole({ ...index, slug, checkedAt }, isAnUpdate))) return;
+  const fetched = [];
+  try {
+    await navigator.locks.request("kept files", { mode: "shared" }, async () => {
+      for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt += 1) {
+        const index = await prepare(slug);
+        const checkedAt = Date.now();
+        const missing = await missingFiles(index);
+        fetched.push(...missing);
+        await downloadAll(missing, onProgress);
+        if (await changing(() => takeIfWhole({ ...index, slug, checkedAt }, isAnUpdate))) return;
+      }
+      throw new Error("Some files did not arrive as the site listed them.");
+    });
+  } catch (error) {
+    // What has arrived stays for the next try. But nothing checks a game that is not kept, so
+    // its pages and images must go, or they could outlive their deletion.
+    if (!await keptGames.get(slug)) {
+      for (const file of fetched) if (isAnUpdate || file.hasRecords || file.sources) await deleteFile(file.digest);
     }
-    throw new Error("Some files did not arrive as the site listed them.");
-  });
+    throw error;
+  }
   await tidyUp();
+}
+
+export function describeFailure(error) {
+  if (error.name === "QuotaExceededError") return "This phone has no room for it. Free some, and try again.";
+  return error.name === "Error" ? error.message : "The site could not be reached.";
 }
 
 async function takeIfWhole(game, isAnUpdate) {
@@ -112,65 +125,11 @@ async function takeIfWhole(game, isAnUpdate) {
 }
 
 // A download that is under way tidies up when it ends.
-function tidyUp() {
+export function tidyUp() {
   return navigator.locks.request("kept files", { ifAvailable: true }, (lock) => lock && deleteUnusedFiles());
 }
 
 export async function remove(slug) {
   await changing(() => keptGames.delete(slug));
   await tidyUp();
-}
-
-// Checking
-
-// Asks the site whether a kept game has changed, and at once drops whatever has been withdrawn.
-// It says whether there is a newer version to download.
-export async function check({ slug, version }) {
-  const index = await fetchIndex(slug, { have: version, brief: "" });
-  if (index.isGone) {
-    await remove(slug);
-    return false;
-  }
-  const isCurrent = index.version === version;
-  await changing(async () => {
-    const kept = await keptGames.get(slug);
-    if (kept?.version !== version) return;
-    if (isCurrent) await keptGames.put(slug, { ...kept, checkedAt: Date.now(), isBehind: false });
-    else await takeNews(kept, index);
-  });
-  return !isCurrent;
-}
-
-async function takeNews(kept, index) {
-  const isNew = (source) => index.withdrawals[source]?.some((each) => !kept.withdrawals[source]?.includes(each));
-  const withdrawn = new Set(Object.keys(index.withdrawals).filter(isNew));
-  const isBehind = index.release !== kept.release || index.rulebook !== kept.rulebook;
-  const game = { ...kept, isBehind };
-  if (withdrawn.size) {
-    const files = await Promise.all(kept.files.map((file) => without(withdrawn, file)));
-    // With no version, it is brought up to date even if all this is put back.
-    Object.assign(game, { files: files.filter(Boolean), withdrawals: index.withdrawals, version: "" });
-  }
-  if (withdrawn.size || isBehind) Object.assign(game, { newsAt: Date.now(), newsVersion: index.version });
-  await keptGames.put(kept.slug, game);
-  if (withdrawn.size) await tidyUp();
-}
-
-// The file without what comes from the withdrawn sources, or null if that is all of it.
-async function without(withdrawn, file) {
-  const isWithdrawn = ({ sources = [] }) => sources.some((source) => withdrawn.has(source));
-  if (!file.hasRecords) {
-    if (isWithdrawn(file)) await deleteFile(file.digest);
-    return isWithdrawn(file) ? null : file;
-  }
-  const records = await readRecords(file);
-  if (!records.some(isWithdrawn)) return file;
-  const left = records.filter((record) => !isWithdrawn(record));
-  await deleteFile(file.digest);
-  // Profiles are of no use without the rulebook that they are kept with.
-  if (file.name === "rules" && left[0]?.kind !== "rulebook") return null;
-  const blob = new Blob([JSON.stringify(left)]);
-  const digest = await digestOf(await blob.arrayBuffer());
-  await writeRecords(digest, blob);
-  return { ...file, digest };
 }
