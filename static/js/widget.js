@@ -244,6 +244,12 @@ addEventListener("online", () => {
   for (const widget of findAll(document, ".widget.failed")) sendAfter(widget, 0);
 });
 
+// Sent by offline/widgets.js, when the rules behind the phone's verdict have changed.
+onWidget("widget:outdated", (widget) => {
+  setStaleNote(widget, "Updating…");
+  sendAfter(widget, 0);
+});
+
 // A fold's contents are fetched when it is opened.
 onWidget("toggle", (widget, { target }) => {
   if (!target.open) return;

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -15,7 +16,7 @@ from tests.browser.phone import SMALL_PHONE, Thumb, settle
 from tests.browser.test_picking import pick
 from tests.browser.test_table import FAILS, by_touch, centre, piece
 from tests.support.rulebooks import GAMES, TODAY, document
-from tests.support.servers import editor, run, started
+from tests.support.servers import answers, editor, run, started
 from tests.support.site import WARMACHINE
 
 KILL_TEAM = "/games/kill-team-2024"
@@ -44,11 +45,15 @@ class Hall:
         self.errors = []
 
     def start_site(self, **variables):
-        self.site, _ = self.server.enter_context(started(self.data, port=self.port, **variables))
+        serving = started(self.data, port=self.port, **variables)
+        self.site, process = self.server.enter_context(serving)
+        self.server.callback(process.kill)  # Stopping gracefully would wait for idle connections.
         self.port = urlsplit(self.site).port
 
     def stop_site(self):
         self.server.close()
+        while answers(self.site):  # Its workers take a moment to notice.
+            time.sleep(0.1)
 
     def open_browser(self, **options):
         if self.context:
@@ -124,6 +129,7 @@ def test_a_kept_game_settles_a_charge_with_the_site_stopped(hall, tmp_path):
     page.get_by_label("What should the verdict be").fill("Lances reach further.")
     page.get_by_role("button", name="Send the report").tap()
     expect(page.locator(".kept-notices")).to_contain_text("Your report is waiting")
+    expect(headline).to_contain_text("The charge succeeds")
 
     page.goto(f"{WARMACHINE}/resolve/table")
     expect(headline).to_have_text(FAILS)
@@ -176,7 +182,7 @@ def test_it_follows_new_rules_and_says_which_answer_has_changed(hall, tmp_path):
     page.evaluate("dispatchEvent(new Event('online'))")
     notices = page.locator(".kept-notices")
     expect(notices).to_contain_text("Rulebook 2 answers differently", **LONG)
-    expect(notices).to_contain_text("Too far")
+    expect(notices.locator("li")).to_contain_text(["movement 6, gap 10"])
     expect(headline).to_contain_text("The Charge is legal")
 
     page.goto(f"{KILL_TEAM}/keep")
@@ -209,7 +215,7 @@ def test_a_phone_that_cannot_update_never_passes_for_the_site(hall, tmp_path):
     expect(widget.locator("[open] > .unfetched")).to_contain_text("Not fetched")
     gap.fill("10")
     expect(headline).to_contain_text("Too far")
-    expect(note).to_contain_text("may be out of date")
+    expect(widget.locator(".answer.open")).to_contain_text("may be out of date")
 
     # A changed limit makes another release, whose pages must not use the kept code.
     hall.start_site(CHARGEWIKI_LIMIT_DICE="29")

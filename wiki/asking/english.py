@@ -93,7 +93,7 @@ when while with work works yes you""")
 directly either first game gotta hmm man mate myself oh pretty rn round straight thx uh um yeah yep
 yet yo argh clear damn ffs ugh put kind sort basically btw fyi tbh tho im gotten bud buddy lads
 sir sadly luckily unfortunately obviously card says legal number probability reckon landed
-charger anyone anybody anything em""")
+over wants charger anyone anybody anything em""")
 )
 # None of these is ever taken for a misspelling.
 SMALL_WORDS = CHATTER | GIVEN | HEDGES | CORRECTIONS | BEFORE_UNCLEAR_NUMBER

@@ -18,7 +18,9 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from wiki.articles.models import Game
+from django.db.models import Count, Sum
+
+from wiki.articles.models import Game, Kind
 from wiki.caching.stamps import game_scope, read_stamp
 from wiki.clock import today
 from wiki.offline.files import KeptFile, digest_of, offline_folder, write_compressed, write_whole
@@ -46,9 +48,13 @@ _building = Lock()
 
 @dataclass(frozen=True)
 class GameState:
-    """What a phone must learn at every contact. `release` covers the runtime too."""
+    """What a phone must learn at every contact. `release` covers the runtime too.
+
+    `verdicts` changes with anything that could change a verdict.
+    """
 
     release: str
+    verdicts: str
     has_runtime: bool
     rulebook: int | None
     withdrawals: Withdrawals
@@ -68,7 +74,10 @@ def read_state(game: Game) -> GameState:
     rulebook = game.rulebooks.values_list("number", flat=True).first()
     withdrawals = list_withdrawals(game)
     essentials = digest_of(f"{release} {rulebook} {withdrawals}".encode())
-    return GameState(release, has_runtime, rulebook, withdrawals, f"{essentials}-{edits}")
+    bearing = game.articles.published().filter(kind__in=[Kind.PROFILE, Kind.RULING])
+    revisions = bearing.aggregate(Count("pk"), Sum("current_id"))  # A new one has a higher id.
+    verdicts = digest_of(f"{release} {rulebook} {revisions}".encode())
+    return GameState(release, verdicts, has_runtime, rulebook, withdrawals, f"{essentials}-{edits}")
 
 
 def pack_folder(game: Game, version: str) -> Path:
@@ -101,9 +110,7 @@ class Pack:
         try:
             return self._prepare()
         except FileNotFoundError:
-            return {
-                "prepared": 0
-            }  # Another worker has removed it, and the next request starts anew.
+            return {"prepared": 0}  # Another worker has removed it. The next request starts anew.
 
     def _prepare(self) -> dict[str, Any]:
         if self._missing_steps() and _building.acquire(blocking=False):

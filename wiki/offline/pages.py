@@ -67,7 +67,8 @@ class GamePages:
 
     def addresses(self) -> list[str]:
         slug = self._game.slug
-        urls = [url_of("home"), *(url_of(name, slug) for name in ("game", "keep", *_LISTS))]
+        urls = [url_of("home"), url_of("help", "offline")]
+        urls += [url_of(name, slug) for name in ("game", "keep", *_LISTS)]
         authorities = self._game.rulings.live().values_list("authority", flat=True)
         urls += [f"{url_of('rulings', slug)}?authority={name}" for name in set(authorities)]
         urls += [url_of("resolver", slug, each.id) for each in newest_summary(slug).questions]
@@ -90,7 +91,8 @@ class GamePages:
     def _html(self, address: str) -> str:
         request = _PublicRequest(address)
         if address in _SHELLS:
-            context = {"game": self._game, "form": ReportForm()}
+            questions = newest_summary(self._game.slug).questions
+            context = {"game": self._game, "form": ReportForm(), "questions": questions}
             return render_to_string(f"offline/{address.replace('-', '_')}.html", context, request)
         match = request.resolver_match = resolve(request.path)
         try:

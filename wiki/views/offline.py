@@ -58,14 +58,15 @@ def pack_index(request: HttpRequest, game: Game | None) -> HttpResponse:
             "name": game.name,
             "code": code_digest(),
             "release": state.release,
+            "verdicts": state.verdicts,
             "rulebook": state.rulebook,
             "withdrawals": state.withdrawals,
             "policy": build_policy(),
             "worker": static("js/offline/resolver-worker.js"),
         }
         if "brief" not in request.GET:
-            pack = Pack(game, state, request.GET.get("begun", ""))
             try:
+                pack = Pack(game, state, request.GET.get("begun", ""))
                 index |= {"version": pack.version, **pack.prepare()}
             except OSError as error:
                 _log.warning("The pack of %s could not be built: %s", game.slug, error)

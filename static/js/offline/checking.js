@@ -42,7 +42,7 @@ async function check({ slug, version }) {
 async function takeNews(kept, index) {
   const isNew = (source) => index.withdrawals[source]?.some((each) => !kept.withdrawals[source]?.includes(each));
   const withdrawn = new Set(Object.keys(index.withdrawals).filter(isNew));
-  const isBehind = index.release !== kept.release || index.rulebook !== kept.rulebook;
+  const isBehind = index.verdicts !== kept.verdicts;
   const game = { ...kept, hasUpdate: true, isBehind };
   if (withdrawn.size) {
     const files = await Promise.all(kept.files.map((file) => without(withdrawn, file)));

@@ -5,7 +5,8 @@ import { changing, deleteFile, deleteUnusedFiles, digestOf, keptGames, readFile,
 const FORMAT = 1; // As in wiki/views/offline.py.
 const SILENCE_MS = 30000;
 const POLLING_PAUSE_MS = 250;
-const DOWNLOADS_AT_ONCE = 5;
+const SMALL_DOWNLOADS_AT_ONCE = 4;
+const LARGE_BYTES = 500000;
 // A file may be missing because the game changed meanwhile, or because another server was asked.
 const MOST_ATTEMPTS = 4;
 
@@ -72,12 +73,15 @@ function keptHeaders({ headers }) {
 }
 
 async function downloadAll(files, onProgress) {
-  const waiting = [...files];
+  const large = files.filter((file) => file.download > LARGE_BYTES);
+  const small = files.filter((file) => file.download <= LARGE_BYTES);
   let bytes = 0;
-  async function work() {
-    while (waiting.length) await download(waiting.shift(), (more) => onProgress(bytes += more, bytesOf(files)));
+  async function work(queue) {
+    while (queue.length) await download(queue.shift(), (more) => onProgress(bytes += more, bytesOf(files)));
   }
-  const outcomes = await Promise.allSettled(Array.from({ length: DOWNLOADS_AT_ONCE }, work));
+  // Large files come one at a time, so that a cut loses only one of them.
+  const queues = [large, ...Array(SMALL_DOWNLOADS_AT_ONCE).fill(small)];
+  const outcomes = await Promise.allSettled(queues.map(work));
   const failure = outcomes.find(({ status }) => status === "rejected");
   if (failure) throw failure.reason;
 }

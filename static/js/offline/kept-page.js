@@ -4,7 +4,7 @@ import { element } from "./elements.js";
 import { showRendered } from "./forms.js";
 import { askForPage } from "./resolver.js";
 import { describeCheck, keptGames } from "./store.js";
-import { noteAge } from "./widgets.js";
+import { BEHIND, noteAge } from "./widgets.js";
 
 const game = await keptGames.get(document.body.dataset.keptIn);
 const banner = document.querySelector(".kept-copy");
@@ -53,8 +53,14 @@ async function fillInSharing(place) {
     ? { kind: "shareRuling", key: name, origin }
     : { kind: "shareVerdict", question: name, query, origin };
   const { html, error } = await askForPage(game, request);
-  if (error) place.textContent = error;
-  else place.innerHTML = html;
+  if (error) {
+    place.textContent = error;
+    return;
+  }
+  place.innerHTML = html;
+  if (!game.isBehind) return;
+  say(BEHIND);
+  place.querySelector("#share--text").value += `\n${BEHIND}`;
 }
 
 async function listKeptGames(list) {

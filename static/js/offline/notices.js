@@ -4,36 +4,56 @@ import { element } from "./elements.js";
 import { compareWithNewRules, readVerdicts, replaceVerdict } from "./past-verdicts.js";
 import { onChange, reports } from "./store.js";
 
-function notice(text, { link, url, isWarning, dismissal = "Dismiss", dismiss }) {
-  const parts = [text, " "];
-  if (link) parts.push(element("a", { href: url }, link), " ");
+const LONGEST_SITUATION = 80;
+
+function dismissButton(label, dismiss) {
   const onclick = async () => {
     await dismiss();
     await show();
   };
-  parts.push(element("button", { className: "plain", type: "button", onclick }, dismissal));
-  return element("p", { className: isWarning ? "notice warning" : "notice" }, ...parts);
+  return element("button", { className: "plain", type: "button", onclick }, label);
 }
 
-function verdictNotice(verdict) {
-  const { newest, question, headline, todays, permalink } = verdict;
-  const text = `Rulebook ${newest} answers differently. To “${question}” this phone said: “${headline}” Now: “${todays}”`;
-  const dismiss = () => replaceVerdict(verdict, []);
-  return notice(text, { link: "Open it", url: permalink, isWarning: true, dismiss });
+function notice(text, { link, url, isWarning, dismissal = "Dismiss", dismiss }) {
+  const parts = [text, " "];
+  if (link) parts.push(element("a", { href: url }, link), " ");
+  return element("p", { className: isWarning ? "notice warning" : "notice" }, ...parts, dismissButton(dismissal, dismiss));
+}
+
+function describeSituation(permalink) {
+  const facts = [...new URL(permalink, location.href).searchParams].filter(([name]) => !name.startsWith("_"));
+  const text = facts.map((fact) => fact.join(" ").replaceAll("_", " ")).join(", ");
+  return text.length > LONGEST_SITUATION ? `${text.slice(0, LONGEST_SITUATION)}…` : text;
+}
+
+// They are folded into one line, so that the page's own verdict stays on the screen.
+function changedVerdictsNotice(verdicts) {
+  const items = verdicts.map(({ question, permalink, headline, todays }) => element(
+    "li",
+    {},
+    element("a", { href: permalink }, `${question} ${describeSituation(permalink)}`),
+    ` This phone said: “${headline}” Now: “${todays}”`,
+  ));
+  const newest = Math.max(...verdicts.map((verdict) => verdict.newest));
+  const summary = `Rulebook ${newest} answers differently: ${verdicts.length} of your recent verdicts`;
+  const dismiss = () => verdicts.forEach((verdict) => replaceVerdict(verdict, []));
+  const parts = [element("summary", {}, summary), element("ul", {}, ...items), dismissButton("Dismiss", dismiss)];
+  return element("details", { className: "notice warning" }, ...parts);
 }
 
 function reportNotice({ id, state, body, answerUrl }) {
   const dismiss = () => reports.delete(id);
   if (state === "sent") return notice("Your report was sent.", { link: "Follow it", url: answerUrl, dismiss });
   if (state === "refused") return notice(`The site refused your report: “${body}”`, { isWarning: true, dismiss });
-  return notice("Your report is waiting, and is sent when there is a signal.", { dismissal: "Discard it", dismiss });
+  return notice("Your report is waiting for a signal.", { dismissal: "Discard", dismiss });
 }
 
 const board = element("div", { className: "messages kept-notices", role: "status" });
 
 async function show() {
   const changed = readVerdicts().filter(({ todays }) => todays);
-  const notices = [...changed.map(verdictNotice), ...(await reports.all()).map(reportNotice)];
+  const notices = (await reports.all()).map(reportNotice);
+  if (changed.length) notices.unshift(changedVerdictsNotice(changed));
   // They are drawn again only if they differ, since a finger may be on one.
   if (notices.map((each) => each.textContent).join("") === board.textContent) return;
   board.replaceChildren(...notices);

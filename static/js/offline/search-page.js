@@ -1,6 +1,6 @@
 // The search page with no signal: the situation that the words describe, and then the kept pages.
 
-import { element } from "./elements.js";
+import { element, parse } from "./elements.js";
 import { showRendered } from "./forms.js";
 import { askForPage, hasResolver } from "./resolver.js";
 import { GameSearch } from "./search.js";
@@ -31,23 +31,46 @@ function drawHit(hit) {
   return item;
 }
 
-async function search(note = "") {
-  latest += 1;
+const chosenGame = () => games.find(({ slug }) => slug === form.elements.game.value);
+
+async function showPages(text, note) {
   const own = latest;
-  const text = form.elements.q.value;
-  const game = games.find(({ slug }) => slug === form.elements.game.value);
+  const game = chosenGame();
   if (!searches.has(game)) searches.set(game, GameSearch.load(game));
   const hits = (await searches.get(game)).find(text);
   if (own !== latest) return;
-
   const found = hits.length ? `${hits.length} result${hits.length === 1 ? "" : "s"}` : "No page has these words";
   count.textContent = text.trim() ? `${note}${found} in ${game.name}.` : note;
   results.replaceChildren(...hits.slice(0, MOST_SHOWN).map(drawHit));
+}
+
+// The reading of whichever game understands most of the words. The first wins a tie.
+async function readIn(candidates) {
+  let best = { html: "", understood: -1 };
+  for (const game of candidates) {
+    const { html } = await askForPage(game, { kind: "situation", query: location.search.slice(1) });
+    const understood = html ? parse(html).querySelectorAll(".understood .chip").length : -1;
+    if (understood > best.understood) best = { html, understood, game };
+  }
+  return best;
+}
+
+// The words are read as a situation in each of `candidates`.
+async function search({ candidates = [chosenGame()], note = "" } = {}) {
+  latest += 1;
+  const own = latest;
+  const text = form.elements.q.value;
   // Only words with a number are likely enough to be a situation to hold a place for it.
-  situation.replaceChildren(/\d/.test(text) && hasResolver(game) ? "Reading your words on this phone…" : "");
+  situation.replaceChildren(/\d/.test(text) && candidates.some(hasResolver) ? "Reading your words on this phone…" : "");
+  await showPages(text, note);
   if (!text.trim()) return;
-  const { html } = await askForPage(game, { kind: "situation", query: location.search.slice(1) });
-  if (own === latest) await showRendered((content) => situation.replaceChildren(content), html ?? "", game);
+  const { html, game } = await readIn(candidates);
+  if (own !== latest) return;
+  if (game && game !== chosenGame()) {
+    form.elements.game.value = game.slug;
+    showPages(text, note);
+  }
+  await showRendered((content) => situation.replaceChildren(content), html, game);
 }
 
 function searchSoon(event) {
@@ -68,4 +91,6 @@ form.elements.q.value ||= given.get("q") ?? "";
 if (!form.elements.q.value) form.elements.q.focus();
 form.addEventListener("input", searchSoon);
 form.addEventListener("submit", searchSoon);
-search(given.get("game") && !isKept ? "The game that you asked about is not kept on this phone. " : "");
+if (!given.get("game")) search({ candidates: [...new Set([chosenGame(), ...games])] });
+else if (isKept) search();
+else search({ candidates: [], note: "The game that you asked about is not kept on this phone. " });

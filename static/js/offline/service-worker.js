@@ -12,6 +12,7 @@ const SHORT_PATIENCE_MS = 600;
 const KEPT_FILE = /^\/(static|runtime|uploads)\//;
 
 let hasJustFailed = false;
+let hasJustPosted = false;
 
 addEventListener("install", () => skipWaiting());
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
@@ -23,8 +24,10 @@ addEventListener("fetch", (event) => {
   const url = new URL(event.request.url);
   if (url.origin !== location.origin) return;
   if (method === "POST") {
-    if (REPORT.test(url.pathname) && mode === "navigate") event.respondWith(postReport(event, url));
-    if (SHARE.test(url.pathname)) event.respondWith(postShare(event, url));
+    if (mode !== "navigate") return;
+    if (REPORT.test(url.pathname)) event.respondWith(postReport(event, url));
+    else if (SHARE.test(url.pathname)) event.respondWith(postShare(event, url));
+    else hasJustPosted = true;
   } else if (mode === "navigate") {
     event.respondWith(getPage(event, url));
   } else if (KEPT_FILE.test(url.pathname) && cache !== "no-store") {
@@ -64,13 +67,18 @@ function inTime(reply) {
 
 async function getPage(event, url) {
   const reply = askSite(event);
-  const page = await inTime(reply) ?? await keptPage(url);
+  // After a form is saved, a kept copy would look as if the change had been lost.
+  const awaited = hasJustPosted ? reply.catch(() => null) : inTime(reply);
+  hasJustPosted = false;
+  const page = await awaited ?? await keptPage(url);
   return page ?? reply.catch((failure) => (failure instanceof Response ? failure : notKeptPage(url)));
 }
 
 async function getFile({ request }, url) {
   const file = (await keptGames.all()).flatMap((game) => game.files).find((each) => each.url === url.pathname);
-  return (file && await readFile(file.digest)) ?? fetch(request);
+  // The browser's own cache may still have an image that has been removed.
+  const options = url.pathname.startsWith("/uploads/") ? { cache: "no-store" } : {};
+  return (file && await readFile(file.digest)) ?? fetch(request, options);
 }
 
 // The search page was opened with a signal. Loading it again gives the one that needs none.
@@ -94,8 +102,9 @@ async function postReport(event, url) {
   if (!game) return fetch(event.request);
   const form = await event.request.clone().formData();
   const token = form.get("csrfmiddlewaretoken"); // The kept form has none.
+  const verdictUrl = url.pathname.replace(/\/report$/, "") + url.search;
   if (token) {
-    const response = await askSite(event).catch(() => null);
+    const response = await inTime(askSite(event));
     if (response) return response;
   } else {
     // So that moderators see the verdict that the player saw, whenever this is sent.
@@ -106,5 +115,5 @@ async function postReport(event, url) {
   }
   await queueReport(url.pathname + url.search, form.get("body"), token);
   event.waitUntil(Promise.allSettled([sendWaitingReports(), registration.sync?.register("reports")]));
-  return Response.redirect(`/games/${game.slug}/keep`, 303);
+  return Response.redirect(verdictUrl, 303);
 }

@@ -6,7 +6,7 @@
 //
 // Between finding a newer version and having it, a game also has:
 // - `hasUpdate`, and `failure` if the download failed;
-// - `isBehind`, if the rulebook or the release differs, so that its verdicts are in doubt;
+// - `isBehind`, if the release, the rulebook, a ruling or a profile differs, so that verdicts are in doubt;
 // - a blank `version`, if withdrawn things have been cut out of it;
 // - `newsAt` and `newsVersion`: when either of those was learnt, and of which version. A download
 //   that began earlier, of another version, is not taken.

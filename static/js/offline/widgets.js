@@ -27,7 +27,7 @@ function gameOf(widget) {
   return hasResolver(game) ? game : null;
 }
 
-const isBehind = (game) => game.isBehind || overruled.has(game.slug + game.version);
+const isBehind = (game) => Boolean(game.isBehind) || overruled.has(game.slug + game.version);
 const contactSite = () => navigator.serviceWorker.controller?.postMessage("check");
 
 // Whether this phone can answer at once, with rules that it has no reason to doubt.
@@ -36,13 +36,16 @@ export function isReady(widget) {
   return Boolean(game) && readyGames.has(game.release + game.slug) && !isBehind(game);
 }
 
+export const BEHIND = "The site has changed since this phone’s copy, so this may be out of date.";
+
 export function noteAge(root, game) {
-  let text = `From this phone: rulebook ${game.rulebook}, ${describeCheck(game)}.`;
-  if (isBehind(game)) text += " The site has changed since, and this may be out of date.";
-  root.querySelector(".kept-note")?.remove();
-  const note = element("p", { className: "scope kept-note", textContent: text });
+  const note = element("p", { className: "scope kept-note" }, `From this phone: rulebook ${game.rulebook}, ${describeCheck(game)}.`);
   note.dataset.key = "kept";
   root.querySelector(".why").prepend(note);
+  if (!isBehind(game)) return;
+  const answer = root.querySelector(".answer");
+  answer.className = "answer open"; // It loses its colour, as one that leaves something out does.
+  answer.querySelector(".headline").after(element("p", { className: "answer-note" }, BEHIND));
 }
 
 export function remember(widget, game) {
@@ -78,14 +81,15 @@ export async function resolve(widget, request) {
   const body = reply?.html && parse(reply.html).querySelector(".widget-body");
   if (!body) return null;
   readyGames.add(game.release + game.slug);
+  const substance = substanceOf(body);
   noteAge(body, game);
   const pinned = widget.querySelector("[name=_rulebook]")?.value;
   const needsSite = request.getAll("_open").includes("editions") || (pinned && Number(pinned) !== game.rulebook);
-  return { body, substance: substanceOf(body), isWhole: !needsSite && !isBehind(game) };
+  return { body, substance, isWhole: !needsSite && !isBehind(game) };
 }
 
 function substanceOf(body) {
-  const parts = body.querySelectorAll(".picked, .answer, .why > :not(.kept-note, .something-else)");
+  const parts = body.querySelectorAll(".picked, .answer, .why > :not(.something-else)");
   return [body.dataset.newest, ...[...parts].map((part) => part.textContent.replace(/\s/g, ""))].join();
 }
 
@@ -122,10 +126,8 @@ async function readGames() {
     const game = gameOf(widget);
     if (game) ask(game).then(({ fault }) => fault || readyGames.add(game.release + game.slug));
     const [before, now] = [earlier, games].map((each) => each.get(addressOf(widget).slug));
-    const hasChanged = before && now && ["rulebook", "release", "isBehind"].some((key) => before[key] !== now[key]);
-    if (hasChanged && widget.matches("[data-changed]:has(.kept-note), .asks-one > :has(.kept-note)")) {
-      widget.dispatchEvent(new CustomEvent("widget:changed", { bubbles: true, detail: { delay: 0 } }));
-    }
+    const hasChanged = before && now && (before.verdicts !== now.verdicts || isBehind(before) !== isBehind(now));
+    if (hasChanged && widget.querySelector(".kept-note")) widget.dispatchEvent(new Event("widget:outdated", { bubbles: true }));
   }
 }
 
@@ -134,5 +136,7 @@ onChange(() => { loading = readGames(); });
 
 // The service worker checks whenever a page is opened. A page may then stay open all day.
 addEventListener("online", contactSite);
+// A pick copies a profile's numbers into the form, where no later reply could correct them.
+document.addEventListener("focusin", ({ target }) => target.matches(".pickers input") && contactSite());
 document.addEventListener("visibilitychange", () => document.hidden || contactSite());
 setInterval(() => document.hidden || contactSite(), CHECK_EVERY_MS);

@@ -1,10 +1,12 @@
 import re
+from dataclasses import replace
 
 import pytest
 from django.test import Client
 
 from tests.support.drafts import Drafting
 from tests.support.packs import download, fetch_index, install_a_runtime, records
+from tests.support.profiles import RIDERS, store
 from tests.support.site import image_file, words, write
 from wiki.articles.models import Article, Game
 from wiki.offline import packs
@@ -160,3 +162,14 @@ def test_the_manifest_is_linked_and_its_icons_are_there(client):
     manifest = client.get("/manifest.webmanifest").json()
     assert (manifest["start_url"], manifest["display"]) == ("/", "standalone")
     assert all(client.get(icon["src"]).getvalue()[1:4] == b"PNG" for icon in manifest["icons"])
+
+
+def test_only_what_could_change_a_verdict_puts_a_phones_in_doubt(client, administrator):
+    seen = [brief(client)["verdicts"]]
+    write(administrator, "Guide", "Text.", GAME)
+    assert brief(client)["verdicts"] == seen[0]
+    game = Game.objects.get(slug=SLUG)
+    for move in ("6", "7"):
+        store(game, replace(RIDERS, stats={"move": move}))
+        seen.append(brief(client)["verdicts"])
+    assert len(set(seen)) == 3
