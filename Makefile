@@ -8,6 +8,9 @@ WORK ?= $(shell mktemp -u)
 TEMPLATES := $(shell find templates -name '*.html' -o -name '*.jinja')
 DJHTML := $(BIN)/djhtml --tabwidth 2
 
+# The slow folders come first by name. Reordered by their numbers of tests, they would leave one process running alone.
+PYTEST := $(BIN)/pytest -n 2 --dist loadscope --no-loadscope-reorder
+
 .PHONY: run test test-postgresql format bench
 
 # The site runs without the resolver for phones, and says that it is missing.
@@ -21,12 +24,11 @@ test: .venv/.tests
 	@$(DJHTML) --check $(TEMPLATES)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n 2 --dist loadscope $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # The resolver has no database, and the browser tests are about scripts and layout.
 test-postgresql: .venv/.tests
-	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadscope \
-		--ignore tests/resolver --ignore tests/browser $(ARGS)
+	TEST_DATABASE=postgresql $(PYTEST) --ignore tests/resolver --ignore tests/browser $(ARGS)
 
 format: .venv/.tests
 	$(BIN)/ruff format .

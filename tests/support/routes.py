@@ -184,8 +184,8 @@ def a_pack_file():
     game = Game.objects.get(slug="kill-team-2024")
     version = read_state(game).version
     pack_folder(game, version).mkdir(parents=True, exist_ok=True)
-    url = f"/games/{game.slug}/pack/{version}/file"
-    return write_compressed(pack_folder(game, version) / "file", b"[]", url).url
+    url = f"/games/{game.slug}/pack/{version}/{'0' * 32}"
+    return write_compressed(pack_folder(game, version) / ("0" * 32), b"[]", url).url
 
 
 def hostile_site(moderator, administrator):

@@ -44,7 +44,7 @@ why which who where""")
 # A question that starts so asks whether a thing is true, and does not take it for granted.
 ASKING_WHETHER = _words("is are am do does did what whats which who")
 # With “if”, these ask as well: “how do I know if he is down”.
-FINDING_OUT = _words("know tell check see wonder wondering sure ask asking matter matters")
+FINDING_OUT = _words("know tell check see wonder wondering sure ask asking matter matters happens")
 # Within a question, these introduce what is taken for granted: “can I charge after running”.
 GIVEN = _words("""if after with when while through thru into from under against vs versus over
 since not having""")

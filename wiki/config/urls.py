@@ -69,7 +69,9 @@ _game_routes: list[URLPattern | URLResolver] = [
     # Keeping the game on a phone
     path("keep", offline.keep_page, name="keep"),
     path("pack", offline.pack_index, name="pack"),
-    path("pack/<slug:version>/<slug:name>", offline.pack_file, name="pack-file"),
+    re_path(
+        r"^pack/(?P<version>[\w-]+)/(?P<name>[0-9a-f]{32})\Z", offline.pack_file, name="pack-file"
+    ),
     # Profiles and abilities. A profile's own pages are an article's.
     path("profiles", profile_lists.profile_list, name="profiles"),
     path("profiles.csv", export_profiles, name="export-profiles"),

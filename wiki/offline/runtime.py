@@ -35,6 +35,8 @@ _WHEEL_OPTIONS = [
     *("--platform", "manylinux_2_28_x86_64"),
 ]
 _UNUSED_ENDINGS = ("linux-gnu.so", ".pyi", ".pxd", ".c", ".h", "/")
+# `make run` waits for this, so a hall with no internet must not hold it up for long.
+_SILENT_SECONDS = 20
 _DOWNLOAD_SECONDS = 600
 _LISTING = "files.json"
 
@@ -87,7 +89,8 @@ def _fetch_pyodide(scratch: Path) -> dict[str, bytes]:
     npm = shutil.which("npm")
     if npm is None:
         raise InstallError("Pyodide comes through npm, which is not installed. It is in Node.js.")
-    _run("npm", [npm, "pack", _PYODIDE, "--ignore-scripts", "--fetch-retries=1"], scratch)
+    patience = ["--fetch-retries=0", f"--fetch-timeout={1000 * _SILENT_SECONDS}"]
+    _run("npm", [npm, "pack", _PYODIDE, "--ignore-scripts", *patience], scratch)
     [package] = scratch.glob("*.tgz")
     if hashlib.sha256(package.read_bytes()).hexdigest() != _PYODIDE_SHA256:
         raise InstallError(f"What npm gave for {_PYODIDE} does not match its pinned hash.")
@@ -102,7 +105,8 @@ def _fetch_pyodide(scratch: Path) -> dict[str, bytes]:
 
 def _fetch_libraries(scratch: Path) -> bytes:
     """The wheels' contents in one zip. It is not compressed, since Brotli does that better."""
-    pip = [sys.executable, "-m", "pip", "download", "--disable-pip-version-check", "--retries=1"]
+    pip = [sys.executable, "-m", "pip", "download", "--disable-pip-version-check"]
+    pip += ["--retries=1", f"--timeout={_SILENT_SECONDS}"]
     pip += ["--require-hashes", "--no-deps", "--only-binary=:all:", *_WHEEL_OPTIONS]
     _run("pip", [*pip, "--requirement", str(_PACKAGES)], scratch)
     output = BytesIO()

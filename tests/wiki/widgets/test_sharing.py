@@ -26,11 +26,12 @@ def test_a_link_is_described_by_its_verdict(client):
 
 def test_sharing_gives_a_pinned_link_with_the_facts_and_the_verdict(client, settings):
     settings.SITE_URL = "https://wiki.test"
-    shared = client.get(f"{CHARGE}/share?{FAILS}").context
-    assert shared["url"].startswith(f"https://wiki.test{CHARGE}?{FAILS}&_as_of=")
-    assert "&_rulebook=1&_digest=" in shared["url"]
-    assert "_rulebook" not in shared["embed_url"]
-    assert all(part in shared["text"] for part in ("SPD: 6", "fails", shared["url"]))
+    page = client.get(f"{CHARGE}/share?{FAILS}").context
+    shared = page["shared"]
+    assert shared.url.startswith(f"https://wiki.test{CHARGE}?{FAILS}&_as_of=")
+    assert "&_rulebook=1&_digest=" in shared.url
+    assert "_rulebook" not in page["embed_url"]
+    assert all(part in shared.text for part in ("SPD: 6", "fails", shared.url))
 
 
 def test_a_situation_too_long_for_a_qr_code_is_saved_under_its_hash():
@@ -46,9 +47,9 @@ def test_a_situation_too_long_for_a_qr_code_is_saved_under_its_hash():
     first, again = (
         client.post(f"{table}/share", {"situation": widget.permalinks.permalink}).url for _ in "12"
     )
-    shared = client.get(first).context
-    assert (first, bool(shared["code"]), len(shared["url"]) < 120) == (again, True, True)
-    opened = client.get(shared["url"]).context["widget"]
+    shared = client.get(first).context["shared"]
+    assert (first, bool(shared.code), len(shared.url) < 120) == (again, True, True)
+    opened = client.get(shared.url).context["widget"]
     assert (opened.state.facts, opened.permalinks.is_corrected) == (widget.state.facts, False)
     assert client.get(f"{table}?_saved={'0' * 32}").status_code == 404
 
