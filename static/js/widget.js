@@ -244,8 +244,9 @@ addEventListener("online", () => {
   for (const widget of findAll(document, ".widget.failed")) sendAfter(widget, 0);
 });
 
-// Sent by offline/widgets.js, when the rules behind the phone's verdict have changed.
-onWidget("widget:outdated", (widget) => {
+// Sent by offline/widgets.js, when what a verdict was worked out from has changed.
+onWidget("widget:outdated", (widget, { detail }) => {
+  for (const [name, value] of detail.presses) queueValue(widget, name, value);
   setStaleNote(widget, "Updating…");
   sendAfter(widget, 0);
 });

@@ -12,9 +12,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.conftest import REPORT_VIOLATIONS
-from tests.browser.phone import SMALL_PHONE, Thumb, settle
+from tests.browser.phone import SMALL_PHONE, Thumb, delay_replies, settle
 from tests.browser.test_picking import pick
 from tests.browser.test_table import FAILS, by_touch, centre, piece
+from tests.support.catalogues import as_xml, catalogue, profile, unit
 from tests.support.rulebooks import GAMES, TODAY, document
 from tests.support.servers import answers, editor, run, started
 from tests.support.site import WARMACHINE
@@ -225,6 +226,34 @@ def test_a_phone_that_cannot_update_never_passes_for_the_site(hall, tmp_path):
     expect(page.locator(".stale-note")).to_contain_text("Reload, to use the kept game")
     page.reload()
     expect(page.locator(".headline")).to_contain_text("takes 3″ of 8″", **LONG)
+
+
+def test_a_model_that_the_phone_picked_takes_the_sites_newer_numbers(hall, tmp_path):
+    def import_operative(move):
+        operative = unit("Warden") | {"profiles": [profile("Warden", "Operative", Move=move)]}
+        (tmp_path / "team.cat").write_bytes(as_xml(catalogue(operative)))
+        arguments = [str(tmp_path / "team.cat"), "--game", "kill-team-2024"]
+        assert run(hall.data, "import-catalogue", *arguments).returncode == 0
+
+    import_operative('6"')
+    hall.start_site()
+    page = hall.open_browser()
+    keep(page, KILL_TEAM)
+    keep(page, "/games/wh40k-10e")
+    page.goto(f"{KILL_TEAM}/resolve/charge")
+    delay_replies(page)
+    page.get_by_label("Gap", exact=True).fill("10")
+    expect(page.locator(".kept-note")).to_be_visible(**LONG)
+
+    import_operative('8"')
+    pick(Thumb(page), "Charger", "ward", "Warden")
+    expect(page.locator(".headline")).to_contain_text("takes 9″ of 10″")
+
+    # With no signal, words are read in the game last used unless they name another.
+    hall.stop_site()
+    for words, game in (("7 inch charge", "Kill Team"), ("40k, 7 inch charge", "40,000")):
+        page.goto(f"/search?q={words}")
+        expect(page.locator(".widget .edition")).to_contain_text(game, **LONG)
 
 
 def test_pages_are_kept_with_no_resolver_and_nothing_removed_outlives_a_contact(bare_hall):

@@ -92,7 +92,9 @@ class GamePages:
         request = _PublicRequest(address)
         if address in _SHELLS:
             questions = newest_summary(self._game.slug).questions
-            context = {"game": self._game, "form": ReportForm(), "questions": questions}
+            # Search serves every kept game, and must not make this one the game last used.
+            game = None if address == "search" else self._game
+            context = {"game": game, "form": ReportForm(), "questions": questions}
             return render_to_string(f"offline/{address.replace('-', '_')}.html", context, request)
         match = request.resolver_match = resolve(request.path)
         try:

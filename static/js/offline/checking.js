@@ -43,7 +43,7 @@ async function takeNews(kept, index) {
   const isNew = (source) => index.withdrawals[source]?.some((each) => !kept.withdrawals[source]?.includes(each));
   const withdrawn = new Set(Object.keys(index.withdrawals).filter(isNew));
   const isBehind = index.verdicts !== kept.verdicts;
-  const game = { ...kept, hasUpdate: true, isBehind };
+  const game = { ...kept, hasUpdate: true, sitesRulebook: index.rulebook, isBehind };
   if (withdrawn.size) {
     const files = await Promise.all(kept.files.map((file) => without(withdrawn, file)));
     // With no version, it is brought up to date even if all this is put back.

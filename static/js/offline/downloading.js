@@ -114,7 +114,7 @@ export async function keep(slug, { onProgress = () => {}, isAnUpdate = false } =
 
 export function describeFailure(error) {
   if (error.name === "QuotaExceededError") return "This phone has no room for it. Free some, and try again.";
-  return error.name === "Error" ? error.message : "The site could not be reached.";
+  return error.name === "Error" ? error.message : "The connection to the site failed.";
 }
 
 async function takeIfWhole(game, isAnUpdate) {

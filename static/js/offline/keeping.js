@@ -48,7 +48,7 @@ async function showState() {
     show(text, { controls: [backLink, removeButton, game.failure && retryButton] });
     retryButton.onclick = () => act(() => {
       show("Updating…");
-      return bringUpToDate(game);
+      return bringUpToDate(game).catch(() => {}); // With no signal, the earlier failure stands.
     });
   } else if ("keptIn" in document.body.dataset) {
     show("This game is no longer on this phone. Keeping it again needs a signal.");

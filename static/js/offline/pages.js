@@ -8,9 +8,9 @@ export const REPORT = /^\/games\/[\w-]+\/resolve\/[\w-]+\/report$/;
 
 export const slugIn = (url) => url.pathname.match(GAME)?.[1];
 
-// The games that could have a page: its own, or for a page of the whole site any, the latest first.
+// The games that could have a page: its own, or for a page of the whole site any.
 async function gamesFor(slug) {
-  const games = (await keptGames.all()).sort((one, other) => other.checkedAt - one.checkedAt);
+  const games = (await keptGames.all()).sort((one, other) => one.slug.localeCompare(other.slug));
   return slug ? games.filter((game) => game.slug === slug) : games;
 }
 

@@ -11,7 +11,7 @@ const MOST_SHOWN = 40;
 
 const form = document.querySelector("form.searching");
 const [count, situation, results] = ["count", "situation", "results"].map((id) => document.getElementById(`search--${id}`));
-const games = await keptGames.all();
+const games = (await keptGames.all()).sort((one, other) => one.name.localeCompare(other.name));
 const searches = new Map();
 let timer = 0;
 let latest = 0;
@@ -44,13 +44,19 @@ async function showPages(text, note) {
   results.replaceChildren(...hits.slice(0, MOST_SHOWN).map(drawHit));
 }
 
-// The reading of whichever game understands most of the words. The first wins a tie.
+// The parts that a reading understood, less the words that it left out, such as another game's name.
+function scoreOf(html) {
+  const reading = parse(html);
+  const leftOut = reading.querySelector("[data-left-out]")?.dataset.leftOut.split(/\s+/) ?? [];
+  return reading.querySelectorAll(".understood .chip").length - leftOut.length;
+}
+
+// The best of the games' readings. The first wins a tie.
 async function readIn(candidates) {
-  let best = { html: "", understood: -1 };
+  let best = { html: "", score: -Infinity };
   for (const game of candidates) {
     const { html } = await askForPage(game, { kind: "situation", query: location.search.slice(1) });
-    const understood = html ? parse(html).querySelectorAll(".understood .chip").length : -1;
-    if (understood > best.understood) best = { html, understood, game };
+    if (html && scoreOf(html) > best.score) best = { html, score: scoreOf(html), game };
   }
   return best;
 }

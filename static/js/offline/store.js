@@ -5,7 +5,7 @@
 // an old one in the single step of storing its index. Later releases must go on reading all this.
 //
 // Between finding a newer version and having it, a game also has:
-// - `hasUpdate`, and `failure` if the download failed;
+// - `hasUpdate` and `sitesRulebook`, and `failure` if the download failed;
 // - `isBehind`, if the release, the rulebook, a ruling or a profile differs, so that verdicts are in doubt;
 // - a blank `version`, if withdrawn things have been cut out of it;
 // - `newsAt` and `newsVersion`: when either of those was learnt, and of which version. A download

@@ -10,6 +10,7 @@ import { describeCheck, fileNamed, keptGames, onChange } from "./store.js";
 const CHECK_EVERY_MS = 5 * 60 * 1000;
 // A draft's widget has another address, and is never answered here.
 const QUESTION = /^\/games\/([\w-]+)\/resolve\/([\w-]+)$/;
+const MODEL_PICK = /^_(pick|find)\.(charger|target)$/;
 
 let games = new Map();
 const readyGames = new Set();
@@ -81,11 +82,38 @@ export async function resolve(widget, request) {
   const body = reply?.html && parse(reply.html).querySelector(".widget-body");
   if (!body) return null;
   readyGames.add(game.release + game.slug);
+  if (!isBehind(game)) checkPicks(widget, request, body, game).catch(() => {}); // There may be no signal.
   const substance = substanceOf(body);
   noteAge(body, game);
   const pinned = widget.querySelector("[name=_rulebook]")?.value;
   const needsSite = request.getAll("_open").includes("editions") || (pinned && Number(pinned) !== game.rulebook);
   return { body, substance, isWhole: !needsSite && !isBehind(game) };
+}
+
+// A pick copies a profile's numbers into the form, where the site would take them as typed. So the
+// site is asked to make the same pick and, if its numbers differ, the pick is made again.
+async function checkPicks(widget, request, ownBody, game) {
+  const picks = [...request].filter(([name]) => MODEL_PICK.test(name));
+  if (!picks.length) return;
+  const pickedIn = (root) => [...root.querySelectorAll('[name^="_picked."]')].map(({ value }) => value).join();
+  const [ownQuery, ownPicks] = [ownBody.dataset.query, pickedIn(ownBody)];
+  const response = await fetch(`${widget.getAttribute("hx-get")}?${request}`, { headers: { "HX-Request": "true" } });
+  const sitesBody = parse(await response.text()).querySelector(".widget-body");
+  if (!sitesBody || sitesBody.dataset.query === ownQuery) return;
+  overruled.add(game.slug + game.version);
+  contactSite();
+  while (widget.matches(".stale")) {
+    // The phone's own reply may not have been shown yet.
+    await new Promise((resolve) => { widget.addEventListener("widget:updated", resolve, { once: true }); });
+  }
+  if (pickedIn(widget) !== ownPicks) return;
+  // Picking the model that is there already would keep its numbers.
+  for (const [name] of picks) widget.querySelector(`[name="${name.replace(/^_\w+/, "_picked")}"]`)?.remove();
+  askAgain(widget, picks);
+}
+
+function askAgain(widget, presses = []) {
+  widget.dispatchEvent(new CustomEvent("widget:outdated", { bubbles: true, detail: { presses } }));
 }
 
 function substanceOf(body) {
@@ -127,7 +155,8 @@ async function readGames() {
     if (game) ask(game).then(({ fault }) => fault || readyGames.add(game.release + game.slug));
     const [before, now] = [earlier, games].map((each) => each.get(addressOf(widget).slug));
     const hasChanged = before && now && (before.verdicts !== now.verdicts || isBehind(before) !== isBehind(now));
-    if (hasChanged && widget.querySelector(".kept-note")) widget.dispatchEvent(new Event("widget:outdated", { bubbles: true }));
+    const isOfOlderRules = widget.querySelector(".widget-body").dataset.newest < (now?.sitesRulebook ?? now?.rulebook);
+    if (hasChanged && (isOfOlderRules || widget.querySelector(".kept-note"))) askAgain(widget);
   }
 }
 
@@ -136,7 +165,5 @@ onChange(() => { loading = readGames(); });
 
 // The service worker checks whenever a page is opened. A page may then stay open all day.
 addEventListener("online", contactSite);
-// A pick copies a profile's numbers into the form, where no later reply could correct them.
-document.addEventListener("focusin", ({ target }) => target.matches(".pickers input") && contactSite());
 document.addEventListener("visibilitychange", () => document.hidden || contactSite());
 setInterval(() => document.hidden || contactSite(), CHECK_EVERY_MS);
