@@ -217,7 +217,8 @@ async function retry(widget) {
   if (reply) receive(widget, attempt, reply.body);
   if (attempt.isAnswered || attempt.edits !== state.edits) return;
   state.failures += 1;
-  noteFailure(widget, phone?.needsReload(widget) ? "no reply. Reload, to use the kept game." : "no reply. Trying again…");
+  const advice = phone?.needsReload(widget) ? "Reload, to use the kept game." : "Trying again…";
+  noteFailure(widget, `no reply. ${advice}`);
   sendAfter(widget, Math.min(RETRY_BASE_MS * 2 ** state.failures, LONGEST_RETRY_MS));
 }
 

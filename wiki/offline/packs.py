@@ -14,6 +14,7 @@ import time
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -94,6 +95,12 @@ def _version_to_build(game: Game, state: GameState) -> str:
     return state.version
 
 
+@lru_cache(maxsize=1)  # Listing a large game takes as long as building a part.
+def _list_pages(game: Game, version: str) -> tuple[GamePages, list[str]]:
+    pages = GamePages(game)
+    return pages, pages.addresses()
+
+
 class Pack:
     """One version of a game's pack. Each finished step has a JSON file that lists what it made."""
 
@@ -146,8 +153,7 @@ class Pack:
 
     def _build_for(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
-        pages = GamePages(self._game)
-        addresses = pages.addresses()
+        pages, addresses = _list_pages(self._game, self.version)
         self._begin(len(addresses))
         part_count = self._read("plan")
         parts = defaultdict(list)

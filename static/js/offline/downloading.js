@@ -1,6 +1,8 @@
 // Downloads a game, or its newer version, and removes it.
 
-import { changing, deleteFile, deleteUnusedFiles, digestOf, keptGames, readFile, writeFile, writeRecords } from "./store.js";
+import {
+  changing, deleteFile, deleteUnusedFiles, digestOf, keptGames, readFile, writeFile, writeRecords,
+} from "./store.js";
 
 const FORMAT = 1; // As in wiki/views/offline.py.
 const SILENCE_MS = 30000;

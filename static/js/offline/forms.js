@@ -1,7 +1,8 @@
 // Puts widgets that this phone has rendered into a kept page.
 
+import { noteAge } from "./age.js";
 import { parse } from "./elements.js";
-import { noteAge, remember } from "./widgets.js";
+import { remember } from "./widgets.js";
 
 export async function showRendered(place, html, game) {
   const content = parse(html);

@@ -1,10 +1,10 @@
 // Finishes a page that came from this phone: says how old it is, and applies the query in its address.
 
+import { BEHIND, noteAge } from "./age.js";
 import { element } from "./elements.js";
 import { showRendered } from "./forms.js";
 import { askForPage } from "./resolver.js";
 import { describeCheck, keptGames } from "./store.js";
-import { BEHIND, noteAge } from "./widgets.js";
 
 const game = await keptGames.get(document.body.dataset.keptIn);
 const banner = document.querySelector(".kept-copy");

@@ -17,7 +17,8 @@ function dismissButton(label, dismiss) {
 function notice(text, { link, url, isWarning, dismissal = "Dismiss", dismiss }) {
   const parts = [text, " "];
   if (link) parts.push(element("a", { href: url }, link), " ");
-  return element("p", { className: isWarning ? "notice warning" : "notice" }, ...parts, dismissButton(dismissal, dismiss));
+  parts.push(dismissButton(dismissal, dismiss));
+  return element("p", { className: isWarning ? "notice warning" : "notice" }, ...parts);
 }
 
 function describeSituation(permalink) {

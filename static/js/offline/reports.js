@@ -22,7 +22,9 @@ export function sendWaitingReports() {
 async function send(report) {
   const signal = AbortSignal.timeout(GIVE_UP_MS);
   // It may be discarded at any moment, and must then not come back.
-  const save = async (changes) => await reports.get(report.id) && reports.put(report.id, Object.assign(report, changes));
+  async function save(changes) {
+    if (await reports.get(report.id)) await reports.put(report.id, Object.assign(report, changes));
+  }
   const isFinal = ({ status }) => status < 500 && status !== 408 && status !== 429;
 
   if (!report.token) {

@@ -25,7 +25,9 @@ function startWorker(game) {
 }
 
 // Whether a game has a resolver, and one of the same release as this page.
-export const hasResolver = (game) => Boolean(game && fileNamed(game, "rules")) && game.code === document.body.dataset.code;
+export function hasResolver(game) {
+  return Boolean(game && fileNamed(game, "rules")) && game.code === document.body.dataset.code;
+}
 
 // Gives what `KeptGame.answer` does: the `html`, or an `error` for the player. Or else a `fault`.
 export async function ask(game, request = null) {

@@ -10,7 +10,9 @@ const PAUSE_MS = 150;
 const MOST_SHOWN = 40;
 
 const form = document.querySelector("form.searching");
-const [count, situation, results] = ["count", "situation", "results"].map((id) => document.getElementById(`search--${id}`));
+const count = document.getElementById("search--count");
+const situation = document.getElementById("search--situation");
+const results = document.getElementById("search--results");
 const games = (await keptGames.all()).sort((one, other) => one.name.localeCompare(other.name));
 const searches = new Map();
 let timer = 0;
@@ -67,7 +69,8 @@ async function search({ candidates = [chosenGame()], note = "" } = {}) {
   const own = latest;
   const text = form.elements.q.value;
   // Only words with a number are likely enough to be a situation to hold a place for it.
-  situation.replaceChildren(/\d/.test(text) && candidates.some(hasResolver) ? "Reading your words on this phone…" : "");
+  const mayBeASituation = /\d/.test(text) && candidates.some(hasResolver);
+  situation.replaceChildren(mayBeASituation ? "Reading your words on this phone…" : "");
   await showPages(text, note);
   if (!text.trim()) return;
   const { html, game } = await readIn(candidates);

@@ -1,21 +1,20 @@
 // Answers a page's widgets from the games that are kept on this phone. Only a reader who has kept
 // a game fetches it. widget.js asks both this and the site, and shows whichever answers first.
 
-import { element, parse } from "./elements.js";
+import { contactSite, isBehind, noteAge, noteOverruled } from "./age.js";
+import { askAgain, checkPicks } from "./asking-again.js";
+import { parse } from "./elements.js";
 import "./notices.js";
 import { rememberVerdict } from "./past-verdicts.js";
 import { ask, hasResolver } from "./resolver.js";
-import { describeCheck, fileNamed, keptGames, onChange } from "./store.js";
+import { fileNamed, keptGames, onChange } from "./store.js";
 
 const CHECK_EVERY_MS = 5 * 60 * 1000;
 // A draft's widget has another address, and is never answered here.
 const QUESTION = /^\/games\/([\w-]+)\/resolve\/([\w-]+)$/;
-const MODEL_PICK = /^_(pick|find)\.(charger|target)$/;
 
 let games = new Map();
 const readyGames = new Set();
-// The versions of kept games that the site has been seen to answer differently from.
-const overruled = new Set();
 const queues = new WeakMap();
 
 function addressOf(widget) {
@@ -28,25 +27,10 @@ function gameOf(widget) {
   return hasResolver(game) ? game : null;
 }
 
-const isBehind = (game) => Boolean(game.isBehind) || overruled.has(game.slug + game.version);
-const contactSite = () => navigator.serviceWorker.controller?.postMessage("check");
-
 // Whether this phone can answer at once, with rules that it has no reason to doubt.
 export function isReady(widget) {
   const game = gameOf(widget);
   return Boolean(game) && readyGames.has(game.release + game.slug) && !isBehind(game);
-}
-
-export const BEHIND = "The site has changed since this phone’s copy, so this may be out of date.";
-
-export function noteAge(root, game) {
-  const note = element("p", { className: "scope kept-note" }, `From this phone: rulebook ${game.rulebook}, ${describeCheck(game)}.`);
-  note.dataset.key = "kept";
-  root.querySelector(".why").prepend(note);
-  if (!isBehind(game)) return;
-  const answer = root.querySelector(".answer");
-  answer.className = "answer open"; // It loses its colour, as one that leaves something out does.
-  answer.querySelector(".headline").after(element("p", { className: "answer-note" }, BEHIND));
 }
 
 export function remember(widget, game) {
@@ -90,32 +74,6 @@ export async function resolve(widget, request) {
   return { body, substance, isWhole: !needsSite && !isBehind(game) };
 }
 
-// A pick copies a profile's numbers into the form, where the site would take them as typed. So the
-// site is asked to make the same pick and, if its numbers differ, the pick is made again.
-async function checkPicks(widget, request, ownBody, game) {
-  const picks = [...request].filter(([name]) => MODEL_PICK.test(name));
-  if (!picks.length) return;
-  const pickedIn = (root) => [...root.querySelectorAll('[name^="_picked."]')].map(({ value }) => value).join();
-  const [ownQuery, ownPicks] = [ownBody.dataset.query, pickedIn(ownBody)];
-  const response = await fetch(`${widget.getAttribute("hx-get")}?${request}`, { headers: { "HX-Request": "true" } });
-  const sitesBody = parse(await response.text()).querySelector(".widget-body");
-  if (!sitesBody || sitesBody.dataset.query === ownQuery) return;
-  overruled.add(game.slug + game.version);
-  contactSite();
-  while (widget.matches(".stale")) {
-    // The phone's own reply may not have been shown yet.
-    await new Promise((resolve) => { widget.addEventListener("widget:updated", resolve, { once: true }); });
-  }
-  if (pickedIn(widget) !== ownPicks) return;
-  // Picking the model that is there already would keep its numbers.
-  for (const [name] of picks) widget.querySelector(`[name="${name.replace(/^_\w+/, "_picked")}"]`)?.remove();
-  askAgain(widget, picks);
-}
-
-function askAgain(widget, presses = []) {
-  widget.dispatchEvent(new CustomEvent("widget:outdated", { bubbles: true, detail: { presses } }));
-}
-
 function substanceOf(body) {
   const parts = body.querySelectorAll(".picked, .answer, .why > :not(.something-else)");
   return [body.dataset.newest, ...[...parts].map((part) => part.textContent.replace(/\s/g, ""))].join();
@@ -125,8 +83,7 @@ function substanceOf(body) {
 export function isOverruled(widget, ownReply, sitesBody) {
   if (ownReply.substance === substanceOf(sitesBody)) return false;
   const game = gameOf(widget);
-  if (game) overruled.add(game.slug + game.version);
-  contactSite();
+  if (game) noteOverruled(game);
   return true;
 }
 
@@ -155,7 +112,8 @@ async function readGames() {
     if (game) ask(game).then(({ fault }) => fault || readyGames.add(game.release + game.slug));
     const [before, now] = [earlier, games].map((each) => each.get(addressOf(widget).slug));
     const hasChanged = before && now && (before.verdicts !== now.verdicts || isBehind(before) !== isBehind(now));
-    const isOfOlderRules = widget.querySelector(".widget-body").dataset.newest < (now?.sitesRulebook ?? now?.rulebook);
+    const shownRulebook = Number(widget.querySelector(".widget-body").dataset.newest);
+    const isOfOlderRules = shownRulebook < (now?.sitesRulebook ?? now?.rulebook);
     if (hasChanged && (isOfOlderRules || widget.querySelector(".kept-note"))) askAgain(widget);
   }
 }
