@@ -8,8 +8,7 @@ WORK ?= $(shell mktemp -u)
 TEMPLATES := $(shell find templates -name '*.html' -o -name '*.jinja')
 DJHTML := $(BIN)/djhtml --tabwidth 2
 
-# The slow folders come first by name. Reordered by their numbers of tests, they would leave one process running alone.
-PYTEST := $(BIN)/pytest -n 2 --dist loadscope --no-loadscope-reorder
+PYTEST := $(BIN)/pytest -n 2 --dist loadscope
 
 .PHONY: run test test-postgresql format bench
 

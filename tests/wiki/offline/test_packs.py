@@ -153,7 +153,7 @@ def test_the_administrator_is_told_what_is_missing_until_it_is_installed(adminis
 def test_only_the_resolvers_worker_may_run_webassembly(client):
     worker = client.get(brief(client)["worker"])
     assert "'wasm-unsafe-eval'" in worker["Content-Security-Policy"]
-    worker.close()
+    assert b"KeptGame" in worker.getvalue()
     assert "eval" not in client.get(GAME)["Content-Security-Policy"] + brief(client)["policy"]
 
 
