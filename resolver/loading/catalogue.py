@@ -64,7 +64,9 @@ def _check_kinds(
 ) -> None:
     """Each kind's value must be a choice of the facts that the stat fills."""
     stat = book.stats.get(name)
-    for fact_name in [*stat.charger, *stat.target] if stat else []:
+    if stat is None:
+        return  # That has been refused already.
+    for fact_name in [*stat.charger, *stat.target]:
         fact = book.facts.get(fact_name)
         if fact and fact.choices:
             for value in source.kinds.values():

@@ -40,8 +40,8 @@ def parse_phrases(text: str) -> tuple[FactPhrase, ...]:
     """Reads phrases such as `speed N; out of focus = no; @blocker N deep`."""
     phrases = []
     for line in _SEPARATOR.split(text):
-        text, _, value = line.partition("=")
-        words = text.split()
+        wording, _, value = line.partition("=")
+        words = wording.split()
         follows = ""
         if words and words[0].startswith(_FOLLOWS):
             follows = words.pop(0).removeprefix(_FOLLOWS)

@@ -170,7 +170,7 @@ async function send(widget) {
   const attempt = { request, edits, isAnswered: false };
   state.attempt = attempt;
   attempt.fromPhone = loadingPhone?.then((module) => module?.resolve(widget, request));
-  attempt.fromPhone?.then((reply) => reply?.isWhole && receive(widget, attempt, reply.body));
+  attempt.fromPhone?.then((reply) => reply?.isFinal && receive(widget, attempt, reply.body));
   // The phone has not waited for a pause in the typing, so the site's request does.
   if (phone?.isReady(widget)) state.timer = setTimeout(htmx.trigger, TYPING_PAUSE_MS, widget, "resolve");
   else htmx.trigger(widget, "resolve");
@@ -295,27 +295,27 @@ onWidget("htmx:beforeSwap", (widget, { detail }) => {
 // The site's verdict takes the place of the phone's only if it differs.
 async function compareWithPhone(widget, attempt, body) {
   const own = await attempt.fromPhone;
-  const isWhole = !own || phone.isOverruled(widget, own, body);
-  if (isWhole) attempt.isAnswered = false;
-  receive(widget, attempt, body, { isWhole });
+  const replacesVerdict = !own || phone.isOverruled(widget, own, body);
+  if (replacesVerdict) attempt.isAnswered = false;
+  receive(widget, attempt, body, { replacesVerdict });
 }
 
 // Takes the first reply to a request, unless the situation has changed since.
-// With `isWhole`, it replaces the verdict even if only details were asked for.
-function receive(widget, attempt, body, { isWhole = false } = {}) {
+// With `replacesVerdict`, the whole reply is shown even if only details were asked for.
+function receive(widget, attempt, body, { replacesVerdict = false } = {}) {
   if (attempt.isAnswered) return;
   attempt.isAnswered = true;
-  const takeIn = () => stateOf(widget).edits === attempt.edits && showReply(widget, body, isWhole);
+  const takeIn = () => stateOf(widget).edits === attempt.edits && showReply(widget, body, replacesVerdict);
   if (heldReplies) heldReplies.push(takeIn);
   else takeIn();
 }
 
-function showReply(widget, body, isWhole) {
+function showReply(widget, body, replacesVerdict) {
   const state = stateOf(widget);
   state.failures = 0;
   // Only the details were missing, so an offer to undo stays, and a piece stays where it is.
   // A reply with no details says why it has none, and is shown whole.
-  if (!isWhole && !isStale(widget) && "query" in bodyOf(widget).dataset && body.querySelector(".outcome")) {
+  if (!replacesVerdict && !isStale(widget) && "query" in bodyOf(widget).dataset && body.querySelector(".outcome")) {
     const parts = [widget, body].map((root) => root.querySelector(".details-of"));
     holdingStill(state.touched, () => patch(...parts));
     return;

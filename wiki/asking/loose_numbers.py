@@ -11,7 +11,7 @@ from resolver.typed_input import parse_number
 from wiki.asking import english
 from wiki.asking.spans import Span, takes_number
 from wiki.asking.tokens import PAUSE, Token
-from wiki.asking.vocabulary import EITHER, StatesFact
+from wiki.asking.vocabulary import EITHER, StatesFact, is_a_modifier
 
 _CLAUSE_STARTS = english.CLAUSE_BREAKS | {"and"}
 
@@ -107,8 +107,7 @@ def possible_facts(
 
 
 def _could_have(fact: Fact, token: Token, rulebook: Rulebook) -> bool:
-    is_a_modifier = fact.minimum is not None and fact.minimum < 0
-    if fact.type not in NUMERIC_TYPES or (token.is_signed and not is_a_modifier):
+    if fact.type not in NUMERIC_TYPES or (token.is_signed and not is_a_modifier(fact)):
         return False
     if not takes_number(StatesFact(fact, "", EITHER), token, rulebook.limits):
         return False

@@ -131,6 +131,11 @@ def keys_of(text: str) -> tuple[str, ...]:
     return tuple(key for key in keys if key != PAUSE and key not in english.FILLERS)
 
 
+def is_a_modifier(fact: Fact) -> bool:
+    """Whether a number may be negative, and so is said with a sign."""
+    return fact.minimum is not None and fact.minimum < 0
+
+
 def game_names(game: Game) -> set[str]:
     """The words that name a game and its edition, and the shorthand for them."""
     names = {*keys_of(game.name), *keys_of(game.slug)}
@@ -181,8 +186,7 @@ def _label_patterns(fact: Fact) -> Iterator[tuple[Parts, str]]:
         if fact.type is FactType.YES_NO:
             yield label, "yes"
         elif fact.type in NUMERIC_TYPES:
-            is_a_modifier = fact.minimum is not None and fact.minimum < 0
-            for slot in [Slot(), Slot(is_signed=True)] if is_a_modifier else [Slot()]:
+            for slot in [Slot(), Slot(is_signed=True)] if is_a_modifier(fact) else [Slot()]:
                 yield (*label, slot), ""
                 yield (slot, *label), ""
         elif fact.type is FactType.CHOICE:

@@ -1,16 +1,14 @@
 """The files that phones download: how each is described, and how it is stored on the disk."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import brotli
 from django.conf import settings
 
-# As in the names of uploaded images, so that an image's name is its digest.
-_DIGEST_LENGTH = 32
-# The highest, 11, is 8% smaller and takes ten times as long.
+from wiki.uploads.files import digest_of, write_atomically
+
+# A request waits for this, and the two higher settings are much slower.
 _BROTLI_QUALITY = 9
 
 
@@ -32,19 +30,7 @@ def offline_folder() -> Path:
     return Path(settings.DATA_DIR, "offline")
 
 
-def digest_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Writes a file that other workers may be reading, so that they never see part of it."""
-    with NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as file:
-        file.write(content)
-    Path(file.name).chmod(0o644)
-    Path(file.name).replace(path)
-
-
 def write_compressed(path: Path, content: bytes, url: str, name: str = "") -> KeptFile:
     compressed = brotli.compress(content, quality=_BROTLI_QUALITY)
-    write_whole(path, compressed)
+    write_atomically(path, compressed)
     return KeptFile(url, digest_of(content), len(content), len(compressed), name)

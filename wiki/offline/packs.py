@@ -24,7 +24,7 @@ from django.db.models import Count, Sum
 from wiki.articles.models import Game, Kind
 from wiki.caching.stamps import game_scope, read_stamp
 from wiki.clock import today
-from wiki.offline.files import KeptFile, digest_of, offline_folder, write_compressed, write_whole
+from wiki.offline.files import KeptFile, offline_folder, write_compressed
 from wiki.offline.pages import GamePages, Record, images_in
 from wiki.offline.release import code_digest, static_files, zip_code
 from wiki.offline.rules import rule_records
@@ -32,15 +32,17 @@ from wiki.offline.runtime import RUNTIME_ID, runtime_files
 from wiki.offline.withdrawn import Withdrawals, image_source, list_withdrawals
 from wiki.search.query import STOP_WORDS
 from wiki.templating.urls import url_of
-from wiki.uploads.files import read_stored
+from wiki.uploads.files import digest_of, read_stored, write_atomically
 
-VERSION = re.compile(r"[0-9a-f]{32}-[0-9a-f]{32}")
+_VERSION = re.compile(r"[0-9a-f]{32}-[0-9a-f]{32}")
 # What a request may spend on building. It always builds at least one part.
 BUILDING_SECONDS = 1.0
 
 # A phone unpacks a whole part to show one page, and downloads a whole part when one changes.
 _PAGES_IN_A_PART = 32
+# An older pack is kept this long, for the phones that are still downloading it.
 _SECONDS_TO_FINISH = 30 * 60
+# An unfinished pack that has gained no part for this long is no longer being built.
 _SECONDS_BETWEEN_STEPS = 10
 _FINISHED = "finished"
 # A hall of phones may ask at once. One thread builds, and the worker's others serve verdicts.
@@ -63,7 +65,7 @@ class GameState:
 
     def allows(self, version: str) -> bool:
         """Whether a pack of this version may still be given out."""
-        is_a_version = VERSION.fullmatch(version) is not None
+        is_a_version = _VERSION.fullmatch(version) is not None
         return is_a_version and version.partition("-")[0] == self.version.partition("-")[0]
 
 
@@ -167,7 +169,7 @@ class Pack:
                 files = self._build_rules()
             else:
                 files = self._build_part(step, pages, parts[step])
-            write_whole(self._folder / f"{step}.json", json.dumps(files).encode())
+            write_atomically(self._folder / f"{step}.json", json.dumps(files).encode())
             if time.monotonic() > deadline:
                 break
 
@@ -178,7 +180,7 @@ class Pack:
         self._folder.mkdir(parents=True, exist_ok=True)
         # With a power of two, a page seldom changes parts as the game grows.
         part_count = 1 << (page_count // _PAGES_IN_A_PART).bit_length()
-        write_whole(self._folder / "plan.json", str(part_count).encode())
+        write_atomically(self._folder / "plan.json", str(part_count).encode())
         for other in self._folder.parent.iterdir():
             with suppress(FileNotFoundError):  # Another worker has removed it.
                 is_old = time.time() - other.stat().st_mtime > _SECONDS_TO_FINISH

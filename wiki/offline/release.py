@@ -12,7 +12,8 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 
-from wiki.offline.files import KeptFile, digest_of
+from wiki.offline.files import KeptFile
+from wiki.uploads.files import digest_of
 
 _ROOT = Path(__file__).resolve().parents[2]
 _PACKAGES = ("resolver", "wiki")

@@ -18,12 +18,12 @@ from wiki.templating.urls import url_of
 from wiki.widgets.routes import ARGUMENT_COUNTS
 
 
-def rule_records(game: Game, number: int | None) -> list[Record]:
+def rule_records(game: Game, number: int) -> list[Record]:
     """The rulebook with this number, the profiles, and what is needed to share each ruling."""
-    return [*_rulebook(game, number), *_profiles(game), *_rulings(game)]
+    return [_rulebook(game, number), *_profiles(game), *_rulings(game)]
 
 
-def route_patterns() -> dict[str, str]:
+def _route_patterns() -> dict[str, str]:
     """The address of each route that a widget uses, with `{}` for each argument."""
     patterns = {}
     for name, count in ARGUMENT_COUNTS.items():
@@ -31,11 +31,9 @@ def route_patterns() -> dict[str, str]:
     return patterns
 
 
-def _rulebook(game: Game, number: int | None) -> list[Record]:
-    if number is None:
-        return []
+def _rulebook(game: Game, number: int) -> Record:
     current = CurrentRulebook(game)
-    record = {
+    return {
         "kind": "rulebook",
         "slug": game.slug,
         "name": game.name,
@@ -48,11 +46,10 @@ def _rulebook(game: Game, number: int | None) -> list[Record]:
         "superseded": sorted(current.superseded),
         "unpublished": sorted(current.unpublished),
         "asked_in_other_editions": sorted(current.asked_in_other_editions),
-        "routes": route_patterns(),
+        "routes": _route_patterns(),
         "static": {name: file.url for name, file in static_files().items()},
         "sources": [RULING_TITLES],
     }
-    return [record]
 
 
 def _profiles(game: Game) -> list[Record]:

@@ -15,8 +15,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile, ZipInfo
 
-from wiki.offline.files import KeptFile, digest_of, offline_folder, write_compressed, write_whole
+from wiki.offline.files import KeptFile, offline_folder, write_compressed
 from wiki.templating.urls import url_of
+from wiki.uploads.files import digest_of, write_atomically
 
 _PYODIDE = "pyodide@314.0.8"
 _PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
@@ -64,7 +65,7 @@ def runtime_files() -> list[KeptFile]:
         files = [KeptFile(**each) for each in json.loads((folder / _LISTING).read_bytes())]
     except FileNotFoundError:
         return []
-    is_whole = all((folder / file.url.rpartition("/")[2]).is_file() for file in files)
+    is_whole = all((folder / file.name).is_file() for file in files)
     return files if is_whole else []
 
 
@@ -80,7 +81,7 @@ def install() -> None:
     for name, content in contents.items():
         url = url_of("offline-runtime", RUNTIME_ID, name)
         listing.append(asdict(write_compressed(folder / name, content, url, name)))
-    write_whole(folder / _LISTING, json.dumps(listing).encode())
+    write_atomically(folder / _LISTING, json.dumps(listing).encode())
     for other in set(folder.parent.iterdir()) - {folder}:
         shutil.rmtree(other, ignore_errors=True)
 

@@ -8,13 +8,16 @@ from tempfile import TemporaryDirectory
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 
-_DIGEST_LENGTH = 32  # The `image` route expects this many characters.
+_DIGEST_LENGTH = 32  # The routes for images and packs expect this many, and so do phones.
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]
 
 
 def stored_file_name(content: bytes, extension: str) -> str:
     """The name under which an image is stored, made from a digest of its content."""
-    digest = hashlib.sha256(content).hexdigest()
-    return f"{digest[:_DIGEST_LENGTH]}.{extension}"
+    return f"{digest_of(content)}.{extension}"
 
 
 def matches_name(content: bytes, name: str) -> bool:
@@ -43,15 +46,17 @@ def store(name: str, content: bytes) -> None:
         return
     if isinstance(default_storage, FileSystemStorage):
         # Django would write under the final name, where a failure leaves part of the file.
-        _write_atomically(Path(default_storage.path(name)), content)
+        path = Path(default_storage.path(name))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content)
         return
     if default_storage.exists(name):
         default_storage.delete(name)
     default_storage.save(name, ContentFile(content))
 
 
-def _write_atomically(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+def write_atomically(path: Path, content: bytes) -> None:
+    """Writes a file so that no reader sees part of it. Its folder must exist."""
     with TemporaryDirectory(prefix=".upload-", dir=path.parent) as scratch:
         temporary = Path(scratch, path.name)
         with temporary.open("wb") as file:

@@ -23,7 +23,7 @@ from wiki.views.responses import YEAR_IN_SECONDS
 
 _log = logging.getLogger(__name__)
 _CANNOT_STORE = "The site cannot store this game’s download. Its disk may be full."
-# Of the index. A phone with another goes on as it is, until it has this release's service worker.
+# The index's format. A phone that expects another leaves its games alone until its scripts update.
 _FORMAT = 1
 # Python's own list lacks or mistakes these on some systems.
 _CONTENT_TYPES = {".mjs": "text/javascript", ".wasm": "application/wasm"}

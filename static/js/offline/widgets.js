@@ -54,7 +54,7 @@ function inTurn(widget, work) {
   return turn;
 }
 
-// The `body` of a reply, or null. Unless it `isWhole`, the site could do better, and is waited for.
+// The `body` of a reply, or null. Unless it `isFinal`, the site could do better, and is waited for.
 export async function resolve(widget, request) {
   await loading;
   const game = gameOf(widget);
@@ -71,7 +71,7 @@ export async function resolve(widget, request) {
   noteAge(body, game);
   const pinned = widget.querySelector("[name=_rulebook]")?.value;
   const needsSite = request.getAll("_open").includes("editions") || (pinned && Number(pinned) !== game.rulebook);
-  return { body, substance, isWhole: !needsSite && !isBehind(game) };
+  return { body, substance, isFinal: !needsSite && !isBehind(game) };
 }
 
 function substanceOf(body) {

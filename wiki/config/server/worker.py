@@ -54,7 +54,7 @@ def load_application() -> WSGIApplication:
     application: WSGIApplication = import_module("wiki.config.wsgi").application
     connections.close_all()  # A forked worker must not share its parent's connection.
     reverse("home")  # Imports every view.
-    # Read now, it is that of the code that is running, even if the files are then replaced.
+    # The digest must be of the running code, and an upgrade may replace the files later.
     import_module("wiki.offline.release").code_digest()
     for name in _BUSIEST_TEMPLATES:
         get_template(name)
